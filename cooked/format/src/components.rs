@@ -1,0 +1,94 @@
+//! The components of one entity.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
+use smallvec::SmallVec;
+
+use crate::{
+    Edit,
+    schema::{Component, ComponentId, FieldId, Transform, Value},
+};
+
+/// Which components an entity has, and the values that someone has set. Every entity has a `Transform`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Components {
+    /// Sorted, and without `Transform`.
+    present: SmallVec<[ComponentId; 8]>,
+    /// Sorted.
+    values: Vec<(FieldId, Value)>,
+}
+
+impl Components {
+    pub fn has(&self, component: ComponentId) -> bool {
+        component == ComponentId::Transform || self.present.contains(&component)
+    }
+
+    pub fn present(&self) -> impl Iterator<Item = ComponentId> {
+        [ComponentId::Transform].into_iter().chain(self.present.iter().copied())
+    }
+
+    pub fn get<C: Component>(&self) -> Option<C> {
+        self.has(C::ID).then(|| C::read(self))
+    }
+
+    pub fn transform(&self) -> Transform {
+        Transform::read(self)
+    }
+
+    /// The value that someone set, even if it equals the default.
+    pub fn explicit(&self, field: FieldId) -> Option<&Value> {
+        self.search(field).ok().map(|index| &self.values[index].1)
+    }
+
+    pub fn explicit_values(&self) -> impl Iterator<Item = (FieldId, &Value)> {
+        self.values.iter().map(|(field, value)| (*field, value))
+    }
+
+    /// The value in effect.
+    pub fn value(&self, field: FieldId) -> Value {
+        self.explicit(field).cloned().unwrap_or_else(|| field.kind().default_value())
+    }
+
+    pub fn set_present(&mut self, component: ComponentId, present: bool) {
+        match (self.present.binary_search(&component), present) {
+            (Err(index), true) if component != ComponentId::Transform => self.present.insert(index, component),
+            (Ok(index), false) => drop(self.present.remove(index)),
+            _ => {}
+        }
+    }
+
+    /// Sets a field, or with `None` returns it to its default.
+    pub fn set(&mut self, field: FieldId, value: Option<Value>) {
+        match (self.search(field), value) {
+            (Ok(index), Some(value)) => self.values[index].1 = value,
+            (Ok(index), None) => drop(self.values.remove(index)),
+            (Err(index), Some(value)) => self.values.insert(index, (field, value)),
+            (Err(_), None) => {}
+        }
+    }
+
+    /// Leaves out the values of components that are absent.
+    pub fn in_effect(&self) -> Self {
+        let values = self.values.iter().filter(|(field, _)| self.has(field.component())).cloned().collect();
+        Self { present: self.present.clone(), values }
+    }
+
+    /// Applies the part of an edit that concerns components.
+    pub fn apply(&mut self, edit: &Edit) {
+        match edit {
+            Edit::Set { field, value, .. } => self.set(*field, value.clone()),
+            Edit::Component { component, present, .. } => self.set_present(*component, *present),
+            _ => {}
+        }
+    }
+
+    /// Every field of every component, defaults included.
+    pub fn to_json(&self) -> Map<String, Json> {
+        let field = |field: FieldId| (field.name().to_owned(), field.kind().to_json(&self.value(field)));
+        self.present().map(|it| (it.name().to_owned(), Json::Object(it.fields().map(field).collect()))).collect()
+    }
+
+    fn search(&self, field: FieldId) -> Result<usize, usize> {
+        self.values.binary_search_by_key(&field, |(field, _)| *field)
+    }
+}

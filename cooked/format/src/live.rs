@@ -1,0 +1,55 @@
+//! What an editor and a live player say to each other.
+//!
+//! The player opens with [`ToEditor::Follow`], and gets a snapshot and then patches. For each model it opens another
+//! stream and sends the asset's digest, which the editor answers with a [`ModelReply`] once it can.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{EntityReport, Patch, Revision, Snapshot};
+
+/// The largest message on a live link's main stream.
+pub const MAX_MESSAGE_BYTES: usize = 1 << 30;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum ToPlayer {
+    Patch(Arc<Patch>),
+    Snapshot { title: String, snapshot: Snapshot },
+    /// Answered after every patch that came before it.
+    Query { number: u64, path: Option<String> },
+    /// The workspace or scene that the player asked for cannot be followed, for this reason.
+    Refused(String),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum ToEditor {
+    /// Asks for a snapshot: at first, and again after a patch that did not fit.
+    Follow(Following),
+    /// A [`RuntimeReport`] as JSON, or why there is none.
+    Answer { number: u64, report: Result<String, String> },
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Following {
+    /// `None` is the editor's, at the time.
+    pub workspace: Option<String>,
+    /// `None` is the main scene.
+    pub scene: Option<String>,
+    pub headless: bool,
+}
+
+/// An encoded [`Model`](crate::Model), or why it cannot be cooked.
+pub type ModelReply = Result<serde_bytes::ByteBuf, String>;
+
+/// A running game, as `weft runtime query` shows it.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct RuntimeReport {
+    pub revision: Revision,
+    #[ts(type = "number")]
+    pub tick: u64,
+    /// How many models are still drawn as stand-ins.
+    pub loading: usize,
+    pub entities: Vec<EntityReport>,
+}

@@ -1,0 +1,113 @@
+//! A cooked scene as it travels: whole, and then as differences.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    AssetId, Components, EntityId, Place, Revision,
+    schema::{ComponentId, FieldId, Value},
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entity {
+    pub id: EntityId,
+    pub name: Arc<str>,
+    pub place: Place,
+    pub components: Components,
+}
+
+/// One of the files that an asset is cooked from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SourceFile {
+    /// As the asset's first file refers to it.
+    pub path: String,
+    pub hash: blake3::Hash,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Asset {
+    /// Where the asset shows in the project folder, such as `Assets/Crate.glb`.
+    pub path: String,
+    /// The model's own file, and then those that it refers to.
+    pub files: Vec<SourceFile>,
+}
+
+impl Asset {
+    /// Equal for two assets exactly when they have the same sources.
+    pub fn digest(&self) -> blake3::Hash {
+        let mut hasher = blake3::Hasher::new_derive_key("weft asset sources v1");
+        for file in &self.files {
+            hasher.update(blake3::hash(file.path.as_bytes()).as_bytes()).update(file.hash.as_bytes());
+        }
+        hasher.finalize()
+    }
+}
+
+/// A whole scene. Parents come before their children, and siblings are in order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub revision: Revision,
+    pub assets: Vec<(AssetId, Asset)>,
+    pub entities: Vec<Entity>,
+}
+
+/// One step of a patch. The tree is valid after each.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Edit {
+    Spawn(Entity),
+    /// With its descendants.
+    Remove { entity: EntityId },
+    Move { entity: EntityId, place: Place },
+    Rename { entity: EntityId, name: Arc<str> },
+    Component { entity: EntityId, component: ComponentId, present: bool },
+    /// `None` returns the field to its default.
+    Set { entity: EntityId, field: FieldId, value: Option<Value> },
+    Asset { id: AssetId, asset: Option<Asset> },
+}
+
+impl Edit {
+    pub fn entity(&self) -> Option<EntityId> {
+        match *self {
+            Self::Spawn(Entity { id: entity, .. })
+            | Self::Remove { entity }
+            | Self::Move { entity, .. }
+            | Self::Rename { entity, .. }
+            | Self::Component { entity, .. }
+            | Self::Set { entity, .. } => Some(entity),
+            Self::Asset { .. } => None,
+        }
+    }
+}
+
+/// What turns the scene at one revision into the scene at the next.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Patch {
+    /// The start of the revision that it applies to: enough to notice a gap, and small.
+    guard: [u8; 4],
+    pub revision: Revision,
+    pub edits: Vec<Edit>,
+}
+
+impl Patch {
+    pub fn new(from: Revision, to: Revision, edits: Vec<Edit>) -> Self {
+        Self { guard: std::array::from_fn(|index| from.0[index]), revision: to, edits }
+    }
+
+    pub fn check_follows(&self, revision: Revision) -> Result<(), PatchError> {
+        if revision.0.starts_with(&self.guard) { Ok(()) } else { Err(PatchError::OtherRevision) }
+    }
+}
+
+/// After any of these, the receiver needs a fresh snapshot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PatchError {
+    #[error("the patch is for another revision")]
+    OtherRevision,
+    #[error("the patch names entity {0}, which is not in the scene")]
+    Missing(EntityId),
+    #[error("the patch adds entity {0}, which is in the scene already")]
+    Duplicate(EntityId),
+    #[error("the patch puts entity {0} inside itself")]
+    Cycle(EntityId),
+}

@@ -1,0 +1,81 @@
+//! A cooked scene in memory.
+
+use std::collections::{BTreeMap, HashMap};
+
+use glam::DAffine3;
+
+use crate::{Asset, AssetId, Components, Edit, Entity, EntityId, Patch, PatchError, Revision, Snapshot, Tree};
+
+/// A scene at one revision. It changes only by [`Edit`]s.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub revision: Revision,
+    tree: Tree,
+    components: HashMap<EntityId, Components>,
+    assets: BTreeMap<AssetId, Asset>,
+}
+
+impl Scene {
+    pub fn from_snapshot(snapshot: Snapshot) -> Result<Self, PatchError> {
+        let mut scene = Self { revision: snapshot.revision, ..Self::default() };
+        scene.assets.extend(snapshot.assets);
+        snapshot.entities.into_iter().try_for_each(|entity| scene.apply(&Edit::Spawn(entity)))?;
+        Ok(scene)
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            revision: self.revision,
+            assets: self.assets.clone().into_iter().collect(),
+            entities: self.tree.walk(None).filter_map(|(entity, _)| self.entity(entity)).collect(),
+        }
+    }
+
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    pub fn assets(&self) -> &BTreeMap<AssetId, Asset> {
+        &self.assets
+    }
+
+    pub fn components(&self, entity: EntityId) -> Option<&Components> {
+        self.components.get(&entity)
+    }
+
+    pub fn entity(&self, id: EntityId) -> Option<Entity> {
+        let (name, place) = (self.tree.name(id)?.clone(), self.tree.place(id)?.clone());
+        Some(Entity { id, name, place, components: self.components(id)?.clone() })
+    }
+
+    /// From the entity's space to the world's. `None` stands for the world.
+    pub fn world_matrix(&self, entity: Option<EntityId>) -> DAffine3 {
+        let lineage = entity.into_iter().flat_map(|entity| self.tree.lineage(entity));
+        let locals = lineage.filter_map(|entity| self.components(entity)).map(|it| it.transform().matrix());
+        locals.fold(DAffine3::IDENTITY, |below, local| local * below)
+    }
+
+    pub fn patch(&mut self, patch: &Patch) -> Result<(), PatchError> {
+        patch.check_follows(self.revision)?;
+        patch.edits.iter().try_for_each(|edit| self.apply(edit))?;
+        self.revision = patch.revision;
+        Ok(())
+    }
+
+    pub fn apply(&mut self, edit: &Edit) -> Result<(), PatchError> {
+        for removed in self.tree.apply(edit)? {
+            self.components.remove(&removed);
+        }
+        match edit {
+            Edit::Spawn(entity) => drop(self.components.insert(entity.id, entity.components.clone())),
+            Edit::Asset { id, asset: Some(asset) } => drop(self.assets.insert(*id, asset.clone())),
+            Edit::Asset { id, asset: None } => drop(self.assets.remove(id)),
+            _ => {
+                if let Some(components) = edit.entity().and_then(|entity| self.components.get_mut(&entity)) {
+                    components.apply(edit);
+                }
+            }
+        }
+        Ok(())
+    }
+}

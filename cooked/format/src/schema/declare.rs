@@ -1,0 +1,95 @@
+//! The macros that turn one declaration into a schema entry and a typed struct.
+
+use glam::DVec3;
+
+use super::Value;
+use crate::AssetId;
+
+/// Reads a field's Rust type from a value that the schema has accepted.
+pub(super) trait FromValue: Default {
+    fn from_value(value: &Value) -> Option<Self>;
+}
+
+macro_rules! from_value {
+    ($($type:ty: $pattern:pat => $result:expr,)*) => {$(
+        impl FromValue for $type {
+            fn from_value(value: &Value) -> Option<Self> {
+                if let $pattern = *value { Some($result) } else { None }
+            }
+        }
+    )*};
+}
+
+from_value! {
+    bool: Value::Bool(flag) => flag,
+    f64: Value::Number(number) => number,
+    DVec3: Value::Vector(vector) => vector.into(),
+    Option<AssetId>: Value::Asset(asset) => asset,
+}
+
+/// Declares the options of a choice. The first is the default.
+macro_rules! choice {
+    ($name:ident { $first:ident = $first_text:literal, $($option:ident = $text:literal,)* }) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        pub enum $name {
+            #[default]
+            $first,
+            $($option,)*
+        }
+
+        impl $name {
+            const KIND: FieldKind = FieldKind::Choice { options: &[$first_text, $($text),*] };
+        }
+
+        impl FromValue for $name {
+            fn from_value(value: &Value) -> Option<Self> {
+                let Value::Choice(index) = *value else { return None };
+                [Self::$first, $(Self::$option),*].get(usize::from(index)).copied()
+            }
+        }
+    };
+}
+
+/// Declares every component. Doc comments become the help text.
+macro_rules! components {
+    ($(
+        #[doc = $help:literal]
+        $component:ident { $(#[doc = $field_help:literal] $field:ident: $type:ty = $kind:expr,)* }
+    )*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        pub enum ComponentId {
+            $($component,)*
+        }
+
+        impl ComponentId {
+            pub const ALL: &[Self] = &[$(Self::$component),*];
+        }
+
+        pub static COMPONENTS: &[ComponentSchema] = &[$(
+            ComponentSchema {
+                name: stringify!($component),
+                help: $help.trim_ascii(),
+                fields: &[$(FieldSchema { name: stringify!($field), help: $field_help.trim_ascii(), kind: $kind }),*],
+            },
+        )*];
+
+        $(
+            #[doc = $help]
+            #[derive(Clone, Copy, Debug, PartialEq)]
+            pub struct $component {
+                $(#[doc = $field_help] pub $field: $type,)*
+            }
+
+            impl Component for $component {
+                const ID: ComponentId = ComponentId::$component;
+
+                fn read(components: &Components) -> Self {
+                    let mut values = Self::ID.fields().map(|field| components.value(field));
+                    Self { $($field: values.next().as_ref().and_then(FromValue::from_value).unwrap_or_default(),)* }
+                }
+            }
+        )*
+    };
+}
+
+pub(super) use {choice, components};

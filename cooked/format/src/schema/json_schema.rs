@@ -1,0 +1,30 @@
+//! The components as JSON Schema, for editors and agents that write transactions.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::{COMPONENTS, FieldKind, FieldSchema, number};
+
+/// The schema of each component's data, by component name.
+pub fn json_schema() -> Map<String, Json> {
+    let component = |help: &str, fields: &[FieldSchema]| {
+        let properties: Map<String, Json> = fields.iter().map(|it| (it.name.to_owned(), field(it))).collect();
+        json!({ "description": help, "type": "object", "properties": properties, "additionalProperties": false })
+    };
+    COMPONENTS.iter().map(|schema| (schema.name.to_owned(), component(schema.help, schema.fields))).collect()
+}
+
+fn field(field: &FieldSchema) -> Json {
+    let range = |min, max| json!({ "type": "number", "minimum": number(min), "maximum": number(max) });
+    let three = |items| json!({ "type": "array", "items": items, "minItems": 3, "maxItems": 3 });
+    let mut schema = match field.kind {
+        FieldKind::Bool { .. } => json!({ "type": "boolean" }),
+        FieldKind::Number { min, max, .. } => range(min, max),
+        FieldKind::Vector { min, max, .. } => three(range(min, max)),
+        FieldKind::Color { .. } => three(range(0.0, 1.0)),
+        FieldKind::Choice { options } => json!({ "enum": options }),
+        FieldKind::Asset => json!({ "type": ["string", "null"] }),
+    };
+    schema["description"] = field.help.into();
+    schema["default"] = field.kind.to_json(&field.kind.default_value());
+    schema
+}

@@ -1,0 +1,151 @@
+//! Every component, declared once.
+//!
+//! Validation, the inspector, USD attributes, the cooked encoding, JSON Schema and the reference page all read these
+//! declarations. To add a component or a field, append it in `builtin.rs`.
+
+mod builtin;
+mod declare;
+mod json_schema;
+mod value;
+
+pub use builtin::*;
+pub use json_schema::json_schema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+pub use value::Value;
+pub(crate) use value::number;
+
+use crate::{Components, did_you_mean};
+
+#[derive(Debug, Serialize, TS)]
+pub struct ComponentSchema {
+    pub name: &'static str,
+    pub help: &'static str,
+    #[ts(as = "Vec<FieldSchema>")]
+    pub fields: &'static [FieldSchema],
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct FieldSchema {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub kind: FieldKind,
+}
+
+/// A field's type, default and range.
+#[derive(Debug, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum FieldKind {
+    Bool {
+        default: bool,
+    },
+    Number {
+        default: f64,
+        min: f64,
+        max: f64,
+        unit: &'static str,
+    },
+    /// Three numbers, written and merged as one value.
+    Vector {
+        default: [f64; 3],
+        min: f64,
+        max: f64,
+        unit: &'static str,
+    },
+    /// Linear RGB, each from 0 to 1.
+    Color {
+        default: [f64; 3],
+    },
+    /// The first option is the default.
+    Choice {
+        #[ts(as = "Vec<String>")]
+        options: &'static [&'static str],
+    },
+    /// The id of an asset, or null.
+    Asset,
+}
+
+/// A component's fields as a struct, with the defaults filled in.
+pub trait Component {
+    const ID: ComponentId;
+
+    fn read(components: &Components) -> Self;
+}
+
+impl ComponentId {
+    pub fn schema(self) -> &'static ComponentSchema {
+        &COMPONENTS[self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        self.schema().name
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|component| component.name() == name)
+    }
+
+    /// Like [`Self::named`], with a message for people when there is none.
+    pub fn find(name: &str) -> Result<Self, String> {
+        let names = COMPONENTS.iter().map(|component| component.name);
+        Self::named(name).ok_or_else(|| format!("there is no component {name:?}{}", did_you_mean(name, names)))
+    }
+
+    pub fn fields(self) -> impl Iterator<Item = FieldId> {
+        (0..self.schema().fields.len()).map(move |index| FieldId { component: self, index: index as u8 })
+    }
+
+    pub fn field(self, name: &str) -> Option<FieldId> {
+        self.fields().find(|field| field.name() == name)
+    }
+
+    /// Like [`Self::field`], with a message for people when there is none.
+    pub fn find_field(self, name: &str) -> Result<FieldId, String> {
+        let names = self.fields().map(FieldId::name);
+        self.field(name).ok_or_else(|| format!("{} has no field {name:?}{}", self.name(), did_you_mean(name, names)))
+    }
+}
+
+/// One field of one component. It always names a field that exists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "(ComponentId, u8)")]
+pub struct FieldId {
+    component: ComponentId,
+    index: u8,
+}
+
+impl FieldId {
+    pub const TRANSLATION: Self = Self { component: ComponentId::Transform, index: 0 };
+    pub const ROTATION: Self = Self { component: ComponentId::Transform, index: 1 };
+    pub const SCALE: Self = Self { component: ComponentId::Transform, index: 2 };
+
+    pub fn component(self) -> ComponentId {
+        self.component
+    }
+
+    pub fn schema(self) -> &'static FieldSchema {
+        &self.component.schema().fields[usize::from(self.index)]
+    }
+
+    pub fn name(self) -> &'static str {
+        self.schema().name
+    }
+
+    pub fn kind(self) -> &'static FieldKind {
+        &self.schema().kind
+    }
+}
+
+impl TryFrom<(ComponentId, u8)> for FieldId {
+    type Error = &'static str;
+
+    fn try_from((component, index): (ComponentId, u8)) -> Result<Self, Self::Error> {
+        component.fields().nth(index.into()).ok_or("no such field")
+    }
+}
+
+impl std::fmt::Display for FieldId {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}.{}", self.component.name(), self.name())
+    }
+}

@@ -1,0 +1,105 @@
+//! A field's value, and its checks on the way in.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+
+use super::FieldKind;
+use crate::{AssetId, did_you_mean};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Value {
+    Bool(bool),
+    Number(f64),
+    /// A vector or a colour.
+    Vector([f64; 3]),
+    /// The position of an option.
+    Choice(u8),
+    Asset(Option<AssetId>),
+}
+
+impl FieldKind {
+    pub fn default_value(&self) -> Value {
+        match *self {
+            Self::Bool { default } => Value::Bool(default),
+            Self::Number { default, .. } => Value::Number(default),
+            Self::Vector { default, .. } | Self::Color { default } => Value::Vector(default),
+            Self::Choice { .. } => Value::Choice(0),
+            Self::Asset => Value::Asset(None),
+        }
+    }
+
+    /// Refuses a value of another type or out of range, with a message for people.
+    pub fn check(&self, value: &Value) -> Result<(), String> {
+        let within = |numbers: &[f64], min: f64, max: f64| match numbers.iter().find(|n| !(min..=max).contains(*n)) {
+            Some(number) => Err(format!("{number:?} is out of range; it must be from {min} to {max}")),
+            None => Ok(()),
+        };
+        match (self, value) {
+            (Self::Bool { .. }, Value::Bool(_)) | (Self::Asset, Value::Asset(_)) => Ok(()),
+            (&Self::Number { min, max, .. }, &Value::Number(number)) => within(&[number], min, max),
+            (&Self::Vector { min, max, .. }, Value::Vector(numbers)) => within(numbers, min, max),
+            (Self::Color { .. }, Value::Vector(numbers)) => within(numbers, 0.0, 1.0),
+            (Self::Choice { options }, &Value::Choice(index)) if usize::from(index) < options.len() => Ok(()),
+            _ => Err(format!("expected {}", self.description())),
+        }
+    }
+
+    pub fn from_json(&self, json: &Json) -> Result<Value, String> {
+        let value = match (self, json) {
+            (Self::Bool { .. }, &Json::Bool(flag)) => Some(Value::Bool(flag)),
+            (Self::Number { .. }, Json::Number(number)) => number.as_f64().map(Value::Number),
+            (Self::Vector { .. } | Self::Color { .. }, Json::Array(_)) => Deserialize::deserialize(json).ok().map(Value::Vector),
+            (Self::Choice { options }, Json::String(text)) => {
+                let unknown = || format!("{text:?} is not an option{}", did_you_mean(text, *options));
+                Some(Value::Choice(options.iter().position(|option| option == text).ok_or_else(unknown)? as u8))
+            }
+            (Self::Asset, Json::Null) => Some(Value::Asset(None)),
+            (Self::Asset, Json::String(text)) => text.parse().ok().map(|asset| Value::Asset(Some(asset))),
+            _ => None,
+        };
+        let value = value.ok_or_else(|| format!("expected {}, but found {}", self.description(), describe(json)))?;
+        self.check(&value).map(|()| value)
+    }
+
+    pub fn to_json(&self, value: &Value) -> Json {
+        match *value {
+            Value::Bool(flag) => flag.into(),
+            Value::Number(value) => number(value),
+            Value::Vector(numbers) => numbers.into_iter().map(number).collect(),
+            Value::Choice(index) => json!(self.option(index)),
+            Value::Asset(asset) => json!(asset),
+        }
+    }
+
+    /// The name of a choice's option.
+    pub fn option(&self, index: u8) -> Option<&'static str> {
+        let Self::Choice { options } = self else { return None };
+        options.get(usize::from(index)).copied()
+    }
+
+    pub fn description(&self) -> String {
+        match self {
+            Self::Bool { .. } => "true or false".to_owned(),
+            Self::Number { .. } => "a number".to_owned(),
+            Self::Vector { .. } => "a list of 3 numbers".to_owned(),
+            Self::Color { .. } => "a list of 3 numbers: linear red, green and blue".to_owned(),
+            Self::Choice { options } => format!("one of {}", options.join(", ")),
+            Self::Asset => "an asset, or null".to_owned(),
+        }
+    }
+}
+
+/// Whole numbers are written without a fraction, as people type them.
+pub(crate) fn number(value: f64) -> Json {
+    if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
+}
+
+fn describe(json: &Json) -> String {
+    let text = json.to_string();
+    match json {
+        _ if text.len() <= 40 => text,
+        Json::Array(items) => format!("a list of {}", items.len()),
+        Json::Object(_) => "an object".to_owned(),
+        _ => "a long text".to_owned(),
+    }
+}

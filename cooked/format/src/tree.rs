@@ -1,0 +1,301 @@
+//! The hierarchy of entities, and the paths that name them.
+
+use std::{
+    collections::{BTreeSet, HashMap},
+    ops::Bound,
+    sync::Arc,
+};
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::{Edit, EntityId, PatchError, did_you_mean};
+
+/// Prims that a USD layer puts beside an entity's children start with this.
+const RESERVED_PREFIX: &str = "weft_";
+
+/// A position among siblings. Bytes compare in order, so there is room between any two.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Order(SmallVec<[u8; 8]>);
+
+impl Order {
+    /// Counts up in the first four bytes, so appending never makes positions longer.
+    pub fn after(last: Option<&Self>) -> Self {
+        let Some(Self(last)) = last else { return Self(SmallVec::from_slice(&[0x80, 0, 0, 0])) };
+        let whole = u32::from_be_bytes(std::array::from_fn(|index| last.get(index).copied().unwrap_or(0)));
+        match whole.checked_add(1) {
+            Some(next) => Self(SmallVec::from_slice(&next.to_be_bytes())),
+            None => Self(last.iter().copied().chain([0x80]).collect()),
+        }
+    }
+}
+
+/// Where an entity hangs. Parent and order are one value, so concurrent moves cannot mix.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Place {
+    pub parent: Option<EntityId>,
+    pub order: Order,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("there is no entity {reference:?}{hint}")]
+pub struct NoSuchEntity {
+    reference: String,
+    hint: String,
+}
+
+#[derive(Clone, Debug)]
+struct Node {
+    name: Arc<str>,
+    /// The name as a USD identifier.
+    prim_name: Arc<str>,
+    place: Place,
+}
+
+/// Entities by parent, order and name. It is always a tree, and nothing that walks it recurses.
+///
+/// Among siblings whose names give the same identifier, the first keeps it and the others get their id as a suffix.
+#[derive(Clone, Debug, Default)]
+pub struct Tree {
+    nodes: HashMap<EntityId, Node>,
+    by_place: BTreeSet<(Place, EntityId)>,
+    by_name: BTreeSet<(Arc<str>, Place, EntityId)>,
+}
+
+impl Tree {
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
+    pub fn contains(&self, entity: EntityId) -> bool {
+        self.nodes.contains_key(&entity)
+    }
+
+    pub fn name(&self, entity: EntityId) -> Option<&Arc<str>> {
+        Some(&self.nodes.get(&entity)?.name)
+    }
+
+    pub fn place(&self, entity: EntityId) -> Option<&Place> {
+        Some(&self.nodes.get(&entity)?.place)
+    }
+
+    pub fn parent(&self, entity: EntityId) -> Option<EntityId> {
+        self.place(entity)?.parent
+    }
+
+    /// The entity, its parent, and so on up.
+    pub fn lineage(&self, entity: EntityId) -> impl Iterator<Item = EntityId> {
+        std::iter::successors(Some(entity), |&entity| self.parent(entity))
+    }
+
+    /// In order. `None` gives the entities at the top.
+    pub fn children(&self, parent: Option<EntityId>) -> impl DoubleEndedIterator<Item = EntityId> {
+        let first_under = |parent| (Place { parent, order: Order::default() }, EntityId::default());
+        let next_parent = parent.map_or(Some(0), |parent| u64::from_be_bytes(parent.0).checked_add(1));
+        let end = next_parent.map_or(Bound::Unbounded, |next| Bound::Excluded(first_under(Some(EntityId(next.to_be_bytes())))));
+        self.by_place.range((Bound::Included(first_under(parent)), end)).map(|&(_, entity)| entity)
+    }
+
+    /// The place after the last child of `parent`.
+    pub fn end_of(&self, parent: Option<EntityId>) -> Place {
+        let last = self.children(parent).next_back().and_then(|last| self.place(last));
+        Place { parent, order: Order::after(last.map(|place| &place.order)) }
+    }
+
+    /// `root` and its descendants, or with `None` everything: parents first, each with its depth below the start.
+    pub fn walk(&self, root: Option<EntityId>) -> impl Iterator<Item = (EntityId, usize)> {
+        let mut stack: Vec<(EntityId, usize)> = match root {
+            Some(root) => self.contains(root).then_some((root, 0)).into_iter().collect(),
+            None => self.children(None).rev().map(|entity| (entity, 0)).collect(),
+        };
+        std::iter::from_fn(move || {
+            let (entity, depth) = stack.pop()?;
+            stack.extend(self.children(Some(entity)).rev().map(|child| (child, depth + 1)));
+            Some((entity, depth))
+        })
+    }
+
+    /// The children of `parent` whose names give the same identifier as `name`, in order.
+    pub fn namesakes(&self, parent: Option<EntityId>, name: &str) -> impl Iterator<Item = EntityId> + use<'_> {
+        let name: Arc<str> = prim_name(name).into();
+        let from = self.by_name.range((name.clone(), Place { parent, order: Order::default() }, EntityId::default())..);
+        from.take_while(move |(other, place, _)| *other == name && place.parent == parent).map(|&(.., entity)| entity)
+    }
+
+    /// The last part of the entity's path.
+    pub fn segment(&self, entity: EntityId) -> String {
+        let Some(Node { prim_name, place, .. }) = self.nodes.get(&entity) else { return String::new() };
+        let is_first = self.namesakes(place.parent, prim_name).next() == Some(entity);
+        if is_first && suffix(prim_name).is_none() && !prim_name.starts_with(RESERVED_PREFIX) {
+            prim_name.to_string()
+        } else {
+            format!("{prim_name}_{entity}")
+        }
+    }
+
+    pub fn path(&self, entity: EntityId) -> String {
+        let lineage: Vec<EntityId> = self.lineage(entity).collect();
+        lineage.into_iter().rev().fold(String::new(), |path, entity| path + "/" + &self.segment(entity))
+    }
+
+    /// The child with this path segment, or this name.
+    pub fn child(&self, parent: Option<EntityId>, segment: &str) -> Option<EntityId> {
+        let suffixed = suffix(segment).filter(|&entity| self.parent(entity) == parent && self.segment(entity) == segment);
+        let named = || self.namesakes(parent, segment).take(64).find(|entity| *self.nodes[entity].name == *segment);
+        let first = || self.namesakes(parent, segment).next();
+        // A segment that is an identifier is a path, and the first namesake has it. Anything else can only be a name.
+        suffixed.or_else(|| if prim_name(segment) == segment { first() } else { named() })
+    }
+
+    /// Finds an entity by path or by id.
+    pub fn find(&self, reference: &str) -> Result<EntityId, NoSuchEntity> {
+        let fail = |hint: String| NoSuchEntity { reference: reference.chars().take(200).collect(), hint };
+        let Some(path) = reference.strip_prefix('/') else {
+            return match reference.parse() {
+                Ok(entity) if self.contains(entity) => Ok(entity),
+                Ok(_) => Err(fail(String::new())),
+                Err(()) => Err(fail("; give a path that starts with /, such as /World/Crate, or an id".to_owned())),
+            };
+        };
+        let mut found = None;
+        for segment in path.trim_end_matches('/').split('/') {
+            let hint = || {
+                let parent = found.map(|parent| self.path(parent)).unwrap_or_default();
+                let siblings = self.children(found).map(|sibling| self.segment(sibling));
+                did_you_mean(segment, siblings).replace("mean \"", &format!("mean \"{parent}/"))
+            };
+            found = Some(self.child(found, segment).ok_or_else(|| fail(hint()))?);
+        }
+        found.ok_or_else(|| fail(String::new()))
+    }
+
+    /// Checks an edit, and applies the part of it that concerns the hierarchy. Returns the entities that it removed.
+    pub fn apply(&mut self, edit: &Edit) -> Result<Vec<EntityId>, PatchError> {
+        let Some(entity) = edit.entity() else { return Ok(Vec::new()) };
+        if let Edit::Spawn(spawned) = edit {
+            if self.contains(entity) {
+                return Err(PatchError::Duplicate(entity));
+            }
+            self.require(spawned.place.parent)?;
+            self.attach(entity, spawned.name.clone(), spawned.place.clone());
+            return Ok(Vec::new());
+        }
+        self.require(Some(entity))?;
+        match edit {
+            Edit::Remove { .. } => {
+                let removed: Vec<EntityId> = self.walk(Some(entity)).map(|(entity, _)| entity).collect();
+                removed.iter().for_each(|&entity| drop(self.detach(entity)));
+                return Ok(removed);
+            }
+            Edit::Move { place, .. } => {
+                self.require(place.parent)?;
+                if place.parent.is_some_and(|parent| self.lineage(parent).any(|ancestor| ancestor == entity)) {
+                    return Err(PatchError::Cycle(entity));
+                }
+                let node = self.detach(entity)?;
+                self.attach(entity, node.name, place.clone());
+            }
+            Edit::Rename { name, .. } => {
+                let node = self.detach(entity)?;
+                self.attach(entity, name.clone(), node.place);
+            }
+            _ => {}
+        }
+        Ok(Vec::new())
+    }
+
+    fn require(&self, entity: Option<EntityId>) -> Result<(), PatchError> {
+        entity.filter(|&entity| !self.contains(entity)).map_or(Ok(()), |entity| Err(PatchError::Missing(entity)))
+    }
+
+    fn attach(&mut self, entity: EntityId, name: Arc<str>, place: Place) {
+        let identifier = prim_name(&name);
+        let prim_name = if *identifier == *name { name.clone() } else { identifier.into() };
+        self.by_place.insert((place.clone(), entity));
+        self.by_name.insert((prim_name.clone(), place.clone(), entity));
+        self.nodes.insert(entity, Node { name, prim_name, place });
+    }
+
+    fn detach(&mut self, entity: EntityId) -> Result<Node, PatchError> {
+        let node = self.nodes.remove(&entity).ok_or(PatchError::Missing(entity))?;
+        self.by_place.remove(&(node.place.clone(), entity));
+        self.by_name.remove(&(node.prim_name.clone(), node.place.clone(), entity));
+        Ok(node)
+    }
+}
+
+/// A name as a USD identifier: letters of any script, digits and `_`, not starting with a digit.
+pub fn prim_name(name: &str) -> String {
+    let keep = |character| if unicode_ident::is_xid_continue(character) { character } else { '_' };
+    let identifier: String = name.chars().map(keep).collect();
+    match identifier.chars().next() {
+        Some(first) if first == '_' || unicode_ident::is_xid_start(first) => identifier,
+        _ => format!("_{identifier}"),
+    }
+}
+
+/// The id at the end of a segment. A name that happens to end in one is suffixed too, so that no two paths can meet.
+fn suffix(segment: &str) -> Option<EntityId> {
+    segment.rsplit_once('_')?.1.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Entity;
+
+    fn id(number: u64) -> EntityId {
+        EntityId(number.to_be_bytes())
+    }
+
+    fn tree(names: &[&str]) -> Tree {
+        let mut tree = Tree::default();
+        for (number, name) in (1..).zip([&"World"].into_iter().chain(names)) {
+            let place = tree.end_of((number > 1).then_some(id(1)));
+            let entity = Entity { id: id(number), name: (*name).into(), place, components: Default::default() };
+            tree.apply(&Edit::Spawn(entity)).unwrap();
+        }
+        tree
+    }
+
+    #[test]
+    fn every_entity_has_its_own_path_and_is_found_by_it() {
+        let tree = tree(&["Foo", "Foo", "Foo_0000000000000003", "A b", "A_b", "2nd", "箱", "weft_shape", "\"😀"]);
+        let paths: Vec<String> = tree.children(Some(id(1))).map(|entity| tree.segment(entity)).collect();
+        let expected = [
+            "Foo",
+            "Foo_0000000000000003",
+            "Foo_0000000000000003_0000000000000004",
+            "A_b",
+            "A_b_0000000000000006",
+            "_2nd",
+            "箱",
+            "weft_shape_0000000000000009",
+            "__",
+        ];
+        assert_eq!(paths, expected);
+        for (entity, _) in tree.walk(None) {
+            assert_eq!(tree.find(&tree.path(entity)).unwrap(), entity);
+        }
+        assert_eq!(tree.find("/World/A b").unwrap(), id(5));
+    }
+
+    #[test]
+    fn a_wrong_path_names_the_nearest() {
+        let message = tree(&["Crate", "Lamp"]).find("/World/Crat").unwrap_err().to_string();
+        assert_eq!(message, r#"there is no entity "/World/Crat"; did you mean "/World/Crate"?"#);
+    }
+
+    #[test]
+    fn an_edit_that_would_break_the_tree_is_refused() {
+        let mut tree = tree(&["A"]);
+        let under = |parent| Place { parent: Some(id(parent)), order: Order::default() };
+        assert_eq!(tree.apply(&Edit::Move { entity: id(1), place: under(2) }), Err(PatchError::Cycle(id(1))));
+        assert_eq!(tree.apply(&Edit::Move { entity: id(2), place: under(9) }), Err(PatchError::Missing(id(9))));
+        assert_eq!(tree.walk(None).count(), 2);
+    }
+}

@@ -1,0 +1,120 @@
+//! The registers of one branch, held by Automerge.
+
+use std::ops::RangeBounds;
+
+use automerge::{Automerge, ObjId, ReadDoc, ScalarValue};
+use smallvec::SmallVec;
+
+use crate::{
+    ActorId, Change, ChangeHash, Key, OpId, Value, Write, genesis,
+    register::{MAP_COUNT, map_of},
+};
+
+/// One of a register's concurrent values.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Version {
+    pub op: OpId,
+    pub value: Value,
+}
+
+/// The registers of one branch. Cloning forks it.
+///
+/// It is never asked what changed, which costs Automerge as much as the document is large: a [`Change`] lists its
+/// own keys, and [`Document::versions`] reads them back.
+#[derive(Clone)]
+pub struct Document {
+    automerge: Automerge,
+}
+
+impl Default for Document {
+    fn default() -> Self {
+        Self { automerge: genesis::document() }
+    }
+}
+
+impl Document {
+    /// Takes in changes that a [`History`](crate::History) has accepted, ancestors first.
+    pub fn apply(&mut self, changes: &[Change]) {
+        let parse = |change: &Change| {
+            automerge::Change::try_from(change.bytes()).expect("a sealed change is in Automerge's format")
+        };
+        self.automerge.apply_changes(changes.iter().map(parse)).expect("the history has checked each change");
+    }
+
+    /// The latest changes, sorted. Empty until something is applied.
+    pub fn heads(&self) -> Vec<ChangeHash> {
+        let heads = self.automerge.get_heads().into_iter().map(|hash| ChangeHash(hash.0));
+        heads.filter(|&hash| hash != genesis::HASH).collect()
+    }
+
+    /// The value that wins.
+    pub fn get(&self, key: &Key) -> Value {
+        winner(self.versions(key))
+    }
+
+    /// The value that won when the document's heads were `heads`.
+    pub fn get_at(&self, key: &Key, heads: &[ChangeHash]) -> Value {
+        winner(self.versions_at(key, heads))
+    }
+
+    /// Every value that no later write has replaced, the winner last.
+    pub fn versions(&self, key: &Key) -> SmallVec<[Version; 1]> {
+        versions(self.automerge.get_all(genesis::map_id(key.map()), key.as_str()))
+    }
+
+    pub fn versions_at(&self, key: &Key, heads: &[ChangeHash]) -> SmallVec<[Version; 1]> {
+        let heads: Vec<_> = heads.iter().map(|hash| automerge::ChangeHash(hash.0)).collect();
+        versions(self.automerge.get_all_at(genesis::map_id(key.map()), key.as_str(), &heads))
+    }
+
+    /// A write that replaces everything the register holds now.
+    pub fn overwrite(&self, key: Key, value: Value) -> Write {
+        Write { replaces: self.versions(&key).iter().map(|version| version.op).collect(), key, value }
+    }
+
+    /// The registers of one subject that were ever written, in key order.
+    pub fn subject(&self, subject: &str) -> impl Iterator<Item = (Key, Value)> {
+        // '0' is the character after '/'.
+        let range = format!("{subject}/")..format!("{subject}0");
+        self.scan(map_of(subject), range).map(|(key, value, _)| (key, value))
+    }
+
+    /// Every register that was ever written, with whether it has several versions.
+    pub fn registers(&self) -> impl Iterator<Item = (Key, Value, bool)> {
+        (0..MAP_COUNT).flat_map(|map| self.scan(map, ..))
+    }
+
+    fn scan(&self, map: usize, range: impl RangeBounds<String> + 'static) -> impl Iterator<Item = (Key, Value, bool)> {
+        let items = self.automerge.map_range(genesis::map_id(map), range);
+        items.map(|item| (Key::from(&*item.key), value(item.value.into()), item.conflict))
+    }
+
+    #[cfg(test)]
+    pub(crate) fn save(&self) -> Vec<u8> {
+        self.automerge.save()
+    }
+}
+
+fn winner(mut versions: SmallVec<[Version; 1]>) -> Value {
+    versions.pop().map(|version| version.value).unwrap_or_default()
+}
+
+fn versions(found: Result<Vec<(automerge::Value<'_>, ObjId)>, automerge::AutomergeError>) -> SmallVec<[Version; 1]> {
+    let version = |(found, id)| {
+        let ObjId::Id(counter, actor, _) = id else { return None };
+        let actor = ActorId(actor.to_bytes().try_into().ok()?);
+        Some(Version { op: OpId { counter, actor }, value: value(found) })
+    };
+    // Reading fails only for a map that does not exist, and all of them always do.
+    found.into_iter().flatten().filter_map(version).collect()
+}
+
+fn value(found: automerge::Value<'_>) -> Value {
+    match found.into_scalar() {
+        Ok(ScalarValue::Boolean(flag)) => Value::Bool(flag),
+        Ok(ScalarValue::F64(number)) => Value::Number(number),
+        Ok(ScalarValue::Str(text)) => Value::Text(text.into()),
+        Ok(ScalarValue::Bytes(bytes)) => Value::Bytes(bytes),
+        _ => Value::Null,
+    }
+}

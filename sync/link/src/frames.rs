@@ -1,0 +1,62 @@
+//! Messages on a stream: a 32-bit length, then postcard.
+
+use iroh::endpoint::{Connection, RecvStream, SendStream};
+use serde::{Serialize, de::DeserializeOwned};
+use tokio::io::AsyncReadExt;
+
+use crate::LinkError;
+
+pub struct FrameWriter(pub(crate) SendStream);
+
+pub struct FrameReader(pub(crate) RecvStream);
+
+impl FrameWriter {
+    /// Opens a stream beside a link's main one, so that a long transfer delays nothing else.
+    pub async fn open(connection: &Connection) -> Result<(Self, FrameReader), LinkError> {
+        let (send, receive) = connection.open_bi().await.map_err(LinkError::lost)?;
+        Ok((Self(send), FrameReader(receive)))
+    }
+
+    /// Waits for the other end to [`open`](Self::open) a stream.
+    pub async fn accept(connection: &Connection) -> Result<(Self, FrameReader), LinkError> {
+        let (send, receive) = connection.accept_bi().await.map_err(LinkError::lost)?;
+        Ok((Self(send), FrameReader(receive)))
+    }
+
+    /// A message as it goes on the wire.
+    pub fn encode(message: &impl Serialize) -> Result<Vec<u8>, LinkError> {
+        let mut frame = postcard::to_extend(message, vec![0; 4]).map_err(|_| LinkError::Malformed)?;
+        let length = u32::try_from(frame.len() - 4).map_err(|_| LinkError::Oversized)?;
+        frame[..4].copy_from_slice(&length.to_le_bytes());
+        Ok(frame)
+    }
+
+    pub async fn send(&mut self, message: &impl Serialize) -> Result<(), LinkError> {
+        self.0.write_all(&Self::encode(message)?).await.map_err(LinkError::lost)
+    }
+
+    /// Ends the stream, and waits until the other end has all of it.
+    pub async fn finish(mut self) {
+        if self.0.finish().is_ok() {
+            let _ = self.0.stopped().await;
+        }
+    }
+}
+
+impl FrameReader {
+    /// Reads a message of at most `limit` bytes. Not cancel safe.
+    pub async fn receive<T: DeserializeOwned>(&mut self, limit: usize) -> Result<T, LinkError> {
+        postcard::from_bytes(&self.receive_bytes(limit).await?).map_err(|_| LinkError::Malformed)
+    }
+
+    pub(crate) async fn receive_bytes(&mut self, limit: usize) -> Result<Vec<u8>, LinkError> {
+        let length = self.0.read_u32_le().await.map_err(LinkError::lost)? as usize;
+        if length > limit {
+            return Err(LinkError::Oversized);
+        }
+        // Memory follows the bytes that arrive, not the length that was claimed.
+        let mut bytes = Vec::with_capacity(length.min(1 << 16));
+        (&mut self.0).take(length as u64).read_to_end(&mut bytes).await.map_err(LinkError::lost)?;
+        if bytes.len() == length { Ok(bytes) } else { Err(LinkError::Malformed) }
+    }
+}

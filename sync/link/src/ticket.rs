@@ -1,0 +1,127 @@
+//! An invite as text that can be pasted into a chat.
+
+use std::{fmt, str::FromStr};
+
+use data_encoding::BASE32_NOPAD;
+use serde::{Deserialize, Serialize};
+
+use crate::{Address, Identity, PersonId, ProjectId, Role, Statement, statement::Claim};
+
+const PREFIX: &str = "weft";
+const VERSION: u8 = 1;
+const CHECKSUM_BYTES: usize = 4;
+const MAX_LENGTH: usize = 8192;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadTicket {
+    #[error("this is not a Weft invite, which starts with \"{PREFIX}\"; copy one from Share or `weft invite`")]
+    NotATicket,
+    #[error("the invite is cut short or mistyped; copy the whole of it again")]
+    Damaged,
+    #[error("the invite was made by a newer version of Weft; update Weft to use it")]
+    Newer,
+}
+
+/// Names a project, where to find it, and the secret that lets its holder in.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ticket {
+    project: ProjectId,
+    role: Role,
+    secret: Option<[u8; 32]>,
+    peers: Vec<Address>,
+}
+
+impl Ticket {
+    pub(crate) fn new(project: ProjectId, role: Role, key: Option<Identity>, peers: Vec<Address>) -> Self {
+        Self { project, role, secret: key.map(|key| key.secret()), peers }
+    }
+
+    /// A ticket with no secret, for a player run by someone who is a member already.
+    pub fn for_member(project: ProjectId, peer: Address) -> Self {
+        Self::new(project, Role::Player, None, vec![peer])
+    }
+
+    pub fn project(&self) -> ProjectId {
+        self.project
+    }
+
+    pub fn role(&self) -> Role {
+        self.role
+    }
+
+    /// Copies of the project to try, the inviter's first.
+    pub fn peers(&self) -> &[Address] {
+        &self.peers
+    }
+
+    pub(crate) fn accept(&self, person: PersonId) -> Option<Statement> {
+        Some(Statement::new(self.project, &Identity::from_secret(&self.secret?), Claim::Accept { person }))
+    }
+}
+
+/// Leaves the secret out of logs.
+impl fmt::Debug for Ticket {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Ticket({} of {})", self.role, self.project)
+    }
+}
+
+impl fmt::Display for Ticket {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut bytes = postcard::to_extend(self, vec![VERSION]).map_err(|_| fmt::Error)?;
+        bytes.extend_from_slice(&blake3::hash(&bytes).as_bytes()[..CHECKSUM_BYTES]);
+        write!(formatter, "{PREFIX}{}", BASE32_NOPAD.encode(&bytes).to_ascii_lowercase())
+    }
+}
+
+/// Forgives what mail and chat do to pasted text: line breaks, quotes around it, another letter case.
+impl FromStr for Ticket {
+    type Err = BadTicket;
+
+    fn from_str(text: &str) -> Result<Self, BadTicket> {
+        if text.len() > MAX_LENGTH {
+            return Err(BadTicket::NotATicket);
+        }
+        let text = text.trim_matches(|character: char| !character.is_ascii_alphanumeric());
+        let text: String = text.to_ascii_uppercase().split_whitespace().collect();
+        let body = text.strip_prefix(&PREFIX.to_ascii_uppercase()).ok_or(BadTicket::NotATicket)?;
+        let bytes = BASE32_NOPAD.decode(body.as_bytes()).map_err(|_| BadTicket::Damaged)?;
+        let (bytes, checksum) = bytes.split_last_chunk::<CHECKSUM_BYTES>().ok_or(BadTicket::Damaged)?;
+        if !blake3::hash(bytes).as_bytes().starts_with(checksum) {
+            return Err(BadTicket::Damaged);
+        }
+        match bytes {
+            [VERSION, fields @ ..] => postcard::from_bytes(fields).map_err(|_| BadTicket::Damaged),
+            _ => Err(BadTicket::Newer),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Roster;
+
+    fn ticket() -> Ticket {
+        let owner = Identity::generate();
+        let address = Address::new(owner.device_key(b"").public()).with_ip_addr(([127, 0, 0, 1], 4000).into());
+        Roster::found(&owner, [0; 16]).invite(&owner, address, Role::Editor, Identity::generate()).unwrap()
+    }
+
+    #[test]
+    fn survives_being_pasted() {
+        let ticket = ticket();
+        let text = ticket.to_string();
+        let wrapped = format!("\u{feff} “{}\r\n {}”\n", &text[..40], text[40..].to_uppercase());
+        assert_eq!(wrapped.parse(), Ok(ticket));
+    }
+
+    #[test]
+    fn damage_is_named() {
+        let text = ticket().to_string();
+        assert_eq!("hello".parse::<Ticket>(), Err(BadTicket::NotATicket));
+        for length in PREFIX.len()..text.len() {
+            assert_eq!(text[..length].parse::<Ticket>(), Err(BadTicket::Damaged));
+        }
+    }
+}

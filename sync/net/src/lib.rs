@@ -1,0 +1,21 @@
+//! Replication between copies of a project.
+//!
+//! A [`Replica`] is one copy's durable history and roster. A [`Session`] decides what to say to one peer, and does
+//! no IO, so it runs the same under a simulated network. A [`Node`] keeps a session going with every peer that it
+//! can reach, over iroh.
+//!
+//! Nothing here knows about 3D.
+
+mod files;
+mod node;
+mod peer;
+mod record;
+mod replica;
+mod session;
+
+pub use node::{Node, NodeOptions, Observer, PeerStatus};
+pub use replica::{Replica, ReplicaError, SharedReplica};
+pub use session::{Message, Session};
+
+#[cfg(test)]
+mod tests;

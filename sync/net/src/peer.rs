@@ -1,0 +1,137 @@
+//! Runs a [`Session`] over a link, and moves files beside it.
+
+use std::sync::Arc;
+
+use blake3::Hash;
+use parking_lot::Mutex;
+use tokio::{
+    sync::Notify,
+    task::{JoinSet, block_in_place},
+};
+use weft_link::{Connection, FrameReader, FrameWriter, Link, LinkError, Member, transfer};
+
+use crate::{Message, Replica, ReplicaError, Session, node::Hub};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum PeerError {
+    #[error(transparent)]
+    Link(#[from] LinkError),
+    #[error(transparent)]
+    Replica(#[from] ReplicaError),
+}
+
+/// A live link to another copy.
+pub(crate) struct Peer {
+    pub(crate) member: Member,
+    pub(crate) connection: Connection,
+    /// Locked after the replica, never before.
+    pub(crate) session: Mutex<Session>,
+    /// Wakes the task that writes.
+    pub(crate) speak: Notify,
+    /// Wakes the task that fetches files.
+    pub(crate) fetch: Notify,
+}
+
+/// Returns when the link ends, with the reason unless it was closed in good order.
+pub(crate) async fn run(hub: Arc<Hub>, link: Link) -> Result<(), PeerError> {
+    let Link { member, connection, writer, reader, .. } = link;
+    let session = Mutex::new(hub.with_replica(|replica| Session::new(replica, hub.round())));
+    let peer = Arc::new(Peer { member, connection, session, speak: Notify::new(), fetch: Notify::new() });
+    let _registration = hub.register(peer.clone());
+
+    let mut tasks = JoinSet::new();
+    tasks.spawn(listen(hub.clone(), peer.clone(), reader));
+    tasks.spawn(speak(hub.clone(), peer.clone(), writer));
+    tasks.spawn(fetch_files(hub.clone(), peer.clone()));
+    tasks.spawn(serve_files(hub.clone(), peer.clone()));
+    let outcome = tasks.join_next().await.and_then(Result::ok).unwrap_or(Ok(()));
+    let reason = outcome.as_ref().err().map(ToString::to_string).unwrap_or_default();
+    peer.connection.close(0_u32.into(), reason.as_bytes());
+    outcome
+}
+
+async fn listen(hub: Arc<Hub>, peer: Arc<Peer>, mut reader: FrameReader) -> Result<(), PeerError> {
+    loop {
+        let message: Message = reader.receive(Message::MAX_BYTES).await?;
+        let receive = |replica: &mut Replica, message| {
+            let mut session = peer.session.lock();
+            session.receive(replica, message)?;
+            hub.report(&peer, &mut session, replica);
+            Ok::<_, ReplicaError>(())
+        };
+        if matches!(message, Message::Changes(_) | Message::Roster(_)) {
+            block_in_place(|| {
+                receive(&mut hub.replica.lock(), message)?;
+                hub.observer.history_changed();
+                Ok::<_, ReplicaError>(())
+            })?;
+        } else {
+            hub.with_replica(|replica| receive(replica, message))?;
+        }
+        peer.speak.notify_one();
+    }
+}
+
+async fn speak(hub: Arc<Hub>, peer: Arc<Peer>, mut writer: FrameWriter) -> Result<(), PeerError> {
+    let mut changed = hub.with_replica(|replica| replica.subscribe());
+    let mut closing = hub.closing.subscribe();
+    loop {
+        let next = hub.with_replica(|replica| {
+            let mut session = peer.session.lock();
+            hub.report(&peer, &mut session, replica);
+            if session.fetchable(replica).next().is_some() {
+                peer.fetch.notify_one();
+            }
+            session.next(replica)
+        })?;
+        match next {
+            Some(message) => writer.send(&message).await?,
+            None if *closing.borrow() => {
+                writer.finish().await;
+                return Ok(());
+            }
+            None => tokio::select! {
+                _ = changed.changed() => {}
+                _ = closing.changed() => {}
+                () = peer.speak.notified() => {}
+            },
+        }
+    }
+}
+
+async fn fetch_files(hub: Arc<Hub>, peer: Arc<Peer>) -> Result<(), PeerError> {
+    let blobs = hub.with_replica(|replica| replica.blobs().clone());
+    loop {
+        let claim = |(hash, size): (Hash, u64)| Some((hub.claim_file(hash)?, hash, size));
+        let next = hub.with_replica(|replica| peer.session.lock().fetchable(replica).find_map(claim));
+        let Some((_claim, hash, size)) = next else {
+            peer.fetch.notified().await;
+            continue;
+        };
+        match transfer::fetch(&peer.connection, hash, size, &blobs).await {
+            Ok(true) => block_in_place(|| {
+                hub.replica.lock().file_arrived(&hash);
+                hub.observer.file_arrived();
+            }),
+            outcome => {
+                if let Err(error) = outcome {
+                    tracing::warn!("cannot fetch file {hash}: {error}");
+                }
+                hub.with_replica(|_| peer.session.lock().fetch_failed(hash));
+                peer.speak.notify_one();
+            }
+        }
+    }
+}
+
+/// Peers fetch one file at a time, so they are served one at a time.
+async fn serve_files(hub: Arc<Hub>, peer: Arc<Peer>) -> Result<(), PeerError> {
+    let blobs = hub.with_replica(|replica| replica.blobs().clone());
+    // The task that listens reports the end of the link, once it has read all that arrived before it.
+    while let Ok(stream) = FrameWriter::accept(&peer.connection).await {
+        if let Err(error) = transfer::serve(stream, &blobs).await {
+            tracing::debug!("a file was not delivered: {error}");
+        }
+    }
+    std::future::pending().await
+}

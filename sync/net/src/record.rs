@@ -1,0 +1,51 @@
+//! A signed change, as it is stored and sent.
+
+use serde::{Deserialize, Serialize};
+use weft_doc::{Change, Origin};
+use weft_link::{Identity, PersonId, ProjectId, Signature};
+
+use crate::ReplicaError;
+
+const VERSION: u8 = 1;
+const PURPOSE: &str = "weft heads v1";
+
+/// The author's word that a change is a head of a branch. A branch's heads are the latest of those signed for it,
+/// so one record both adds a change and moves its workspace on, and forks and merges need no other kind.
+pub(crate) struct Record {
+    pub(crate) origin: Origin,
+    pub(crate) change: Change,
+    signature: Signature,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Fields<'a> {
+    origin: Origin,
+    signature: Signature,
+    #[serde(with = "serde_bytes")]
+    change: &'a [u8],
+}
+
+impl Record {
+    pub(crate) fn sign(project: ProjectId, author: &Identity, origin: Origin, change: Change) -> Self {
+        Self { signature: author.sign(PURPOSE, &(project, origin.branch, change.hash())), origin, change }
+    }
+
+    pub(crate) fn author(&self) -> PersonId {
+        PersonId(self.origin.author.0)
+    }
+
+    pub(crate) fn is_signed_for(&self, project: ProjectId) -> bool {
+        self.author().signed(PURPOSE, &(project, self.origin.branch, self.change.hash()), &self.signature)
+    }
+
+    pub(crate) fn encode(&self) -> Vec<u8> {
+        let fields = Fields { origin: self.origin, signature: self.signature, change: self.change.bytes() };
+        postcard::to_extend(&fields, vec![VERSION]).expect("a record is plain data")
+    }
+
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, ReplicaError> {
+        let [VERSION, fields @ ..] = bytes else { return Err(ReplicaError::Unreadable) };
+        let Fields { origin, signature, change } = postcard::from_bytes(fields).map_err(|_| ReplicaError::Unreadable)?;
+        Ok(Self { origin, signature, change: Change::decode(change)? })
+    }
+}

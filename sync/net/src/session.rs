@@ -1,0 +1,152 @@
+//! The replication protocol, without IO: messages in, messages out.
+//!
+//! Both ends say the same things. Each opens with what it has, and then walks its own log with a cursor, sending
+//! what the other lacks. A new change is just the log growing, whoever wrote it, so there is no queue to overflow
+//! and no difference between catching up, pushing an edit, and passing on a third peer's.
+
+use std::collections::HashSet;
+
+use blake3::Hash;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use weft_doc::{MAX_CHANGE_BYTES, Position, Tally};
+use weft_link::Statement;
+
+use crate::{Replica, ReplicaError};
+
+/// A batch of changes is closed once it is this large. Each batch costs the receiver one durable commit.
+const BATCH_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Message {
+    /// The sender's whole roster. It precedes any change by a new member.
+    Roster(Vec<Statement>),
+    /// Changes that are on the sender's disk: all of them at first, then each batch that it takes in.
+    Stored(Tally),
+    /// Signed changes, ancestors first.
+    Changes(Vec<ByteBuf>),
+    /// The files that the sender is waiting for.
+    MissingFiles(Vec<Hash>),
+    /// Asks for a `Pong`, which follows every change that the other end holds.
+    Ping(u64),
+    Pong(u64),
+}
+
+impl Message {
+    pub const MAX_BYTES: usize = MAX_CHANGE_BYTES + 2 * BATCH_BYTES;
+}
+
+/// One end of one link. After an error the link must be closed; a new session starts from what is stored.
+pub struct Session {
+    /// What the peer has said is on its disk. `None` until it has spoken.
+    confirmed: Option<Tally>,
+    /// Every change before this is confirmed or on its way.
+    sent: Position,
+    /// Every change before this is confirmed.
+    safe: Position,
+    /// What to tell the peer that we have stored.
+    to_confirm: Option<Tally>,
+    roster_sent: u64,
+    files_sent: u64,
+    peer_lacks: HashSet<Hash>,
+    /// Files that the peer turned out not to have, since it last spoke of its files.
+    asked_in_vain: HashSet<Hash>,
+    ping_to_send: Option<u64>,
+    pong_to_send: Option<u64>,
+    answered: Option<u64>,
+}
+
+impl Session {
+    /// The session opens with a ping numbered `ping`.
+    pub fn new(replica: &Replica, ping: u64) -> Self {
+        Self {
+            confirmed: None,
+            sent: 0,
+            safe: 0,
+            to_confirm: Some(replica.history().tally()),
+            roster_sent: 0,
+            files_sent: 0,
+            peer_lacks: HashSet::new(),
+            asked_in_vain: HashSet::new(),
+            ping_to_send: Some(ping),
+            pong_to_send: None,
+            answered: None,
+        }
+    }
+
+    pub fn receive(&mut self, replica: &mut Replica, message: Message) -> Result<(), ReplicaError> {
+        match message {
+            Message::Roster(statements) => {
+                replica.update_roster(|roster| roster.merge(statements))?;
+            }
+            Message::Stored(tally) => self.confirmed.get_or_insert_default().merge(&tally),
+            Message::Changes(records) => {
+                let tally = replica.receive(&records)?;
+                self.confirmed.get_or_insert_default().merge(&tally);
+                self.to_confirm.get_or_insert_default().merge(&tally);
+            }
+            Message::MissingFiles(hashes) => {
+                self.peer_lacks = hashes.into_iter().collect();
+                self.asked_in_vain.clear();
+            }
+            Message::Ping(number) => self.pong_to_send = self.pong_to_send.max(Some(number)),
+            Message::Pong(number) => self.answered = self.answered.max(Some(number)),
+        }
+        Ok(())
+    }
+
+    /// The next thing to say. Call it until it gives `None`, after each message and each change to the replica.
+    pub fn next(&mut self, replica: &mut Replica) -> Result<Option<Message>, ReplicaError> {
+        if std::mem::replace(&mut self.roster_sent, replica.roster_version()) != replica.roster_version() {
+            return Ok(Some(Message::Roster(replica.roster().statements().cloned().collect())));
+        }
+        // Before the confirmation, so that the peer never thinks us level while we still need its files.
+        if std::mem::replace(&mut self.files_sent, replica.files.version) != replica.files.version {
+            return Ok(Some(Message::MissingFiles(replica.files.missing.keys().copied().collect())));
+        }
+        if let Some(tally) = self.to_confirm.take() {
+            return Ok(Some(Message::Stored(tally)));
+        }
+        if let Some(number) = self.ping_to_send.take() {
+            return Ok(Some(Message::Ping(number)));
+        }
+        let Some(confirmed) = &self.confirmed else { return Ok(None) };
+
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        while bytes < BATCH_BYTES
+            && let Some(entry) = replica.history().entries().get(self.sent)
+        {
+            if !confirmed.covers(entry) {
+                let record = replica.record(self.sent)?;
+                bytes += record.len();
+                batch.push(ByteBuf::from(record));
+            }
+            self.sent += 1;
+        }
+        Ok(if batch.is_empty() { self.pong_to_send.take().map(Message::Pong) } else { Some(Message::Changes(batch)) })
+    }
+
+    pub(crate) fn ping(&mut self, number: u64) {
+        self.ping_to_send = Some(number);
+    }
+
+    /// The latest ping that the peer has answered, if both now hold the same changes and no file is left to move.
+    pub fn level(&mut self, replica: &Replica) -> Option<u64> {
+        let (confirmed, entries) = (self.confirmed.as_ref()?, replica.history().entries());
+        self.safe += entries[self.safe..].iter().take_while(|entry| confirmed.covers(entry)).count();
+        let level = self.safe == entries.len()
+            && self.fetchable(replica).next().is_none()
+            && !self.peer_lacks.iter().any(|hash| replica.blobs().contains(hash));
+        self.answered.filter(|_| level)
+    }
+
+    /// The files that we lack and the peer may have, with their sizes.
+    pub(crate) fn fetchable(&self, replica: &Replica) -> impl Iterator<Item = (Hash, u64)> {
+        let missing = replica.files.missing.iter().map(|(&hash, &size)| (hash, size));
+        missing.filter(|(hash, _)| !self.peer_lacks.contains(hash) && !self.asked_in_vain.contains(hash))
+    }
+
+    pub(crate) fn fetch_failed(&mut self, hash: Hash) {
+        self.asked_in_vain.insert(hash);
+    }
+}

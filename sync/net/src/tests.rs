@@ -1,0 +1,178 @@
+use std::{sync::Arc, time::Duration};
+
+use parking_lot::Mutex;
+use serde_bytes::ByteBuf;
+use weft_doc::{ActorId, Attachment, Author, Branch, Change, Key, Origin, Value, WorkspaceId, Write};
+use weft_link::{Denial, Identity, Link, LinkError, Network, Protocol, Role, Roster, Ticket};
+use weft_store::{Blobs, Store};
+
+use crate::{record::Record, *};
+
+const MAIN: Branch = Branch::content(WorkspaceId::MAIN);
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Copy {
+    identity: Identity,
+    replica: SharedReplica,
+    node: Node,
+    _folder: tempfile::TempDir,
+}
+
+impl Copy {
+    async fn found() -> Self {
+        let identity = Identity::generate();
+        let roster = Roster::found(&identity, [0; 16]);
+        Self::start(identity, roster, None).await
+    }
+
+    async fn join(ticket: Ticket) -> Self {
+        Self::start(Identity::generate(), Roster::new(ticket.project()), Some(ticket)).await
+    }
+
+    async fn start(identity: Identity, roster: Roster, ticket: Option<Ticket>) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut replica = Replica::open(roster.project(), Store::in_memory(), Blobs::new(folder.path().into())).unwrap();
+        replica.update_roster(|held| *held = roster).unwrap();
+        let replica = Arc::new(Mutex::new(replica));
+        let options = NodeOptions { identity: identity.clone(), copy: vec![], network: Network::Loopback, ticket };
+        let node = Node::start(replica.clone(), options, ()).await.unwrap();
+        Self { identity, replica, node, _folder: folder }
+    }
+
+    fn invite(&self, role: Role) -> Ticket {
+        let invite = |roster: &mut Roster| roster.invite(&self.identity, self.node.address(), role, Identity::generate());
+        self.replica.lock().update_roster(invite).unwrap().unwrap()
+    }
+
+    fn draft(&self, author: &Identity, key: &str, value: Value) -> (Origin, Change) {
+        let origin = Origin { author: Author(author.id().0), branch: MAIN };
+        let replica = self.replica.lock();
+        let actor = ActorId::new(&origin, 1, replica.history().entries().len() as u64);
+        let mut draft = replica.history().draft(actor, &replica.history().heads(MAIN));
+        draft.writes.push(Write { key: Key::from(key), value, replaces: Default::default() });
+        (origin, draft.seal().unwrap())
+    }
+
+    fn write(&self, key: &str, value: Value) -> Result<(), ReplicaError> {
+        let (_, change) = self.draft(&self.identity, key, value);
+        self.replica.lock().commit(&self.identity, vec![(MAIN, change)])
+    }
+
+    fn changes(&self) -> usize {
+        self.replica.lock().history().entries().len()
+    }
+
+    /// Dials as a peer that does not keep to the protocol.
+    async fn call(&self, caller: &Identity, ticket: Option<&Ticket>) -> Result<(Link, weft_link::Endpoint), LinkError> {
+        let endpoint = Network::Loopback.bind(Identity::generate().device_key(b""), 0, &[]).await?;
+        let mut roster = Roster::new(self.replica.lock().roster().project());
+        let greeting = roster.greeting(caller, endpoint.id(), ticket);
+        let admit = |greeting, device| roster.admit(greeting, device);
+        let link = Link::dial((&endpoint, Network::Loopback), self.node.address(), Protocol::Sync, &greeting, admit);
+        Ok((link.await?, endpoint))
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_joiner_gets_history_and_files_and_its_own_edits_come_back() {
+    let ada = Copy::found().await;
+    let bytes = vec![7; 3 << 20];
+    let hash = ada.replica.lock().blobs().insert(&bytes).unwrap();
+    let files = Attachment::encode(&[Attachment { path: "a.glb".into(), hash, size: bytes.len() as u64 }]);
+    ada.write("asset//files", files).unwrap();
+
+    let bo = Copy::join(ada.invite(Role::Editor)).await;
+    assert_eq!(bo.node.sync(PATIENCE).await.len(), 1);
+    assert_eq!(bo.replica.lock().blobs().read(&hash).unwrap(), bytes);
+
+    bo.write("a/0/x", "from Bo".into()).unwrap();
+    bo.node.sync(PATIENCE).await;
+    assert_eq!(ada.changes(), 2);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn strangers_and_players_get_no_history() {
+    let ada = Copy::found().await;
+    let stranger = ada.call(&Identity::generate(), None).await;
+    assert!(matches!(stranger, Err(LinkError::Denied(Denial::NotInvited))));
+    let player = ada.call(&Identity::generate(), Some(&ada.invite(Role::Player))).await;
+    assert!(matches!(player, Err(LinkError::Denied(Denial::PlayersOnlyPlay))));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_viewer_cannot_edit() {
+    let ada = Copy::found().await;
+    let viewer = Copy::join(ada.invite(Role::Viewer)).await;
+    viewer.node.sync(PATIENCE).await;
+    assert!(matches!(viewer.write("a/0/x", Value::Null), Err(ReplicaError::NotAllowed(Some(Role::Viewer)))));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_bad_change_closes_its_link_with_the_reason_and_leaves_nothing() {
+    let ada = Copy::found().await;
+    let honest = Copy::join(ada.invite(Role::Editor)).await;
+    honest.node.sync(PATIENCE).await;
+    let project = ada.replica.lock().roster().project();
+    let (editor, stranger) = (Identity::generate(), Identity::generate());
+    let ticket = ada.invite(Role::Editor);
+
+    let record = |author: &Identity, signer: &Identity| {
+        let (origin, change) = ada.draft(author, "a/0/x", "bad".into());
+        Record::sign(project, signer, origin, change).encode()
+    };
+    let mut altered = record(&editor, &editor);
+    *altered.last_mut().unwrap() ^= 1;
+    let (origin, change) = ada.draft(&editor, "a/0/x", Value::Null);
+    let mut draft = ada.replica.lock().history().draft(ActorId::new(&origin, 2, 2), &[change.hash()]);
+    draft.writes = change.writes.clone();
+    let dangling = Record::sign(project, &editor, origin, draft.seal().unwrap()).encode();
+
+    let cases = [
+        (record(&stranger, &stranger), "only members"),
+        (record(&ada.identity, &editor), "signature"),
+        (altered, "the change"),
+        (dangling, "has not arrived"),
+        (b"noise".to_vec(), "damaged"),
+    ];
+    for (bad, reason) in cases {
+        let (mut link, _endpoint) = ada.call(&editor, Some(&ticket)).await.unwrap();
+        let (origin, change) = ada.draft(&editor, "b/0/x", "good".into());
+        let good = Record::sign(project, &editor, origin, change).encode();
+        link.writer.send(&Message::Changes(vec![ByteBuf::from(good), ByteBuf::from(bad)])).await.unwrap();
+        let closed = link.connection.closed().await.to_string();
+        assert!(closed.contains(reason), "{closed}");
+        assert_eq!(ada.changes(), 0);
+    }
+
+    ada.write("a/0/x", "fine".into()).unwrap();
+    honest.node.sync(PATIENCE).await;
+    assert_eq!(honest.changes(), 1);
+}
+
+#[test]
+fn changes_pass_through_a_peer_that_did_not_write_them() {
+    let owner = Identity::generate();
+    let roster = Roster::found(&owner, [0; 16]);
+    let open = || Replica::open(roster.project(), Store::in_memory(), Blobs::new("unused".into())).unwrap();
+    let (mut first, mut middle, mut last) = (open(), open(), open());
+    first.update_roster(|held| *held = roster.clone()).unwrap();
+    let origin = Origin { author: Author(owner.id().0), branch: MAIN };
+    let mut draft = first.history().draft(ActorId::new(&origin, 1, 1), &[]);
+    draft.writes.push(Write { key: "a/0/x".into(), value: Value::Null, replaces: Default::default() });
+    first.commit(&owner, vec![(MAIN, draft.seal().unwrap())]).unwrap();
+
+    converse(&mut first, &mut middle);
+    converse(&mut middle, &mut last);
+    assert_eq!(last.history().heads(MAIN), first.history().heads(MAIN));
+    assert_eq!(last.history().entries().len(), 1);
+}
+
+fn converse(left: &mut Replica, right: &mut Replica) {
+    let (mut ours, mut theirs) = (Session::new(left, 0), Session::new(right, 0));
+    while ours.level(left).is_none() || theirs.level(right).is_none() {
+        let (sent, answer) = (ours.next(left).unwrap(), theirs.next(right).unwrap());
+        assert!(sent.is_some() || answer.is_some(), "both ends fell silent before they were level");
+        sent.into_iter().for_each(|message| theirs.receive(right, message).unwrap());
+        answer.into_iter().for_each(|message| ours.receive(left, message).unwrap());
+    }
+}

@@ -1,0 +1,113 @@
+//! Files named by the BLAKE3 of their contents.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use blake3::Hash;
+use tempfile::NamedTempFile;
+
+use crate::atomic;
+
+/// A folder of files named by hash. A file that is there is whole.
+#[derive(Clone, Debug)]
+pub struct Blobs {
+    folder: PathBuf,
+}
+
+impl Blobs {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
+    pub fn path(&self, hash: &Hash) -> PathBuf {
+        self.folder.join(hash.to_hex().as_str())
+    }
+
+    pub fn contains(&self, hash: &Hash) -> bool {
+        self.path(hash).is_file()
+    }
+
+    /// Reads a file, and refuses one that no longer matches its name.
+    pub fn read(&self, hash: &Hash) -> io::Result<Vec<u8>> {
+        let bytes = fs::read(self.path(hash))?;
+        if blake3::hash(&bytes) == *hash { Ok(bytes) } else { Err(mismatch(hash)) }
+    }
+
+    pub fn insert(&self, bytes: &[u8]) -> io::Result<Hash> {
+        let hash = blake3::hash(bytes);
+        if self.read(&hash).is_err() {
+            let mut writer = self.writer(hash)?;
+            writer.write_all(bytes)?;
+            writer.finish()?;
+        }
+        Ok(hash)
+    }
+
+    /// Starts a file whose contents must come to `expected`.
+    pub fn writer(&self, expected: Hash) -> io::Result<BlobWriter> {
+        let file = atomic::temporary_in(&self.folder)?;
+        Ok(BlobWriter { file, hasher: blake3::Hasher::new(), expected, path: self.path(&expected) })
+    }
+}
+
+/// A file on its way into [`Blobs`]. Dropping it leaves nothing behind.
+pub struct BlobWriter {
+    file: NamedTempFile,
+    hasher: blake3::Hasher,
+    expected: Hash,
+    path: PathBuf,
+}
+
+impl BlobWriter {
+    pub fn finish(self) -> io::Result<()> {
+        if self.hasher.finalize() != self.expected {
+            return Err(mismatch(&self.expected));
+        }
+        atomic::persist(self.file, &self.path)
+    }
+}
+
+impl Write for BlobWriter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.file.write(bytes)?;
+        self.hasher.update(&bytes[..written]);
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+fn mismatch(hash: &Hash) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, format!("the contents of file {hash} do not match its hash"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wrong_bytes_leave_nothing_behind() {
+        let folder = tempfile::tempdir().unwrap();
+        let blobs = Blobs::new(folder.path().to_owned());
+        let mut writer = blobs.writer(blake3::hash(b"right")).unwrap();
+        writer.write_all(b"wrong").unwrap();
+        assert_eq!(writer.finish().unwrap_err().kind(), io::ErrorKind::InvalidData);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+
+    #[test]
+    fn a_damaged_file_is_refused_and_inserting_it_again_mends_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let blobs = Blobs::new(folder.path().to_owned());
+        let hash = blobs.insert(b"model").unwrap();
+        fs::write(blobs.path(&hash), b"modem").unwrap();
+        assert!(blobs.read(&hash).is_err());
+        blobs.insert(b"model").unwrap();
+        assert_eq!(blobs.read(&hash).unwrap(), b"model");
+    }
+}

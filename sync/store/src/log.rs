@@ -1,0 +1,159 @@
+//! An append-only log of records, and a few named values beside it.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition, WriteTransaction};
+
+const RECORDS: TableDefinition<u64, &[u8]> = TableDefinition::new("records");
+const VALUES: TableDefinition<&str, &[u8]> = TableDefinition::new("values");
+const CACHE_BYTES: usize = 32 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("the disk is full, so nothing was saved; free some space and try again")]
+    Full,
+    #[error("record {0} is missing from the project's history")]
+    MissingRecord(usize),
+    #[error("the project's history cannot be read or written: {0}")]
+    Database(Box<redb::Error>),
+}
+
+impl From<redb::Error> for StoreError {
+    fn from(error: redb::Error) -> Self {
+        use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+        match &error {
+            redb::Error::Io(cause) if matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge) => Self::Full,
+            _ => Self::Database(Box::new(error)),
+        }
+    }
+}
+
+/// One project's database. Only one process can have it open.
+pub struct Store {
+    /// `None` for a store in memory.
+    path: Option<PathBuf>,
+    /// `None` after a failed write: redb then refuses everything until the file is opened again.
+    database: Option<Database>,
+}
+
+impl Store {
+    /// Opens the database at `path`, or makes it.
+    pub fn open(path: &Path) -> Result<Self, StoreError> {
+        let mut store = Self { path: Some(path.to_owned()), database: None };
+        store.database()?;
+        Ok(store)
+    }
+
+    /// A store that lasts as long as the value does.
+    pub fn in_memory() -> Self {
+        Self { path: None, database: None }
+    }
+
+    /// Stores `records` from position `first` on: all of them or none.
+    pub fn append<'a>(&mut self, first: usize, records: impl IntoIterator<Item = &'a [u8]>) -> Result<(), StoreError> {
+        self.write(|transaction| {
+            let mut table = transaction.open_table(RECORDS)?;
+            // A commit that was reported as failed may have reached the disk all the same.
+            while table.last()?.is_some_and(|(position, _)| position.value() >= first as u64) {
+                table.pop_last()?;
+            }
+            for (position, record) in (first as u64..).zip(records) {
+                table.insert(position, record)?;
+            }
+            Ok(())
+        })
+    }
+
+    pub fn record(&mut self, position: usize) -> Result<Vec<u8>, StoreError> {
+        self.get(RECORDS, position as u64)?.ok_or(StoreError::MissingRecord(position))
+    }
+
+    pub fn record_count(&mut self) -> Result<usize, StoreError> {
+        let last = |database: &Database| match database.begin_read()?.open_table(RECORDS) {
+            Ok(table) => Ok(table.last()?.map(|(position, _)| position.value())),
+            Err(redb::TableError::TableDoesNotExist(_)) => Ok(None),
+            Err(error) => Err(redb::Error::from(error)),
+        };
+        Ok(last(self.database()?)?.map_or(0, |position| position as usize + 1))
+    }
+
+    pub fn value(&mut self, name: &str) -> Result<Option<Vec<u8>>, StoreError> {
+        self.get(VALUES, name)
+    }
+
+    pub fn set_value(&mut self, name: &str, value: &[u8]) -> Result<(), StoreError> {
+        self.write(|transaction| {
+            transaction.open_table(VALUES)?.insert(name, value)?;
+            Ok(())
+        })
+    }
+
+    fn get<K: redb::Key>(
+        &mut self,
+        table: TableDefinition<K, &'static [u8]>,
+        key: K::SelfType<'_>,
+    ) -> Result<Option<Vec<u8>>, StoreError> {
+        let read = |database: &Database| match database.begin_read()?.open_table(table) {
+            Ok(table) => Ok(table.get(key)?.map(|bytes| bytes.value().to_vec())),
+            Err(redb::TableError::TableDoesNotExist(_)) => Ok(None),
+            Err(error) => Err(redb::Error::from(error)),
+        };
+        Ok(read(self.database()?)?)
+    }
+
+    fn write(&mut self, edit: impl FnOnce(&WriteTransaction) -> Result<(), redb::Error>) -> Result<(), StoreError> {
+        let commit = |database: &Database| {
+            let mut transaction = database.begin_write()?;
+            transaction.set_quick_repair(true);
+            edit(&transaction)?;
+            Ok::<_, redb::Error>(transaction.commit()?)
+        };
+        let outcome = commit(self.database()?);
+        if outcome.is_err() && self.path.is_some() {
+            self.database = None;
+        }
+        Ok(outcome?)
+    }
+
+    fn database(&mut self) -> Result<&Database, StoreError> {
+        let database = match self.database.take() {
+            Some(database) => database,
+            None => {
+                let mut builder = Database::builder();
+                builder.set_cache_size(CACHE_BYTES);
+                match &self.path {
+                    Some(path) => builder.create(path),
+                    None => builder.create_with_backend(redb::backends::InMemoryBackend::new()),
+                }
+                .map_err(redb::Error::from)?
+            }
+        };
+        Ok(self.database.insert(database))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn records_and_values_are_there_after_reopening() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("history.redb");
+        let mut store = Store::open(&path).unwrap();
+        assert_eq!((store.record_count().unwrap(), store.value("name").unwrap()), (0, None));
+        store.append(0, [b"one".as_slice(), b"lost", b"lost too"]).unwrap();
+        store.append(1, [b"two".as_slice()]).unwrap();
+        store.set_value("name", b"value").unwrap();
+        drop(store);
+
+        let mut store = Store::open(&path).unwrap();
+        assert_eq!(store.record_count().unwrap(), 2);
+        assert_eq!(store.record(1).unwrap(), b"two");
+        assert_eq!(store.value("name").unwrap().unwrap(), b"value");
+        assert!(matches!(store.record(2), Err(StoreError::MissingRecord(2))));
+    }
+}
