@@ -1,0 +1,30 @@
+import type { LucideIcon } from "lucide-preact";
+import { notifyError } from "../state/toasts";
+
+/** Something a person can do. Menus, shortcuts, buttons and the palette all draw from these. */
+export interface Action {
+  label: string;
+  /** For the palette, where no menu says what the label is about. */
+  longLabel?: string;
+  icon?: LucideIcon;
+  /** Such as "Ctrl+Shift+D". Ctrl is Command on a Mac. */
+  shortcut?: string;
+  /** Whether the shortcut works in a text field too. */
+  whileTyping?: boolean;
+  enabled?: () => boolean;
+  checked?: () => boolean;
+  run: () => unknown;
+}
+
+export function isEnabled(action: Action): boolean {
+  return action.enabled?.() ?? true;
+}
+
+export function perform(action: Action) {
+  if (isEnabled(action)) new Promise((resolve) => resolve(action.run())).catch(notifyError);
+}
+
+export function shortcutText(shortcut: string): string {
+  const short = shortcut.replace("Escape", "Esc").replace("Delete", "Del");
+  return navigator.userAgent.includes("Mac OS") ? short.replace("Ctrl+", "⌘").replace("Shift+", "⇧") : short;
+}

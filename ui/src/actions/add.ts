@@ -1,0 +1,36 @@
+import {
+  Box,
+  Circle,
+  CircleDashed,
+  Cylinder,
+  Lightbulb,
+  Pill,
+  Spotlight,
+  Square,
+  Sun,
+  Video,
+  type LucideIcon,
+} from "lucide-preact";
+import type { Preset } from "../api/generated";
+import { send } from "../api/view";
+import { humanize } from "../lib/words";
+import { canEdit } from "../state/project";
+import type { Action } from "./action";
+
+function add(preset: Preset, icon: LucideIcon): Action {
+  const label = humanize(preset);
+  return {
+    label,
+    longLabel: `Add ${label.toLowerCase()}`,
+    icon,
+    enabled: () => canEdit.value,
+    run: () => send({ type: "add", preset }),
+  };
+}
+
+export const presets = [
+  [add("empty", CircleDashed)],
+  [add("box", Box), add("sphere", Circle), add("capsule", Pill), add("cylinder", Cylinder), add("plane", Square)],
+  [add("pointLight", Lightbulb), add("spotLight", Spotlight), add("sun", Sun)],
+  [add("camera", Video)],
+];

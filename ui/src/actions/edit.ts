@@ -1,0 +1,63 @@
+import { CopyPlus, IndentDecrease, IndentIncrease, Pencil, Trash2 } from "lucide-preact";
+import { send } from "../api/view";
+import { renaming, reparent, siblingAbove } from "../panels/outliner/rows";
+import { showPanel } from "../state/layout";
+import { canEdit, inspected, outline } from "../state/project";
+import type { Action } from "./action";
+
+const canEditSelection = () => canEdit.value && inspected.value.count > 0;
+
+function grandparentPath(): string | undefined {
+  return inspected.value.active?.parent?.replace(/\/[^/]*$/, "") || undefined;
+}
+
+export const rename: Action = {
+  label: "Rename",
+  icon: Pencil,
+  shortcut: "F2",
+  enabled: () => canEditSelection() && outline.value.focus !== null,
+  run() {
+    showPanel("left", "outliner");
+    renaming.value = inspected.value.active?.id ?? null;
+  },
+};
+
+export const duplicate: Action = {
+  label: "Duplicate",
+  icon: CopyPlus,
+  shortcut: "Ctrl+D",
+  enabled: canEditSelection,
+  run: () => send({ type: "duplicate" }),
+};
+
+export const remove: Action = {
+  label: "Delete",
+  icon: Trash2,
+  shortcut: "Delete",
+  enabled: canEditSelection,
+  run: () => send({ type: "delete" }),
+};
+
+export const moveIn: Action = {
+  label: "Move into the entity above",
+  icon: IndentIncrease,
+  shortcut: "Ctrl+]",
+  enabled: () => canEditSelection() && siblingAbove() !== undefined,
+  run() {
+    const parent = siblingAbove();
+    if (parent) reparent(parent.id);
+  },
+};
+
+export const moveOut: Action = {
+  label: "Move out of its parent",
+  icon: IndentDecrease,
+  shortcut: "Ctrl+[",
+  enabled: () => canEditSelection() && grandparentPath() !== undefined,
+  run() {
+    const parent = grandparentPath();
+    if (parent) reparent(parent);
+  },
+};
+
+export const deselect: Action = { label: "Select nothing", shortcut: "Escape", run: () => send({ type: "cancel" }) };

@@ -1,0 +1,63 @@
+import { FolderOpen, FolderPlus, Link, LogOut, Play, Upload, User, UserPlus } from "lucide-preact";
+import { call } from "../api/client";
+import { JoinDialog } from "../dialogs/JoinDialog";
+import { NewProjectDialog } from "../dialogs/NewProjectDialog";
+import { OpenDialog } from "../dialogs/OpenDialog";
+import { ProfileDialog } from "../dialogs/ProfileDialog";
+import { ShareDialog } from "../dialogs/ShareDialog";
+import { chooseModels } from "../state/importing";
+import { openDialog } from "../state/overlays";
+import { canEdit, connected } from "../state/project";
+import { closeProject, enterProject, home } from "../state/session";
+import type { Action } from "./action";
+
+export const newProject: Action = {
+  label: "New project…",
+  icon: FolderPlus,
+  run: () => openDialog(<NewProjectDialog />),
+};
+
+export const openProject: Action = {
+  label: "Open project…",
+  icon: FolderOpen,
+  shortcut: "Ctrl+O",
+  async run() {
+    if (!home.value?.nativeDialogs) return openDialog(<OpenDialog />);
+    const [folder] = await call("pick", { what: "folder" });
+    if (folder) await enterProject(call("openProject", { folder }));
+  },
+};
+
+export const joinProject: Action = { label: "Join a project…", icon: Link, run: () => openDialog(<JoinDialog />) };
+
+export const importModel: Action = {
+  label: "Import model…",
+  icon: Upload,
+  shortcut: "Ctrl+I",
+  enabled: () => canEdit.value,
+  run: chooseModels,
+};
+
+export const play: Action = {
+  label: "Play",
+  icon: Play,
+  shortcut: "Ctrl+P",
+  whileTyping: true,
+  enabled: () => connected.value,
+  run: () => call("play", {}),
+};
+
+export const share: Action = {
+  label: "Share…",
+  icon: UserPlus,
+  enabled: () => connected.value,
+  run: () => openDialog(<ShareDialog />),
+};
+
+export const editProfile: Action = {
+  label: "Your name and colour…",
+  icon: User,
+  run: () => openDialog(<ProfileDialog />),
+};
+
+export const close: Action = { label: "Close project", icon: LogOut, run: closeProject };

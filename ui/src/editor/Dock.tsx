@@ -1,0 +1,62 @@
+import { PanelBottom, PanelLeft, PanelRight } from "lucide-preact";
+import { dockToggles } from "../actions/view";
+import { panels } from "../panels/registry";
+import { docks, showPanel, type Side } from "../state/layout";
+import { IconButton, performing } from "../widgets/Button";
+import { Splitter } from "./Splitter";
+
+const ICONS = { left: PanelLeft, right: PanelRight, bottom: PanelBottom };
+const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
+
+export function Dock({ side }: { side: Side }) {
+  const dock = docks[side];
+  const tabs = panels.filter((panel) => panel.side === side);
+  const shown = tabs.find((panel) => panel.id === dock.panel.value) ?? tabs[0];
+  if (!shown) return null;
+  const collapsed = dock.collapsed.value;
+
+  function switchTab(event: KeyboardEvent, index: number) {
+    const step = ARROWS[event.key];
+    const next = step && tabs.at((index + step) % tabs.length);
+    if (!next) return;
+    showPanel(side, next.id);
+    document.getElementById(`tab-${next.id}`)?.focus();
+  }
+
+  return (
+    <section class="dock" data-side={side} data-collapsed={collapsed} style={{ "--size": `${dock.size.value}px` }}>
+      <header>
+        <div class="tabs" role="tablist" aria-label={dockToggles[side].label}>
+          {tabs.map((panel, index) => (
+            <button
+              key={panel.id}
+              id={`tab-${panel.id}`}
+              type="button"
+              role="tab"
+              aria-selected={panel === shown && !collapsed}
+              tabIndex={panel === shown ? 0 : -1}
+              onClick={() => showPanel(side, panel.id)}
+              onKeyDown={(event) => switchTab(event, index)}
+            >
+              {panel.title}
+            </button>
+          ))}
+        </div>
+        {!collapsed && shown.Tools && <shown.Tools />}
+        <IconButton
+          icon={ICONS[side]}
+          label={`${collapsed ? "Show" : "Hide"} the ${side} panel`}
+          {...performing(dockToggles[side])}
+        />
+      </header>
+      {!collapsed && (
+        <>
+          <div class="panel" role="tabpanel" aria-labelledby={`tab-${shown.id}`}>
+            <shown.Content />
+          </div>
+          <Splitter side={side} />
+        </>
+      )}
+    </section>
+  );
+}

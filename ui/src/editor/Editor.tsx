@@ -1,0 +1,49 @@
+import { useSignalEffect } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
+import { allActions } from "../actions/registry";
+import { useShortcuts } from "../actions/shortcuts";
+import { followProject } from "../state/follow";
+import { carried } from "../state/overlays";
+import { status } from "../state/project";
+import { Dock } from "./Dock";
+import { fileDrop } from "./fileDrop";
+import { TopBar } from "./TopBar";
+import { Viewport } from "./Viewport";
+
+function Carried() {
+  if (!carried.value) return null;
+  const { label, x, y } = carried.value;
+  return (
+    <div class="carried clip" style={{ left: x, top: y }}>
+      {label}
+    </div>
+  );
+}
+
+export function Editor() {
+  useLayoutEffect(followProject, []);
+  useShortcuts(allActions);
+  useSignalEffect(() => {
+    if (status.value) document.title = `${status.value.project} – Weft`;
+    return () => void (document.title = "Weft");
+  });
+
+  return (
+    <div
+      class="editor"
+      {...fileDrop}
+      onContextMenu={(event) => event.target instanceof HTMLInputElement || event.preventDefault()}
+    >
+      <TopBar />
+      <div class="workbench">
+        <Dock side="left" />
+        <main class="centre">
+          <Viewport />
+          <Dock side="bottom" />
+        </main>
+        <Dock side="right" />
+      </div>
+      <Carried />
+    </div>
+  );
+}

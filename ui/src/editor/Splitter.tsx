@@ -1,0 +1,43 @@
+import { followDrag } from "../lib/drag";
+import { clamp } from "../lib/numbers";
+import { docks, type Side } from "../state/layout";
+
+/** As the style sheet also holds: no dock may take more of the window, so that the viewport stays the largest thing. */
+const LARGEST_SHARE = 0.3;
+const KEY_STEP = 16;
+const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+
+export function Splitter({ side }: { side: Side }) {
+  const { size, minimum, usual } = docks[side];
+  const lying = side === "bottom";
+  const growth = side === "left" ? 1 : -1;
+  const largest = () => Math.round((lying ? innerHeight : innerWidth) * LARGEST_SHARE);
+  const resize = (wanted: number) => (size.value = Math.round(clamp(wanted, minimum, Math.max(minimum, largest()))));
+
+  function drag(press: PointerEvent) {
+    if (press.button !== 0) return;
+    const start = Math.min(size.value, largest());
+    followDrag(press, {
+      cursor: lying ? "row-resize" : "col-resize",
+      threshold: 1,
+      move: (event) => resize(start + growth * (lying ? event.clientY - press.clientY : event.clientX - press.clientX)),
+      cancel: () => resize(start),
+    });
+  }
+
+  return (
+    <div
+      class="splitter"
+      role="separator"
+      tabIndex={0}
+      aria-label={`Resize the ${side} panel`}
+      aria-orientation={lying ? "horizontal" : "vertical"}
+      aria-valuenow={size.value}
+      aria-valuemin={minimum}
+      aria-valuemax={largest()}
+      onPointerDown={drag}
+      onDblClick={() => resize(usual)}
+      onKeyDown={(event) => resize(size.value + growth * KEY_STEP * (ARROWS[event.key] ?? 0))}
+    />
+  );
+}

@@ -1,0 +1,35 @@
+import { Play, Search } from "lucide-preact";
+import { play, share } from "../actions/file";
+import { palette } from "../actions/registry";
+import { myRole, status } from "../state/project";
+import { Button, IconButton, performing } from "../widgets/Button";
+import { Logo } from "../widgets/Logo";
+import { MenuBar } from "./MenuBar";
+import { People } from "./People";
+import { SyncStatus } from "./SyncStatus";
+
+export function TopBar() {
+  return (
+    <header class="topbar">
+      <div class="topbar-start">
+        <Logo size={22} />
+        <MenuBar />
+        <IconButton icon={Search} label="Find a command" {...performing(palette)} />
+      </div>
+      <div class="topbar-middle">
+        <h1 class="clip">{status.value?.project}</h1>
+        {myRole.value === "viewer" && <span class="badge">View only</span>}
+        <SyncStatus />
+      </div>
+      <div class="topbar-end">
+        <People />
+        <Button icon={Play} data-tip="Run the game in a window that follows your edits" {...performing(play)}>
+          Play
+        </Button>
+        <Button primary {...performing(share)}>
+          Share
+        </Button>
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,81 @@
+import { MonitorOff, Unplug, X } from "lucide-preact";
+import { useLayoutEffect } from "preact/hooks";
+import { uploading } from "../state/importing";
+import { busy, connection, noViewport } from "../state/project";
+import { canvas, dropHint } from "../state/viewport";
+import { IconButton, Spinner } from "../widgets/Button";
+import { EmptyState } from "../widgets/EmptyState";
+import { reportInput } from "./viewportInput";
+
+const CONTROLS = { "Right drag": "Orbit", "Middle drag": "Pan", Scroll: "Zoom", F: "Frame", Ctrl: "Snap" };
+
+function Progress() {
+  const task = uploading.value?.task ?? busy.value;
+  if (!task) return null;
+  return (
+    <div class="progress" role="status">
+      <Spinner />
+      <span class="clip">{task}</span>
+      {uploading.value && <IconButton icon={X} label="Cancel" onClick={uploading.value.cancel} />}
+    </div>
+  );
+}
+
+function Overlay() {
+  if (connection.value === "lost") {
+    return (
+      <div class="cover" role="alert">
+        <EmptyState icon={Unplug} title="Connection lost">
+          <p>Your earlier edits are saved. This page reconnects by itself; if Weft has stopped, start it again.</p>
+        </EmptyState>
+      </div>
+    );
+  }
+  if (noViewport.value !== null) {
+    return (
+      <div class="cover">
+        <EmptyState icon={MonitorOff} title="The scene cannot be drawn here">
+          <p>{noViewport.value}</p>
+          <p>You can still edit in the outliner and the inspector.</p>
+        </EmptyState>
+      </div>
+    );
+  }
+  return (
+    <ul class="controls" aria-label="Viewport controls">
+      {Object.entries(CONTROLS).map(([input, effect]) => (
+        <li key={input}>
+          <strong>{input}</strong> {effect}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function DropHint() {
+  if (!dropHint.value) return null;
+  return (
+    <div class="drop-hint">
+      <span>{dropHint.value}</span>
+    </div>
+  );
+}
+
+export function Viewport() {
+  useLayoutEffect(() => reportInput(canvas.current!), []);
+  return (
+    <div class="viewport">
+      <canvas
+        ref={canvas}
+        tabIndex={0}
+        role="application"
+        aria-label="3D viewport"
+        data-testid="viewport"
+        data-frames="0"
+      />
+      <Overlay />
+      <DropHint />
+      <Progress />
+    </div>
+  );
+}

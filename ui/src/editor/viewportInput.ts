@@ -1,0 +1,109 @@
+import type { ViewInput } from "../api/generated";
+import { send } from "../api/view";
+
+type PointerInput = Extract<ViewInput, { type: "pointer" }>;
+
+const PIXELS_PER_LINE = 32;
+
+function reportSize(canvas: HTMLCanvasElement, signal: AbortSignal) {
+  function report() {
+    const { clientWidth: width, clientHeight: height } = canvas;
+    if (width > 0 && height > 0) send({ type: "resize", width, height, scale: devicePixelRatio });
+  }
+
+  // Moving to a screen of another density resizes nothing.
+  function watchDensity() {
+    const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+    query.addEventListener("change", report, { signal, once: true });
+    query.addEventListener("change", watchDensity, { signal, once: true });
+  }
+
+  const observer = new ResizeObserver(report);
+  observer.observe(canvas);
+  signal.addEventListener("abort", () => observer.disconnect());
+  watchDensity();
+}
+
+function reportPointer(canvas: HTMLCanvasElement, signal: AbortSignal) {
+  let held: number | null = null;
+  let move: PointerInput | null = null;
+  let wheel = 0;
+  let frame: number | null = null;
+
+  function describe(phase: PointerInput["phase"], event: PointerEvent): PointerInput {
+    const box = canvas.getBoundingClientRect();
+    const [x, y] = [event.clientX - box.left, event.clientY - box.top];
+    const modifiers = { shift: event.shiftKey, ctrl: event.ctrlKey || event.metaKey, alt: event.altKey };
+    return { type: "pointer", phase, x, y, button: held ?? 0, ...modifiers };
+  }
+
+  function flush() {
+    if (move) send(move);
+    if (wheel !== 0) send({ type: "wheel", delta: wheel });
+    move = null;
+    wheel = 0;
+  }
+
+  /** Sends at once after a pause, and then at most once a frame. */
+  function pace() {
+    if (frame !== null || (!move && wheel === 0)) return;
+    flush();
+    frame = requestAnimationFrame(() => {
+      frame = null;
+      pace();
+    });
+  }
+
+  function sendInOrder(input: ViewInput) {
+    flush();
+    send(input);
+  }
+
+  function listen<Type extends keyof HTMLElementEventMap>(
+    type: Type,
+    handle: (event: HTMLElementEventMap[Type]) => void,
+  ) {
+    canvas.addEventListener(type, handle, { signal, passive: false });
+  }
+
+  listen("pointerdown", (event) => {
+    if (held !== null || event.button > 2) return;
+    held = event.button;
+    // First, so that a half-typed field is applied before the selection changes.
+    canvas.focus();
+    canvas.setPointerCapture(event.pointerId);
+    sendInOrder(describe("down", event));
+  });
+  listen("pointermove", (event) => {
+    move = describe("move", event);
+    pace();
+  });
+  listen("pointerup", (event) => {
+    if (held !== null) sendInOrder(describe("up", event));
+    held = null;
+  });
+  listen("pointercancel", () => {
+    if (held !== null) sendInOrder({ type: "cancel" });
+    held = null;
+  });
+  listen("pointerleave", (event) => {
+    if (held === null) sendInOrder(describe("leave", event));
+  });
+  listen("wheel", (event) => {
+    event.preventDefault();
+    wheel += event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_PER_LINE);
+    pace();
+  });
+  // Without this, WebKitGTK never ends a right drag.
+  listen("contextmenu", (event) => event.preventDefault());
+  // The middle button would start scrolling, or paste.
+  listen("mousedown", (event) => event.button === 1 && event.preventDefault());
+}
+
+/** Sends the canvas's size and pointer to Rust until the returned function is called. */
+export function reportInput(canvas: HTMLCanvasElement): () => void {
+  const listening = new AbortController();
+  reportSize(canvas, listening.signal);
+  reportPointer(canvas, listening.signal);
+  return () => listening.abort();
+}

@@ -1,0 +1,46 @@
+import { RotateCcw } from "lucide-preact";
+import type { EntityReport, FieldSchema } from "../../api/generated";
+import { send } from "../../api/view";
+import { humanize } from "../../lib/words";
+import { apply, setField } from "../../state/edits";
+import { inspected } from "../../state/project";
+import { IconButton } from "../../widgets/Button";
+import { Control } from "./Control";
+
+export function Field({
+  entity: report,
+  component,
+  field,
+}: {
+  entity: EntityReport;
+  component: string;
+  field: FieldSchema;
+}) {
+  const entity = report.id;
+  const label = humanize(field.name);
+  const explicit = inspected.value.explicit.includes(`${component}.${field.name}`);
+  const reset = () => apply(`Reset ${label.toLowerCase()}`, { op: "clear", entity, component, fields: [field.name] });
+  return (
+    <div class="property" role="group" aria-description={field.help} data-kind={field.kind.type}>
+      <span class="property-name clip" data-tip={field.help}>
+        {label}
+      </span>
+      <Control
+        kind={field.kind}
+        label={label}
+        value={report.components[component]?.[field.name] ?? null}
+        onPreview={(value) => send({ type: "preview", entity, component, data: { [field.name]: value } })}
+        onCommit={(value) => setField(entity, component, field.name, value)}
+        onCancel={() => send({ type: "cancel" })}
+      />
+      {explicit && (
+        <IconButton
+          icon={RotateCcw}
+          label={`Reset ${label.toLowerCase()}`}
+          data-tip="Reset to the default"
+          onClick={reset}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import { MousePointerClick, Plus } from "lucide-preact";
+import type { Action } from "../../actions/action";
+import type { EntityReport } from "../../api/generated";
+import { humanize } from "../../lib/words";
+import { apply, rename } from "../../state/edits";
+import { canEdit, inspected, schema } from "../../state/project";
+import { Button } from "../../widgets/Button";
+import { DraftInput } from "../../widgets/DraftInput";
+import { EmptyState } from "../../widgets/EmptyState";
+import { Menu } from "../../widgets/Menu";
+import { useOpener } from "../../widgets/useOpener";
+import { Section } from "./Section";
+
+function AddComponent({ entity }: { entity: EntityReport }) {
+  const { anchor, close, button } = useOpener("menu");
+  const absent = schema.value.filter(({ name }) => !(name in entity.components));
+  if (absent.length === 0 || !canEdit.value) return null;
+  const choices = absent.map(({ name }): Action => ({
+    label: humanize(name),
+    run: () =>
+      apply(`Add ${humanize(name).toLowerCase()}`, { op: "set", entity: entity.id, component: name, data: {} }),
+  }));
+  return (
+    <footer>
+      <Button icon={Plus} {...button}>
+        Add component
+      </Button>
+      {anchor && <Menu label="Add component" anchor={anchor} groups={[choices]} onClose={close} />}
+    </footer>
+  );
+}
+
+function Entity({ entity, count }: { entity: EntityReport; count: number }) {
+  function commitName(text: string): boolean {
+    const name = text.trim();
+    if (name && name !== entity.name) rename(entity.id, name);
+    return name !== "";
+  }
+
+  return (
+    <div class="inspector">
+      <header>
+        <DraftInput
+          class="entity-name"
+          aria-label="Name"
+          disabled={!canEdit.value}
+          value={entity.name}
+          onCommit={commitName}
+        />
+        <p class="clip hint">{count > 1 ? `${count} selected. Edits here change only this one.` : entity.path}</p>
+      </header>
+      {schema.value
+        .filter(({ name }) => name in entity.components)
+        .map((component) => (
+          <Section key={component.name} entity={entity} component={component} />
+        ))}
+      <AddComponent entity={entity} />
+    </div>
+  );
+}
+
+export function Inspector() {
+  const { active, count } = inspected.value;
+  // The key drops half-typed text with the entity that it was meant for.
+  if (active) return <Entity key={active.id} entity={active} count={count} />;
+  return (
+    <EmptyState icon={MousePointerClick} title="Nothing selected">
+      <p>Click something in the viewport or the outliner to see its properties.</p>
+    </EmptyState>
+  );
+}

@@ -1,0 +1,92 @@
+import { Box, ChevronRight, Group, Lightbulb, Package, Video, type LucideIcon } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { EntityKind, Row } from "../../api/generated";
+import { send } from "../../api/view";
+import { rename } from "../../state/edits";
+import { canEdit } from "../../state/project";
+import { DraftInput } from "../../widgets/DraftInput";
+import { pressRow } from "./pressRow";
+import { dropTarget, renaming, ROW_HEIGHT } from "./rows";
+
+const ICONS: Record<EntityKind, LucideIcon> = {
+  group: Group,
+  shape: Box,
+  model: Package,
+  light: Lightbulb,
+  camera: Video,
+};
+
+const keepFromRow = (event: Event) => event.stopPropagation();
+
+function NameInput({ row }: { row: Row }) {
+  const input = useRef<HTMLInputElement>(null);
+
+  useLayoutEffect(() => {
+    // The menu or palette that asked for the rename hands its focus back in this same render.
+    queueMicrotask(() => {
+      input.current?.focus();
+      input.current?.select();
+    });
+    return () => {
+      if (renaming.value === row.id) renaming.value = null;
+    };
+  }, [row.id]);
+
+  function commit(text: string): boolean {
+    const name = text.trim();
+    if (name && name !== row.name) rename(row.id, name);
+    return true;
+  }
+
+  function done(byKey: boolean) {
+    if (byKey) input.current?.closest<HTMLElement>("[role=tree]")?.focus();
+    renaming.value = null;
+  }
+
+  return (
+    <DraftInput
+      inputRef={input}
+      aria-label="New name"
+      value={row.name}
+      onCommit={commit}
+      onDone={done}
+      onPointerDown={keepFromRow}
+      onContextMenu={keepFromRow}
+    />
+  );
+}
+
+export function OutlinerRow({ row, index, focused }: { row: Row; index: number; focused: boolean }) {
+  const Icon = ICONS[row.kind];
+  return (
+    <div
+      id={`row-${row.id}`}
+      class="row"
+      role="treeitem"
+      aria-level={row.depth + 1}
+      aria-selected={row.selected}
+      aria-expanded={row.open ?? undefined}
+      data-entity={row.id}
+      data-focused={focused}
+      data-drop={dropTarget.value === row.id}
+      style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT, "--depth": row.depth }}
+      onPointerDown={(event) => pressRow(event, row)}
+      onDblClick={() => canEdit.value && (renaming.value = row.id)}
+    >
+      {row.open === null ? (
+        <span class="twisty" />
+      ) : (
+        <span
+          class="twisty"
+          onPointerDown={keepFromRow}
+          onDblClick={keepFromRow}
+          onClick={() => send({ type: "expand", entity: row.id, open: !row.open })}
+        >
+          <ChevronRight />
+        </span>
+      )}
+      <Icon />
+      {renaming.value === row.id ? <NameInput row={row} /> : <span class="clip">{row.name}</span>}
+    </div>
+  );
+}

@@ -1,0 +1,25 @@
+import type { EntityId, JsonValue, Op } from "../api/generated";
+import { send } from "../api/view";
+import { humanize } from "../lib/words";
+import { expected, inspected } from "./project";
+import { notify } from "./toasts";
+
+export function apply(label: string, ...ops: Op[]): boolean {
+  const sent = send({ type: "apply", transaction: { label, ops } });
+  if (!sent) notify("error", "That edit was not made, because the connection to Weft is lost.");
+  return sent;
+}
+
+export function rename(entity: EntityId, name: string) {
+  apply("Rename", { op: "rename", entity, name });
+}
+
+/** Shows the value at once: the field does not flick back, and a quick edit of Y builds on the edit of X. */
+export function setField(entity: EntityId, component: string, field: string, value: JsonValue) {
+  const data = { [field]: value };
+  const sent = apply(`Set ${humanize(field).toLowerCase()}`, { op: "set", entity, component, data });
+  const { active } = inspected.value;
+  if (!sent || active?.id !== entity) return;
+  const components = { ...active.components, [component]: { ...active.components[component], ...data } };
+  expected.value = { ...inspected.value, active: { ...active, components } };
+}

@@ -1,0 +1,65 @@
+import { batch } from "@preact/signals";
+import { call } from "../api/client";
+import type { ViewEvent } from "../api/generated";
+import { connect, send } from "../api/view";
+import * as project from "./project";
+import { refreshHome } from "./session";
+import { notify, notifyError } from "./toasts";
+import { drawFrame, viewportPixel } from "./viewport";
+
+function take(event: ViewEvent) {
+  switch (event.type) {
+    case "status":
+      project.status.value = event.status;
+      break;
+    case "outline":
+      project.outline.value = event.outline;
+      break;
+    case "inspected":
+      project.reported.value = event.inspected;
+      project.expected.value = null;
+      break;
+    case "assets":
+      project.assets.value = event.assets;
+      break;
+    case "notice":
+      // A refused edit is answered by a notice alone.
+      project.expected.value = null;
+      notify(event.level, event.message);
+      break;
+    case "busy":
+      project.busy.value = event.task;
+      break;
+    case "noViewport":
+      project.noViewport.value = event.reason;
+      break;
+    case "dropped":
+      send({ type: "import", files: event.files, at: viewportPixel(event.x, event.y) });
+      break;
+  }
+}
+
+/** Mirrors the open project into `project`'s signals until the returned function is called. */
+export function followProject(): () => void {
+  let following = true;
+  const disconnect = connect({
+    opened() {
+      project.connection.value = "open";
+      call("schema", {}).then(({ components }) => (project.schema.value = components), notifyError);
+    },
+    event: (event) => batch(() => take(event)),
+    frame: drawFrame,
+    async closed() {
+      // Closing or switching the project also closes the socket, and that is no loss to report.
+      await refreshHome();
+      if (!following) return;
+      project.connection.value = "lost";
+      project.busy.value = null;
+    },
+  });
+  return () => {
+    following = false;
+    disconnect();
+    project.forgetProject();
+  };
+}

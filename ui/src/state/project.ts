@@ -1,0 +1,35 @@
+import { batch, computed, signal } from "@preact/signals";
+import type { AssetReport, ComponentSchema, Inspected, Outline, StatusReport } from "../api/generated";
+
+const NO_ROWS: Outline = { total: 0, offset: 0, rows: [], focus: null };
+const NO_SELECTION: Inspected = { count: 0, active: null, explicit: [] };
+
+export const connection = signal<"connecting" | "open" | "lost">("connecting");
+export const status = signal<StatusReport | null>(null);
+export const schema = signal<ComponentSchema[]>([]);
+export const outline = signal(NO_ROWS);
+export const assets = signal<AssetReport[]>([]);
+export const busy = signal<string | null>(null);
+export const noViewport = signal<string | null>(null);
+
+export const reported = signal(NO_SELECTION);
+/** The selection as it will be once the edits just sent have landed. Rust's next word replaces it. */
+export const expected = signal<Inspected | null>(null);
+export const inspected = computed(() => expected.value ?? reported.value);
+
+export const connected = computed(() => connection.value === "open");
+export const myRole = computed(() => status.value?.me.role ?? null);
+export const canEdit = computed(() => connected.value && (myRole.value === "owner" || myRole.value === "editor"));
+
+export function forgetProject() {
+  batch(() => {
+    connection.value = "connecting";
+    status.value = null;
+    outline.value = NO_ROWS;
+    assets.value = [];
+    busy.value = null;
+    noViewport.value = null;
+    reported.value = NO_SELECTION;
+    expected.value = null;
+  });
+}

@@ -1,0 +1,16 @@
+import { effect, signal } from "@preact/signals";
+import { stored } from "./stored";
+
+export type Theme = "dark" | "light" | "system";
+
+export const theme = stored<Theme>("theme", "dark");
+
+export function followTheme() {
+  const query = matchMedia("(prefers-color-scheme: light)");
+  const systemIsLight = signal(query.matches);
+  query.addEventListener("change", () => (systemIsLight.value = query.matches));
+  effect(() => {
+    const light = theme.value === "system" ? systemIsLight.value : theme.value === "light";
+    document.documentElement.dataset.theme = light ? "light" : "dark";
+  });
+}

@@ -1,0 +1,79 @@
+import { Check } from "lucide-preact";
+import { Fragment } from "preact";
+import { isEnabled, perform, shortcutText, type Action } from "../actions/action";
+import { Popover, type Anchor } from "./Popover";
+
+export interface MenuContent {
+  label: string;
+  anchor: Anchor;
+  groups: Action[][];
+}
+
+interface Props extends MenuContent {
+  onClose: () => void;
+  /** The left or right arrow was pressed. */
+  onSideways?: (step: number) => void;
+}
+
+export function ActionFace({ action, label = action.label }: { action: Action; label?: string }) {
+  const Icon = action.checked?.() ? Check : action.icon;
+  return (
+    <>
+      <span class="item-icon">{Icon && <Icon />}</span>
+      <span class="item-label">{label}</span>
+      {action.shortcut && <kbd aria-hidden>{shortcutText(action.shortcut)}</kbd>}
+    </>
+  );
+}
+
+function itemFor(key: string, items: HTMLElement[]): HTMLElement | undefined {
+  const index = items.indexOf(document.activeElement as HTMLElement);
+  if (key === "ArrowDown") return items[(index + 1) % items.length];
+  if (key === "ArrowUp") return items.at(Math.max(index, 0) - 1);
+  if (key === "Home") return items[0];
+  if (key === "End") return items.at(-1);
+  if (!/^\S$/.test(key)) return undefined;
+  const fromNext = [...items.slice(index + 1), ...items];
+  return fromNext.find((item) => item.textContent?.toLowerCase().startsWith(key.toLowerCase()));
+}
+
+export function Menu({ label, anchor, groups, onClose, onSideways }: Props) {
+  function press(event: KeyboardEvent) {
+    if (event.key === "ArrowLeft") onSideways?.(-1);
+    if (event.key === "ArrowRight") onSideways?.(1);
+    const items = (event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>("button:enabled");
+    const item = itemFor(event.key, [...items]);
+    if (item) event.preventDefault();
+    item?.focus();
+  }
+
+  function choose(action: Action) {
+    onClose();
+    perform(action);
+  }
+
+  return (
+    <Popover role="menu" label={label} anchor={anchor} onClose={onClose} onKeyDown={press}>
+      {groups.map((group, index) => (
+        <Fragment key={index}>
+          {index > 0 && <hr />}
+          {group.map((action, position) => (
+            <button
+              key={position}
+              type="button"
+              class="item"
+              role={action.checked ? "menuitemcheckbox" : "menuitem"}
+              aria-checked={action.checked?.()}
+              tabIndex={-1}
+              disabled={!isEnabled(action)}
+              onPointerMove={(event) => event.currentTarget.focus()}
+              onClick={() => choose(action)}
+            >
+              <ActionFace action={action} />
+            </button>
+          ))}
+        </Fragment>
+      ))}
+    </Popover>
+  );
+}

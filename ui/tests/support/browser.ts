@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import { chromium, type Browser, type Locator, type Page } from "playwright-core";
+
+const PATIENCE_MS = 30_000;
+const POLL_MS = 50;
+const QUIET = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-quic",
+  "--no-first-run",
+];
+
+let browser: Promise<Browser> | undefined;
+const pageErrors: string[] = [];
+
+function findChromium(): string {
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  const candidates = folders.flatMap((folder) => [join(folder, "chromium"), join(folder, "chromium-browser")]);
+  const found = candidates.find((path) => existsSync(path));
+  assert(found, "These tests need chromium on PATH.");
+  return found;
+}
+
+export async function newPage(): Promise<Page> {
+  browser ??= chromium.launch({ executablePath: findChromium(), args: QUIET });
+  const context = await (await browser).newContext({ viewport: { width: 1200, height: 760 } });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const page = await context.newPage();
+  page.on("pageerror", (error) => pageErrors.push(error.message));
+  page.on("console", (message) => {
+    if (message.text().includes("Content Security Policy")) pageErrors.push(message.text());
+  });
+  return page;
+}
+
+/** Fails if any page threw, or broke its content security policy. */
+export async function closeBrowser() {
+  await (await browser)?.close();
+  assert.deepEqual(pageErrors, []);
+}
+
+/** Waits until `read` gives `expected`. */
+export async function eventually(read: () => Promise<unknown>, expected: unknown) {
+  const deadline = Date.now() + PATIENCE_MS;
+  let actual = await read();
+  while (!isDeepStrictEqual(actual, expected) && Date.now() < deadline) {
+    await setTimeout(POLL_MS);
+    actual = await read();
+  }
+  assert.deepEqual(actual, expected);
+}
+
+export function row(page: Page, name: string): Locator {
+  return page.getByRole("treeitem", { name, exact: true });
+}
+
+export function field(page: Page, name: string): Locator {
+  return page.getByRole("textbox", { name, exact: true });
+}
+
+export function button(page: Page, name: string): Locator {
+  return page.getByRole("button", { name, exact: true });
+}
+
+export async function enter(input: Locator, text: string) {
+  await input.fill(text);
+  await input.press("Enter");
+}
+
+/** Presses in the middle of `target` and moves right, leaving the button down. */
+export async function dragRight(target: Locator, pixels: number) {
+  const box = await target.boundingBox();
+  assert(box);
+  const [x, y] = [Math.round(box.x + box.width / 2), box.y + box.height / 2];
+  const { mouse } = target.page();
+  await mouse.move(x, y);
+  await mouse.down();
+  await mouse.move(x + pixels, y, { steps: 5 });
+}

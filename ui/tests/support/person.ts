@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import { execFile, spawn, type ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import type { TestContext } from "node:test";
+import { promisify } from "node:util";
+import type { Page } from "playwright-core";
+import type { EntityReport, Op } from "../../src/api/generated";
+import { newPage } from "./browser";
+
+function executable(): string {
+  assert(process.env.WEFT_BIN, "Set WEFT_BIN to the folder that holds the weft executable.");
+  return join(process.env.WEFT_BIN, "weft");
+}
+
+/** Someone with their own key, folder, `weft serve` and browser profile, all gone when the test ends. */
+export class Person {
+  readonly folder = mkdtempSync(join(tmpdir(), "weft-ui-"));
+  readonly project = join(this.folder, "Game");
+  private readonly options = {
+    cwd: this.folder,
+    env: { ...process.env, HOME: this.folder, WEFT_HOME: join(this.folder, "home"), WEFT_NETWORK: "loopback" },
+  };
+  private server: ChildProcess | null = null;
+  private page: Page | null = null;
+
+  constructor(context: TestContext) {
+    context.after(async () => {
+      await this.page?.context().close();
+      await this.stop();
+      rmSync(this.folder, { recursive: true, force: true });
+    });
+  }
+
+  async weft<Output>(args: string[], input = ""): Promise<Output> {
+    const running = promisify(execFile)(executable(), [...args, "--json"], this.options);
+    running.child.stdin?.end(input);
+    return JSON.parse((await running).stdout) as Output;
+  }
+
+  async apply(...ops: Op[]) {
+    await this.weft(["-C", this.project, "apply", "-"], JSON.stringify({ ops }));
+  }
+
+  async entities(): Promise<EntityReport[]> {
+    return (await this.weft<{ entities: EntityReport[] }>(["-C", this.project, "inspect"])).entities;
+  }
+
+  async entity(name: string): Promise<EntityReport | undefined> {
+    return (await this.entities()).find((entity) => entity.name === name);
+  }
+
+  /** Starts `weft serve`, and gives its address. */
+  async serve(...args: string[]): Promise<string> {
+    const server = spawn(executable(), [...args, "serve", "--json"], {
+      ...this.options,
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    this.server = server;
+    for await (const line of createInterface(server.stdout)) return (JSON.parse(line) as { url: string }).url;
+    throw new Error("weft serve ended without giving an address");
+  }
+
+  async stop() {
+    const { server } = this;
+    if (!server || server.exitCode !== null || server.signalCode !== null) return;
+    server.kill("SIGKILL");
+    await once(server, "exit");
+  }
+
+  async openStartScreen(): Promise<Page> {
+    return this.visit(await this.serve());
+  }
+
+  async openNewProject(template: "empty" | "starter" = "empty"): Promise<Page> {
+    await this.weft(["new", this.project, "--template", template]);
+    const page = await this.visit(await this.serve("-C", this.project));
+    await page.getByRole("treeitem").first().waitFor();
+    return page;
+  }
+
+  private async visit(url: string): Promise<Page> {
+    const page = await newPage();
+    this.page = page;
+    await page.goto(url);
+    return page;
+  }
+}
