@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json};
 use smallvec::SmallVec;
 
 use crate::{
-    Edit,
+    Edit, EntityId,
     schema::{Component, ComponentId, FieldId, Transform, Value},
 };
 
@@ -71,6 +71,18 @@ impl Components {
     pub fn in_effect(&self) -> Self {
         let values = self.values.iter().filter(|(field, _)| self.has(field.component())).cloned().collect();
         Self { present: self.present.clone(), values }
+    }
+
+    /// The edits that turn these components into `target`.
+    pub fn edits_to(&self, entity: EntityId, target: &Self) -> Vec<Edit> {
+        let components = ComponentId::ALL.iter().copied().filter(|&it| self.has(it) != target.has(it));
+        let components =
+            components.map(|component| Edit::Component { entity, component, present: target.has(component) });
+        let cleared = self.explicit_values().filter(|(field, _)| target.explicit(*field).is_none());
+        let set = target.explicit_values().filter(|&(field, value)| self.explicit(field) != Some(value));
+        let fields =
+            cleared.map(|(field, _)| (field, None)).chain(set.map(|(field, value)| (field, Some(value.clone()))));
+        components.chain(fields.map(|(field, value)| Edit::Set { entity, field, value })).collect()
     }
 
     /// Applies the part of an edit that concerns components.

@@ -16,9 +16,15 @@ pub const MAX_MESSAGE_BYTES: usize = 1 << 30;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ToPlayer {
     Patch(Arc<Patch>),
-    Snapshot { title: String, snapshot: Snapshot },
+    Snapshot {
+        title: String,
+        snapshot: Snapshot,
+    },
     /// Answered after every patch that came before it.
-    Query { number: u64, path: Option<String> },
+    Query {
+        number: u64,
+        path: Option<String>,
+    },
     /// The workspace or scene that the player asked for cannot be followed, for this reason.
     Refused(String),
 }

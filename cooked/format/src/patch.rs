@@ -57,13 +57,32 @@ pub struct Snapshot {
 pub enum Edit {
     Spawn(Entity),
     /// With its descendants.
-    Remove { entity: EntityId },
-    Move { entity: EntityId, place: Place },
-    Rename { entity: EntityId, name: Arc<str> },
-    Component { entity: EntityId, component: ComponentId, present: bool },
+    Remove {
+        entity: EntityId,
+    },
+    Move {
+        entity: EntityId,
+        place: Place,
+    },
+    Rename {
+        entity: EntityId,
+        name: Arc<str>,
+    },
+    Component {
+        entity: EntityId,
+        component: ComponentId,
+        present: bool,
+    },
     /// `None` returns the field to its default.
-    Set { entity: EntityId, field: FieldId, value: Option<Value> },
-    Asset { id: AssetId, asset: Option<Asset> },
+    Set {
+        entity: EntityId,
+        field: FieldId,
+        value: Option<Value>,
+    },
+    Asset {
+        id: AssetId,
+        asset: Option<Asset>,
+    },
 }
 
 impl Edit {

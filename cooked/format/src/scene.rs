@@ -24,10 +24,25 @@ impl Scene {
     }
 
     pub fn snapshot(&self) -> Snapshot {
+        self.snapshot_of(self.tree.walk(None).map(|(entity, _)| entity))
+    }
+
+    /// Just enough of the scene for `root` and its descendants to keep their paths and poses.
+    pub fn excerpt(&self, root: EntityId) -> Snapshot {
+        let mut above = Vec::new();
+        for entity in self.tree.lineage(root) {
+            let name = self.tree.name(entity).map_or("", |name| name);
+            let first = self.tree.namesakes(self.tree.parent(entity), name).next();
+            above.extend([entity].into_iter().chain(first.filter(|&first| first != entity)));
+        }
+        self.snapshot_of(above.into_iter().rev().chain(self.tree.walk(Some(root)).skip(1).map(|(entity, _)| entity)))
+    }
+
+    fn snapshot_of(&self, entities: impl Iterator<Item = EntityId>) -> Snapshot {
         Snapshot {
             revision: self.revision,
             assets: self.assets.clone().into_iter().collect(),
-            entities: self.tree.walk(None).filter_map(|(entity, _)| self.entity(entity)).collect(),
+            entities: entities.filter_map(|entity| self.entity(entity)).collect(),
         }
     }
 

@@ -8,6 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use unicode_xid::UnicodeXID;
 
 use crate::{Edit, EntityId, PatchError, did_you_mean};
 
@@ -96,7 +97,8 @@ impl Tree {
     pub fn children(&self, parent: Option<EntityId>) -> impl DoubleEndedIterator<Item = EntityId> {
         let first_under = |parent| (Place { parent, order: Order::default() }, EntityId::default());
         let next_parent = parent.map_or(Some(0), |parent| u64::from_be_bytes(parent.0).checked_add(1));
-        let end = next_parent.map_or(Bound::Unbounded, |next| Bound::Excluded(first_under(Some(EntityId(next.to_be_bytes())))));
+        let end = next_parent
+            .map_or(Bound::Unbounded, |next| Bound::Excluded(first_under(Some(EntityId(next.to_be_bytes())))));
         self.by_place.range((Bound::Included(first_under(parent)), end)).map(|&(_, entity)| entity)
     }
 
@@ -108,13 +110,24 @@ impl Tree {
 
     /// `root` and its descendants, or with `None` everything: parents first, each with its depth below the start.
     pub fn walk(&self, root: Option<EntityId>) -> impl Iterator<Item = (EntityId, usize)> {
+        self.walk_where(root, |_| true)
+    }
+
+    /// Like [`Tree::walk`], leaving out the descendants of any entity that `enter` refuses.
+    pub fn walk_where(
+        &self,
+        root: Option<EntityId>,
+        enter: impl Fn(EntityId) -> bool,
+    ) -> impl Iterator<Item = (EntityId, usize)> {
         let mut stack: Vec<(EntityId, usize)> = match root {
             Some(root) => self.contains(root).then_some((root, 0)).into_iter().collect(),
             None => self.children(None).rev().map(|entity| (entity, 0)).collect(),
         };
         std::iter::from_fn(move || {
             let (entity, depth) = stack.pop()?;
-            stack.extend(self.children(Some(entity)).rev().map(|child| (child, depth + 1)));
+            if enter(entity) {
+                stack.extend(self.children(Some(entity)).rev().map(|child| (child, depth + 1)));
+            }
             Some((entity, depth))
         })
     }
@@ -144,7 +157,8 @@ impl Tree {
 
     /// The child with this path segment, or this name.
     pub fn child(&self, parent: Option<EntityId>, segment: &str) -> Option<EntityId> {
-        let suffixed = suffix(segment).filter(|&entity| self.parent(entity) == parent && self.segment(entity) == segment);
+        let suffixed =
+            suffix(segment).filter(|&entity| self.parent(entity) == parent && self.segment(entity) == segment);
         let named = || self.namesakes(parent, segment).take(64).find(|entity| *self.nodes[entity].name == *segment);
         let first = || self.namesakes(parent, segment).next();
         // A segment that is an identifier is a path, and the first namesake has it. Anything else can only be a name.
@@ -230,10 +244,10 @@ impl Tree {
 
 /// A name as a USD identifier: letters of any script, digits and `_`, not starting with a digit.
 pub fn prim_name(name: &str) -> String {
-    let keep = |character| if unicode_ident::is_xid_continue(character) { character } else { '_' };
+    let keep = |character| if UnicodeXID::is_xid_continue(character) { character } else { '_' };
     let identifier: String = name.chars().map(keep).collect();
     match identifier.chars().next() {
-        Some(first) if first == '_' || unicode_ident::is_xid_start(first) => identifier,
+        Some(first) if first == '_' || UnicodeXID::is_xid_start(first) => identifier,
         _ => format!("_{identifier}"),
     }
 }

@@ -1,0 +1,25 @@
+//! An open project, with no window.
+//!
+//! An [`Editor`] turns transactions into changes and changes into patches; it has no threads and touches no file but
+//! its store, so many can run in one simulation. A [`Project`] puts one in a folder and on the network. The
+//! [`commands`] are all that the UI and the command line can ask of a project, and a [`view::View`] is one person's
+//! camera, selection and tools.
+//!
+//! Nothing here knows about Tauri or HTTP.
+
+pub mod commands;
+mod editor;
+mod error;
+mod json;
+mod people;
+mod project;
+mod settings;
+pub mod transaction;
+pub mod view;
+
+pub use editor::{Editor, Environment, Feed, Location, Target};
+pub use error::{Error, ErrorCode, Result};
+pub use json::{from_json, parse_json};
+pub use people::{Person, Profile, Role};
+pub use project::{Folder, FolderLock, Project, Template, User, find_executable};
+pub use settings::{RecentProject, Settings};

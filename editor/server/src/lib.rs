@@ -1,0 +1,23 @@
+//! The editor on loopback: commands over HTTP, views over a WebSocket, and the UI's own files.
+//!
+//! One process holds a project, and runs a [`Server`] for its window, its browser tabs and other `weft` commands. A
+//! [`Client`] goes through that process if there is one, and else opens the project itself.
+
+mod app;
+mod client;
+mod dispatch;
+#[cfg(test)]
+mod generated;
+mod http;
+mod owner;
+mod render;
+mod server;
+mod socket;
+mod start;
+mod ui;
+
+pub use app::{Dialogs, Pick};
+pub use client::Client;
+pub use owner::Access;
+pub use render::{Render, Rendered};
+pub use server::{Server, Stay};

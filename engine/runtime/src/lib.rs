@@ -1,0 +1,13 @@
+//! The running world: a snapshot brought to life, and kept current by patches.
+//!
+//! The same [`World`] lies under the editor's viewport and every player. Nothing here knows about Automerge, USD or
+//! the GPU.
+
+mod picking;
+mod world;
+
+pub use picking::{Hit, Ray};
+pub use world::{TICKS_PER_SECOND, World};
+
+#[cfg(test)]
+mod tests;

@@ -217,7 +217,8 @@ impl Draft {
 
     /// Reads what matters and skips the rest: [`Change::decode`] compares the bytes afterwards.
     fn parse(mut input: Reader<'_>) -> Result<Self, Malformed> {
-        let actor_id = |input: &mut Reader<'_>| input.bytes()?.try_into().map(ActorId).map_err(|_| Malformed::OutOfRange);
+        let actor_id =
+            |input: &mut Reader<'_>| input.bytes()?.try_into().map(ActorId).map_err(|_| Malformed::OutOfRange);
 
         let _magic_checksum_and_kind = input.take(9)?;
         let mut input = Reader(input.bytes()?);

@@ -1,6 +1,6 @@
 //! The registers of one branch, held by Automerge.
 
-use std::ops::RangeBounds;
+use std::{collections::BTreeSet, ops::RangeBounds};
 
 use automerge::{Automerge, ObjId, ReadDoc, ScalarValue};
 use smallvec::SmallVec;
@@ -9,6 +9,9 @@ use crate::{
     ActorId, Change, ChangeHash, Key, OpId, Value, Write, genesis,
     register::{MAP_COUNT, map_of},
 };
+
+/// Past this many keys, one pass over the document is quicker than looking each up.
+const KEYS_WORTH_A_SCAN: usize = 20_000;
 
 /// One of a register's concurrent values.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +80,18 @@ impl Document {
         // '0' is the character after '/'.
         let range = format!("{subject}/")..format!("{subject}0");
         self.scan(map_of(subject), range).map(|(key, value, _)| (key, value))
+    }
+
+    /// The winning value of each of `keys` that was ever written, with whether it has several versions.
+    pub fn read(&self, keys: BTreeSet<Key>) -> Vec<(Key, Value, bool)> {
+        if keys.len() > KEYS_WORTH_A_SCAN {
+            return self.registers().filter(|(key, ..)| keys.contains(key)).collect();
+        }
+        let read = |key: Key| {
+            let mut versions = self.versions(&key);
+            Some((key, versions.pop()?.value, !versions.is_empty()))
+        };
+        keys.into_iter().filter_map(read).collect()
     }
 
     /// Every register that was ever written, with whether it has several versions.

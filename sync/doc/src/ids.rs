@@ -55,6 +55,21 @@ impl WorkspaceId {
     pub const MAIN: Self = Self(0);
 }
 
+impl fmt::Display for WorkspaceId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:016x}", self.0)
+    }
+}
+
+impl FromStr for WorkspaceId {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let bytes = HEXLOWER.decode(text.as_bytes()).map_err(drop)?;
+        Ok(Self(u64::from_be_bytes(bytes.try_into().map_err(drop)?)))
+    }
+}
+
 /// One line of history: a workspace of a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Branch {

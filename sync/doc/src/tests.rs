@@ -25,7 +25,8 @@ impl Writer {
 
     fn draft(&self, log: &Log, writes: &[(&str, Value)]) -> Draft {
         let mut draft = log.history.draft(self.actor, &self.document.heads());
-        draft.writes = writes.iter().map(|(key, value)| self.document.overwrite((*key).into(), value.clone())).collect();
+        draft.writes =
+            writes.iter().map(|(key, value)| self.document.overwrite((*key).into(), value.clone())).collect();
         draft
     }
 
@@ -131,7 +132,8 @@ fn concurrent_values_stay_until_someone_writes_over_them() {
 #[test]
 fn a_subject_lists_only_its_own_registers() {
     let (mut log, mut ada) = (Log::default(), Writer::new(1));
-    let neighbour = (0..).map(|n| format!("a{n}")).find(|name| register::map_of(name) == register::map_of("a")).unwrap();
+    let neighbour =
+        (0..).map(|n| format!("a{n}")).find(|name| register::map_of(name) == register::map_of("a")).unwrap();
     ada.write(&mut log, &[("a/0/x", true_()), ("a/1/y", true_()), (&format!("{neighbour}/0/x"), true_())]);
     let keys: Vec<Key> = ada.document.subject("a").map(|(key, _)| key).collect();
     assert_eq!(keys, ["a/0/x".into(), "a/1/y".into()]);

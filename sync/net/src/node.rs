@@ -14,8 +14,8 @@ use tokio::{
     time::{sleep, timeout},
 };
 use weft_link::{
-    Address, Denial, DeviceId, Endpoint, Greeting, Identity, Link, LinkError, Member, Network, PersonId, Protocol, Role,
-    Ticket, Watcher,
+    Address, Denial, DeviceId, Endpoint, Greeting, Identity, Link, LinkError, Member, Network, PersonId, Protocol,
+    Role, Ticket, Watcher,
 };
 
 use crate::{
@@ -27,10 +27,10 @@ const FIRST_RETRY: Duration = Duration::from_millis(250);
 const LAST_RETRY: Duration = Duration::from_secs(15);
 const CLOSING_TIME: Duration = Duration::from_secs(1);
 
-/// What a node tells the program around it. The first two may block, and hold up one link while they do.
+/// What a node tells the program around it.
 pub trait Observer: Send + Sync + 'static {
+    /// May block, and holds up one link while it does.
     fn history_changed(&self) {}
-    fn file_arrived(&self) {}
     /// A member has connected to follow the project live. Dropping the link closes it.
     fn player_connected(&self, _link: Link) {}
 }
@@ -57,6 +57,8 @@ pub struct PeerStatus {
     pub problem: Option<String>,
     /// The last round of [`Node::sync`] in which the peer was level.
     level_in: Option<u64>,
+    /// This copy lacked no file when it last heard from the peer.
+    nothing_missing: bool,
     /// The last round in which dialling it failed.
     failed_in: Option<u64>,
 }
@@ -83,7 +85,11 @@ pub(crate) struct Hub {
 
 impl Node {
     /// Binds a port, the last one if it is free, and starts dialling. Does not wait for any peer.
-    pub async fn start(replica: SharedReplica, options: NodeOptions, observer: impl Observer) -> Result<Self, LinkError> {
+    pub async fn start(
+        replica: SharedReplica,
+        options: NodeOptions,
+        observer: impl Observer,
+    ) -> Result<Self, LinkError> {
         let key = options.identity.device_key(&options.copy);
         let port_name = format!("port/{}", key.public());
         let last_port = replica.lock().local_value(&port_name).ok().flatten();
@@ -121,11 +127,33 @@ impl Node {
         self.hub.statuses.subscribe()
     }
 
+    /// The statuses as of this moment: a change stored a moment ago has already made its peers not level.
+    pub fn current_statuses(&self) -> BTreeMap<DeviceId, PeerStatus> {
+        let replica = self.hub.replica.lock();
+        for peer in self.hub.peers() {
+            self.hub.report(&peer, &mut peer.session.lock(), &replica);
+        }
+        self.hub.statuses.borrow().clone()
+    }
+
+    pub fn knows_peers(&self) -> bool {
+        !self.hub.addresses().is_empty()
+    }
+
     /// Exchanges everything with each peer that answers, and returns those that did.
     ///
     /// `patience` bounds the wait for peers, not the exchange: it ends once every peer is level or has failed to
     /// answer, or else when the time is up and no link is still moving data.
     pub async fn sync(&self, patience: Duration) -> Vec<DeviceId> {
+        self.run_round(patience, false).await
+    }
+
+    /// Like [`Node::sync`], but one level peer is enough, once no file is missing. Returns whether there was one.
+    pub async fn sync_with_any(&self, patience: Duration) -> bool {
+        !self.run_round(patience, true).await.is_empty()
+    }
+
+    async fn run_round(&self, patience: Duration, one_is_enough: bool) -> Vec<DeviceId> {
         let hub = &self.hub;
         hub.round.send_modify(|round| *round += 1);
         let round = Some(hub.round());
@@ -136,10 +164,14 @@ impl Node {
 
         let known = hub.addresses();
         let settled = |statuses: &BTreeMap<DeviceId, PeerStatus>| {
-            let done = |status: &PeerStatus| status.level_in >= round || (!status.connected && status.failed_in >= round);
+            let done =
+                |status: &PeerStatus| status.level_in >= round || (!status.connected && status.failed_in >= round);
             let all_done = known.keys().all(|device| statuses.contains_key(device)) && statuses.values().all(done);
             let refused = |status: &PeerStatus| !status.connected && status.problem.is_some();
-            all_done && (statuses.values().any(|status| status.level_in >= round) || statuses.values().all(refused))
+            let mut level = statuses.values().filter(|status| status.level_in >= round).peekable();
+            let reached = level.peek().is_some();
+            (one_is_enough && level.any(|status| status.nothing_missing))
+                || (all_done && (reached || statuses.values().all(refused)))
         };
         let mut statuses = self.statuses();
         let mut traffic = hub.traffic();
@@ -214,6 +246,7 @@ impl Hub {
         self.update(device, |status| {
             status.level = level_in.is_some();
             status.level_in = status.level_in.max(level_in);
+            status.nothing_missing = replica.missing_files() == 0;
             status.problem.take_if(|_| status.level);
         });
     }

@@ -109,10 +109,7 @@ async fn fetch_files(hub: Arc<Hub>, peer: Arc<Peer>) -> Result<(), PeerError> {
             continue;
         };
         match transfer::fetch(&peer.connection, hash, size, &blobs).await {
-            Ok(true) => block_in_place(|| {
-                hub.replica.lock().file_arrived(&hash);
-                hub.observer.file_arrived();
-            }),
+            Ok(true) => hub.with_replica(|replica| replica.file_arrived(&hash)),
             outcome => {
                 if let Err(error) = outcome {
                     tracing::warn!("cannot fetch file {hash}: {error}");

@@ -45,7 +45,8 @@ impl Record {
 
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, ReplicaError> {
         let [VERSION, fields @ ..] = bytes else { return Err(ReplicaError::Unreadable) };
-        let Fields { origin, signature, change } = postcard::from_bytes(fields).map_err(|_| ReplicaError::Unreadable)?;
+        let Fields { origin, signature, change } =
+            postcard::from_bytes(fields).map_err(|_| ReplicaError::Unreadable)?;
         Ok(Self { origin, signature, change: Change::decode(change)? })
     }
 }

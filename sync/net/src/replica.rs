@@ -201,6 +201,13 @@ impl Replica {
 
     fn check_and_store(&mut self, first: Position, records: &[Record]) -> Result<(), ReplicaError> {
         for record in records {
+            // Comments are keyed by author, which keeps a viewer from putting words in anyone else's mouth.
+            if record.origin.branch.document == DocumentId::COMMENTS {
+                let author = record.author().to_string();
+                if record.change.writes.iter().any(|write| write.key.layer() != author) {
+                    return Err(ReplicaError::Forged);
+                }
+            }
             self.history.insert(record.origin, &record.change)?;
         }
         let encoded: Vec<Vec<u8>> = records.iter().map(Record::encode).collect();

@@ -31,7 +31,8 @@ impl Copy {
 
     async fn start(identity: Identity, roster: Roster, ticket: Option<Ticket>) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let mut replica = Replica::open(roster.project(), Store::in_memory(), Blobs::new(folder.path().into())).unwrap();
+        let mut replica =
+            Replica::open(roster.project(), Store::in_memory(), Blobs::new(folder.path().into())).unwrap();
         replica.update_roster(|held| *held = roster).unwrap();
         let replica = Arc::new(Mutex::new(replica));
         let options = NodeOptions { identity: identity.clone(), copy: vec![], network: Network::Loopback, ticket };
@@ -40,7 +41,8 @@ impl Copy {
     }
 
     fn invite(&self, role: Role) -> Ticket {
-        let invite = |roster: &mut Roster| roster.invite(&self.identity, self.node.address(), role, Identity::generate());
+        let invite =
+            |roster: &mut Roster| roster.invite(&self.identity, self.node.address(), role, Identity::generate());
         self.replica.lock().update_roster(invite).unwrap().unwrap()
     }
 

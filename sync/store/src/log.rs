@@ -43,6 +43,15 @@ impl Store {
     /// Opens the database at `path`, or makes it.
     pub fn open(path: &Path) -> Result<Self, StoreError> {
         let mut store = Self { path: Some(path.to_owned()), database: None };
+        // The process that had it may have given up the project a moment before closing the file.
+        for _ in 0..100 {
+            match store.database() {
+                Err(StoreError::Database(error)) if matches!(*error, redb::Error::DatabaseAlreadyOpen) => {
+                    std::thread::sleep(std::time::Duration::from_millis(50));
+                }
+                _ => break,
+            }
+        }
         store.database()?;
         Ok(store)
     }

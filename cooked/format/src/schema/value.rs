@@ -48,7 +48,9 @@ impl FieldKind {
         let value = match (self, json) {
             (Self::Bool { .. }, &Json::Bool(flag)) => Some(Value::Bool(flag)),
             (Self::Number { .. }, Json::Number(number)) => number.as_f64().map(Value::Number),
-            (Self::Vector { .. } | Self::Color { .. }, Json::Array(_)) => Deserialize::deserialize(json).ok().map(Value::Vector),
+            (Self::Vector { .. } | Self::Color { .. }, Json::Array(_)) => {
+                Deserialize::deserialize(json).ok().map(Value::Vector)
+            }
             (Self::Choice { options }, Json::String(text)) => {
                 let unknown = || format!("{text:?} is not an option{}", did_you_mean(text, *options));
                 Some(Value::Choice(options.iter().position(|option| option == text).ok_or_else(unknown)? as u8))

@@ -1,0 +1,64 @@
+//! Why an import fails, in words for the person who asked for it.
+
+use std::{
+    io,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
+
+pub(crate) type Result<T, E = Problem> = std::result::Result<T, E>;
+
+/// A model that cannot be imported. The message names the file and the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cannot import {file}: {problem}")]
+pub struct ImportError {
+    file: String,
+    problem: Problem,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Problem {
+    #[error("it is not in a format that Weft reads; export it as glTF 2.0 (.gltf or .glb)")]
+    OtherFormat,
+    #[error("it requires {0}, which Weft does not support yet; export it without that")]
+    Unsupported(String),
+    #[error("{0} is truncated")]
+    Truncated(String),
+    #[error("it refers to {kind} {index}, which is out of range")]
+    OutOfRange { kind: &'static str, index: usize },
+    #[error("{0} holds NaN or an infinite number")]
+    NotFinite(String),
+    #[error("{0}")]
+    Malformed(String),
+    #[error("it is too large: the limit is {limit} {unit}")]
+    TooLarge { limit: u64, unit: &'static str },
+    #[error("{0:?} is missing")]
+    Missing(String),
+    #[error("{0:?} is outside the model's folder")]
+    Outside(String),
+    #[error("{0:?} is not a regular file")]
+    NotAFile(String),
+    #[error("{name:?} cannot be read: {kind}")]
+    Unreadable { name: String, kind: io::ErrorKind },
+    #[error("its decoder failed unexpectedly; the file is probably damaged")]
+    Panicked,
+}
+
+impl Problem {
+    pub(crate) fn reading(name: &str, error: &io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound => Self::Missing(name.to_owned()),
+            kind => Self::Unreadable { name: name.to_owned(), kind },
+        }
+    }
+}
+
+/// Puts the file's name on whatever goes wrong. As a last resort that includes a panic, which must not end the editor.
+pub(crate) fn importing<T>(file: &str, work: impl FnOnce() -> Result<T>) -> Result<T, ImportError> {
+    let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(Problem::Panicked));
+    outcome.map_err(|problem| ImportError { file: file.to_owned(), problem })
+}
+
+/// The item at an index that came from a file.
+pub(crate) fn lookup<'a, T>(items: &'a [T], kind: &'static str, index: usize) -> Result<&'a T> {
+    items.get(index).ok_or(Problem::OutOfRange { kind, index })
+}

@@ -1,0 +1,68 @@
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use serde_json::json;
+use tempfile::tempdir;
+
+use super::fixture::Fixture;
+use crate::{Sources, cook, is_model};
+
+/// Writes a model that refers to its buffer as `uri`, and the buffer itself at `file`. Its texture is missing.
+fn write_model(folder: &Path, uri: &str, file: &str) -> PathBuf {
+    let mut fixture = Fixture::textured(json!({ "uri": "Gone.png" }));
+    fixture.json["buffers"][0]["uri"] = json!(uri);
+    let (model, buffer) = (folder.join("model/Tree.GLTF"), folder.join(file));
+    for (path, bytes) in [(&model, format!("\u{feff}{}", fixture.json).into_bytes()), (&buffer, fixture.binary)] {
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+    model
+}
+
+#[test]
+fn references_are_found_however_they_are_spelled() {
+    for (uri, file, gathered) in [
+        ("old%20oak.bin", "model/old oak.bin", "old oak.bin"),
+        ("old oak.bin", "model/old oak.bin", "old oak.bin"),
+        ("old%20oak.bin", "model/old%20oak.bin", "old%20oak.bin"),
+        (r".\data\..\data\oak.bin", "model/data/oak.bin", "data/oak.bin"),
+        ("Data/OAK.bin", "model/data/oak.bin", "Data/OAK.bin"),
+    ] {
+        let folder = tempdir().unwrap();
+        let sources = Sources::gather(&write_model(folder.path(), uri, file)).unwrap();
+        let names: Vec<&str> = sources.files.iter().map(|(name, _)| name.as_str()).collect();
+        assert_eq!(names, ["Tree.GLTF", gathered]);
+        assert_eq!(cook(&sources).unwrap().model.meshes.len(), 1);
+    }
+}
+
+#[test]
+fn nothing_outside_the_folder_is_read() {
+    let folder = tempdir().unwrap();
+    let absolute = folder.path().join("oak.bin").display().to_string();
+    for uri in ["../oak.bin", "%2E%2E%2Foak.bin", r"..\oak.bin", &absolute, &format!("file://{absolute}")] {
+        let error = Sources::gather(&write_model(folder.path(), uri, "oak.bin")).unwrap_err();
+        assert!(error.to_string().contains("outside the model's folder"), "{error}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn links_out_and_special_files_are_refused() {
+    let folder = tempdir().unwrap();
+    let model = write_model(folder.path(), "link.bin", "oak.bin");
+    std::os::unix::fs::symlink("../oak.bin", model.with_file_name("link.bin")).unwrap();
+    assert!(Sources::gather(&model).unwrap_err().to_string().contains("outside the model's folder"));
+
+    let model = write_model(folder.path(), "socket", "oak.bin");
+    let _socket = std::os::unix::net::UnixListener::bind(model.with_file_name("socket")).unwrap();
+    assert!(Sources::gather(&model).unwrap_err().to_string().contains("not a regular file"));
+}
+
+#[test]
+fn models_are_known_by_extension() {
+    assert!(is_model(Path::new("Crate.GLB")) && is_model(Path::new("Crate.gltf")));
+    assert!(Sources::gather(Path::new("Crate.fbx")).unwrap_err().to_string().contains(".gltf or .glb"));
+}

@@ -1,0 +1,6 @@
+mod cache;
+mod cooking;
+mod corpus;
+mod fixture;
+mod gathering;
+mod refusals;

@@ -1,0 +1,119 @@
+//! Turns whatever places people wrote into one valid tree.
+//!
+//! Concurrent moves can form a cycle. Every peer breaks it the same way on reading, by hanging its lowest id under
+//! the world, and nobody writes a repair.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use weft_format::{EntityId, Place};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Hierarchy {
+    places: HashMap<EntityId, Place>,
+    deleted: HashSet<EntityId>,
+    /// Each written parent and child.
+    children: BTreeSet<(EntityId, EntityId)>,
+    /// The lowest id of each cycle.
+    breakers: BTreeSet<EntityId>,
+}
+
+impl Hierarchy {
+    pub(crate) fn set_place(&mut self, entity: EntityId, place: Option<Place>) {
+        if let Some(parent) = self.places.remove(&entity).and_then(|place| place.parent) {
+            self.children.remove(&(parent, entity));
+        }
+        if let Some(place) = place {
+            self.children.extend(place.parent.map(|parent| (parent, entity)));
+            self.places.insert(entity, place);
+        }
+    }
+
+    pub(crate) fn set_deleted(&mut self, entity: EntityId, deleted: bool) {
+        if deleted {
+            self.deleted.insert(entity);
+        } else {
+            self.deleted.remove(&entity);
+        }
+    }
+
+    /// Finds the cycles again after `moved` were given new places, and adds the entities that this moves in turn.
+    pub(crate) fn break_cycles(&mut self, moved: &mut BTreeSet<EntityId>) {
+        let mut breakers = BTreeSet::new();
+        let mut walk_of = HashMap::new();
+        // A new cycle passes through an entity that moved, and an old one through its breaker.
+        for (walk, &start) in moved.iter().chain(&self.breakers).enumerate() {
+            let mut at = Some(start);
+            while let Some(entity) = at
+                && !walk_of.contains_key(&entity)
+            {
+                walk_of.insert(entity, walk);
+                at = self.written_parent(entity);
+            }
+            if let Some(again) = at.filter(|entity| walk_of[entity] == walk) {
+                let next = |&entity: &EntityId| self.written_parent(entity).filter(|&parent| parent != again);
+                breakers.extend(std::iter::successors(Some(again), next).min());
+            }
+        }
+        moved.extend(breakers.symmetric_difference(&self.breakers));
+        self.breakers = breakers;
+    }
+
+    pub(crate) fn breakers(&self) -> impl Iterator<Item = EntityId> {
+        self.breakers.iter().copied()
+    }
+
+    pub(crate) fn deleted(&self) -> impl Iterator<Item = EntityId> {
+        self.deleted.iter().copied()
+    }
+
+    pub(crate) fn written_parent(&self, entity: EntityId) -> Option<EntityId> {
+        self.places.get(&entity)?.parent
+    }
+
+    pub(crate) fn is_deleted(&self, entity: EntityId) -> bool {
+        self.deleted.contains(&entity)
+    }
+
+    /// Where the entity hangs once cycles are broken. `None` if it was never placed, or is itself deleted.
+    pub(crate) fn place(&self, entity: EntityId) -> Option<Place> {
+        if entity == EntityId::WORLD {
+            return Some(Place::default());
+        }
+        let mut place = self.places.get(&entity).filter(|_| !self.is_deleted(entity))?.clone();
+        if self.breakers.contains(&entity) {
+            place.parent = Some(EntityId::WORLD);
+        }
+        Some(place)
+    }
+
+    /// The entities that show exactly when `parent` does.
+    pub(crate) fn children(&self, parent: EntityId) -> impl Iterator<Item = EntityId> {
+        let written = self.children.range((parent, EntityId::default())..=(parent, EntityId([u8::MAX; 8])));
+        written.map(|&(_, child)| child).filter(|child| !self.breakers.contains(child) && !self.is_deleted(*child))
+    }
+
+    /// How many ancestors each entity has, or `None` for one that is hidden because it or an ancestor is deleted.
+    pub(crate) fn depths(&self, entities: &BTreeSet<EntityId>) -> Vec<(Option<usize>, EntityId)> {
+        let mut known: HashMap<EntityId, Option<usize>> = HashMap::new();
+        let mut depth = |start: EntityId| {
+            let mut trail = Vec::new();
+            let mut at = Some(start);
+            // One more than the depth of whatever the trail hangs from.
+            let mut next = loop {
+                let Some(entity) = at else { break Some(0) };
+                if let Some(&depth) = known.get(&entity) {
+                    break depth.map(|depth| depth + 1);
+                }
+                trail.push(entity);
+                let Some(place) = self.place(entity) else { break None };
+                at = place.parent;
+            };
+            for entity in trail.into_iter().rev() {
+                known.insert(entity, next);
+                next = next.map(|depth| depth + 1);
+            }
+            known[&start]
+        };
+        entities.iter().map(|&entity| (depth(entity), entity)).collect()
+    }
+}

@@ -1,0 +1,173 @@
+//! The command line. Outside programs rely on it: add to it freely, and take nothing away.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, ValueEnum};
+use weft_core::{Role, Template};
+
+/// A local-first, collaborative 3D game editor and engine
+#[derive(Parser)]
+#[command(name = "weft", version)]
+pub(crate) struct Arguments {
+    /// The project [default: the one around the working directory]
+    #[arg(short = 'C', global = true, value_name = "DIR")]
+    pub(crate) project: Option<PathBuf>,
+    /// The workspace [default: the current one]
+    #[arg(short, long, global = true, value_name = "NAME")]
+    pub(crate) workspace: Option<String>,
+    /// The scene [default: the main one]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) scene: Option<String>,
+    /// Prints one JSON value instead of text
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    #[command(subcommand)]
+    pub(crate) action: Action,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Action {
+    /// Makes a project
+    New {
+        /// A new or empty folder
+        dir: PathBuf,
+        #[arg(long, value_enum, default_value = "starter")]
+        template: TemplateName,
+    },
+    /// Opens the editor
+    Edit {
+        /// In a browser tab instead of a window
+        #[arg(long)]
+        browser: bool,
+    },
+    /// Runs the editor without a window, until interrupted
+    Serve,
+    /// Says what is saved and what is synced
+    Status,
+    /// Applies one transaction, whole or not at all
+    Apply {
+        /// A JSON file, or - for standard input
+        file: PathBuf,
+    },
+    /// Shows the composed scene, or one subtree
+    Inspect {
+        /// An entity's path or id
+        path: Option<String>,
+    },
+    /// Adds a glTF or GLB model to the project
+    Import {
+        file: PathBuf,
+        /// Places the model at this path, or under it if it exists
+        #[arg(long, value_name = "PATH")]
+        at: Option<String>,
+    },
+    /// Lists the components and their fields
+    Schema,
+    /// Makes an invite
+    Invite {
+        #[arg(long, value_enum, default_value = "editor")]
+        role: RoleName,
+    },
+    /// Copies a project by its invite
+    Join {
+        ticket: String,
+        /// A new or empty folder
+        dir: PathBuf,
+    },
+    /// Exchanges changes with every peer that can be reached
+    Sync {
+        /// How long to wait for peers; a transfer that is moving is not cut short
+        #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+        timeout: f64,
+    },
+    /// Lists the project's members
+    Members,
+    /// Draws the scene to a PNG, without a window
+    Render {
+        #[arg(short, long, value_name = "FILE.png")]
+        output: PathBuf,
+        #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+        size: [u32; 2],
+        /// Looks through this entity's camera [default: the game's camera]
+        #[arg(long, value_name = "PATH")]
+        camera: Option<String>,
+        /// Fills the picture with this entity
+        #[arg(long, value_name = "PATH")]
+        frame: Option<String>,
+    },
+    /// Runs the game in its own window, following edits live
+    Play {
+        /// Opens no window
+        #[arg(long)]
+        headless: bool,
+    },
+    /// Asks the players that are connected
+    Runtime {
+        /// Which player, when there are several
+        #[arg(long, global = true, value_name = "ID")]
+        runtime: Option<String>,
+        #[command(subcommand)]
+        action: RuntimeAction,
+    },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum RuntimeAction {
+    /// Lists them
+    List,
+    /// Shows a player's running world, or one subtree
+    Query { path: Option<String> },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum TemplateName {
+    /// A small lit courtyard with a camera
+    Starter,
+    /// Just /World
+    Empty,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum RoleName {
+    /// Edits, and invites players
+    Editor,
+    /// Holds the project, and comments
+    Viewer,
+    /// Runs the game, and gets cooked data only
+    Player,
+    /// Keeps history and passes it on
+    Relay,
+}
+
+impl From<TemplateName> for Template {
+    fn from(name: TemplateName) -> Self {
+        match name {
+            TemplateName::Starter => Self::Starter,
+            TemplateName::Empty => Self::Empty,
+        }
+    }
+}
+
+impl From<RoleName> for Role {
+    fn from(name: RoleName) -> Self {
+        match name {
+            RoleName::Editor => Self::Editor,
+            RoleName::Viewer => Self::Viewer,
+            RoleName::Player => Self::Player,
+            RoleName::Relay => Self::Relay,
+        }
+    }
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
+        .ok_or("expected a number of seconds")
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=8192).contains(side));
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or("expected a width and height from 1 to 8192, such as 1280x720")
+}

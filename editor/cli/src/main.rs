@@ -1,0 +1,45 @@
+//! `weft`: a project from the command line.
+
+mod arguments;
+mod context;
+mod hosting;
+mod output;
+mod run;
+
+use std::{env, process::ExitCode};
+
+use clap::Parser;
+use weft_core::{Error, ErrorCode};
+
+use crate::{arguments::Arguments, output::Output};
+
+const WRONG_USAGE: u8 = 2;
+
+fn main() -> ExitCode {
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) => return explain_usage(&error),
+    };
+    weft_link::log_to_stderr();
+    let output = Output { json: arguments.json };
+    match run::run(arguments, output) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output.fail(&error);
+            if error.code == ErrorCode::Usage { WRONG_USAGE.into() } else { ExitCode::FAILURE }
+        }
+    }
+}
+
+/// `--help` and `--version` come this way too.
+fn explain_usage(error: &clap::Error) -> ExitCode {
+    let _ = error.print();
+    if !error.use_stderr() {
+        return ExitCode::SUCCESS;
+    }
+    let message = error.to_string();
+    let message = message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+    Output { json: env::args_os().any(|argument| argument == "--json") }
+        .fail_in_json(&Error::new(ErrorCode::Usage, message));
+    WRONG_USAGE.into()
+}

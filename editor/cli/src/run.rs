@@ -1,0 +1,142 @@
+//! What each subcommand asks for, and how its answer reads.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+    sync::Arc,
+};
+
+use serde_json::json;
+use weft_core::{Error, Project, Result, Target, User, commands::*, parse_json, transaction::Transaction};
+use weft_format::schema::{COMPONENTS, json_schema};
+use weft_server::Render;
+
+use crate::{
+    arguments::{Action, Arguments, RuntimeAction},
+    context::{Context, absolute},
+    output::{Output, entities, table},
+};
+
+const MAX_TRANSACTION_BYTES: u64 = 256 << 20;
+
+pub(crate) fn run(Arguments { project, workspace, scene, action, .. }: Arguments, output: Output) -> Result<()> {
+    let (user, runtime) = (User::from_environment()?, tokio::runtime::Runtime::new()?);
+    let context = Context { project, target: Target { workspace, scene }, output, user, runtime };
+    let outcome = context.run(action);
+    context.runtime.shutdown_background();
+    outcome
+}
+
+impl Context {
+    fn run(&self, action: Action) -> Result<()> {
+        let output = self.output;
+        match action {
+            Action::New { dir, template } => {
+                self.made(&Project::create(&dir, template.into(), self.user.clone(), self.handle())?, "Made")
+            }
+            Action::Join { ticket, dir } => {
+                self.made(&Project::join(&dir, &ticket, self.user.clone(), self.handle())?, "Joined")
+            }
+            Action::Edit { browser: false } => self.open_window(),
+            Action::Edit { browser: true } => self.serve(true),
+            Action::Serve => self.serve(false),
+            Action::Play { headless } => self.play(headless),
+            Action::Status => output.print(&self.call(Status {})?, status),
+            Action::Apply { file } => {
+                let applied = self.call(read_transaction(&file)?)?;
+                output.warn(&applied.warnings);
+                output.print(&applied, |applied| format!("Saved as revision {}.", applied.revision))
+            }
+            Action::Inspect { path } => {
+                let inspection = self.call(Inspect { path })?;
+                output.warn(&inspection.warnings);
+                output.print(&inspection, |inspection| entities(&inspection.entities))
+            }
+            Action::Import { file, at } => {
+                let imported = self.call(Import { file: absolute(&file)?, at })?;
+                output.warn(&imported.warnings);
+                output.print(&imported, |imported| format!("Imported as {}.", imported.path))
+            }
+            Action::Schema => output.print(&json!({ "components": json_schema() }), |_| schema()),
+            Action::Invite { role } => output.print(&self.call(Invite { role: role.into() })?, |it| it.ticket.clone()),
+            Action::Sync { timeout } => output.print(&self.call_while_hosting(SyncNow { timeout })?, |synced| {
+                let names: Vec<&str> = synced.peers.iter().map(|person| person.name.as_str()).collect();
+                format!("Synced with {} at revision {}.", names.join(", "), synced.revision)
+            }),
+            Action::Members => output.print(&self.call(Members {})?, |list| {
+                let role = |role| json!(role).as_str().unwrap_or_default().to_owned();
+                table(list.members.iter().map(|it| [it.name.clone(), role(it.role), it.id.clone()]), "")
+            }),
+            Action::Render { output: file, size, camera, frame } => {
+                let rendered = self.call(Render { output: absolute(&file)?, size, camera, frame })?;
+                output.warn(&rendered.warnings);
+                output.print(&rendered, |it| format!("Wrote {} at {}x{}.", it.output.display(), it.width, it.height))
+            }
+            Action::Runtime { action: RuntimeAction::List, .. } => output.print(&self.call(ListRuntimes {})?, |list| {
+                let row = |it: &RuntimeEntry| [&it.id, &it.person.name, &it.workspace, &it.scene].map(String::clone);
+                table(list.runtimes.iter().map(row), "No player is connected. Start one with `weft play`.")
+            }),
+            Action::Runtime { runtime, action: RuntimeAction::Query { path } } => {
+                output.print(&self.call(QueryRuntime { runtime, path })?, |report| entities(&report.entities))
+            }
+        }
+    }
+
+    fn made(&self, project: &Arc<Project>, verb: &str) -> Result<()> {
+        let status = Status {}.run(project, &Target::default())?;
+        if status.missing_files > 0 {
+            self.output
+                .warn(&[format!("no peer had {} of the project's files; they follow later", status.missing_files)]);
+        }
+        self.output.print(&status, |StatusReport { project, folder, .. }| {
+            format!("{verb} {project}. Open it with: weft -C {:?} edit", folder.display().to_string())
+        })
+    }
+}
+
+fn read_transaction(file: &Path) -> Result<Transaction> {
+    let from_input = file == Path::new("-");
+    let read = || {
+        let source: Box<dyn Read> = if from_input { Box::new(io::stdin()) } else { Box::new(File::open(file)?) };
+        let mut bytes = Vec::new();
+        if source.take(MAX_TRANSACTION_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_TRANSACTION_BYTES {
+            return Err(Error::invalid(format!("a transaction can be at most {} MiB", MAX_TRANSACTION_BYTES >> 20)));
+        }
+        parse_json(&bytes)
+    };
+    Transaction::from_json(
+        read().map_err(|error| error.at(if from_input { Path::new("standard input") } else { file }.display()))?,
+    )
+}
+
+fn status(status: &StatusReport) -> String {
+    let names: Vec<&str> = status.peers.iter().map(|peer| peer.person.name.as_str()).collect();
+    let state = match status.state {
+        SyncState::Saved => "saved here; no peer is connected".to_owned(),
+        SyncState::Syncing => format!("saved here; syncing with {}", names.join(", ")),
+        SyncState::Synced => format!("synced with {}", names.join(", ")),
+    };
+    let counts = [("players", status.players), ("files to come", status.missing_files)];
+    let rows =
+        [("project", status.project.clone()), ("workspace", status.workspace.clone()), ("scene", status.scene.clone())]
+            .into_iter()
+            .chain([("revision", status.revision.to_string()), ("state", state)])
+            .chain(counts.into_iter().filter(|(_, count)| *count > 0).map(|(name, count)| (name, count.to_string())))
+            .chain(status.problems.iter().map(|problem| ("problem", problem.clone())));
+    table(rows.map(|(name, value)| [name.to_owned(), value]), "")
+}
+
+fn schema() -> String {
+    let component = |component: &weft_format::schema::ComponentSchema| {
+        let rows = component.fields.iter().map(|field| {
+            [
+                format!("  {}", field.name),
+                field.kind.to_json(&field.kind.default_value()).to_string(),
+                field.help.to_owned(),
+            ]
+        });
+        format!("{}: {}\n{}\n", component.name, component.help, table(rows, ""))
+    };
+    COMPONENTS.iter().map(component).collect()
+}

@@ -1,0 +1,114 @@
+//! Adding a model to the project.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use ts_rs::TS;
+use weft_doc::{Attachment, DocumentId};
+use weft_format::{Asset, AssetId, EntityId, Revision, SourceFile};
+use weft_import::{Cooked, Sources};
+use weft_stage::{AssetField, Register};
+
+use crate::{
+    Error, Location, Project, Result, command,
+    transaction::{Add, Drafting, MAX_NAME_BYTES},
+};
+
+#[derive(Serialize, Deserialize, TS)]
+pub struct Import {
+    /// An absolute path.
+    pub file: PathBuf,
+    /// The path of a new entity that shows the model, or of an entity to put one under.
+    #[ts(optional = nullable)]
+    pub at: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct Imported {
+    pub asset: AssetId,
+    /// Where the asset shows in the project folder.
+    pub path: String,
+    pub entity: Option<EntityId>,
+    pub revision: Revision,
+    pub warnings: Vec<String>,
+}
+
+command!("import": Import => Imported, |Import { file, at }, project, target| {
+    let location = project.editor()?.locate(target)?;
+    project.import(location, &file, |drafting, asset| match at {
+        Some(at) => match drafting.scene().tree().find(&at) {
+            Ok(parent) => drafting.place(asset, parent, None),
+            Err(_) => drafting.add_model(at, asset, None),
+        },
+        None => Ok(()),
+    })
+});
+
+impl Project {
+    /// Adds the asset, unless the same files are in the project already, and has `place` use it in the same change.
+    pub(crate) fn import(
+        &self,
+        location: Location,
+        file: &Path,
+        place: impl FnOnce(&mut Drafting<'_>, AssetId) -> Result<()>,
+    ) -> Result<Imported> {
+        self.replica.lock().permit(self.user.home.identity().id(), DocumentId::CONTENT)?;
+        let sources = Sources::gather(file)?;
+        let Cooked { model, mut warnings } = weft_import::cook(&sources)?;
+
+        // The bytes are durable before a change names them.
+        let blobs = self.replica.lock().blobs().clone();
+        let store = |(path, bytes): (String, Vec<u8>)| {
+            Ok(Attachment { hash: blobs.insert(&bytes)?, size: bytes.len() as u64, path })
+        };
+        let attachments = sources.files.into_iter().map(store).collect::<Result<Vec<_>>>()?;
+        let files = attachments.iter().map(|file| SourceFile { path: file.path.clone(), hash: file.hash }).collect();
+        let sources = Asset { path: file.display().to_string(), files };
+        self.library.insert(&sources, model);
+
+        let name = file.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
+        let name = &name[..name.floor_char_boundary(MAX_NAME_BYTES)];
+        let (mut asset, mut path) = (AssetId::default(), String::new());
+        let applied = self.editor()?.edit(location, format!("Import {name}"), |drafting| {
+            let same = drafting.scene().assets().iter().find(|(_, other)| other.files == sources.files);
+            asset = match same {
+                Some((&same, _)) => same,
+                None => drafting.add_asset(name, &attachments),
+            };
+            path.extend(drafting.scene().assets().get(&asset).map(|asset| asset.path.as_str()));
+            place(drafting, asset)
+        })?;
+        warnings.extend(applied.warnings);
+        Ok(Imported { asset, path, entity: applied.added.first().copied(), revision: applied.revision, warnings })
+    }
+}
+
+impl Drafting<'_> {
+    fn add_asset(&mut self, name: &str, files: &[Attachment]) -> AssetId {
+        let catalog = self.stage().catalog();
+        let taken: Vec<String> =
+            self.scene().assets().keys().map(|&id| catalog.asset_name(id).to_lowercase()).collect();
+        let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}")));
+        let name = names.find(|name| !taken.contains(&name.to_lowercase())).unwrap_or_default();
+        let asset = AssetId(self.random.u64(..).to_be_bytes());
+        self.write(vec![
+            (Register::Asset(asset, AssetField::Name).key(), name.as_str().into()),
+            (Register::Asset(asset, AssetField::Files).key(), Attachment::encode(files)),
+        ]);
+        asset
+    }
+
+    /// Adds an entity under `parent` that shows the model, and is named after it.
+    pub(crate) fn place(&mut self, asset: AssetId, parent: EntityId, translation: Option<[f64; 3]>) -> Result<()> {
+        let name = self.stage().catalog().asset_name(asset).replace(|it: char| it == '/' || it.is_control(), "_");
+        let name = self.free_name(Some(parent), if name.trim().is_empty() { "Model" } else { &name });
+        self.add_model(format!("{}/{name}", self.scene().tree().path(parent)), asset, translation)
+    }
+
+    fn add_model(&mut self, path: String, asset: AssetId, translation: Option<[f64; 3]>) -> Result<()> {
+        let transform = translation.map(|translation| ("Transform".to_owned(), json!({ "translation": translation })));
+        let components = transform.into_iter().chain([("MeshAsset".to_owned(), json!({ "asset": asset }))]).collect();
+        self.run_op(Add { path, components }).map_err(|error: Error| error.at("cannot place the model"))
+    }
+}

@@ -1,0 +1,62 @@
+//! Everything that can be asked of a project. The UI and the command line both come through here.
+
+mod import;
+mod runtime;
+mod scene;
+mod team;
+
+use std::sync::Arc;
+
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value as Json;
+use ts_rs::TS;
+
+pub use self::{import::*, runtime::*, scene::*, team::*};
+use crate::{Project, Result, Target, from_json, transaction::Transaction};
+
+pub trait Command: Serialize + DeserializeOwned + TS + 'static {
+    /// Its name in the loopback API.
+    const NAME: &str;
+    type Output: Serialize + TS + 'static;
+
+    fn from_json(json: Json) -> Result<Self> {
+        from_json(json, "")
+    }
+
+    /// Blocks until it is done.
+    fn run(self, project: &Arc<Project>, target: &Target) -> Result<Self::Output>;
+}
+
+/// Something that needs to know each command, such as a router or a generator of types.
+pub trait Registry {
+    fn add<C: Command>(&mut self);
+}
+
+pub fn register_all(registry: &mut impl Registry) {
+    macro_rules! add {
+        ($($command:ty),*) => { $(registry.add::<$command>();)* };
+    }
+    add!(Transaction, Inspect, Schema, Import);
+    add!(Status, Invite, Members, SyncNow);
+    add!(Play, PlayerTicket, ListRuntimes, QueryRuntime);
+}
+
+/// Implements [`Command`]: its name, its output, and the body of `run`.
+#[macro_export]
+macro_rules! command {
+    ($name:literal: $type:ty => $output:ty, |$this:pat_param, $project:pat_param, $target:pat_param| $body:expr) => {
+        impl $crate::commands::Command for $type {
+            const NAME: &str = $name;
+            type Output = $output;
+
+            fn run(
+                self,
+                $project: &std::sync::Arc<$crate::Project>,
+                $target: &$crate::Target,
+            ) -> $crate::Result<$output> {
+                let $this = self;
+                $body
+            }
+        }
+    };
+}

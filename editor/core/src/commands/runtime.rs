@@ -1,0 +1,126 @@
+//! Starting players, and asking those that are connected.
+
+use std::{
+    io::Read,
+    process::{Command as Process, Stdio},
+    sync::{Arc, mpsc},
+    thread,
+    time::Duration,
+};
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use weft_format::{did_you_mean, live::RuntimeReport};
+use weft_link::Ticket;
+
+use crate::{Error, ErrorCode, Person, Project, Result, Target, command, find_executable};
+
+const QUERY_TIMEOUT: Duration = Duration::from_secs(30);
+/// A player that is still running after this long has opened its window.
+const STARTING_TIME: Duration = Duration::from_secs(1);
+
+/// What to give `weft-player` so that it follows this copy, as this person.
+#[derive(Serialize, Deserialize, TS)]
+pub struct PlayerTicket {}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct PlayerArguments {
+    pub arguments: Vec<String>,
+}
+
+command!("playerTicket": PlayerTicket => PlayerArguments, |_, project, target| project.player_arguments(target));
+
+impl Project {
+    fn player_arguments(self: &Arc<Self>, target: &Target) -> Result<PlayerArguments> {
+        let location = self.editor()?.locate(target)?;
+        let address = self.go_online()?.address();
+        let ticket = Ticket::for_member(self.replica.lock().roster().project(), address);
+        let place = [format!("--workspace={}", location.workspace), format!("--scene={}", location.scene)];
+        Ok(PlayerArguments { arguments: [ticket.to_string()].into_iter().chain(place).collect() })
+    }
+}
+
+/// Opens a player's window.
+#[derive(Serialize, Deserialize, TS)]
+pub struct Play {}
+
+command!("play": Play => (), |_, project, target| {
+    let program = find_executable("weft-player");
+    let mut player = Process::new(&program)
+        .args(project.player_arguments(target)?.arguments)
+        .env("WEFT_HOME", project.user.home.folder())
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .map_err(|error| Error::io(&program, error))?;
+    let (ended, ending) = mpsc::channel();
+    thread::spawn(move || {
+        let mut complaints = String::new();
+        player.stderr.take().map(|mut stderr| stderr.read_to_string(&mut complaints));
+        ended.send((player.wait().is_ok_and(|status| status.success()), complaints))
+    });
+    match ending.recv_timeout(STARTING_TIME) {
+        Ok((false, complaints)) => Err(Error::new(ErrorCode::Graphics, complaints.trim().trim_start_matches("error: "))),
+        _ => Ok(()),
+    }
+});
+
+#[derive(Serialize, Deserialize, TS)]
+pub struct ListRuntimes {}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct RuntimeList {
+    pub runtimes: Vec<RuntimeEntry>,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct RuntimeEntry {
+    pub id: String,
+    pub person: Person,
+    pub workspace: String,
+    pub scene: String,
+    pub headless: bool,
+}
+
+command!("listRuntimes": ListRuntimes => RuntimeList, |_, project, _| {
+    let mut editor = project.editor()?;
+    let mut runtimes = Vec::new();
+    for (id, player) in project.players.connected() {
+        let scene = editor.catalog(player.location.workspace)?.scenes().remove(&player.location.scene).unwrap_or_default();
+        let workspace = editor.workspace_name(player.location.workspace);
+        let person = Person::new(project.replica.lock().roster(), player.person);
+        runtimes.push(RuntimeEntry { id, person, workspace, scene, headless: player.headless });
+    }
+    Ok(RuntimeList { runtimes })
+});
+
+#[derive(Default, Serialize, Deserialize, TS)]
+pub struct QueryRuntime {
+    /// Needed when several players are connected.
+    #[ts(optional = nullable)]
+    pub runtime: Option<String>,
+    #[ts(optional = nullable)]
+    pub path: Option<String>,
+}
+
+command!("queryRuntime": QueryRuntime => RuntimeReport, |QueryRuntime { runtime, path }, project, target| {
+    let mut players = project.players.connected();
+    if target.workspace.is_some() {
+        let workspace = project.editor()?.locate_workspace(target)?;
+        players.retain(|_, player| player.location.workspace == workspace);
+    }
+    let ids = || players.keys().cloned().collect::<Vec<_>>().join(", ");
+    let player = match (&runtime, players.values().next()) {
+        (_, None) => Err(Error::not_found("no player is connected; start one with `weft play`")),
+        (Some(id), _) => {
+            let missing = || Error::not_found(format!("there is no runtime {id:?}{}", did_you_mean(id, players.keys())));
+            players.get(id).ok_or_else(missing)
+        }
+        (None, Some(only)) if players.len() == 1 => Ok(only),
+        (None, _) => Err(Error::refused(format!("several players are connected; choose with --runtime: {}", ids()))),
+    }?;
+    let answer = project.runtime.block_on(async { tokio::time::timeout(QUERY_TIMEOUT, player.query(path)).await });
+    let answer = answer.ok().and_then(Result::ok).ok_or_else(|| Error::new(ErrorCode::Unreachable, "the player did not answer"))?;
+    serde_json::from_str(&answer.map_err(Error::not_found)?).map_err(|error| Error::invalid(error).at("the player's answer"))
+});

@@ -1,0 +1,210 @@
+//! The project in memory: transactions in, changes to the replica, patches out.
+
+mod directory;
+mod ledger;
+mod note;
+mod table;
+mod workspace;
+
+use std::{collections::BTreeMap, time::SystemTime};
+
+use serde::{Deserialize, Serialize};
+use weft_doc::{Branch, DocumentId, WorkspaceId};
+use weft_format::{LayerId, Revision, Snapshot, did_you_mean};
+use weft_link::{Identity, PersonId};
+use weft_net::SharedReplica;
+use weft_stage::{Catalog, Register, SceneField, Stage};
+
+pub use self::workspace::Feed;
+use self::{ledger::Pen, note::Kind, table::Table, workspace::Workspace};
+pub(crate) use self::{note::Note, workspace::Detour};
+use crate::{
+    Error, Result, Template,
+    transaction::{Applied, Drafting, Transaction},
+};
+
+const CURRENT_WORKSPACE: &str = "workspace";
+
+/// The time and the randomness that an editor uses.
+pub struct Environment {
+    /// Milliseconds since 1970.
+    pub clock: Box<dyn FnMut() -> u64 + Send>,
+    pub random: fastrand::Rng,
+}
+
+impl Environment {
+    pub fn real() -> Result<Self> {
+        let seed = getrandom::u64().map_err(|error| std::io::Error::other(error.to_string()))?;
+        Ok(Self { clock: Box::new(unix_millis), random: fastrand::Rng::with_seed(seed) })
+    }
+}
+
+pub(crate) fn unix_millis() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
+}
+
+/// A workspace and scene as people name them. What is left out is the current workspace and the main scene.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Target {
+    pub workspace: Option<String>,
+    pub scene: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub workspace: WorkspaceId,
+    pub scene: LayerId,
+}
+
+pub struct Editor {
+    replica: SharedReplica,
+    pen: Pen,
+    /// Those that have been opened. Each is kept up to date from then on.
+    workspaces: BTreeMap<WorkspaceId, Workspace>,
+    current: WorkspaceId,
+    directory: Table,
+    comments: Table,
+}
+
+impl Editor {
+    pub fn open(replica: SharedReplica, identity: Identity, environment: Environment) -> Result<Self> {
+        let current = replica.lock().local_value(CURRENT_WORKSPACE)?.and_then(|bytes| bytes.try_into().ok());
+        let mut editor = Self {
+            replica,
+            pen: Pen { identity, environment },
+            workspaces: BTreeMap::new(),
+            current: current.map_or(WorkspaceId::MAIN, |bytes| WorkspaceId(u64::from_le_bytes(bytes))),
+            directory: Table::new(Branch::only(DocumentId::WORKSPACES)),
+            comments: Table::new(Branch::only(DocumentId::COMMENTS)),
+        };
+        editor.catch_up()?;
+        Ok(editor)
+    }
+
+    /// Takes in whatever the replica has stored since the last call. Local and remote changes both come this way.
+    pub fn catch_up(&mut self) -> Result<()> {
+        for workspace in self.workspaces.values_mut() {
+            workspace.catch_up(&self.replica)?;
+        }
+        self.directory.catch_up(&self.replica)?;
+        self.comments.catch_up(&self.replica)
+    }
+
+    pub fn me(&self) -> PersonId {
+        self.pen.identity.id()
+    }
+
+    /// The workspace that this copy is in, and that its visible files show.
+    pub fn current(&self) -> WorkspaceId {
+        self.current
+    }
+
+    pub fn revision(&self, workspace: WorkspaceId) -> Revision {
+        weft_stage::revision(&self.replica.lock().history().heads(Branch::content(workspace)))
+    }
+
+    pub fn locate_workspace(&self, target: &Target) -> Result<WorkspaceId> {
+        target.workspace.as_deref().map_or(Ok(self.current), |name| self.find_workspace(name))
+    }
+
+    pub fn locate(&mut self, target: &Target) -> Result<Location> {
+        let workspace = self.locate_workspace(target)?;
+        let scene = match &target.scene {
+            Some(name) => self.find_scene(workspace, name)?,
+            None => self.catalog(workspace)?.main_scene(),
+        };
+        Ok(Location { workspace, scene })
+    }
+
+    /// Finds a scene by its file, with or without the folder and extension, in any letter case.
+    pub(crate) fn find_scene(&mut self, workspace: WorkspaceId, name: &str) -> Result<LayerId> {
+        let stem = |file: &str| {
+            let file = file.rsplit(['/', '\\']).next().unwrap_or(file).to_lowercase();
+            file.strip_suffix(".usda").map(str::to_owned).unwrap_or(file)
+        };
+        let scenes = self.catalog(workspace)?.scenes();
+        let found = scenes.iter().find(|(layer, file)| stem(file) == stem(name) || layer.to_string() == name);
+        let missing = || format!("there is no scene {name:?}{}", did_you_mean(name, scenes.values()));
+        found.map(|(&layer, _)| layer).ok_or_else(|| Error::not_found(missing()))
+    }
+
+    pub fn catalog(&mut self, workspace: WorkspaceId) -> Result<&Catalog> {
+        Ok(&self.workspace(workspace)?.catalog)
+    }
+
+    pub fn stage(&mut self, location: Location) -> Result<&Stage> {
+        Ok(self.workspace(location.workspace)?.stage(location.scene))
+    }
+
+    /// A scene as it is now, and every patch from here on.
+    pub fn follow(&mut self, location: Location) -> Result<(Snapshot, Feed)> {
+        let workspace = self.workspace(location.workspace)?;
+        Ok((workspace.stage(location.scene).scene().snapshot(), workspace.feed(location.scene)))
+    }
+
+    /// Applies a transaction whole, as one change, or not at all. It is on disk when this returns.
+    pub fn apply(&mut self, location: Location, transaction: &Transaction) -> Result<Applied> {
+        self.edit(location, transaction.label(), |drafting| drafting.run(transaction))
+    }
+
+    /// Makes a project's first change.
+    pub fn start(&mut self, name: &str, template: Template) -> Result<()> {
+        let (workspace, scene) = (WorkspaceId::MAIN, LayerId::default());
+        let seed = self.pen.environment.random.u64(..);
+        let mut drafting = self.workspace(workspace)?.draft(scene, seed);
+        drafting.write(vec![
+            (Register::ProjectName.key(), name.into()),
+            (Register::Scene(scene, SceneField::Name).key(), "Main".into()),
+            (Register::MainScene.key(), scene.to_string().as_str().into()),
+        ]);
+        drafting.run(&template.transaction()?)?;
+        let writes = drafting.finish().writes;
+        self.commit(workspace, &Note::new("Create the project").of_kind(Kind::Start), writes)
+    }
+
+    /// What a transaction would do to the scene, without making a change.
+    pub(crate) fn preview(&mut self, location: Location, transaction: &Transaction) -> Result<Detour> {
+        let seed = self.pen.environment.random.u64(..);
+        let mut drafting = self.workspace(location.workspace)?.draft(location.scene, seed);
+        let outcome = drafting.run(transaction);
+        outcome.map(|()| drafting.finish().detour)
+    }
+
+    pub(crate) fn edit(
+        &mut self,
+        location: Location,
+        label: String,
+        edit: impl FnOnce(&mut Drafting<'_>) -> Result<()>,
+    ) -> Result<Applied> {
+        self.check_writable(location.workspace)?;
+        let seed = self.pen.environment.random.u64(..);
+        let mut drafting = self.workspace(location.workspace)?.draft(location.scene, seed);
+        edit(&mut drafting)?;
+        let draft = drafting.finish();
+        self.commit(location.workspace, &Note::new(label), draft.writes)?;
+        Ok(Applied { revision: self.revision(location.workspace), warnings: draft.warnings, added: draft.added })
+    }
+
+    /// Makes one change to a workspace, unless there is nothing to write.
+    fn commit(&mut self, workspace: WorkspaceId, note: &Note, writes: Vec<weft_doc::Write>) -> Result<()> {
+        if writes.is_empty() {
+            return Ok(());
+        }
+        let ledger = &mut self.workspaces.entry(workspace).or_insert_with(|| Workspace::new(workspace)).ledger;
+        let change = ledger.draft(&self.replica, &mut self.pen, note, &[], writes)?;
+        self.replica.lock().commit(&self.pen.identity, vec![change])?;
+        self.catch_up()
+    }
+
+    fn workspace(&mut self, id: WorkspaceId) -> Result<&mut Workspace> {
+        let mut opened = false;
+        let workspace = self.workspaces.entry(id).or_insert_with(|| {
+            opened = true;
+            Workspace::new(id)
+        });
+        if opened {
+            workspace.catch_up(&self.replica)?;
+        }
+        Ok(workspace)
+    }
+}

@@ -1,0 +1,44 @@
+//! Reading JSON that people wrote, with errors that say where and what.
+
+use std::borrow::Cow;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+use weft_format::did_you_mean;
+
+use crate::{Error, Result};
+
+/// Parses a file as editors and shells save it: UTF-8 or UTF-16, with or without a byte order mark.
+pub fn parse_json(bytes: &[u8]) -> Result<Json> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        Cow::Owned(String::from_utf16_lossy(&units).into_bytes())
+    };
+    let text = match bytes {
+        [0xef, 0xbb, 0xbf, rest @ ..] => Cow::Borrowed(rest),
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ => Cow::Borrowed(bytes),
+    };
+    serde_json::from_slice(&text).map_err(|error| Error::invalid(format!("this is not valid JSON: {error}")))
+}
+
+/// Reads `json`, which stands at `path` in some larger input. An error gives the full path and the nearest name.
+pub fn from_json<T: DeserializeOwned>(json: Json, path: &str) -> Result<T> {
+    serde_path_to_error::deserialize(json).map_err(|error| {
+        let inner = error.path().to_string();
+        let place = [path, inner.trim_matches('.')].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>();
+        let error = Error::invalid(reword(&error.into_inner().to_string()));
+        if place.is_empty() { error } else { error.at(place.join(".")) }
+    })
+}
+
+/// serde says "unknown field `x`, expected one of `a`, `b`".
+fn reword(message: &str) -> String {
+    let unknown = |kind: &str, noun: &str| {
+        let (wrong, valid) = message.strip_prefix(kind)?.rsplit_once("`, expected ")?;
+        Some(format!("there is no {noun} {wrong:?}{}", did_you_mean(wrong, valid.split('`').skip(1).step_by(2))))
+    };
+    let reworded = unknown("unknown field `", "field").or_else(|| unknown("unknown variant `", "option"));
+    reworded.unwrap_or_else(|| message.chars().take(300).collect())
+}

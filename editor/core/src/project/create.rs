@@ -1,0 +1,88 @@
+//! Making a project folder: from a template, or from a teammate's invite.
+
+use std::{fs, path::Path, sync::Arc, time::Duration};
+
+use parking_lot::Mutex;
+use tokio::runtime::Handle;
+use weft_doc::WorkspaceId;
+use weft_link::{Denial, ProjectId, Role, Roster, Ticket};
+use weft_net::{Node, Replica, SharedReplica};
+use weft_store::{Blobs, Store};
+
+use super::{Folder, Project, Template, User};
+use crate::{Editor, Environment, Error, ErrorCode, Result};
+
+/// How long `join` waits for a peer to answer, or for a transfer that has stopped.
+const JOIN_PATIENCE: Duration = Duration::from_secs(15);
+
+impl Project {
+    /// Makes a project in a new or empty folder, owned by `user`.
+    pub fn create(root: &Path, template: Template, user: User, runtime: Handle) -> Result<Arc<Self>> {
+        let mut environment = Environment::real()?;
+        let roster = Roster::found(user.home.identity(), environment.random.u128(..).to_le_bytes());
+        Self::build(root, roster.project(), user, runtime, |folder, user, replica| {
+            replica.lock().update_roster(|held| *held = roster)?;
+            let name = folder.root().file_name().unwrap_or_default().to_string_lossy();
+            Editor::open(replica.clone(), user.home.identity().clone(), environment)?.start(&name, template)
+        })
+    }
+
+    /// Copies a project from a peer, and returns once its history and assets are here.
+    pub fn join(root: &Path, ticket: &str, user: User, runtime: Handle) -> Result<Arc<Self>> {
+        let ticket: Ticket = ticket.parse()?;
+        if ticket.role() == Role::Player {
+            return Err(Error::new(ErrorCode::Denied, Denial::PlayersOnlyPlay));
+        }
+        Self::build(root, ticket.project(), user, runtime.clone(), |folder, user, replica| {
+            runtime.block_on(async {
+                let node = Node::start(replica.clone(), user.node_options(folder, Some(ticket)), ()).await?;
+                let copied = copy(&node, user, replica).await;
+                node.close().await;
+                copied
+            })
+        })
+    }
+
+    /// Has `fill` make the history. If anything fails, the folder is left as it was found.
+    fn build(
+        root: &Path,
+        id: ProjectId,
+        user: User,
+        runtime: Handle,
+        fill: impl FnOnce(&Folder, &User, &SharedReplica) -> Result<()>,
+    ) -> Result<Arc<Self>> {
+        let existed = root.exists();
+        let folder = Folder::claim(root)?;
+        let build = || {
+            let lock = folder.try_lock()?.ok_or_else(|| Error::refused("another program is using this folder"))?;
+            let replica = Replica::open(id, Store::open(&folder.history())?, Blobs::new(folder.originals()))?;
+            let replica = Arc::new(Mutex::new(replica));
+            fill(&folder, &user, &replica)?;
+            user.publish_profile(&mut replica.lock())?;
+            let project = Self::assemble(lock, replica, user, runtime)?;
+            let name = project.editor()?.catalog(WorkspaceId::MAIN)?.project_name().to_owned();
+            project.files.write(&project)?;
+            folder.write_manifest(id, &name)?;
+            Ok(project)
+        };
+        build().inspect_err(|_| {
+            let made = if existed { vec![".weft", "Scenes", "Assets"] } else { vec![""] };
+            for name in made {
+                let _ = fs::remove_dir_all(folder.root().join(name));
+            }
+        })
+    }
+}
+
+async fn copy(node: &Node, user: &User, replica: &SharedReplica) -> Result<()> {
+    if !node.sync_with_any(JOIN_PATIENCE).await {
+        let problem = node.statuses().borrow().values().find_map(|status| status.problem.clone());
+        let silence = "no copy of the project answered; the inviter must have it open, in the editor or `weft serve`";
+        let unreachable = || Error::new(ErrorCode::Unreachable, silence);
+        return Err(problem.map_or_else(unreachable, |problem| Error::new(ErrorCode::Denied, problem)));
+    }
+    // Only a member can state a name, so this had to wait for the roster.
+    user.publish_profile(&mut replica.lock())?;
+    node.sync_with_any(JOIN_PATIENCE).await;
+    Ok(())
+}

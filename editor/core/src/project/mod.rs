@@ -1,0 +1,194 @@
+//! A project that this process holds: its editor, its folder, and its place on the network.
+
+mod create;
+mod files;
+mod folder;
+mod library;
+mod players;
+mod template;
+
+use std::sync::{Arc, Weak};
+
+use parking_lot::{Mutex, MutexGuard};
+use tokio::{runtime::Handle, sync::watch, task::JoinSet};
+use weft_link::{Home, Link, Network};
+use weft_net::{Node, NodeOptions, Observer, Replica, SharedReplica};
+use weft_store::{Blobs, Store};
+
+use self::{files::Files, library::Library, players::Players};
+pub use self::{
+    folder::{Folder, FolderLock},
+    players::find_executable,
+    template::Template,
+};
+use crate::{Editor, Environment, Result, Settings, editor::unix_millis};
+
+/// Who is at this machine, and how far they let Weft reach.
+#[derive(Clone, Debug)]
+pub struct User {
+    pub home: Home,
+    pub network: Network,
+}
+
+impl User {
+    /// From `WEFT_HOME` and `WEFT_NETWORK`.
+    pub fn from_environment() -> Result<Self> {
+        Ok(Self { network: Network::from_environment()?, home: Home::from_environment()? })
+    }
+}
+
+/// Its methods block, so async code must call them from a blocking thread.
+pub struct Project {
+    pub(crate) folder: Folder,
+    pub(crate) user: User,
+    pub(crate) replica: SharedReplica,
+    pub(crate) library: Library,
+    pub(crate) players: Players,
+    pub(crate) files: Files,
+    pub(crate) runtime: Handle,
+    editor: Mutex<Editor>,
+    node: Mutex<Option<Arc<Node>>>,
+    tasks: Mutex<JoinSet<()>>,
+    changed: watch::Sender<()>,
+    /// Last, so that the store is closed before another process may take it.
+    _lock: FolderLock,
+}
+
+impl Project {
+    /// Opens the project without touching the network. Opening makes no change.
+    pub fn open(lock: FolderLock, user: User, runtime: Handle) -> Result<Arc<Self>> {
+        let folder = lock.folder();
+        let replica =
+            Replica::open(folder.project_id()?, Store::open(&folder.history())?, Blobs::new(folder.originals()))?;
+        folder.check_history(&replica)?;
+        Self::assemble(lock, Arc::new(Mutex::new(replica)), user, runtime)
+    }
+
+    fn assemble(lock: FolderLock, replica: SharedReplica, user: User, runtime: Handle) -> Result<Arc<Self>> {
+        let folder = lock.folder().clone();
+        let blobs = replica.lock().blobs().clone();
+        let editor = Editor::open(replica.clone(), user.home.identity().clone(), Environment::real()?)?;
+        let changed = watch::Sender::new(());
+        Ok(Arc::new(Self {
+            library: Library::new(blobs, folder.cache(), changed.clone()),
+            players: Players::default(),
+            files: Files::default(),
+            editor: Mutex::new(editor),
+            node: Mutex::default(),
+            tasks: Mutex::default(),
+            folder,
+            user,
+            replica,
+            runtime,
+            changed,
+            _lock: lock,
+        }))
+    }
+
+    pub fn folder(&self) -> &Folder {
+        &self.folder
+    }
+
+    /// The editor, with every stored change taken in.
+    pub fn editor(&self) -> Result<MutexGuard<'_, Editor>> {
+        let mut editor = self.editor.lock();
+        editor.catch_up()?;
+        Ok(editor)
+    }
+
+    /// Marked whenever anything that a person could see may have changed.
+    pub fn subscribe(&self) -> watch::Receiver<()> {
+        self.changed.subscribe()
+    }
+
+    /// Starts syncing with peers, serving players and keeping the visible files current. Waits for no peer.
+    pub fn go_online(self: &Arc<Self>) -> Result<Arc<Node>> {
+        let mut slot = self.node.lock();
+        if let Some(node) = &*slot {
+            return Ok(node.clone());
+        }
+        if let Err(error) = self.publish_profile() {
+            tracing::warn!("cannot record your name and colour: {error}");
+        }
+        let options = self.user.node_options(&self.folder, None);
+        let node = self.runtime.block_on(Node::start(self.replica.clone(), options, Notices(Arc::downgrade(self))))?;
+        self.spawn(forward(self.replica.lock().subscribe(), self.changed.clone()));
+        self.spawn(forward(node.statuses(), self.changed.clone()));
+        self.spawn(files::keep_current(self.clone()));
+        Ok(slot.insert(Arc::new(node)).clone())
+    }
+
+    /// Closes every link. Edits go on as before.
+    pub fn go_offline(&self) {
+        let node = self.node.lock().take();
+        let mut tasks = std::mem::take(&mut *self.tasks.lock());
+        self.runtime.block_on(async {
+            tasks.shutdown().await;
+            if let Some(node) = node {
+                node.close().await;
+            }
+        });
+        self.notify();
+    }
+
+    /// Goes offline and brings the visible files up to date.
+    pub fn close(&self) -> Result<()> {
+        self.go_offline();
+        self.files.write(self)
+    }
+
+    /// Tells the team this person's name and colour, if they have changed.
+    pub fn publish_profile(&self) -> Result<()> {
+        self.user.publish_profile(&mut self.replica.lock())
+    }
+
+    pub(crate) fn node(&self) -> Option<Arc<Node>> {
+        self.node.lock().clone()
+    }
+
+    pub(crate) fn notify(&self) {
+        self.changed.send_replace(());
+    }
+
+    fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        let mut tasks = self.tasks.lock();
+        while tasks.try_join_next().is_some() {}
+        tasks.spawn_on(task, &self.runtime);
+    }
+}
+
+impl User {
+    fn node_options(&self, folder: &Folder, ticket: Option<weft_link::Ticket>) -> NodeOptions {
+        NodeOptions { identity: self.home.identity().clone(), copy: folder.copy_id(), network: self.network, ticket }
+    }
+
+    fn publish_profile(&self, replica: &mut Replica) -> Result<()> {
+        let profile = Settings::load(&self.home)?.profile(&self.home).checked()?;
+        replica.update_roster(|roster| roster.set_profile(self.home.identity(), profile, unix_millis()))?;
+        Ok(())
+    }
+}
+
+async fn forward<T>(mut from: watch::Receiver<T>, to: watch::Sender<()>) {
+    while from.changed().await.is_ok() {
+        to.send_replace(());
+    }
+}
+
+struct Notices(Weak<Project>);
+
+impl Observer for Notices {
+    fn history_changed(&self) {
+        if let Some(project) = self.0.upgrade()
+            && let Err(error) = project.editor()
+        {
+            tracing::error!("cannot take in a peer's change: {error}");
+        }
+    }
+
+    fn player_connected(&self, link: Link) {
+        if let Some(project) = self.0.upgrade() {
+            project.spawn(players::serve(project.clone(), link));
+        }
+    }
+}

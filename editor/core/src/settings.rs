@@ -1,0 +1,69 @@
+//! A person's settings, in `settings.json` beside their key.
+
+use std::{env, fs, io, path::PathBuf};
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use weft_link::Home;
+
+use crate::{Error, Profile, Result, from_json, parse_json};
+
+const RECENT_PROJECTS: usize = 12;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    profile: Option<Profile>,
+    pub recent: Vec<RecentProject>,
+    /// What another version of Weft wrote here.
+    #[serde(flatten)]
+    unknown: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct RecentProject {
+    pub name: String,
+    pub folder: PathBuf,
+}
+
+impl Settings {
+    pub fn load(home: &Home) -> Result<Self> {
+        let path = path(home);
+        match fs::read(&path) {
+            Ok(bytes) => parse_json(&bytes).and_then(|json| from_json(json, "")).map_err(|it| it.at(path.display())),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
+            Err(error) => Err(Error::io(&path, error)),
+        }
+    }
+
+    /// The chosen name and colour, or else the login name and a colour that follows from the key.
+    pub fn profile(&self, home: &Home) -> Profile {
+        let login = || ["USER", "USERNAME"].into_iter().find_map(|name| env::var(name).ok());
+        let unnamed = || Profile::unnamed(home.identity().id(), login().unwrap_or_else(|| "Someone".to_owned()));
+        self.profile.clone().unwrap_or_else(unnamed)
+    }
+
+    pub fn set_profile(home: &Home, profile: &Profile) -> Result<Profile> {
+        let profile = Profile::from(&profile.checked()?);
+        Self::update(home, |settings| settings.profile = Some(profile.clone())).map(|()| profile)
+    }
+
+    pub fn remember(home: &Home, project: RecentProject) -> Result<()> {
+        Self::update(home, |settings| {
+            settings.recent.retain(|other| other.folder != project.folder);
+            settings.recent.insert(0, project);
+            settings.recent.truncate(RECENT_PROJECTS);
+        })
+    }
+
+    fn update(home: &Home, edit: impl FnOnce(&mut Self)) -> Result<()> {
+        let mut settings = Self::load(home)?;
+        edit(&mut settings);
+        let text = serde_json::to_string_pretty(&settings).map_err(Error::invalid)? + "\n";
+        weft_store::write_atomically(&path(home), text.as_bytes()).map_err(|error| Error::io(&path(home), error))
+    }
+}
+
+fn path(home: &Home) -> PathBuf {
+    home.folder().join("settings.json")
+}

@@ -1,0 +1,180 @@
+//! Selecting, adding and removing things.
+
+use std::{path::PathBuf, thread};
+
+use glam::{DVec2, DVec3};
+use weft_format::{AssetId, Bounds, EntityId};
+
+use super::{Direction, Level, Preset, Progress, SelectMode, View, to_millimetres};
+use crate::{
+    Error, Result,
+    transaction::{Add, Applied, Delete, Duplicate, Op, Transaction},
+};
+
+impl View {
+    pub(super) fn select(&mut self, entity: EntityId, mode: SelectMode) {
+        let tree = self.world.tree();
+        if !tree.contains(entity) {
+            return;
+        }
+        self.outliner.reveal(tree, entity);
+        let anchor = self.selection.active().and_then(|active| self.outliner.index_of(tree, active));
+        match (mode, anchor.zip(self.outliner.index_of(tree, entity))) {
+            (SelectMode::Toggle, _) => self.selection.toggle(entity),
+            (SelectMode::Range, Some((from, to))) => {
+                let rows = &self.outliner.rows(tree)[from.min(to)..=from.max(to)];
+                self.selection.extend(rows.iter().map(|row| row.0).chain([entity]));
+            }
+            _ => self.selection.replace([entity]),
+        }
+    }
+
+    pub(super) fn step(&mut self, direction: Direction) {
+        let tree = self.world.tree();
+        let active = self.selection.active();
+        let Some((active, index)) = active.and_then(|active| Some((active, self.outliner.index_of(tree, active)?)))
+        else {
+            return self.select(active.unwrap_or(EntityId::WORLD), SelectMode::Replace);
+        };
+        let first_child = tree.children(Some(active)).next();
+        let is_open = first_child.is_some() && self.outliner.is_expanded(active);
+        let next = match direction {
+            Direction::Up => self.outliner.rows(tree).get(index.saturating_sub(1)).map(|row| row.0),
+            Direction::Down => self.outliner.rows(tree).get(index + 1).map(|row| row.0),
+            Direction::In if is_open => first_child,
+            Direction::Out if !is_open => tree.parent(active),
+            Direction::In | Direction::Out => return self.outliner.expand(active, !is_open),
+        };
+        self.selection.replace(next.or(Some(active)));
+    }
+
+    pub(super) fn frame(&mut self) {
+        let roots = self.selection.roots(self.world.tree());
+        let bounds = |&root: &EntityId| {
+            let origin = self.world.matrix(Some(root)).translation;
+            self.world.bounds(Some(root), &self.models).unwrap_or(Bounds { min: origin, max: origin })
+        };
+        let bounds = roots.iter().map(bounds).reduce(Bounds::union).or_else(|| self.world.bounds(None, &self.models));
+        self.camera.frame(bounds, self.size.x / self.size.y);
+    }
+
+    pub(super) fn apply(&mut self, transaction: &Transaction) -> Result<()> {
+        self.set_preview(None);
+        // A field shows what was typed until it hears back, even if that turns out to change nothing.
+        self.told.clear();
+        let applied = self.project.editor()?.apply(self.location, transaction)?;
+        self.applied(applied);
+        Ok(())
+    }
+
+    pub(super) fn add(&mut self, preset: Preset) -> Result<()> {
+        let (name, components) = (preset.name(), preset.components(self.landing(None)));
+        let applied = self.project.editor()?.edit(self.location, format!("Add {name}"), |drafting| {
+            let world = drafting.scene().tree().path(EntityId::WORLD);
+            let path = format!("{world}/{}", drafting.free_name(Some(EntityId::WORLD), &name));
+            drafting.run_op(Add { path, components })
+        })?;
+        self.applied(applied);
+        Ok(())
+    }
+
+    pub(super) fn place(&mut self, asset: AssetId, at: Option<[f64; 2]>) -> Result<()> {
+        let landing = self.landing(at);
+        let translation = resting(landing, self.models.get(&asset).map(AsRef::as_ref));
+        let mut editor = self.project.editor()?;
+        let label = format!("Place {}", editor.catalog(self.location.workspace)?.asset_name(asset));
+        let applied = editor.edit(self.location, label, |it| it.place(asset, EntityId::WORLD, Some(translation)))?;
+        drop(editor);
+        self.applied(applied);
+        Ok(())
+    }
+
+    /// Cooking takes a while, so it runs on a thread of its own. It lands where it was dropped, wherever the view
+    /// has gone by then.
+    pub(super) fn import(&mut self, mut files: Vec<PathBuf>, at: Option<[f64; 2]>) {
+        // A .gltf comes with its buffers and textures. With no model at all, the first file gets the refusal.
+        if files.iter().any(|file| weft_import::is_model(file)) {
+            files.retain(|file| weft_import::is_model(file));
+        } else {
+            files.truncate(1);
+        }
+        let (project, location, landing) = (self.project.clone(), self.location, self.landing(at));
+        let progress = self.progress.0.clone();
+        thread::spawn(move || {
+            let report = |step| {
+                let _ = progress.send(step);
+                project.notify();
+            };
+            for file in files {
+                report(Progress::Started(format!("Importing {}", file.file_name().unwrap_or_default().display())));
+                let imported = project.import(location, &file, |drafting, asset| {
+                    let model = drafting.scene().assets().get(&asset).and_then(|it| project.library.poll(it)?.ok());
+                    drafting.place(asset, EntityId::WORLD, Some(resting(landing, model.as_deref())))
+                });
+                report(Progress::Ended(imported.map(|imported| Applied {
+                    revision: imported.revision,
+                    warnings: imported.warnings,
+                    added: imported.entity.into_iter().collect(),
+                })));
+            }
+        });
+    }
+
+    pub(super) fn duplicate(&mut self) -> Result<()> {
+        self.apply_to_selection("Duplicate", |entity| Duplicate { entity, name: None }.into())
+    }
+
+    pub(super) fn delete(&mut self) -> Result<()> {
+        self.apply_to_selection("Delete", |entity| Delete { entity }.into())
+    }
+
+    fn apply_to_selection(&mut self, verb: &str, op: impl Fn(String) -> Op) -> Result<()> {
+        let roots = self.selection.roots(self.world.tree());
+        let label = self.label(verb, roots.iter().copied());
+        self.apply(&Transaction::new(label, roots.iter().map(|entity| op(entity.to_string()))))
+    }
+
+    /// Such as "Move Crate", or "Move 3 entities".
+    pub(super) fn label(&self, verb: &str, mut entities: impl ExactSizeIterator<Item = EntityId>) -> String {
+        match (entities.len(), entities.next().and_then(|entity| self.world.tree().name(entity))) {
+            (1, Some(name)) => format!("{verb} {name}"),
+            (count, _) => format!("{verb} {count} entities"),
+        }
+    }
+
+    pub(super) fn applied(&mut self, applied: Applied) {
+        for warning in applied.warnings {
+            self.notice(Level::Warning, warning);
+        }
+        if !applied.added.is_empty() {
+            self.arriving = applied.added;
+        }
+    }
+
+    /// The JSON path in a refusal is for those who wrote JSON.
+    pub(super) fn refused(&mut self, error: &Error) {
+        let message = error.message.strip_prefix("ops[").and_then(|rest| Some(rest.split_once(": ")?.1));
+        self.notice(Level::Error, message.unwrap_or(&error.message).to_owned());
+    }
+
+    /// Where something dropped at a pixel lands, in the space of the scene's root: on what is drawn there, or else
+    /// on the ground.
+    fn landing(&self, at: Option<[f64; 2]>) -> DVec3 {
+        let ray = self.ray(at.map_or(self.size / 2.0, DVec2::from));
+        let within_sight = 10.0 * self.camera.target.distance(ray.origin);
+        let ground =
+            || ray.meets_plane(DVec3::ZERO, DVec3::Y).filter(|point| point.distance(ray.origin) < within_sight);
+        let point =
+            self.world.pick(ray, &self.models).map(|hit| hit.point).or_else(ground).unwrap_or(self.camera.target);
+        let local = self.world.matrix(Some(EntityId::WORLD)).inverse().transform_point3(point);
+        if local.is_finite() { local } else { DVec3::ZERO }
+    }
+}
+
+/// The translation that stands a model on `landing`, wherever its own origin is.
+fn resting(landing: DVec3, model: Option<&weft_format::Model>) -> [f64; 3] {
+    let lowest = model.into_iter().flat_map(|model| {
+        model.placements().into_iter().filter_map(|(mesh, matrix)| Some(model.meshes[mesh].bounds(&matrix)?.min.y))
+    });
+    to_millimetres(landing - DVec3::Y * lowest.reduce(f64::min).unwrap_or(0.0))
+}

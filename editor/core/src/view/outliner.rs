@@ -1,0 +1,126 @@
+//! The scene as a list of rows, of which the UI is sent only those it has room for.
+
+use std::{collections::HashSet, ops::Range};
+
+use serde::Serialize;
+use ts_rs::TS;
+use weft_format::{Components, EntityId, Tree, schema::ComponentId};
+use weft_runtime::World;
+
+use super::selection::Selection;
+
+const MOST_ROWS: usize = 500;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Outline {
+    pub total: usize,
+    pub offset: usize,
+    pub rows: Vec<Row>,
+    /// The index of the active entity's row.
+    pub focus: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Row {
+    pub id: EntityId,
+    pub name: String,
+    pub depth: usize,
+    pub kind: EntityKind,
+    /// Null for a leaf.
+    pub open: Option<bool>,
+    pub selected: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum EntityKind {
+    Group,
+    Shape,
+    Model,
+    Light,
+    Camera,
+}
+
+pub(super) struct Outliner {
+    expanded: HashSet<EntityId>,
+    window: Range<usize>,
+    /// Every row with its depth. `None` after the tree has changed shape.
+    rows: Option<Vec<(EntityId, usize)>>,
+    /// The row that was found last, which is nearly always the one wanted next.
+    last_found: usize,
+}
+
+impl Default for Outliner {
+    fn default() -> Self {
+        Self { expanded: HashSet::from([EntityId::WORLD]), window: 0..60, rows: None, last_found: 0 }
+    }
+}
+
+impl Outliner {
+    pub(super) fn invalidate(&mut self) {
+        self.rows = None;
+    }
+
+    pub(super) fn scroll(&mut self, offset: usize, count: usize) {
+        self.window = offset..offset.saturating_add(count.min(MOST_ROWS));
+    }
+
+    pub(super) fn is_expanded(&self, entity: EntityId) -> bool {
+        self.expanded.contains(&entity)
+    }
+
+    pub(super) fn expand(&mut self, entity: EntityId, open: bool) {
+        if if open { self.expanded.insert(entity) } else { self.expanded.remove(&entity) } {
+            self.invalidate();
+        }
+    }
+
+    pub(super) fn reveal(&mut self, tree: &Tree, entity: EntityId) {
+        tree.lineage(entity).skip(1).for_each(|ancestor| self.expand(ancestor, true));
+    }
+
+    pub(super) fn rows(&mut self, tree: &Tree) -> &[(EntityId, usize)] {
+        let expanded = &self.expanded;
+        self.rows.get_or_insert_with(|| tree.walk_where(None, |entity| expanded.contains(&entity)).collect())
+    }
+
+    pub(super) fn index_of(&mut self, tree: &Tree, entity: EntityId) -> Option<usize> {
+        let last_found = self.last_found;
+        let rows = self.rows(tree);
+        if rows.get(last_found).is_none_or(|row| row.0 != entity) {
+            self.last_found = rows.iter().position(|row| row.0 == entity)?;
+        }
+        Some(self.last_found)
+    }
+
+    pub(super) fn outline(&mut self, world: &World, selection: &Selection) -> Outline {
+        let tree = world.tree();
+        let focus = selection.active().and_then(|active| self.index_of(tree, active));
+        let (total, Range { start, end }) = (self.rows(tree).len(), self.window.clone());
+        let offset = start.min(total);
+        let shown = self.rows(tree)[offset..end.min(total)].to_vec();
+        let row = |(id, depth)| {
+            Some(Row {
+                id,
+                name: tree.name(id)?.to_string(),
+                depth,
+                kind: EntityKind::of(&*world.components(id)?),
+                open: tree.children(Some(id)).next().map(|_| self.is_expanded(id)),
+                selected: selection.contains(id),
+            })
+        };
+        Outline { total, offset, rows: shown.into_iter().filter_map(row).collect(), focus }
+    }
+}
+
+impl EntityKind {
+    fn of(components: &Components) -> Self {
+        let kinds = [
+            (ComponentId::Camera, Self::Camera),
+            (ComponentId::Light, Self::Light),
+            (ComponentId::MeshAsset, Self::Model),
+            (ComponentId::RenderShape, Self::Shape),
+        ];
+        kinds.into_iter().find(|&(component, _)| components.has(component)).map_or(Self::Group, |(_, kind)| kind)
+    }
+}

@@ -1,0 +1,50 @@
+//! What the Add menu makes.
+
+use glam::DVec3;
+use serde::Deserialize;
+use serde_json::{Map, Value as Json, json};
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Preset {
+    Empty,
+    Box,
+    Sphere,
+    Capsule,
+    Cylinder,
+    Plane,
+    PointLight,
+    SpotLight,
+    Sun,
+    Camera,
+}
+
+impl Preset {
+    pub(super) fn name(self) -> String {
+        format!("{self:?}")
+    }
+
+    /// Its components, when it stands on `ground`.
+    pub(super) fn components(self, ground: DVec3) -> Map<String, Json> {
+        let shape = |shape: &str, size: [u8; 3]| Some(("RenderShape", json!({ "shape": shape, "size": size })));
+        let light = |kind: &str, intensity: u8| Some(("Light", json!({ "kind": kind, "intensity": intensity })));
+        let (height, rotation, component) = match self {
+            Self::Empty => (0.0, None, None),
+            Self::Box => (0.5, None, shape("box", [1; 3])),
+            Self::Sphere => (0.5, None, shape("sphere", [1; 3])),
+            Self::Capsule => (1.0, None, shape("capsule", [1, 2, 1])),
+            Self::Cylinder => (0.5, None, shape("cylinder", [1; 3])),
+            Self::Plane => (0.01, None, shape("plane", [4, 1, 4])),
+            Self::PointLight => (2.0, None, light("point", 4)),
+            Self::SpotLight => (3.0, Some([-90, 0, 0]), light("spot", 12)),
+            Self::Sun => (4.0, Some([-50, 30, 0]), light("directional", 1)),
+            Self::Camera => (1.6, None, Some(("Camera", json!({})))),
+        };
+        let mut transform = json!({ "translation": super::to_millimetres(ground + DVec3::Y * height) });
+        if let Some(rotation) = rotation {
+            transform["rotation"] = json!(rotation);
+        }
+        [("Transform", transform)].into_iter().chain(component).map(|(name, data)| (name.to_owned(), data)).collect()
+    }
+}

@@ -1,0 +1,175 @@
+//! What a UI tells its view, and what the view tells it back. No message grows with the scene.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use weft_format::{AssetId, EntityId, EntityReport};
+
+use super::{outliner::Outline, presets::Preset};
+use crate::{
+    commands::StatusReport,
+    transaction::{Set, Transaction},
+};
+
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum ViewInput {
+    /// The viewport's size in CSS pixels, and how many device pixels make one.
+    Resize {
+        width: f64,
+        height: f64,
+        scale: f64,
+    },
+    Pointer(Pointer),
+    /// In pixels. Positive moves away.
+    Wheel {
+        delta: f64,
+    },
+    /// Ends a drag or a preview, or else selects nothing.
+    Cancel,
+    /// Looks at the selection, or at everything.
+    Frame,
+    Select {
+        entity: EntityId,
+        mode: SelectMode,
+    },
+    /// An arrow key in the outliner.
+    Step {
+        direction: Direction,
+    },
+    Expand {
+        entity: EntityId,
+        open: bool,
+    },
+    /// The rows that the outliner has room for.
+    Outline {
+        offset: usize,
+        count: usize,
+    },
+    /// Shows values without making a change, until `apply` or `cancel`.
+    Preview(Set),
+    Apply {
+        transaction: Transaction,
+    },
+    Add {
+        preset: Preset,
+    },
+    /// At a pixel of the viewport, or else in the middle of it.
+    Place {
+        asset: AssetId,
+        at: Option<[f64; 2]>,
+    },
+    /// Imports and places each model among these files.
+    Import {
+        files: Vec<PathBuf>,
+        at: Option<[f64; 2]>,
+    },
+    Duplicate,
+    Delete,
+    /// The last frame is on the screen, so another may be sent.
+    Shown,
+}
+
+/// Button 0 picks or drags the gizmo, and with alt orbits. Button 1 pans. Button 2 orbits, and with shift pans.
+#[derive(Clone, Copy, Debug, Default, Deserialize, TS)]
+pub struct Pointer {
+    pub phase: Phase,
+    /// CSS pixels from the viewport's corner.
+    pub x: f64,
+    pub y: f64,
+    pub button: i8,
+    pub shift: bool,
+    /// Snaps a drag.
+    pub ctrl: bool,
+    pub alt: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Phase {
+    Down,
+    #[default]
+    Move,
+    Up,
+    Leave,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum SelectMode {
+    Replace,
+    Toggle,
+    Range,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Direction {
+    Up,
+    Down,
+    In,
+    Out,
+}
+
+/// Those that carry state are sent at first, and then whenever it changes.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum ViewEvent {
+    Status {
+        status: StatusReport,
+    },
+    Outline {
+        outline: Outline,
+    },
+    Inspected {
+        inspected: Inspected,
+    },
+    Assets {
+        assets: Vec<AssetReport>,
+    },
+    Notice {
+        level: Level,
+        message: String,
+    },
+    Busy {
+        task: Option<String>,
+    },
+    /// Nothing can be drawn. Everything else works.
+    NoViewport {
+        reason: String,
+    },
+    /// Files were dropped on the desktop window, at these CSS pixels of the page.
+    Dropped {
+        files: Vec<PathBuf>,
+        x: f64,
+        y: f64,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Level {
+    Info,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Inspected {
+    /// How many entities are selected.
+    pub count: usize,
+    /// The one that was selected last.
+    pub active: Option<EntityReport>,
+    /// Its fields that someone has set, as `Component.field`.
+    pub explicit: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct AssetReport {
+    pub id: AssetId,
+    pub name: String,
+    pub path: String,
+    /// False while its bytes are on their way.
+    pub here: bool,
+}

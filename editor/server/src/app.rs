@@ -1,0 +1,88 @@
+//! What a server's requests share: the person, and the project that is open.
+
+use std::{
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use tokio::{
+    runtime::Handle,
+    sync::{broadcast, watch},
+};
+use ts_rs::TS;
+use weft_core::{
+    Error, ErrorCode, Project, RecentProject, Result, Settings, Target, User, commands::Command, view::ViewEvent,
+};
+
+use crate::owner::{self, Address, Advert};
+
+/// The system's own file dialogs, which only the desktop window has.
+pub trait Dialogs: Send + Sync {
+    /// Blocks until the person has chosen. Empty if they cancel.
+    fn pick(&self, what: Pick) -> Vec<PathBuf>;
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Pick {
+    Folder,
+    Models,
+}
+
+pub(crate) struct App {
+    pub(crate) user: User,
+    pub(crate) runtime: Handle,
+    pub(crate) address: Address,
+    pub(crate) lasting: bool,
+    pub(crate) dialogs: OnceLock<Box<dyn Dialogs>>,
+    pub(crate) open: watch::Sender<Option<Arc<Project>>>,
+    /// For every view. Each holds a receiver for as long as it is open.
+    pub(crate) announcements: broadcast::Sender<ViewEvent>,
+    /// Held while one project gives way to another.
+    pub(crate) switching: Mutex<()>,
+    /// Where files from a browser wait to be imported.
+    pub(crate) uploads: Mutex<Option<tempfile::TempDir>>,
+}
+
+impl App {
+    pub(crate) fn project(&self) -> Result<Arc<Project>> {
+        self.open.borrow().clone().ok_or_else(|| Error::new(ErrorCode::NotAProject, "no project is open"))
+    }
+
+    /// Takes the project online, and lets go of the one before it.
+    pub(crate) fn host(&self, project: Arc<Project>) -> Result<()> {
+        let _switching = self.switching.lock();
+        let status = weft_core::commands::Status {}.run(&project, &Target::default())?;
+        // Being unable to reach anyone is no reason not to work.
+        if let Err(error) = project.go_online() {
+            tracing::warn!("working offline: {error}");
+        }
+        let previous = self.open.send_replace(Some(project.clone()));
+        if let Err(error) =
+            owner::advertise(project.folder(), &Advert { address: self.address.clone(), lasting: self.lasting })
+        {
+            tracing::warn!("other weft commands will wait until this one ends: {error}");
+        }
+        if self.lasting
+            && let Err(error) =
+                Settings::remember(&self.user.home, RecentProject { name: status.project, folder: status.folder })
+        {
+            tracing::warn!("cannot update the list of recent projects: {error}");
+        }
+        previous.map_or(Ok(()), |previous| {
+            owner::withdraw(previous.folder());
+            previous.close()
+        })
+    }
+
+    pub(crate) fn close_project(&self) -> Result<()> {
+        let _switching = self.switching.lock();
+        let Ok(project) = self.project() else { return Ok(()) };
+        owner::withdraw(project.folder());
+        self.open.send_replace(None);
+        self.uploads.lock().take();
+        project.close()
+    }
+}

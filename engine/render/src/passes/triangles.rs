@@ -1,0 +1,38 @@
+//! Screen-space triangles, such as gizmos: blended in order over everything, and antialiased by multisampling.
+
+use weft_format::OverlayVertex;
+
+use crate::{
+    Gpu,
+    program::{Depth, Features, Program, Target, Variant, VertexBuffers},
+};
+
+const BUFFERS: VertexBuffers = &[Some(wgpu::VertexBufferLayout {
+    array_stride: size_of::<OverlayVertex>() as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Unorm8x4],
+})];
+
+pub(crate) struct Triangles(Program);
+
+impl Triangles {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        Self(Program::new(gpu, "triangles", &[include_str!("triangles.wgsl")], &[], BUFFERS))
+    }
+
+    pub(crate) fn draw(
+        &mut self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass<'_>,
+        target: Target,
+        vertices: &[OverlayVertex],
+    ) {
+        if vertices.is_empty() {
+            return;
+        }
+        let buffer = gpu.buffer_of("triangles", wgpu::BufferUsages::VERTEX, vertices);
+        self.0.bind(pass, Variant { target, depth: Depth::Ignore, features: Features::blended() });
+        pass.set_vertex_buffer(0, buffer.slice(..));
+        pass.draw(0..vertices.len() as u32, 0..1);
+    }
+}

@@ -1,0 +1,28 @@
+//! What every Weft executable does alike.
+
+use std::env;
+
+use tracing::Level;
+use tracing_subscriber::{filter::Targets, prelude::*};
+
+/// Logs Weft's warnings, or whatever `WEFT_LOG` asks for, such as `debug` or `weft_net=debug`.
+pub fn log_to_stderr() {
+    let asked = env::var("WEFT_LOG").ok().and_then(|filter| filter.parse().ok());
+    let filter = asked.unwrap_or_else(|| Targets::new().with_target("weft", Level::WARN));
+    let format = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false).without_time();
+    let _ = tracing_subscriber::registry().with(format).with(filter).try_init();
+}
+
+/// Waits for Ctrl+C, or for the system to ask the process to end.
+pub async fn interrupted() {
+    #[cfg(unix)]
+    if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
+        tokio::select! {
+            _ = terminate.recv() => return,
+            Ok(()) = tokio::signal::ctrl_c() => return,
+        }
+    }
+    if tokio::signal::ctrl_c().await.is_err() {
+        std::future::pending::<()>().await;
+    }
+}
