@@ -62,10 +62,6 @@ impl Hierarchy {
         self.breakers.iter().copied()
     }
 
-    pub(crate) fn deleted(&self) -> impl Iterator<Item = EntityId> {
-        self.deleted.iter().copied()
-    }
-
     pub(crate) fn written_parent(&self, entity: EntityId) -> Option<EntityId> {
         self.places.get(&entity)?.parent
     }

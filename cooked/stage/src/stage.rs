@@ -1,7 +1,7 @@
 //! One scene, composed and cooked incrementally.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
     sync::Arc,
 };
 
@@ -36,6 +36,8 @@ pub struct Stage {
     hierarchy: Hierarchy,
     /// Values that break the schema. They stay in the document, and read as the default.
     problems: BTreeMap<Key, String>,
+    /// Every parent and identifier that two children have ever had at once.
+    shared_names: BTreeSet<(Option<EntityId>, String)>,
     scene: Scene,
 }
 
@@ -48,6 +50,7 @@ impl Stage {
             authored: HashMap::new(),
             hierarchy: Hierarchy::default(),
             problems: BTreeMap::new(),
+            shared_names: BTreeSet::new(),
             scene: Scene::default(),
         };
         stage.reveal(EntityId::WORLD, &mut Vec::new());
@@ -87,9 +90,30 @@ impl Stage {
         self.hierarchy.breakers().filter(|&entity| self.scene.tree().contains(entity))
     }
 
-    /// The entities that are themselves deleted, in no order.
-    pub fn deleted(&self) -> impl Iterator<Item = EntityId> {
-        self.hierarchy.deleted()
+    /// Written parents from the nearest up, stopping before any would come round again.
+    pub fn written_ancestors(&self, entity: EntityId) -> Vec<EntityId> {
+        let mut seen = HashSet::from([entity]);
+        std::iter::successors(self.written_parent(entity), |&above| self.written_parent(above))
+            .take_while(|&above| seen.insert(above))
+            .collect()
+    }
+
+    /// Whether anything was ever written about an entity here.
+    pub fn knows(&self, entity: EntityId) -> bool {
+        entity == EntityId::WORLD
+            || self.hierarchy.written_parent(entity).is_some()
+            || self.scene.tree().contains(entity)
+    }
+
+    /// Each sibling that shares a name with the one before it, and that one.
+    pub fn namesakes(&self) -> Vec<[EntityId; 2]> {
+        let tree = self.scene.tree();
+        let group = |(parent, name): &(Option<EntityId>, String)| tree.namesakes(*parent, name).collect::<Vec<_>>();
+        self.shared_names
+            .iter()
+            .map(group)
+            .flat_map(|group| group.array_windows().copied().collect::<Vec<_>>())
+            .collect()
     }
 
     pub fn is_deleted(&self, entity: EntityId) -> bool {
@@ -216,6 +240,13 @@ impl Stage {
 
     fn emit(&mut self, edit: Edit, edits: &mut Vec<Edit>) {
         self.scene.apply(&edit).expect("the stage orders its edits so that each one fits");
+        let tree = self.scene.tree();
+        if let Edit::Spawn(Entity { id: entity, .. }) | Edit::Move { entity, .. } | Edit::Rename { entity, .. } = edit
+            && let Some(name) = tree.name(entity)
+            && tree.namesakes(tree.parent(entity), name).nth(1).is_some()
+        {
+            self.shared_names.insert((tree.parent(entity), weft_format::prim_name(name)));
+        }
         edits.push(edit);
     }
 }

@@ -5,6 +5,13 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand, ValueEnum};
 use weft_core::{Role, Template};
 
+use crate::{
+    comments::CommentAction,
+    history::{ConflictAction, HistoryAction},
+    scenes::SceneAction,
+    workspaces::WorkspaceAction,
+};
+
 /// A local-first, collaborative 3D game editor and engine
 #[derive(Parser)]
 #[command(name = "weft", version)]
@@ -63,6 +70,39 @@ pub(crate) enum Action {
     },
     /// Lists the components and their fields
     Schema,
+    /// Takes back your last step, and leaves alone what others have written since
+    Undo,
+    /// Does again what you last undid
+    Redo,
+    /// Lists what concurrent work has left to settle
+    Conflicts {
+        #[command(subcommand)]
+        action: Option<ConflictAction>,
+    },
+    /// Says who changed what and when
+    Log {
+        /// Only this entity's changes, by path or id
+        path: Option<String>,
+        #[arg(short = 'n', long, default_value = "50")]
+        limit: usize,
+        /// Leaves out this many of the newest
+        #[arg(long, default_value = "0")]
+        skip: usize,
+    },
+    /// Looks at the past, names it, or goes back to it
+    #[command(subcommand)]
+    History(HistoryAction),
+    /// Works on a branch of the project, and reviews and merges it
+    #[command(subcommand)]
+    Workspace(WorkspaceAction),
+    /// Lists, adds and removes scenes
+    #[command(subcommand)]
+    Scene(SceneAction),
+    /// Reads and writes comments
+    #[command(subcommand)]
+    Comment(CommentAction),
+    /// Lists unread replies and review requests
+    Inbox,
     /// Makes an invite
     Invite {
         #[arg(long, value_enum, default_value = "editor")]

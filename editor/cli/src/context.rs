@@ -43,8 +43,15 @@ impl Context {
 
     /// Runs one command, here or in the process that holds the project.
     pub(crate) fn call<C: Command<Output: DeserializeOwned>>(&self, command: C) -> Result<C::Output> {
+        self.call_on(Target::default(), command)
+    }
+
+    /// Like [`Context::call`], for a subcommand that can name its workspace or scene as an argument.
+    pub(crate) fn call_on<C: Command<Output: DeserializeOwned>>(&self, named: Target, command: C) -> Result<C::Output> {
+        let Target { workspace, scene } = self.target.clone();
+        let target = Target { workspace: named.workspace.or(workspace), scene: named.scene.or(scene) };
         let client = Client::open(&self.folder()?, self.user.clone(), self.handle())?;
-        let outcome = client.call(command, &self.target);
+        let outcome = client.call(command, &target);
         self.closed(client.close());
         outcome
     }

@@ -1,10 +1,14 @@
 //! `weft`: a project from the command line.
 
 mod arguments;
+mod comments;
 mod context;
+mod history;
 mod hosting;
 mod output;
 mod run;
+mod scenes;
+mod workspaces;
 
 use std::{env, process::ExitCode};
 

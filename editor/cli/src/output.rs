@@ -69,3 +69,11 @@ pub(crate) fn entities(entities: &[EntityReport]) -> String {
     };
     table(entities.iter().map(row), "")
 }
+
+/// How long ago a time in seconds since 1970 was.
+pub(crate) fn ago(time: u64) -> String {
+    let seconds = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().saturating_sub(time);
+    let units = [(86_400, "d"), (3600, "h"), (60, "min")];
+    let unit = units.into_iter().find(|&(length, _)| seconds >= length);
+    unit.map_or_else(|| "just now".to_owned(), |(length, unit)| format!("{} {unit} ago", seconds / length))
+}

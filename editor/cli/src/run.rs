@@ -31,6 +31,10 @@ pub(crate) fn run(Arguments { project, workspace, scene, action, .. }: Arguments
 impl Context {
     fn run(&self, action: Action) -> Result<()> {
         let output = self.output;
+        // An editor's window is always in its copy's current workspace.
+        if matches!(action, Action::Edit { .. } | Action::Serve) && self.target.workspace.is_some() {
+            self.call(SwitchWorkspace {})?;
+        }
         match action {
             Action::New { dir, template } => {
                 self.made(&Project::create(&dir, template.into(), self.user.clone(), self.handle())?, "Made")
@@ -58,6 +62,15 @@ impl Context {
                 output.warn(&imported.warnings);
                 output.print(&imported, |imported| format!("Imported as {}.", imported.path))
             }
+            Action::Undo => self.undone("Undid", self.call(Undo {})?),
+            Action::Redo => self.undone("Redid", self.call(Redo {})?),
+            Action::Conflicts { action } => self.conflicts(action),
+            Action::Log { path, limit, skip } => self.log(ReadLog { entity: path, skip, limit }),
+            Action::History(action) => self.history(action),
+            Action::Workspace(action) => self.workspace(action),
+            Action::Scene(action) => self.scene(action),
+            Action::Comment(action) => self.comment(action),
+            Action::Inbox => self.inbox(),
             Action::Schema => output.print(&json!({ "components": json_schema() }), |_| schema()),
             Action::Invite { role } => output.print(&self.call(Invite { role: role.into() })?, |it| it.ticket.clone()),
             Action::Sync { timeout } => output.print(&self.call_while_hosting(SyncNow { timeout })?, |synced| {
@@ -117,7 +130,12 @@ fn status(status: &StatusReport) -> String {
         SyncState::Syncing => format!("saved here; syncing with {}", names.join(", ")),
         SyncState::Synced => format!("synced with {}", names.join(", ")),
     };
-    let counts = [("players", status.players), ("files to come", status.missing_files)];
+    let counts = [
+        ("conflicts", status.conflicts),
+        ("inbox", status.inbox),
+        ("players", status.players),
+        ("files to come", status.missing_files),
+    ];
     let rows =
         [("project", status.project.clone()), ("workspace", status.workspace.clone()), ("scene", status.scene.clone())]
             .into_iter()

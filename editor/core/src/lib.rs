@@ -17,7 +17,11 @@ mod settings;
 pub mod transaction;
 pub mod view;
 
-pub use editor::{Editor, Environment, Feed, Location, Target};
+pub use editor::{
+    ChangeKind, Choice, Comparison, Conflict, ConflictKind, Difference, DifferenceKind, Editor, Environment, Feed,
+    FieldChange, InboxItem, InboxKind, Lens, Location, Log, LogEntry, Message, Review, ReviewNote, ReviewState,
+    SceneReport, Settlement, Side, Target, Thing, Thread, Undone, Way, WorkspaceReport,
+};
 pub use error::{Error, ErrorCode, Result};
 pub use json::{from_json, parse_json};
 pub use people::{Person, Profile, Role};

@@ -1,6 +1,13 @@
 //! The files that are generated from the Rust types, and the test that keeps them current.
 
-use std::{collections::BTreeMap, env, fmt::Write, fs, path::Path};
+use std::{
+    any::type_name,
+    collections::{BTreeMap, HashSet},
+    env,
+    fmt::Write,
+    fs,
+    path::Path,
+};
 
 use ts_rs::{Config, TS, TypeVisitor};
 use weft_core::{
@@ -14,17 +21,20 @@ use crate::dispatch::{self, AppCommand, AppRegistry};
 #[derive(Default)]
 struct TypeScript {
     config: Config,
+    visited: HashSet<&'static str>,
     declarations: BTreeMap<String, String>,
     commands: String,
 }
 
 impl TypeVisitor for TypeScript {
     fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if !self.visited.insert(type_name::<T>()) {
+            return;
+        }
         if T::output_path().is_some() {
             let declaration = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config));
-            if self.declarations.insert(T::ident(&self.config), declaration).is_some() {
-                return;
-            }
+            let other = self.declarations.insert(T::ident(&self.config), declaration.clone());
+            assert!(other.is_none_or(|other| other == declaration), "two types share a name: {declaration}");
         }
         T::visit_dependencies(self);
         T::visit_generics(self);
@@ -57,6 +67,10 @@ fn typescript() -> String {
     types.visit::<ViewInput>();
     types.visit::<ViewEvent>();
     dispatch::register_all(&mut types);
+    // ts-rs refers to this type without declaring it.
+    let json =
+        "export type JsonValue = number | string | boolean | Array<JsonValue> | { [key: string]: JsonValue } | null;\n";
+    types.declarations.insert("JsonValue".to_owned(), json.to_owned());
     let declarations: String = types.declarations.into_values().collect();
     let header = "// Generated from the Rust types by `./dev generate`. Do not edit.";
     let text = format!("{header}\n{declarations}export type Commands = {{\n{}}};\n", types.commands);

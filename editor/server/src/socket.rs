@@ -36,7 +36,7 @@ enum Painter {
 async fn run(app: &App, project: Arc<Project>, target: &Target, socket: &mut WebSocket) -> Result<(), Failure> {
     let (mut changed, mut open) = (project.subscribe(), app.open.subscribe());
     let mut announcements = app.announcements.subscribe();
-    let mut view = block_in_place(|| View::open(project.clone(), target))?;
+    let mut view = block_in_place(|| View::open(project.clone(), target.scene.clone()))?;
     let mut painter = Painter::Idle(None);
     while open.borrow_and_update().as_ref().is_some_and(|open| Arc::ptr_eq(open, &project)) {
         for event in block_in_place(|| view.events())? {

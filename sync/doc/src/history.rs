@@ -36,10 +36,6 @@ pub enum Refusal {
 pub struct Tally(BTreeMap<ActorId, u64>);
 
 impl Tally {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub fn covers(&self, entry: &Entry) -> bool {
         self.0.get(&entry.actor).is_some_and(|&count| count >= entry.seq)
     }
@@ -52,11 +48,6 @@ impl Tally {
         for (&actor, &count) in &other.0 {
             self.raise(actor, count);
         }
-    }
-
-    /// Keeps only the actors of which `history` holds fewer changes.
-    pub fn retain_missing_from(&mut self, history: &History) {
-        self.0.retain(|actor, count| history.changes_of(actor).len() < *count as usize);
     }
 
     fn raise(&mut self, actor: ActorId, count: u64) {
@@ -90,6 +81,8 @@ impl Clock {
 pub struct Entry {
     pub hash: ChangeHash,
     pub origin: Origin,
+    /// By the author's clock.
+    pub unix_seconds: u64,
     actor: ActorId,
     seq: u64,
     start_op: u64,
@@ -100,15 +93,28 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// Orders changes the same way on every peer, each after its ancestors.
+    pub fn rank(&self) -> impl Ord + use<> {
+        (self.start_op, self.unix_seconds, self.hash)
+    }
+
+    pub fn only_writes(&self, key: &Key) -> bool {
+        *self.keys == [fingerprint(key)]
+    }
     fn last_op(&self) -> u64 {
         self.start_op + self.keys.len() as u64 - 1
     }
 }
 
-type Fingerprint = [u8; 16];
+/// Hashes of a key's subject and of the whole key, which are much smaller than keys are.
+type Fingerprint = ([u8; 8], [u8; 12]);
 
 fn fingerprint(key: &Key) -> Fingerprint {
-    let hash = blake3::hash(key.as_str().as_bytes());
+    (short_hash(key.subject()), short_hash(key.as_str()))
+}
+
+fn short_hash<const N: usize>(text: &str) -> [u8; N] {
+    let hash = blake3::hash(text.as_bytes());
     std::array::from_fn(|index| hash.as_bytes()[index])
 }
 
@@ -162,9 +168,7 @@ impl History {
             changes.get(ours.get(chain).min(theirs.get(chain)).checked_sub(1)?).copied()
         };
         let tips: Vec<Position> = self.chains.iter().enumerate().filter_map(tip).collect();
-        let follows = |later: Position, earlier: Position| {
-            later != earlier && self.entries[later].clock.contains(&self.entries[earlier])
-        };
+        let follows = |later, earlier| later != earlier && self.precedes(earlier, later);
         self.sorted_hashes(tips.iter().copied().filter(|&tip| !tips.iter().any(|&other| follows(other, tip))))
     }
 
@@ -175,11 +179,15 @@ impl History {
         (self.entries[position].start_op <= op.counter).then_some(position)
     }
 
-    /// The latest changes that wrote any of `keys`, newest first, among those that lead up to `heads`.
-    pub fn writers_of<'a>(&'a self, keys: &[Key], heads: &[ChangeHash]) -> impl Iterator<Item = Position> + use<'a> {
-        let keys: Vec<Fingerprint> = keys.iter().map(fingerprint).collect();
-        let newest_first = self.between(&[], heads).into_iter().rev();
-        newest_first.filter(move |&position| self.entries[position].keys.iter().any(|key| keys.contains(key)))
+    /// Keeps the changes that wrote a register of `subject`.
+    pub fn retain_writers_of(&self, subject: &str, positions: &mut Vec<Position>) {
+        let subject = short_hash(subject);
+        positions.retain(|&position| self.entries[position].keys.iter().any(|key| key.0 == subject));
+    }
+
+    /// Whether `earlier` is `later` or one of its ancestors.
+    pub fn precedes(&self, earlier: Position, later: Position) -> bool {
+        self.entries[later].clock.contains(&self.entries[earlier])
     }
 
     /// Starts the next change of `actor`, following `heads`.
@@ -213,6 +221,7 @@ impl History {
         self.entries.push(Entry {
             hash: change.hash(),
             origin,
+            unix_seconds: change.unix_seconds,
             actor: change.actor,
             seq: change.seq,
             start_op: change.start_op,

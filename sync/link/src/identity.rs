@@ -23,6 +23,14 @@ impl fmt::Display for PersonId {
     }
 }
 
+impl FromStr for PersonId {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        HEXLOWER.decode(text.as_bytes()).map_err(drop)?.try_into().map(Self).map_err(drop)
+    }
+}
+
 /// Names a project. It is a hash of the founder's key, so it also says whom to trust first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ProjectId([u8; 16]);

@@ -1,104 +1,654 @@
 // Generated from the Rust types by `./dev generate`. Do not edit.
-export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
-export type EntityId = string;
+/**
+ * Makes an entity. The last part of the path is its name.
+ */
+export type Add = { path: string, components?: { [key in string]: { [key in string]: JsonValue } }, };
+export type AddComment = { text: string,
+/**
+ * A path or an id.
+ */
+entity?: string | null,
+/**
+ * In the entity's space if there is one, and else in the world's. The origin if left out.
+ */
+point?: [number, number, number] | null, };
+export type Applied = { revision: Revision, warnings: Array<string>,
+/**
+ * The entity that each `add` and `duplicate` made.
+ */
+added: Array<EntityId>, };
+export type ArchiveWorkspace = { archived: boolean, };
+/**
+ * An asset's identity.
+ */
 export type AssetId = string;
-export type Revision = string;
-export type ComponentSchema = { name: string; help: string; fields: Array<FieldSchema> };
-export type FieldSchema = { name: string; help: string; kind: FieldKind };
-export type FieldKind =
-  | { type: "bool"; default: boolean }
-  | { type: "number"; default: number; min: number; max: number; unit: string }
-  | { type: "vector"; default: [number, number, number]; min: number; max: number; unit: string }
-  | { type: "color"; default: [number, number, number] } // linear RGB, 0 to 1
-  | { type: "choice"; options: Array<string> } // the first is the default
-  | { type: "asset" }; // an AssetId or null
-export type EntityReport = {
-  id: EntityId; path: string; name: string; parent: string | null;
-  components: Record<string, Record<string, JsonValue>>; // every field, defaults included
-  world: { translation: [number, number, number] };
-};
-/** `entity` and `parent` take an id or a path. */
-export type Op =
-  | { op: "add"; path: string; components?: Record<string, Record<string, JsonValue>> }
-  | { op: "set"; entity: string; component: string; data?: Record<string, JsonValue> } // adds the component if need be
-  | { op: "clear"; entity: string; component: string; fields?: Array<string> } // back to the defaults
-  | { op: "remove"; entity: string; component: string } // not Transform
-  | { op: "reparent"; entity: string; parent: string }
-  | { op: "rename"; entity: string; name: string }
-  | { op: "delete"; entity: string }
-  | { op: "duplicate"; entity: string; name?: string };
-export type Transaction = { label?: string; ops: Array<Op> };
-export type Applied = { revision: Revision; warnings: Array<string>; added: Array<EntityId> };
-export type Role = "owner" | "editor" | "viewer" | "relay" | "player";
-/** `color` is "#rrggbb". */
-export type Person = { id: string; name: string; color: string; role: Role | null };
-export type PeerReport = { device: string; person: Person; synced: boolean };
-/** saved: on this disk, and no connected peer has it all. syncing: a peer is connected and not level yet. synced: every connected peer holds the same. */
-export type SyncState = "saved" | "syncing" | "synced";
-export type StatusReport = {
-  project: string; folder: string; workspace: string; scene: string; revision: Revision; state: SyncState;
-  me: Person; peers: Array<PeerReport>; players: number; missingFiles: number; problems: Array<string>;
-};
-export type AssetReport = { id: AssetId; name: string; path: string; /** False while its bytes are on their way. */ here: boolean };
-export type Preset = "empty" | "box" | "sphere" | "capsule" | "cylinder" | "plane" | "pointLight" | "spotLight" | "sun" | "camera";
+export type AssetReport = { id: AssetId, name: string, path: string,
+/**
+ * False while its bytes are on their way.
+ */
+here: boolean, };
+/**
+ * An open thread whose pin is in the picture.
+ */
+export type Badge = { thread: string,
+/**
+ * CSS pixels from the viewport's corner.
+ */
+x: number, y: number,
+/**
+ * Who started it.
+ */
+author: Person, messages: number, unread: boolean, };
+export type BoundsReport = { min: [number, number, number], max: [number, number, number], };
+export type ChangeDetails = { total: number, changes: Array<Difference>, };
+export type ChangeKind = "start" | "undo" | "redo" | "merge" | "revert" | "edit";
+/**
+ * The answer of a command that changes a workspace and has nothing more to say.
+ */
+export type Changed = { revision: Revision, };
+export type Choice = { label: string, value: JsonValue,
+/**
+ * Whose work this choice keeps.
+ */
+author: Person | null,
+/**
+ * When they did it, in seconds since 1970.
+ */
+time: number | null,
+/**
+ * Whether the scene shows this now.
+ */
+current: boolean, };
+/**
+ * Returns fields to their defaults: those named, or else all of the component's.
+ */
+export type Clear = { entity: string, component: string, fields?: Array<string>, };
+export type CloseProject = Record<symbol, never>;
+/**
+ * What a merge would do.
+ */
+export type Comparison = { workspace: string, parent: string,
+/**
+ * The revision of the side that the work comes from.
+ */
+revision: Revision,
+/**
+ * How many changes there are, including any that were left out to keep within a limit.
+ */
+total: number, changes: Array<Difference>,
+/**
+ * Each has two choices: ours, and then theirs.
+ */
+conflicts: Array<Conflict>, };
+export type ComponentSchema = { name: string, help: string, fields: Array<FieldSchema>, };
+export type Conflict = {
+/**
+ * Changes when the choices do, so a choice made on a stale list is refused.
+ */
+id: string, kind: ConflictKind,
+/**
+ * For a value: `Component.field`, or as in a diff.
+ */
+field: string | null, summary: string, choices: Array<Choice>,
+/**
+ * An entity's path, or its name if it shows nowhere; a scene's or an asset's file.
+ */
+path: string, scene: LayerId | null, entity: EntityId | null, };
+export type ConflictKind = "value" | "orphan" | "cycle" | "name";
+export type ConflictList = { conflicts: Array<Conflict>, };
+/**
+ * Deletes an entity with its descendants.
+ */
+export type Delete = { entity: string, };
+export type DeleteScene = Record<symbol, never>;
+/**
+ * What a merge or an update would do. It changes nothing.
+ */
+export type DiffWorkspace = { way: Way,
+/**
+ * The most changes to list.
+ */
+limit?: number | null, };
+/**
+ * One thing that differs.
+ */
+export type Difference = { kind: DifferenceKind, fields: Array<FieldChange>,
+/**
+ * An entity's path, or its name if it shows nowhere; a scene's or an asset's file.
+ */
+path: string, scene: LayerId | null, entity: EntityId | null, };
+export type DifferenceKind = "added" | "removed" | "moved" | "changed";
+export type Direction = "up" | "down" | "in" | "out";
+/**
+ * Copies an entity with its descendants, beside the original.
+ */
+export type Duplicate = { entity: string,
+/**
+ * Else the original's, with the next free number.
+ */
+name?: string, };
+export type DuplicateScene = { name: string, };
+/**
+ * An entity's identity. It survives renames and moves.
+ */
+export type EntityId = string;
 export type EntityKind = "group" | "shape" | "model" | "light" | "camera";
-export type Row = { id: EntityId; name: string; depth: number; kind: EntityKind; /** Null for a leaf. */ open: boolean | null; selected: boolean };
-/** Only the rows asked for by the `outline` input are sent. `focus` is the index of the active entity's row. */
-export type Outline = { total: number; offset: number; rows: Array<Row>; focus: number | null };
-/** `active` is the entity selected last. `explicit` lists its fields that someone set, as "Component.field". */
-export type Inspected = { count: number; active: EntityReport | null; explicit: Array<string> };
-export type ViewInput =
-  | { type: "resize"; width: number; height: number; scale: number } // CSS pixels, and devicePixelRatio
-  // CSS pixels from the canvas corner. button: 0 picks or drags the gizmo (alt orbits), 1 pans, 2 orbits (shift pans); ctrl snaps
-  | { type: "pointer"; phase: "down" | "move" | "up" | "leave"; x: number; y: number; button: number; shift: boolean; ctrl: boolean; alt: boolean }
-  | { type: "wheel"; delta: number } // pixels; positive moves away
-  | { type: "cancel" } // Escape: ends a drag or a preview, or else selects nothing
-  | { type: "frame" } // looks at the selection, or at everything
-  | { type: "select"; entity: EntityId; mode: "replace" | "toggle" | "range" }
-  | { type: "step"; direction: "up" | "down" | "in" | "out" } // arrow keys in the outliner
-  | { type: "expand"; entity: EntityId; open: boolean }
-  | { type: "outline"; offset: number; count: number }
-  // Shows a value in the viewport without making a change. End the gesture with one `apply` input, or `cancel`.
-  | { type: "preview"; entity: EntityId; component: string; data: Record<string, JsonValue> }
-  | { type: "apply"; transaction: Transaction } // in order with other inputs; a refusal comes back as a notice
-  | { type: "add"; preset: Preset }
-  | { type: "place"; asset: AssetId; at: [number, number] | null } // at a viewport pixel, or where the view looks
-  | { type: "import"; files: Array<string>; at: [number, number] | null } // paths on this machine; imports and places each model among them
-  | { type: "duplicate" }
-  | { type: "delete" }
-  | { type: "shown" }; // the last frame is on the canvas; the next is sent only after this
-export type ViewEvent =
-  | { type: "status"; status: StatusReport }
-  | { type: "outline"; outline: Outline }
-  | { type: "inspected"; inspected: Inspected }
-  | { type: "assets"; assets: Array<AssetReport> }
-  | { type: "notice"; level: "info" | "warning" | "error"; message: string }
-  | { type: "busy"; task: string | null }
-  | { type: "noViewport"; reason: string } // no graphics adapter; everything else works
-  | { type: "dropped"; files: Array<string>; x: number; y: number }; // desktop only: files dropped on the window, at CSS pixels of the page
-export type Profile = { name: string; color: string };
-export type RecentProject = { name: string; folder: string };
-export type HomeReport = {
-  profile: Profile; recent: Array<RecentProject>; /** The open project's folder. */ open: string | null;
-  /** Where new projects go unless told otherwise. */ projectsFolder: string; nativeDialogs: boolean;
-};
-/** If `url` is set, another process has the project open: go there. */
-export type Opened = { url: string | null };
-export type FolderListing = { folder: string; parent: string | null; folders: Array<{ name: string; path: string; project: boolean }> };
-export type Empty = Record<string, never>;
+export type EntityReport = { id: EntityId, path: string, name: string,
+/**
+ * The parent's path.
+ */
+parent: string | null,
+/**
+ * Every field of every component, defaults included.
+ */
+components: Record<string, Record<string, JsonValue>>, world: WorldReport,
+/**
+ * What the entity and its descendants draw.
+ */
+triangles?: number,
+/**
+ * The exact world box of what the entity and its descendants draw.
+ */
+bounds?: BoundsReport, };
+export type FieldChange = {
+/**
+ * `Component.field`, a component's name for its presence, or `name`, `parent` or `deleted`.
+ */
+field: string, before: JsonValue, after: JsonValue, };
+/**
+ * A field's type, default and range.
+ */
+export type FieldKind = { "type": "bool", default: boolean, } | { "type": "number", default: number, min: number, max: number, unit: string, } | { "type": "vector", default: [number, number, number], min: number, max: number, unit: string, } | { "type": "color", default: [number, number, number], } | { "type": "choice", options: Array<string>, } | { "type": "asset" };
+export type FieldSchema = { name: string, help: string, kind: FieldKind, };
+export type FolderEntry = { name: string, path: string, project: boolean, };
+export type FolderListing = { folder: string, parent: string | null, folders: Array<FolderEntry>, };
+export type Home = Record<symbol, never>;
+export type HomeReport = { profile: Profile, recent: Array<RecentProject>,
+/**
+ * The open project's folder.
+ */
+open: string | null,
+/**
+ * Where new projects go unless told otherwise.
+ */
+projectsFolder: string, nativeDialogs: boolean, };
+export type Import = {
+/**
+ * An absolute path.
+ */
+file: string,
+/**
+ * The path of a new entity that shows the model, or of an entity to put one under.
+ */
+at?: string | null, };
+export type Imported = { asset: AssetId,
+/**
+ * Where the asset shows in the project folder.
+ */
+path: string, entity: EntityId | null, revision: Revision, warnings: Array<string>, };
+export type Inbox = { items: Array<InboxItem>, };
+export type InboxItem = { kind: InboxKind,
+/**
+ * A thread's id, or a workspace's name.
+ */
+id: string, author: Person,
+/**
+ * Seconds since 1970.
+ */
+time: number, text: string, };
+export type InboxKind = "reply" | "reviewRequest" | "changesRequested";
+/**
+ * The composed scene, or one subtree, parents first.
+ */
+export type Inspect = { path?: string | null, };
+export type Inspected = {
+/**
+ * How many entities are selected.
+ */
+count: number,
+/**
+ * The one that was selected last.
+ */
+active: EntityReport | null,
+/**
+ * Its fields that someone has set, as `Component.field`.
+ */
+explicit: Array<string>, conflicts: Array<Conflict>, };
+export type Inspection = { revision: Revision, entities: Array<EntityReport>,
+/**
+ * Models that are left out of `triangles` and `bounds`, and why.
+ */
+warnings: Array<string>, };
+export type Invitation = { ticket: string, };
+export type Invite = { role: Role, };
+export type JoinProject = { ticket: string, folder: string, };
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key: string]: JsonValue } | null;
+/**
+ * A layer's identity. A scene goes by that of its root layer.
+ */
+export type LayerId = string;
+export type Lens = { "kind": "history", at: string, } | { "kind": "workspace", workspace: string, } | { "kind": "merged", workspace: string, way: Way, settlement: Settlement, };
+export type Level = "info" | "warning" | "error";
+export type ListComments = Record<symbol, never>;
+export type ListConflicts = Record<symbol, never>;
+export type ListFolder = { folder: string | null, };
+export type ListRuntimes = Record<symbol, never>;
+export type ListScenes = Record<symbol, never>;
+export type ListWorkspaces = Record<symbol, never>;
+export type Log = {
+/**
+ * Newest first.
+ */
+entries: Array<LogEntry>,
+/**
+ * How many there are in all.
+ */
+total: number, };
+export type LogEntry = {
+/**
+ * Names the change, and the point in history just after it.
+ */
+id: string, label: string, kind: ChangeKind, author: Person,
+/**
+ * Seconds since 1970, by the author's clock.
+ */
+time: number,
+/**
+ * Where it was made.
+ */
+workspace: string,
+/**
+ * The names that people have given this point.
+ */
+versions: Array<string>,
+/**
+ * For a merge: whether it has been taken out again.
+ */
+reverted: boolean, };
+export type MemberList = { members: Array<Person>, };
+export type Members = Record<symbol, never>;
+/**
+ * Merging into the parent also approves the review, if there is one.
+ */
+export type MergeWorkspace = { way: Way, settlement: Settlement,
+/**
+ * The `revision` of the diff that was reviewed. The merge is refused if more work has come since.
+ */
+revision?: Revision | null, };
+export type Merged = {
+/**
+ * The workspace that took the work in, and its revision now.
+ */
+workspace: string, revision: Revision,
+/**
+ * The id of the merge, for reverting it. Null if there was nothing to bring.
+ */
+change: string | null, };
+export type Message = { author: Person,
+/**
+ * Seconds since 1970.
+ */
+time: number, text: string, };
+export type NameVersion = { name: string,
+/**
+ * A change's id. Else the workspace as it is now.
+ */
+at?: string | null, };
+export type NamedVersion = { name: string, change: string, };
+export type NewProject = { folder: string, template: Template, };
+export type NewScene = { name: string, };
+/**
+ * Forks the target's workspace, which becomes the new one's parent.
+ */
+export type NewWorkspace = { name: string,
+/**
+ * A change's id or a version's name. Else the parent as it is now.
+ */
+at?: string | null, };
+/**
+ * Wherever an op names an entity, it takes a path or an id.
+ */
+export type Op = { "op": "add" } & Add | { "op": "set" } & Set | { "op": "clear" } & Clear | { "op": "remove" } & Remove | { "op": "reparent" } & Reparent | { "op": "rename" } & Rename | { "op": "delete" } & Delete | { "op": "duplicate" } & Duplicate;
+export type OpenProject = { folder: string, };
+export type Opened = {
+/**
+ * If set, another process has the project open, and the UI should go there.
+ */
+url: string | null, };
+export type Outline = { total: number, offset: number, rows: Array<Row>,
+/**
+ * The index of the active entity's row.
+ */
+focus: number | null, };
+export type PeerReport = { device: string, person: Person, synced: boolean, };
+export type Person = { id: string, name: string,
+/**
+ * As `#rrggbb`.
+ */
+color: string,
+/**
+ * Null for someone who is not a member.
+ */
+role: Role | null, };
+export type Phase = "down" | "move" | "up" | "leave";
+export type Pick = "folder" | "models";
+export type PickFiles = { what: Pick, };
+/**
+ * Opens a player's window.
+ */
+export type Play = Record<symbol, never>;
+export type PlayerArguments = { arguments: Array<string>, };
+/**
+ * What to give `weft-player` so that it follows this copy, as this person.
+ */
+export type PlayerTicket = Record<symbol, never>;
+/**
+ * Button 0 picks or drags the gizmo, and with alt orbits. Button 1 pans. Button 2 orbits, and with shift pans.
+ */
+export type Pointer = { phase: Phase,
+/**
+ * CSS pixels from the viewport's corner.
+ */
+x: number, y: number, button: number, shift: boolean,
+/**
+ * Snaps a drag.
+ */
+ctrl: boolean, alt: boolean, };
+export type Preset = "empty" | "box" | "sphere" | "capsule" | "cylinder" | "plane" | "pointLight" | "spotLight" | "sun" | "camera";
+export type Profile = { name: string,
+/**
+ * As `#rrggbb`.
+ */
+color: string, };
+export type QueryRuntime = {
+/**
+ * Needed when several players are connected.
+ */
+runtime?: string | null, path?: string | null, };
+/**
+ * Gives a thread, and marks it as read.
+ */
+export type ReadComment = { thread: string, };
+export type ReadInbox = Record<symbol, never>;
+export type ReadLog = {
+/**
+ * Only the changes to this entity, by path or id. An id may be that of a deleted one.
+ */
+entity?: string | null, skip: number, limit: number, };
+export type RecentProject = { name: string, folder: string, };
+export type Redo = Record<symbol, never>;
+/**
+ * Takes a component off an entity.
+ */
+export type Remove = { entity: string, component: string, };
+export type Rename = { entity: string, name: string, };
+export type RenameScene = { name: string, };
+export type Render = {
+/**
+ * An absolute path for the PNG.
+ */
+output: string, size: [number, number],
+/**
+ * The entity whose camera to look through. Else the game's camera, or a view of everything.
+ */
+camera?: string | null,
+/**
+ * The entity to fill the picture with.
+ */
+frame?: string | null, };
+export type Rendered = { output: string, width: number, height: number, revision: Revision, warnings: Array<string>, };
+/**
+ * Makes an entity the last child of another, keeping its world pose.
+ */
+export type Reparent = { entity: string, parent: string, };
+export type Reply = { thread: string, text: string, };
+export type RequestChanges = { text: string, };
+export type ResolveComment = { thread: string, resolved: boolean, };
+export type ResolveConflict = { id: string,
+/**
+ * The position of a choice, from 0.
+ */
+choice: number, };
+/**
+ * Puts the scene, or one entity with its descendants, back as it was, as a new change.
+ */
+export type Restore = {
+/**
+ * A change's id or a version's name.
+ */
+at: string,
+/**
+ * Its path now or then, or its id.
+ */
+entity?: string | null, };
+export type RevertMerge = {
+/**
+ * The merge's id. Else the latest merge of the target's workspace into its parent.
+ */
+change?: string | null, };
+export type Review = { state: ReviewState, submission: ReviewNote,
+/**
+ * Null while it is open.
+ */
+verdict: ReviewNote | null, };
+export type ReviewNote = { author: Person,
+/**
+ * Seconds since 1970.
+ */
+time: number, text: string, };
+export type ReviewState = "open" | "changesRequested" | "merged";
+/**
+ * Equal on two peers exactly when they hold the same history of a workspace.
+ */
+export type Revision = string;
+export type Role = "owner" | "editor" | "viewer" | "relay" | "player";
+export type Row = { id: EntityId, name: string, depth: number, kind: EntityKind,
+/**
+ * Null for a leaf.
+ */
+open: boolean | null, selected: boolean, };
+export type RuntimeEntry = { id: string, person: Person, workspace: string, scene: string, headless: boolean, };
+export type RuntimeList = { runtimes: Array<RuntimeEntry>, };
+/**
+ * A running game, as `weft runtime query` shows it.
+ */
+export type RuntimeReport = { revision: Revision, tick: number,
+/**
+ * How many models are still drawn as stand-ins.
+ */
+loading: number, entities: Array<EntityReport>, };
+export type SceneList = {
+/**
+ * The scene that the command made or changed.
+ */
+scene: LayerId, scenes: Array<SceneReport>, };
+export type SceneReport = { id: LayerId, name: string, file: string,
+/**
+ * Whether games start in it.
+ */
+main: boolean, };
+export type Schema = Record<symbol, never>;
+export type SchemaReport = { components: Array<ComponentSchema>, };
+export type SelectMode = "replace" | "toggle" | "range";
+/**
+ * Adds the component if need be, and writes only the fields given.
+ */
+export type Set = { entity: string, component: string, data?: { [key in string]: JsonValue }, };
+export type SetMainScene = Record<symbol, never>;
+/**
+ * How to settle a merge's conflicts.
+ */
+export type Settlement = {
+/**
+ * The side for each conflict, by its id.
+ */
+choices?: { [key in string]: Side },
+/**
+ * The side for all the rest.
+ */
+take?: Side | null, };
+/**
+ * What one change did.
+ */
+export type ShowChange = { change: string, limit?: number | null, };
+/**
+ * Ours is always the parent's side, and theirs the workspace's, whichever way the merge goes.
+ */
+export type Side = "ours" | "theirs";
+export type Status = Record<symbol, never>;
+export type StatusReport = { project: string, folder: string, workspace: string, scene: string, revision: Revision, state: SyncState, me: Person,
+/**
+ * The copies that are connected now.
+ */
+peers: Array<PeerReport>, players: number,
+/**
+ * Originals that have not arrived from a peer yet.
+ */
+missingFiles: number, problems: Array<string>,
+/**
+ * The labels of what undo and redo would do.
+ */
+undo: string | null, redo: string | null, conflicts: number, inbox: number,
+/**
+ * Whether the workspace is archived, and so takes no edits.
+ */
+archived: boolean,
+/**
+ * How many changes this copy holds. When it rises, lists of history, workspaces and comments may be stale.
+ */
+changes: number, };
+export type SubmitWorkspace = { text: string, };
+export type SwitchWorkspace = Record<symbol, never>;
+/**
+ * Exchanges changes and files both ways with every peer that can be reached.
+ */
+export type SyncNow = {
+/**
+ * How many seconds to wait for peers. A transfer that is moving is not cut short.
+ */
+timeout: number, };
+export type SyncState = "saved" | "syncing" | "synced";
+export type Synced = { revision: Revision,
+/**
+ * Whose copies were reached.
+ */
+peers: Array<Person>, };
+export type Template = "starter" | "empty";
+export type Thread = { id: string,
+/**
+ * Where it was started. It shows in every workspace.
+ */
+workspace: string, scene: LayerId, entity: EntityId | null,
+/**
+ * The entity's path, or its name if it has been deleted.
+ */
+path: string | null,
+/**
+ * In the entity's space if there is one, so that it follows it, and else in the world's.
+ */
+point: [number, number, number], resolved: boolean,
+/**
+ * How many of other people's messages this copy has not shown.
+ */
+unread: number,
+/**
+ * Oldest first.
+ */
+messages: Array<Message>, };
+export type ThreadList = { threads: Array<Thread>, };
+export type Transaction = {
+/**
+ * Shown in history and beside Undo.
+ */
+label?: string,
+/**
+ * Each sees the ones before it.
+ */
+ops: Array<Op>, };
+export type Undo = Record<symbol, never>;
+export type Undone = {
+/**
+ * The label of the step.
+ */
+label: string, revision: Revision,
+/**
+ * How many fields were left alone, because someone has written them since.
+ */
+kept: number, };
+/**
+ * Those that carry state are sent at first, and then whenever it changes.
+ */
+export type ViewEvent = { "type": "status", status: StatusReport, } | { "type": "outline", outline: Outline, } | { "type": "inspected", inspected: Inspected, } | { "type": "assets", assets: Array<AssetReport>, } | { "type": "notice", level: Level, message: string, } | { "type": "busy", task: string | null, } | { "type": "scenes", scenes: Array<SceneReport>, open: LayerId, } | { "type": "looking", lens: Lens | null, } | { "type": "badges", badges: Array<Badge>, } | { "type": "commented", thread: string, } | { "type": "noViewport", reason: string, } | { "type": "dropped", files: Array<string>, x: number, y: number, };
+export type ViewInput = { "type": "resize", width: number, height: number, scale: number, } | { "type": "pointer" } & Pointer | { "type": "wheel", delta: number, } | { "type": "cancel" } | { "type": "frame" } | { "type": "select", entity: EntityId, mode: SelectMode, } | { "type": "step", direction: Direction, } | { "type": "expand", entity: EntityId, open: boolean, } | { "type": "outline", offset: number, count: number, } | { "type": "preview" } & Set | { "type": "apply", transaction: Transaction, } | { "type": "add", preset: Preset, } | { "type": "place", asset: AssetId, at: [number, number] | null, } | { "type": "import", files: Array<string>, at: [number, number] | null, } | { "type": "duplicate" } | { "type": "delete" } | { "type": "undo" } | { "type": "redo" } | { "type": "switchWorkspace", name: string, } | { "type": "openScene", scene: LayerId, } | { "type": "look", lens: Lens | null, } | { "type": "comment", text: string, at: [number, number] | null, } | { "type": "showComment", thread: string, } | { "type": "shown" };
+export type Way = "merge" | "update";
+export type WorkspaceList = { workspaces: Array<WorkspaceReport>, };
+export type WorkspaceReport = { id: string, name: string, parent: string | null,
+/**
+ * Whether this copy is in it.
+ */
+current: boolean, archived: boolean, revision: Revision,
+/**
+ * How many of its changes its parent lacks, not counting the one that started it.
+ */
+ahead: number,
+/**
+ * How many of its parent's changes it lacks.
+ */
+behind: number, review: Review | null, };
+export type WorldReport = { translation: [number, number, number],
+/**
+ * Row vectors, as USD has them: the three axes, and then the translation.
+ */
+matrix: [[number, number, number], [number, number, number], [number, number, number], [number, number, number]], };
 export type Commands = {
-  home: { input: Empty; output: HomeReport };
-  setProfile: { input: Profile; output: Profile };
-  newProject: { input: { folder: string; template: "starter" | "empty" }; output: Opened };
-  openProject: { input: { folder: string }; output: Opened };
-  joinProject: { input: { ticket: string; folder: string }; output: Opened }; // returns once history and assets are here
-  closeProject: { input: Empty; output: null };
-  listFolder: { input: { folder: string | null }; output: FolderListing };
-  pick: { input: { what: "folder" | "models" }; output: Array<string> }; // a native dialog, if `nativeDialogs`; empty when cancelled
-  schema: { input: Empty; output: { components: Array<ComponentSchema> } };
-  status: { input: Empty; output: StatusReport };
   apply: { input: Transaction; output: Applied };
-  invite: { input: { role: Role }; output: { ticket: string } }; // owners invite editors, viewers and players; editors invite players
-  members: { input: Empty; output: { members: Array<Person> } };
-  play: { input: Empty; output: null }; // opens a weft-player window that follows the project
+  inspect: { input: Inspect; output: Inspection };
+  schema: { input: Schema; output: SchemaReport };
+  import: { input: Import; output: Imported };
+  undo: { input: Undo; output: Undone };
+  redo: { input: Redo; output: Undone };
+  conflicts: { input: ListConflicts; output: ConflictList };
+  resolveConflict: { input: ResolveConflict; output: Changed };
+  log: { input: ReadLog; output: Log };
+  showChange: { input: ShowChange; output: ChangeDetails };
+  nameVersion: { input: NameVersion; output: NamedVersion };
+  restore: { input: Restore; output: Changed };
+  listWorkspaces: { input: ListWorkspaces; output: WorkspaceList };
+  newWorkspace: { input: NewWorkspace; output: WorkspaceReport };
+  switchWorkspace: { input: SwitchWorkspace; output: WorkspaceReport };
+  archiveWorkspace: { input: ArchiveWorkspace; output: WorkspaceReport };
+  diffWorkspace: { input: DiffWorkspace; output: Comparison };
+  mergeWorkspace: { input: MergeWorkspace; output: Merged };
+  revertMerge: { input: RevertMerge; output: Undone };
+  submitWorkspace: { input: SubmitWorkspace; output: WorkspaceReport };
+  requestChanges: { input: RequestChanges; output: WorkspaceReport };
+  listComments: { input: ListComments; output: ThreadList };
+  addComment: { input: AddComment; output: Thread };
+  reply: { input: Reply; output: Thread };
+  resolveComment: { input: ResolveComment; output: Thread };
+  readComment: { input: ReadComment; output: Thread };
+  inbox: { input: ReadInbox; output: Inbox };
+  listScenes: { input: ListScenes; output: SceneList };
+  newScene: { input: NewScene; output: SceneList };
+  duplicateScene: { input: DuplicateScene; output: SceneList };
+  renameScene: { input: RenameScene; output: SceneList };
+  deleteScene: { input: DeleteScene; output: SceneList };
+  setMainScene: { input: SetMainScene; output: SceneList };
+  status: { input: Status; output: StatusReport };
+  invite: { input: Invite; output: Invitation };
+  members: { input: Members; output: MemberList };
+  sync: { input: SyncNow; output: Synced };
+  play: { input: Play; output: null };
+  playerTicket: { input: PlayerTicket; output: PlayerArguments };
+  listRuntimes: { input: ListRuntimes; output: RuntimeList };
+  queryRuntime: { input: QueryRuntime; output: RuntimeReport };
+  render: { input: Render; output: Rendered };
+  home: { input: Home; output: HomeReport };
+  setProfile: { input: Profile; output: Profile };
+  newProject: { input: NewProject; output: Opened };
+  joinProject: { input: JoinProject; output: Opened };
+  openProject: { input: OpenProject; output: Opened };
+  closeProject: { input: CloseProject; output: null };
+  listFolder: { input: ListFolder; output: FolderListing };
+  pick: { input: PickFiles; output: Array<string> };
 };

@@ -44,7 +44,8 @@ fn check(name: &str, model: &Model, expected: &Expected) {
     assert_eq!(triangles, expected.triangles, "{name}");
     for (found, expected) in [(min, expected.min), (max, expected.max)] {
         let Some(expected) = expected else { continue };
-        let tolerance = 1e-4 * expected.abs().max_element().max(1.0);
+        // The reference figures take a rotation such as (0, 0, 0.707, 0.707) as written, and Weft makes it a unit.
+        let tolerance = 2e-4 * expected.abs().max_element().max(1.0);
         assert!(expected.abs_diff_eq(found.into(), tolerance), "{name}: {found:?} is not {expected}");
     }
 }

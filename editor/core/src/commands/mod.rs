@@ -1,9 +1,13 @@
 //! Everything that can be asked of a project. The UI and the command line both come through here.
 
+mod comments;
+mod history;
 mod import;
 mod runtime;
 mod scene;
+mod scenes;
 mod team;
+mod workspaces;
 
 use std::sync::Arc;
 
@@ -11,7 +15,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value as Json;
 use ts_rs::TS;
 
-pub use self::{import::*, runtime::*, scene::*, team::*};
+pub use self::{comments::*, history::*, import::*, runtime::*, scene::*, scenes::*, team::*, workspaces::*};
 use crate::{Project, Result, Target, from_json, transaction::Transaction};
 
 pub trait Command: Serialize + DeserializeOwned + TS + 'static {
@@ -37,6 +41,11 @@ pub fn register_all(registry: &mut impl Registry) {
         ($($command:ty),*) => { $(registry.add::<$command>();)* };
     }
     add!(Transaction, Inspect, Schema, Import);
+    add!(Undo, Redo, ListConflicts, ResolveConflict, ReadLog, ShowChange, NameVersion, Restore);
+    add!(ListWorkspaces, NewWorkspace, SwitchWorkspace, ArchiveWorkspace, DiffWorkspace, MergeWorkspace, RevertMerge);
+    add!(SubmitWorkspace, RequestChanges);
+    add!(ListComments, AddComment, Reply, ResolveComment, ReadComment, ReadInbox);
+    add!(ListScenes, NewScene, DuplicateScene, RenameScene, DeleteScene, SetMainScene);
     add!(Status, Invite, Members, SyncNow);
     add!(Play, PlayerTicket, ListRuntimes, QueryRuntime);
 }

@@ -26,9 +26,7 @@ impl Command for Transaction {
     }
 
     fn run(self, project: &Arc<Project>, target: &Target) -> Result<Applied> {
-        let mut editor = project.editor()?;
-        let location = editor.locate(target)?;
-        editor.apply(location, &self)
+        project.at(target, |editor, at| editor.apply(at, &self))
     }
 }
 

@@ -30,6 +30,15 @@ pub struct StatusReport {
     /// Originals that have not arrived from a peer yet.
     pub missing_files: usize,
     pub problems: Vec<String>,
+    /// The labels of what undo and redo would do.
+    pub undo: Option<String>,
+    pub redo: Option<String>,
+    pub conflicts: usize,
+    pub inbox: usize,
+    /// Whether the workspace is archived, and so takes no edits.
+    pub archived: bool,
+    /// How many changes this copy holds. When it rises, lists of history, workspaces and comments may be stale.
+    pub changes: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -50,11 +59,7 @@ pub struct PeerReport {
     pub synced: bool,
 }
 
-command!("status": Status => StatusReport, |_, project, target| {
-    let mut editor = project.editor()?;
-    let location = editor.locate(target)?;
-    project.status(&mut editor, location)
-});
+command!("status": Status => StatusReport, |_, project, target| project.at(target, |editor, at| project.status(editor, at)));
 
 impl Project {
     pub(crate) fn status(&self, editor: &mut Editor, location: Location) -> Result<StatusReport> {
@@ -67,6 +72,11 @@ impl Project {
         let catalog = stage.catalog();
         let (project, scene) = (catalog.project_name().to_owned(), catalog.scenes().remove(&location.scene));
         let (workspace, revision) = (editor.workspace_name(location.workspace), editor.revision(location.workspace));
+
+        let ([undo, redo], conflicts) =
+            (editor.next_steps(location.workspace)?, editor.conflict_count(location.workspace)?);
+        let (inbox, archived, changes) =
+            (editor.inbox_count(), editor.is_archived(location.workspace), editor.change_count());
 
         let statuses = self.node().map(|node| node.current_statuses()).unwrap_or_default();
         let replica = self.replica.lock();
@@ -99,6 +109,12 @@ impl Project {
             players: self.players.connected().len(),
             missing_files: replica.missing_files(),
             problems,
+            undo,
+            redo,
+            conflicts,
+            inbox,
+            archived,
+            changes,
         })
     }
 }

@@ -42,7 +42,7 @@ impl Editor {
                 id,
                 name: if taken { format!("{name}-{id}") } else { name.to_owned() },
                 parent: Some(parent.unwrap_or(WorkspaceId::MAIN)),
-                archived: *self.directory.get(&key(id, "archived")) == Value::Bool(true),
+                archived: self.is_archived(id),
             });
         }
         entries
@@ -61,9 +61,13 @@ impl Editor {
         found.map(|entry| entry.id).ok_or_else(|| Error::not_found(format!("there is no workspace {name:?}{}", hint())))
     }
 
+    pub(crate) fn is_archived(&self, workspace: WorkspaceId) -> bool {
+        workspace != WorkspaceId::MAIN && *self.directory.get(&key(workspace, "archived")) == Value::Bool(true)
+    }
+
     pub(super) fn check_writable(&self, workspace: WorkspaceId) -> Result<()> {
         self.replica.lock().permit(self.me(), DocumentId::CONTENT)?;
-        if workspace != WorkspaceId::MAIN && *self.directory.get(&key(workspace, "archived")) == Value::Bool(true) {
+        if self.is_archived(workspace) {
             let name = self.workspace_name(workspace);
             return Err(Error::refused(format!("workspace {name:?} is archived; unarchive it, or switch to another")));
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use weft_doc::{ActorId, Author, Branch, Change, ChangeHash, Document, Key, Origin, Write};
+use weft_doc::{ActorId, Author, Branch, Change, ChangeHash, Document, History, Key, Origin, Position, Write};
 use weft_link::Identity;
 use weft_net::SharedReplica;
 
@@ -28,15 +28,27 @@ impl Ledger {
         Self { branch, document: Document::default(), heads: Vec::new(), actor: None }
     }
 
-    /// Applies what the branch has gained, and returns the keys that it wrote. `None` if there was nothing.
-    pub(super) fn catch_up(&mut self, replica: &SharedReplica) -> Result<Option<BTreeSet<Key>>> {
+    /// Starts from where another branch's ledger is. Catching up does the rest, if those changes lead to this branch.
+    pub(super) fn fork(&self, branch: Branch) -> Self {
+        Self { branch, document: self.document.clone(), heads: self.heads.clone(), actor: None }
+    }
+
+    /// Applies what the branch has gained, showing each change to `see`. Returns the keys written, if there were any.
+    pub(super) fn catch_up(
+        &mut self,
+        replica: &SharedReplica,
+        mut see: impl FnMut(&History, Position, &Change),
+    ) -> Result<Option<BTreeSet<Key>>> {
         let mut replica = replica.lock();
         let heads = replica.history().heads(self.branch);
         if heads == self.heads {
             return Ok(None);
         }
         let missing = replica.history().between(&self.heads, &heads);
-        let changes = missing.into_iter().map(|position| replica.change(position)).collect::<Result<Vec<_>, _>>()?;
+        let changes = missing.iter().map(|&position| replica.change(position)).collect::<Result<Vec<_>, _>>()?;
+        for (position, change) in missing.into_iter().zip(&changes) {
+            see(replica.history(), position, change);
+        }
         drop(replica);
 
         self.document.apply(&changes);

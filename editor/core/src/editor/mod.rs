@@ -1,10 +1,24 @@
 //! The project in memory: transactions in, changes to the replica, patches out.
 
+mod activity;
+mod changes;
+mod comments;
+mod conflicts;
+mod describe;
 mod directory;
+mod history;
+mod inbox;
+mod journal;
 mod ledger;
+mod lens;
+mod merge;
 mod note;
+mod reviews;
+mod scenes;
 mod table;
+mod undo;
 mod workspace;
+mod workspaces;
 
 use std::{collections::BTreeMap, time::SystemTime};
 
@@ -15,9 +29,23 @@ use weft_link::{Identity, PersonId};
 use weft_net::SharedReplica;
 use weft_stage::{Catalog, Register, SceneField, Stage};
 
-pub use self::workspace::Feed;
-use self::{ledger::Pen, note::Kind, table::Table, workspace::Workspace};
-pub(crate) use self::{note::Note, workspace::Detour};
+use self::{comments::Discussion, ledger::Pen, note::Kind, table::Table, workspace::Workspace};
+pub(crate) use self::{comments::Pin, history::change_id, note::Note, workspace::Detour};
+pub use self::{
+    comments::{Message, Thread},
+    conflicts::{Choice, Conflict, ConflictKind},
+    describe::{Difference, DifferenceKind, FieldChange, Thing},
+    history::{Log, LogEntry},
+    inbox::{InboxItem, InboxKind},
+    lens::Lens,
+    merge::{Comparison, Settlement, Side, Way},
+    note::Kind as ChangeKind,
+    reviews::{Review, ReviewNote, ReviewState},
+    scenes::SceneReport,
+    undo::Undone,
+    workspace::Feed,
+    workspaces::WorkspaceReport,
+};
 use crate::{
     Error, Result, Template,
     transaction::{Applied, Drafting, Transaction},
@@ -64,11 +92,15 @@ pub struct Editor {
     current: WorkspaceId,
     directory: Table,
     comments: Table,
+    discussions: Vec<Discussion>,
+    /// How many of other people's messages this copy has shown, by thread.
+    seen: BTreeMap<String, usize>,
 }
 
 impl Editor {
     pub fn open(replica: SharedReplica, identity: Identity, environment: Environment) -> Result<Self> {
         let current = replica.lock().local_value(CURRENT_WORKSPACE)?.and_then(|bytes| bytes.try_into().ok());
+        let seen = replica.lock().local_value(comments::SEEN)?.and_then(|bytes| serde_json::from_slice(&bytes).ok());
         let mut editor = Self {
             replica,
             pen: Pen { identity, environment },
@@ -76,6 +108,8 @@ impl Editor {
             current: current.map_or(WorkspaceId::MAIN, |bytes| WorkspaceId(u64::from_le_bytes(bytes))),
             directory: Table::new(Branch::only(DocumentId::WORKSPACES)),
             comments: Table::new(Branch::only(DocumentId::COMMENTS)),
+            discussions: Vec::new(),
+            seen: seen.unwrap_or_default(),
         };
         editor.catch_up()?;
         Ok(editor)
@@ -83,11 +117,20 @@ impl Editor {
 
     /// Takes in whatever the replica has stored since the last call. Local and remote changes both come this way.
     pub fn catch_up(&mut self) -> Result<()> {
+        let me = self.me();
         for workspace in self.workspaces.values_mut() {
-            workspace.catch_up(&self.replica)?;
+            workspace.catch_up(&self.replica, me)?;
         }
         self.directory.catch_up(&self.replica)?;
-        self.comments.catch_up(&self.replica)
+        if self.comments.catch_up(&self.replica)? {
+            self.discussions = comments::read(&self.comments);
+        }
+        Ok(())
+    }
+
+    /// Rises with every change to any workspace, review or comment.
+    pub fn change_count(&self) -> usize {
+        self.replica.lock().history().entries().len()
     }
 
     pub fn me(&self) -> PersonId {
@@ -159,7 +202,7 @@ impl Editor {
         ]);
         drafting.run(&template.transaction()?)?;
         let writes = drafting.finish().writes;
-        self.commit(workspace, &Note::new("Create the project").of_kind(Kind::Start), writes)
+        self.commit(workspace, &Note::new("Create the project").of_kind(Kind::Start), writes).map(drop)
     }
 
     /// What a transaction would do to the scene, without making a change.
@@ -181,30 +224,29 @@ impl Editor {
         let mut drafting = self.workspace(location.workspace)?.draft(location.scene, seed);
         edit(&mut drafting)?;
         let draft = drafting.finish();
-        self.commit(location.workspace, &Note::new(label), draft.writes)?;
-        Ok(Applied { revision: self.revision(location.workspace), warnings: draft.warnings, added: draft.added })
-    }
-
-    /// Makes one change to a workspace, unless there is nothing to write.
-    fn commit(&mut self, workspace: WorkspaceId, note: &Note, writes: Vec<weft_doc::Write>) -> Result<()> {
-        if writes.is_empty() {
-            return Ok(());
-        }
-        let ledger = &mut self.workspaces.entry(workspace).or_insert_with(|| Workspace::new(workspace)).ledger;
-        let change = ledger.draft(&self.replica, &mut self.pen, note, &[], writes)?;
-        self.replica.lock().commit(&self.pen.identity, vec![change])?;
-        self.catch_up()
+        let revision = self.commit(location.workspace, &Note::new(label), draft.writes)?;
+        Ok(Applied { revision, warnings: draft.warnings, added: draft.added })
     }
 
     fn workspace(&mut self, id: WorkspaceId) -> Result<&mut Workspace> {
-        let mut opened = false;
-        let workspace = self.workspaces.entry(id).or_insert_with(|| {
-            opened = true;
-            Workspace::new(id)
-        });
-        if opened {
-            workspace.catch_up(&self.replica)?;
-        }
+        let opened = if self.workspaces.contains_key(&id) { None } else { Some(self.open_workspace(id)?) };
+        Ok(self.workspaces.entry(id).or_insert_with(|| opened.unwrap_or_else(|| Workspace::new(id))))
+    }
+
+    fn open_workspace(&self, id: WorkspaceId) -> Result<Workspace> {
+        let replica = self.replica.lock();
+        let history = replica.history();
+        let heads = history.heads(Branch::content(id));
+        // Only one that holds nothing but this workspace's past, and none of its own changes, can be forked for it.
+        let is_before = |other: &&Workspace| {
+            let is_own = |&position: &usize| history.entries()[position].origin.branch.workspace == id;
+            history.between(&heads, &other.ledger.heads).is_empty()
+                && !history.between(&[], &other.ledger.heads).iter().any(is_own)
+        };
+        let ancestor = self.workspaces.values().find(is_before);
+        drop(replica);
+        let mut workspace = ancestor.map_or_else(|| Workspace::new(id), |ancestor| ancestor.fork(id));
+        workspace.catch_up(&self.replica, self.me())?;
         Ok(workspace)
     }
 }

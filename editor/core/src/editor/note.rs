@@ -1,7 +1,8 @@
 //! What a change says about itself, in its message.
 
 use serde::{Deserialize, Serialize};
-use weft_doc::{Change, ChangeHash};
+use ts_rs::TS;
+use weft_doc::{Change, ChangeHash, WorkspaceId};
 
 const MAX_LABEL_BYTES: usize = 400;
 
@@ -14,16 +15,20 @@ pub(crate) struct Note {
     pub(crate) kind: Kind,
     /// The change that this one undoes, redoes or reverts.
     #[serde(skip_serializing_if = "Option::is_none")]
-    of: Option<String>,
+    pub(super) of: Option<String>,
     /// The workspace that a merge brought in.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) from: Option<String>,
+    pub(super) from: Option<String>,
+    /// Whether this change takes that workspace's work out, and does not bring it in.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) away: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Kind {
-    /// Starts a project or a workspace. There is no going back past it.
+#[ts(rename = "ChangeKind")]
+pub enum Kind {
+    /// Starts a project, a workspace or a named version. It is no step to undo.
     Start,
     Undo,
     Redo,
@@ -50,8 +55,24 @@ impl Note {
         Self { kind, ..self }
     }
 
-    pub(crate) fn about(self, change: ChangeHash) -> Self {
-        Self { of: Some(change.to_string()), ..self }
+    pub(crate) fn merging(self, source: WorkspaceId) -> Self {
+        Self { kind: Kind::Merge, from: Some(source.to_string()), ..self }
+    }
+
+    /// The note of a change that inverts `change`, whose note this is.
+    pub(crate) fn inverse(self, kind: Kind, change: ChangeHash) -> Self {
+        Self { kind, of: Some(change.to_string()), away: self.from.is_some() && !self.away, ..self }
+    }
+
+    pub(crate) fn from(&self) -> Option<WorkspaceId> {
+        self.from.as_deref()?.parse().ok()
+    }
+
+    pub(crate) fn display(&self) -> String {
+        match self.kind {
+            Kind::Undo | Kind::Redo => format!("{:?} \"{}\"", self.kind, self.label),
+            _ => self.label.clone(),
+        }
     }
 
     pub(crate) fn subject(&self) -> Option<ChangeHash> {

@@ -21,11 +21,11 @@ impl Table {
         Self { ledger: Ledger::new(branch), values: BTreeMap::new() }
     }
 
-    pub(super) fn catch_up(&mut self, replica: &SharedReplica) -> Result<()> {
-        if let Some(keys) = self.ledger.catch_up(replica)? {
-            self.values.extend(self.ledger.document.read(keys).into_iter().map(|(key, value, _)| (key, value)));
-        }
-        Ok(())
+    /// Returns whether there was anything new.
+    pub(super) fn catch_up(&mut self, replica: &SharedReplica) -> Result<bool> {
+        let Some(keys) = self.ledger.catch_up(replica, |_, _, _| {})? else { return Ok(false) };
+        self.values.extend(self.ledger.document.read(keys).into_iter().map(|(key, value, _)| (key, value)));
+        Ok(true)
     }
 
     pub(super) fn get(&self, key: &Key) -> &Value {
@@ -46,4 +46,9 @@ impl Table {
         let writes = values.into_iter().map(|(key, value)| self.ledger.document.overwrite(key, value)).collect();
         self.ledger.draft(replica, pen, &Note::default(), &[], writes)
     }
+}
+
+/// The small documents hold records as JSON, so that a later version can add fields to them.
+pub(super) fn json(record: &impl serde::Serialize) -> Value {
+    serde_json::to_string(record).map_or(Value::Null, Value::Text)
 }

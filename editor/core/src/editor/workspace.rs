@@ -8,10 +8,11 @@ use std::{
 use tokio::sync::broadcast;
 use weft_doc::{Branch, Key, Value, WorkspaceId};
 use weft_format::{Edit, LayerId, Patch};
+use weft_link::PersonId;
 use weft_net::SharedReplica;
 use weft_stage::{Catalog, Register, Stage, revision};
 
-use super::ledger::Ledger;
+use super::{Note, activity::Activity, conflicts::Dispute, journal::Journal, ledger::Ledger};
 use crate::{Result, transaction::Drafting};
 
 /// A follower that falls this many patches behind starts again from a snapshot.
@@ -32,22 +33,62 @@ struct OpenScene {
     feed: broadcast::Sender<Arc<Patch>>,
 }
 
+impl OpenScene {
+    fn new(stage: Stage) -> Self {
+        Self { stage, feed: broadcast::Sender::new(FEED_LENGTH) }
+    }
+}
+
 pub(super) struct Workspace {
+    id: WorkspaceId,
     pub(super) ledger: Ledger,
     pub(super) catalog: Catalog,
     /// The registers that hold several versions.
     pub(super) contested: BTreeSet<Key>,
+    pub(super) activity: Activity,
+    pub(super) journal: Journal,
+    /// The conflicts, if they have been listed since the last change.
+    pub(super) disputes: Option<Arc<[Dispute]>>,
     scenes: BTreeMap<LayerId, OpenScene>,
 }
 
 impl Workspace {
     pub(super) fn new(id: WorkspaceId) -> Self {
-        let ledger = Ledger::new(Branch::content(id));
-        Self { ledger, catalog: Catalog::default(), contested: BTreeSet::new(), scenes: BTreeMap::new() }
+        Self {
+            id,
+            ledger: Ledger::new(Branch::content(id)),
+            catalog: Catalog::default(),
+            contested: BTreeSet::new(),
+            activity: Activity::default(),
+            journal: Journal::default(),
+            disputes: None,
+            scenes: BTreeMap::new(),
+        }
     }
 
-    pub(super) fn catch_up(&mut self, replica: &SharedReplica) -> Result<()> {
-        let Some(keys) = self.ledger.catch_up(replica)? else { return Ok(()) };
+    /// A start for another workspace that is much quicker than its whole history. See [`Ledger::fork`].
+    pub(super) fn fork(&self, id: WorkspaceId) -> Self {
+        let copy = |(&layer, open): (&LayerId, &OpenScene)| (layer, OpenScene::new(open.stage.clone()));
+        Self {
+            ledger: self.ledger.fork(Branch::content(id)),
+            catalog: self.catalog.clone(),
+            contested: self.contested.clone(),
+            activity: self.activity.clone(),
+            scenes: self.scenes.iter().map(copy).collect(),
+            ..Self::new(id)
+        }
+    }
+
+    pub(super) fn catch_up(&mut self, replica: &SharedReplica, me: PersonId) -> Result<()> {
+        let keys = self.ledger.catch_up(replica, |history, position, change| {
+            let (note, origin) = (Note::read(change), history.entries()[position].origin);
+            self.activity.record(history, position, change, &note);
+            if origin.branch.workspace == self.id {
+                self.journal.record(change.hash(), note, origin.author.0 == me.0);
+            }
+        });
+        let Some(keys) = keys? else { return Ok(()) };
+        self.disputes = None;
         let registers = self.ledger.document.read(keys);
         for (key, value, contested) in &registers {
             if *contested {
@@ -73,6 +114,10 @@ impl Workspace {
 
     pub(super) fn stage(&mut self, scene: LayerId) -> &Stage {
         &open(&mut self.scenes, &self.ledger, scene).stage
+    }
+
+    pub(super) fn open_stage(&self, scene: LayerId) -> Option<&Stage> {
+        self.scenes.get(&scene).map(|open| &open.stage)
     }
 
     pub(super) fn feed(&mut self, scene: LayerId) -> Feed {
@@ -101,7 +146,6 @@ impl Workspace {
 fn open<'a>(scenes: &'a mut BTreeMap<LayerId, OpenScene>, ledger: &Ledger, scene: LayerId) -> &'a mut OpenScene {
     scenes.entry(scene).or_insert_with(|| {
         let registers = ledger.document.registers().map(|(key, value, _)| (key, value));
-        let stage = Stage::compose(scene, revision(&ledger.heads), registers);
-        OpenScene { stage, feed: broadcast::Sender::new(FEED_LENGTH) }
+        OpenScene::new(Stage::compose(scene, revision(&ledger.heads), registers))
     })
 }

@@ -21,7 +21,7 @@ pub use self::{
     players::find_executable,
     template::Template,
 };
-use crate::{Editor, Environment, Result, Settings, editor::unix_millis};
+use crate::{Editor, Environment, Location, Result, Settings, Target, editor::unix_millis};
 
 /// Who is at this machine, and how far they let Weft reach.
 #[derive(Clone, Debug)]
@@ -94,6 +94,13 @@ impl Project {
         let mut editor = self.editor.lock();
         editor.catch_up()?;
         Ok(editor)
+    }
+
+    /// Holds the editor while `action` works on what `target` names.
+    pub(crate) fn at<T>(&self, target: &Target, action: impl FnOnce(&mut Editor, Location) -> Result<T>) -> Result<T> {
+        let mut editor = self.editor()?;
+        let location = editor.locate(target)?;
+        action(&mut editor, location)
     }
 
     /// Marked whenever anything that a person could see may have changed.

@@ -1,6 +1,7 @@
 //! Transactions: lists of ops that apply whole or not at all.
 
 mod drafting;
+mod names;
 mod ops;
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,7 @@ use ts_rs::TS;
 use weft_format::{EntityId, Revision, did_you_mean};
 
 pub(crate) use self::drafting::Drafting;
-pub(crate) use self::ops::check_name;
+pub(crate) use self::names::free_name;
 use crate::{Error, Result, from_json};
 
 pub const MAX_OPS: usize = 200_000;

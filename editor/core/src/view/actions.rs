@@ -3,11 +3,12 @@
 use std::{path::PathBuf, thread};
 
 use glam::{DVec2, DVec3};
+use weft_doc::WorkspaceId;
 use weft_format::{AssetId, Bounds, EntityId};
 
 use super::{Direction, Level, Preset, Progress, SelectMode, View, to_millimetres};
 use crate::{
-    Error, Result,
+    Editor, Error, Result, Undone,
     transaction::{Add, Applied, Delete, Duplicate, Op, Transaction},
 };
 
@@ -56,6 +57,25 @@ impl View {
         };
         let bounds = roots.iter().map(bounds).reduce(Bounds::union).or_else(|| self.world.bounds(None, &self.models));
         self.camera.frame(bounds, self.size.x / self.size.y);
+    }
+
+    pub(super) fn frame_scene(&mut self) {
+        self.camera.frame(self.world.bounds(None, &self.models), self.size.x / self.size.y);
+        // A bounding sphere leaves a wide margin around a level, which is mostly flat.
+        self.camera.dolly(-330.0);
+    }
+
+    pub(super) fn undo(&mut self, step: fn(&mut Editor, WorkspaceId) -> Result<Undone>) -> Result<()> {
+        self.gesture.take_if(|gesture| gesture.edits());
+        self.set_preview(None);
+        let Undone { label, kept, .. } = step(&mut *self.project.editor()?, self.location.workspace)?;
+        if kept > 0 {
+            self.notice(
+                Level::Info,
+                format!("Part of \"{label}\" was left as it is, because someone has changed it since."),
+            );
+        }
+        Ok(())
     }
 
     pub(super) fn apply(&mut self, transaction: &Transaction) -> Result<()> {
@@ -157,15 +177,20 @@ impl View {
         self.notice(Level::Error, message.unwrap_or(&error.message).to_owned());
     }
 
-    /// Where something dropped at a pixel lands, in the space of the scene's root: on what is drawn there, or else
-    /// on the ground.
-    fn landing(&self, at: Option<[f64; 2]>) -> DVec3 {
-        let ray = self.ray(at.map_or(self.size / 2.0, DVec2::from));
+    /// What is drawn at a pixel and where, or else the point on the ground there.
+    pub(super) fn aim(&self, pixel: DVec2) -> (Option<EntityId>, DVec3) {
+        let ray = self.ray(pixel);
         let within_sight = 10.0 * self.camera.target.distance(ray.origin);
         let ground =
             || ray.meets_plane(DVec3::ZERO, DVec3::Y).filter(|point| point.distance(ray.origin) < within_sight);
-        let point =
-            self.world.pick(ray, &self.models).map(|hit| hit.point).or_else(ground).unwrap_or(self.camera.target);
+        let hit = self.world.pick(ray, &self.models);
+        (hit.map(|hit| hit.entity), hit.map(|hit| hit.point).or_else(ground).unwrap_or(self.camera.target))
+    }
+
+    /// Where something dropped at a pixel lands, in the space of the scene's root: on what is drawn there, or else
+    /// on the ground.
+    fn landing(&self, at: Option<[f64; 2]>) -> DVec3 {
+        let (_, point) = self.aim(at.map_or(self.size / 2.0, DVec2::from));
         let local = self.world.matrix(Some(EntityId::WORLD)).inverse().transform_point3(point);
         if local.is_finite() { local } else { DVec3::ZERO }
     }

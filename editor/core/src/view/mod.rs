@@ -1,10 +1,9 @@
 //! One person's window on a project: camera, selection, outliner and tools.
-//!
-//! A view follows a scene the way a player does. A preview is a detour: edits that take its world somewhere that the
-//! project is not, and others that bring it back before the next patch.
 
 mod actions;
+mod badges;
 mod camera;
+mod following;
 mod gizmo;
 mod outliner;
 mod pointer;
@@ -19,10 +18,16 @@ use std::{
 };
 
 use glam::{DVec2, DVec3};
-use tokio::sync::broadcast::error::TryRecvError;
-use weft_format::{AssetId, Drawable, Edit, EntityId, Models, Overlay, Viewpoint};
+
+use weft_format::{AssetId, Drawable, Edit, EntityId, LayerId, Models, Overlay, Viewpoint};
 use weft_runtime::World;
 
+pub use self::{
+    badges::Badge,
+    outliner::{EntityKind, Outline, Row},
+    presets::Preset,
+    protocol::*,
+};
 use self::{
     camera::Orbit,
     gizmo::{Gizmo, Handle},
@@ -30,13 +35,8 @@ use self::{
     pointer::Gesture,
     selection::Selection,
 };
-pub use self::{
-    outliner::{EntityKind, Outline, Row},
-    presets::Preset,
-    protocol::*,
-};
 use crate::{
-    Editor, Feed, Location, Project, Result, Target,
+    Editor, Error, Feed, Lens, Location, Project, Result, Target,
     transaction::{Applied, Transaction},
 };
 
@@ -67,6 +67,7 @@ enum Progress {
 pub struct View {
     project: Arc<Project>,
     location: Location,
+    wanted_scene: LayerId,
     world: World,
     feed: Feed,
     models: Models,
@@ -74,6 +75,9 @@ pub struct View {
     broken: HashSet<AssetId>,
 
     preview: Option<Transaction>,
+    lens: Option<Lens>,
+    /// How many changes there were when the lens was last looked through.
+    lens_history: Option<usize>,
     /// The edits that end the current detour.
     way_back: Vec<Edit>,
     detour_is_stale: bool,
@@ -98,9 +102,10 @@ pub struct View {
 }
 
 impl View {
-    pub fn open(project: Arc<Project>, target: &Target) -> Result<Self> {
+    /// A view is always in the copy's current workspace. It starts in the main scene, unless `scene` names another.
+    pub fn open(project: Arc<Project>, scene: Option<String>) -> Result<Self> {
         let mut editor = project.editor()?;
-        let location = editor.locate(target)?;
+        let location = editor.locate(&Target { workspace: None, scene })?;
         let (snapshot, feed) = editor.follow(location)?;
         drop(editor);
         let mut world = World::default();
@@ -108,11 +113,14 @@ impl View {
         Ok(Self {
             project,
             location,
+            wanted_scene: location.scene,
             world,
             feed,
             models: Models::new(),
             broken: HashSet::new(),
             preview: None,
+            lens: None,
+            lens_history: None,
             way_back: Vec::new(),
             detour_is_stale: false,
             camera: Orbit::default(),
@@ -159,7 +167,10 @@ impl View {
             ViewEvent::Status { status: project.status(&mut editor, self.location)? },
             ViewEvent::Assets { assets: self.assets(&mut editor)? },
             ViewEvent::Outline { outline: self.outliner.outline(&self.world, &self.selection) },
-            ViewEvent::Inspected { inspected: self.inspected() },
+            ViewEvent::Inspected { inspected: self.inspected(&mut editor)? },
+            ViewEvent::Scenes { scenes: editor.scenes(self.location.workspace)?, open: self.location.scene },
+            ViewEvent::Looking { lens: self.lens.clone() },
+            ViewEvent::Badges { badges: self.badges(&editor) },
         ];
         let is_news = |event: &ViewEvent| self.told.insert(discriminant(event), event.clone()).as_ref() != Some(event);
         self.events.extend(state.into_iter().filter(is_news));
@@ -184,22 +195,24 @@ impl View {
     }
 
     fn act(&mut self, input: ViewInput) -> Result<()> {
+        if self.lens.is_some() && input.edits() {
+            return Err(Error::refused("This is not the present scene. Go back to it to edit."));
+        }
         match input {
             ViewInput::Resize { width, height, scale } => {
                 self.size = DVec2::new(width, height).clamp(DVec2::ONE, DVec2::splat(1e5));
                 if self.scale.replace(scale.clamp(0.1, 8.0)).is_none() {
-                    self.frame();
-                    // A bounding sphere leaves a wide margin around a level, which is mostly flat.
-                    self.camera.dolly(-330.0);
+                    self.frame_scene();
                 }
             }
             ViewInput::Pointer(pointer) => self.pointer(pointer)?,
             ViewInput::Wheel { delta } => self.camera.dolly(delta.clamp(-1000.0, 1000.0)),
-            ViewInput::Cancel => {
-                if (self.gesture.take().is_none(), self.take_preview().is_none()) == (true, true) {
-                    self.selection.replace([]);
-                }
+            ViewInput::Cancel if self.gesture.is_some() || self.preview.is_some() => {
+                self.gesture = None;
+                self.set_preview(None);
             }
+            ViewInput::Cancel if self.lens.is_some() => self.set_lens(None),
+            ViewInput::Cancel => self.selection.replace([]),
             ViewInput::Frame => self.frame(),
             ViewInput::Select { entity, mode } => self.select(entity, mode),
             ViewInput::Step { direction } => self.step(direction),
@@ -212,69 +225,20 @@ impl View {
             ViewInput::Import { files, at } => self.import(files, at),
             ViewInput::Duplicate => self.duplicate()?,
             ViewInput::Delete => self.delete()?,
+            ViewInput::Undo => self.undo(Editor::undo)?,
+            ViewInput::Redo => self.undo(Editor::redo)?,
+            ViewInput::SwitchWorkspace { name } => {
+                self.project
+                    .at(&Target { workspace: Some(name), scene: None }, |editor, at| editor.switch(at.workspace))?;
+                self.project.notify();
+            }
+            ViewInput::OpenScene { scene } => self.wanted_scene = scene,
+            ViewInput::Look { lens } => self.set_lens(lens),
+            ViewInput::Comment { text, at } => self.comment(&text, at)?,
+            ViewInput::ShowComment { thread } => self.show_comment(&thread)?,
             ViewInput::Shown => {}
         }
         Ok(())
-    }
-
-    /// The editor is held throughout, so the detour starts from exactly the revision that the world has reached.
-    fn catch_up(&mut self) -> Result<()> {
-        let project = self.project.clone();
-        let mut editor = project.editor()?;
-        if take(&mut self.detour_is_stale) || !self.feed.is_empty() {
-            let way_back = take(&mut self.way_back);
-            self.walk(&way_back)?;
-            self.take_patches(&mut editor)?;
-            // A preview that no longer fits, say of something a teammate has deleted, is refused when it is applied.
-            if let Some(Ok(detour)) = self.preview.as_ref().map(|preview| editor.preview(self.location, preview)) {
-                self.walk(&detour.there)?;
-                self.way_back = detour.back;
-            }
-            self.selection.retain(|entity| self.world.tree().contains(entity));
-        }
-
-        let arrived: Vec<EntityId> = self.arriving.drain(..).filter(|&it| self.world.tree().contains(it)).collect();
-        if !arrived.is_empty() {
-            arrived.iter().for_each(|&entity| self.outliner.reveal(self.world.tree(), entity));
-            self.selection.replace(arrived);
-        }
-        Ok(())
-    }
-
-    fn take_patches(&mut self, editor: &mut Editor) -> Result<()> {
-        loop {
-            match self.feed.try_recv() {
-                Ok(patch) if self.world.patch(&patch).is_ok() => self.note_structure(&patch.edits),
-                Err(TryRecvError::Empty) => return Ok(()),
-                _ => {
-                    let (snapshot, feed) = editor.follow(self.location)?;
-                    self.feed = feed;
-                    self.outliner.invalidate();
-                    self.world.load(snapshot)?;
-                }
-            }
-        }
-    }
-
-    fn walk(&mut self, edits: &[Edit]) -> Result<()> {
-        self.note_structure(edits);
-        Ok(edits.iter().try_for_each(|edit| self.world.apply(edit))?)
-    }
-
-    fn note_structure(&mut self, edits: &[Edit]) {
-        if edits.iter().any(|edit| matches!(edit, Edit::Spawn(_) | Edit::Remove { .. } | Edit::Move { .. })) {
-            self.outliner.invalidate();
-        }
-    }
-
-    fn set_preview(&mut self, preview: Option<Transaction>) {
-        self.detour_is_stale |= preview != self.preview;
-        self.preview = preview;
-    }
-
-    fn take_preview(&mut self) -> Option<Transaction> {
-        self.detour_is_stale |= self.preview.is_some();
-        self.preview.take()
     }
 
     fn load_models(&mut self) {
@@ -306,12 +270,23 @@ impl View {
         Ok(assets)
     }
 
-    fn inspected(&self) -> Inspected {
+    fn inspected(&self, editor: &mut Editor) -> Result<Inspected> {
         let active = self.selection.active();
         let components = active.and_then(|active| self.world.components(active));
-        let explicit =
-            components.iter().flat_map(|it| it.explicit_values()).map(|(field, _)| field.to_string()).collect();
-        Inspected { count: self.selection.len(), active: active.and_then(|active| self.world.report(active)), explicit }
+        let present = active.filter(|_| self.lens.is_none());
+        Ok(Inspected {
+            count: self.selection.len(),
+            active: active.and_then(|active| self.world.report(active)),
+            explicit: components
+                .iter()
+                .flat_map(|it| it.explicit_values())
+                .map(|(field, _)| field.to_string())
+                .collect(),
+            conflicts: present
+                .map(|active| editor.conflicts_on(self.location, active))
+                .transpose()?
+                .unwrap_or_default(),
+        })
     }
 
     fn pivot(&self) -> Option<DVec3> {
@@ -319,7 +294,7 @@ impl View {
     }
 
     fn gizmo(&self) -> Option<Gizmo> {
-        Gizmo::new(self.pivot()?, &self.camera.viewpoint(), self.size)
+        Gizmo::new(self.pivot().filter(|_| self.lens.is_none())?, &self.camera.viewpoint(), self.size)
     }
 
     fn notice(&mut self, level: Level, message: String) {

@@ -29,6 +29,12 @@ pub(super) enum Gesture {
     Move(Drag),
 }
 
+impl Gesture {
+    pub(super) fn edits(&self) -> bool {
+        matches!(self, Self::Move(_))
+    }
+}
+
 pub(super) struct Drag {
     pub(super) handle: Handle,
     pivot: DVec3,

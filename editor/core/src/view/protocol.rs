@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use weft_format::{AssetId, EntityId, EntityReport};
+use weft_format::{AssetId, EntityId, EntityReport, LayerId};
 
-use super::{outliner::Outline, presets::Preset};
+use super::{badges::Badge, outliner::Outline, presets::Preset};
 use crate::{
+    Conflict, Lens, SceneReport,
     commands::StatusReport,
     transaction::{Set, Transaction},
 };
@@ -26,7 +27,7 @@ pub enum ViewInput {
     Wheel {
         delta: f64,
     },
-    /// Ends a drag or a preview, or else selects nothing.
+    /// Ends a drag or a preview, or else a look elsewhere, or else selects nothing.
     Cancel,
     /// Looks at the selection, or at everything.
     Frame,
@@ -67,8 +68,40 @@ pub enum ViewInput {
     },
     Duplicate,
     Delete,
+    Undo,
+    Redo,
+    /// Takes this copy to another workspace, after every input before it.
+    SwitchWorkspace {
+        name: String,
+    },
+    OpenScene {
+        scene: LayerId,
+    },
+    /// Shows something other than the present, or with null the present again. Nothing can be edited meanwhile.
+    Look {
+        lens: Option<Lens>,
+    },
+    /// Starts a thread on what is at a pixel, or else on the selection.
+    Comment {
+        text: String,
+        at: Option<[f64; 2]>,
+    },
+    /// Goes to a thread's scene, and turns to its pin.
+    ShowComment {
+        thread: String,
+    },
     /// The last frame is on the screen, so another may be sent.
     Shown,
+}
+
+impl ViewInput {
+    pub(super) fn edits(&self) -> bool {
+        use ViewInput::*;
+        matches!(
+            self,
+            Preview(_) | Apply { .. } | Add { .. } | Place { .. } | Import { .. } | Duplicate | Delete | Undo | Redo
+        )
+    }
 }
 
 /// Button 0 picks or drags the gizmo, and with alt orbits. Button 1 pans. Button 2 orbits, and with shift pans.
@@ -135,6 +168,20 @@ pub enum ViewEvent {
     Busy {
         task: Option<String>,
     },
+    Scenes {
+        scenes: Vec<SceneReport>,
+        open: LayerId,
+    },
+    Looking {
+        lens: Option<Lens>,
+    },
+    Badges {
+        badges: Vec<Badge>,
+    },
+    /// A `comment` input started this thread.
+    Commented {
+        thread: String,
+    },
     /// Nothing can be drawn. Everything else works.
     NoViewport {
         reason: String,
@@ -163,6 +210,7 @@ pub struct Inspected {
     pub active: Option<EntityReport>,
     /// Its fields that someone has set, as `Component.field`.
     pub explicit: Vec<String>,
+    pub conflicts: Vec<Conflict>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

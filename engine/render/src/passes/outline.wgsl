@@ -15,8 +15,8 @@ fn covered(pixel: vec2f) -> f32 {
 @fragment
 fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     // Each sample falls between four texels, so this pinwheel averages sixteen.
-    let arm = vec2f(0.5, 1.5);
-    let across = vec2f(arm.y, -arm.x);
+    const arm = vec2f(0.5, 1.5);
+    const across = vec2f(1.5, -0.5);
     let center = pixel.xy;
     let sum = covered(center + arm) + covered(center - arm) + covered(center + across) + covered(center - across);
     let blurred = sum / 4.0;

@@ -1,0 +1,90 @@
+//! Who last worked on each entity and scene, kept as changes arrive, to tell when a deletion hid someone's work.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use smallvec::SmallVec;
+use weft_doc::{Change, History, Key, Position, Value};
+use weft_format::{EntityId, LayerId};
+use weft_stage::{EntityField, Register, SceneField};
+
+use super::{Note, note::Kind};
+
+/// Something that can be deleted: a scene, or an entity in one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Subject {
+    pub(super) scene: LayerId,
+    pub(super) entity: Option<EntityId>,
+}
+
+impl Subject {
+    pub(super) fn of(register: Register) -> Option<Self> {
+        match register {
+            Register::Entity(entity, scene, _) => Some(Self { scene, entity: Some(entity) }),
+            Register::Scene(scene, _) => Some(Self { scene, entity: None }),
+            _ => None,
+        }
+    }
+
+    pub(super) fn deleted_key(self) -> Key {
+        match self.entity {
+            Some(entity) => Register::Entity(entity, self.scene, EntityField::Deleted).key(),
+            None => Register::Scene(self.scene, SceneField::Deleted).key(),
+        }
+    }
+}
+
+pub(super) fn is_deletion(register: Register) -> bool {
+    matches!(register, Register::Entity(_, _, EntityField::Deleted) | Register::Scene(_, SceneField::Deleted))
+}
+
+/// Changes of which none follows another.
+type Latest = SmallVec<[Position; 2]>;
+
+#[derive(Clone, Default)]
+pub(super) struct Activity {
+    work: HashMap<Subject, Latest>,
+    deletions: BTreeMap<Subject, Latest>,
+    /// Deletions that came of undo or redo, where the person did not look at what they took away.
+    blind: HashSet<Position>,
+}
+
+impl Activity {
+    pub(super) fn record(&mut self, history: &History, position: Position, change: &Change, note: &Note) {
+        let add = |latest: &mut Latest| {
+            latest.retain(|earlier| !history.precedes(*earlier, position));
+            latest.push(position);
+        };
+        for write in &change.writes {
+            let Some((register, subject)) = Register::parse(&write.key).and_then(|it| Some((it, Subject::of(it)?)))
+            else {
+                continue;
+            };
+            if is_deletion(register) && write.value == Value::Bool(true) {
+                add(self.deletions.entry(subject).or_default());
+                if matches!(note.kind, Kind::Undo | Kind::Redo) && note.from().is_none() {
+                    self.blind.insert(position);
+                }
+            } else {
+                add(self.work.entry(subject).or_default());
+            }
+            if subject.entity.is_some() {
+                add(self.work.entry(Subject { entity: None, ..subject }).or_default());
+            }
+        }
+    }
+
+    /// Everything that was ever deleted, with the latest changes that did it.
+    pub(super) fn deletions(&self) -> impl Iterator<Item = (Subject, &[Position])> {
+        self.deletions.iter().map(|(&subject, changes)| (subject, changes.as_slice()))
+    }
+
+    /// A change to `subject` that none of `deletions` was made in the knowledge of.
+    pub(super) fn overlooked(&self, history: &History, subject: Subject, deletions: &[Position]) -> Option<Position> {
+        let author = |position: Position| history.entries()[position].origin.author;
+        let knew = |work: Position, deletion: Position| {
+            let looked = !self.blind.contains(&deletion) || author(work) == author(deletion);
+            history.precedes(deletion, work) || (history.precedes(work, deletion) && looked)
+        };
+        self.work.get(&subject)?.iter().copied().find(|&work| !deletions.iter().any(|&deletion| knew(work, deletion)))
+    }
+}

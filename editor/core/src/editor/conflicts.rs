@@ -1,0 +1,332 @@
+//! What concurrent work has left for a person to settle.
+//!
+//! Conflicts are read from the document and never stored, so every peer lists the same ones. Settling one is an
+//! ordinary change that follows both sides.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use ts_rs::TS;
+use weft_doc::{Key, Position, Value, WorkspaceId};
+use weft_format::{EntityId, LayerId, Revision};
+use weft_link::PersonId;
+use weft_stage::{EntityField, Register, Stage, encode_place};
+
+use super::{
+    Editor, Workspace,
+    activity::{Subject, is_deletion},
+    describe::{Describer, Thing, field_name},
+};
+use crate::{Error, Person, Result, transaction::free_name};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Conflict {
+    /// Changes when the choices do, so a choice made on a stale list is refused.
+    pub id: String,
+    pub kind: ConflictKind,
+    #[serde(flatten)]
+    pub thing: Thing,
+    /// For a value: `Component.field`, or as in a diff.
+    pub field: Option<String>,
+    pub summary: String,
+    pub choices: Vec<Choice>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ConflictKind {
+    /// One field was given different values.
+    Value,
+    /// Something was deleted while someone else worked on it or inside it.
+    Orphan,
+    /// Entities were moved inside each other.
+    Cycle,
+    /// Two siblings were given one name.
+    Name,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Choice {
+    pub label: String,
+    pub value: Json,
+    /// Whose work this choice keeps.
+    pub author: Option<Person>,
+    /// When they did it, in seconds since 1970.
+    #[ts(type = "number | null")]
+    pub time: Option<u64>,
+    /// Whether the scene shows this now.
+    pub current: bool,
+}
+
+/// A conflict before people's names are filled in, with what each choice would write.
+#[derive(Clone)]
+pub(super) struct Dispute {
+    pub(super) kind: ConflictKind,
+    pub(super) register: Register,
+    pub(super) thing: Thing,
+    pub(super) summary: String,
+    pub(super) options: Vec<Remedy>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Remedy {
+    pub(super) label: String,
+    pub(super) value: Json,
+    pub(super) by: Option<(PersonId, u64)>,
+    pub(super) current: bool,
+    pub(super) values: Vec<(Key, Value)>,
+}
+
+impl Dispute {
+    pub(super) fn id(&self) -> String {
+        let values: Vec<_> = self.options.iter().map(|option| &option.values).collect();
+        let text = format!("{:?} {} {values:?}", self.kind, self.register.key());
+        blake3::hash(text.as_bytes()).to_hex()[..10].to_owned()
+    }
+}
+
+impl Editor {
+    pub fn conflicts(&mut self, workspace: WorkspaceId) -> Result<Vec<Conflict>> {
+        Ok(self.disputes(workspace)?.iter().map(|dispute| self.report(dispute)).collect())
+    }
+
+    pub(crate) fn conflict_count(&mut self, workspace: WorkspaceId) -> Result<usize> {
+        Ok(self.disputes(workspace)?.len())
+    }
+
+    pub(crate) fn conflicts_on(&mut self, location: super::Location, entity: EntityId) -> Result<Vec<Conflict>> {
+        let is_on = |it: &&Dispute| it.thing.entity == Some(entity) && it.thing.scene == Some(location.scene);
+        Ok(self.disputes(location.workspace)?.iter().filter(is_on).map(|dispute| self.report(dispute)).collect())
+    }
+
+    /// Settles a conflict with one of its choices, counted from 0.
+    pub fn resolve(&mut self, workspace: WorkspaceId, id: &str, choice: usize) -> Result<Revision> {
+        self.check_writable(workspace)?;
+        let disputes = self.disputes(workspace)?;
+        let gone =
+            || Error::not_found(format!("there is no conflict {id:?}; it may have been settled or changed since"));
+        let dispute = disputes.iter().find(|dispute| dispute.id() == id).ok_or_else(gone)?;
+        let count = dispute.options.len();
+        let remedy =
+            dispute.options.get(choice).ok_or_else(|| Error::invalid(format!("that conflict has {count} choices")))?;
+        self.write(workspace, format!("Settle a conflict on {}", dispute.thing.path), remedy.values.clone())
+    }
+
+    pub(super) fn report(&self, dispute: &Dispute) -> Conflict {
+        let choice = |remedy: &Remedy| Choice {
+            label: remedy.label.clone(),
+            value: remedy.value.clone(),
+            author: remedy.by.map(|(author, _)| self.person(author)),
+            time: remedy.by.map(|(_, time)| time),
+            current: remedy.current,
+        };
+        Conflict {
+            id: dispute.id(),
+            kind: dispute.kind,
+            thing: dispute.thing.clone(),
+            field: (dispute.kind == ConflictKind::Value).then(|| field_name(dispute.register)),
+            summary: dispute.summary.clone(),
+            choices: dispute.options.iter().map(choice).collect(),
+        }
+    }
+
+    fn disputes(&mut self, id: WorkspaceId) -> Result<Arc<[Dispute]>> {
+        let workspace = self.workspace(id)?;
+        if let Some(disputes) = &workspace.disputes {
+            return Ok(disputes.clone());
+        }
+        let scenes = workspace.catalog.scenes();
+        for &scene in scenes.keys() {
+            workspace.stage(scene);
+        }
+
+        let ids = [id];
+        let survey = Survey { editor: self, workspace: &self.workspaces[&id], words: Describer::of_open(self, &ids) };
+        let mut disputes: Vec<Dispute> = survey.values().chain(survey.orphans()).collect();
+        for stage in scenes.keys().filter_map(|&scene| survey.workspace.open_stage(scene)) {
+            disputes.extend(stage.cycle_breakers().map(|breaker| survey.cycle(stage, breaker)));
+            disputes.extend(stage.namesakes().into_iter().filter_map(|pair| survey.name_clash(stage, pair)));
+        }
+        Ok(self.workspace(id)?.disputes.insert(disputes.into()).clone())
+    }
+}
+
+struct Survey<'a> {
+    editor: &'a Editor,
+    workspace: &'a Workspace,
+    words: Describer<'a>,
+}
+
+impl Survey<'_> {
+    fn values(&self) -> impl Iterator<Item = Dispute> {
+        let scenes = self.workspace.catalog.scenes();
+        self.workspace.contested.iter().filter_map(move |key| {
+            let register = Register::parse(key)?;
+            // What nobody can see needs no decision, unless the dispute is over whether it should be seen.
+            if let Register::Entity(entity, scene, _) = register {
+                let tree = self.workspace.open_stage(scene).filter(|_| scenes.contains_key(&scene))?.scene().tree();
+                if !tree.contains(entity) && !is_deletion(register) {
+                    return None;
+                }
+            }
+            let mut options: Vec<Remedy> = Vec::new();
+            for version in self.workspace.ledger.document.versions(key).into_iter().rev() {
+                if !options.iter().any(|other| self.words.same(register, &other.values[0].1, &version.value)) {
+                    options.push(Remedy {
+                        label: self.words.label(register, &version.value),
+                        value: self.words.value(register, &version.value),
+                        by: self.editor.author_of(version.op),
+                        current: options.is_empty(),
+                        values: vec![(key.clone(), version.value)],
+                    });
+                }
+            }
+            let summary = format!("{} was given different values at the same time", field_name(register));
+            (options.len() > 1).then(|| self.dispute(ConflictKind::Value, register, summary, options))
+        })
+    }
+
+    fn orphans(&self) -> impl Iterator<Item = Dispute> {
+        let scenes = self.workspace.catalog.scenes();
+        self.workspace.activity.deletions().filter_map(move |(subject, deletions)| {
+            let stage = self.workspace.open_stage(subject.scene).filter(|_| scenes.contains_key(&subject.scene));
+            let inside = match (subject.entity, stage) {
+                (None, None) => vec![None],
+                (Some(entity), Some(stage)) if stage.is_deleted(entity) => {
+                    [entity].into_iter().chain(stage.dependents(entity)).map(Some).collect()
+                }
+                _ => return None,
+            };
+            let replica = self.editor.replica.lock();
+            let overlooked = |entity| {
+                Some((
+                    entity,
+                    self.workspace.activity.overlooked(replica.history(), Subject { entity, ..subject }, deletions)?,
+                ))
+            };
+            let work: Vec<(Option<EntityId>, Position)> = inside.into_iter().filter_map(overlooked).collect();
+            drop(replica);
+            let by = [work.first()?.1, *deletions.first()?].map(|position| Some(self.editor.author_at(position)));
+            self.orphan(subject, stage, work.into_iter().filter_map(|(entity, _)| entity).collect(), by)
+        })
+    }
+
+    /// `by` is who did the work, and who deleted it.
+    fn orphan(
+        &self,
+        subject: Subject,
+        stage: Option<&Stage>,
+        work: Vec<EntityId>,
+        by: [Option<(PersonId, u64)>; 2],
+    ) -> Option<Dispute> {
+        let key = subject.deleted_key();
+        let keep = (key.clone(), Value::Bool(true));
+        let mut restore = Remedy {
+            label: "Restore it".into(),
+            by: by[0],
+            values: vec![(key.clone(), Value::Null)],
+            ..Remedy::default()
+        };
+        let (mut summary, mut rescue) = ("It was deleted while someone worked on it".to_owned(), None);
+        if let Some((root, stage)) = subject.entity.zip(stage) {
+            let deleted_above = stage.written_ancestors(root).into_iter().filter(|&above| stage.is_deleted(above));
+            restore
+                .values
+                .extend(deleted_above.map(|it| (Subject { entity: Some(it), ..subject }.deleted_key(), Value::Null)));
+
+            let is_topmost = |&entity: &EntityId| {
+                entity != root && stage.written_parent(entity).is_none_or(|it| it == root || !work.contains(&it))
+            };
+            let inner: Vec<EntityId> = work.iter().copied().filter(is_topmost).collect();
+            if let Some(&first) = inner.first() {
+                let what = match inner.len() {
+                    1 => stage.name(first).to_string(),
+                    count => format!("{} and {} more", stage.name(first), count - 1),
+                };
+                summary = format!("It was deleted while someone added or changed {what} inside it");
+                let values = inner.iter().map(|&entity| under_world(stage, entity)).chain([keep.clone()]).collect();
+                rescue = Some(Remedy { label: format!("Keep only {what}"), by: by[0], values, ..Remedy::default() });
+            }
+        }
+        let keep = Remedy {
+            label: "Leave it deleted".into(),
+            by: by[1],
+            current: true,
+            values: vec![keep],
+            ..Remedy::default()
+        };
+        let options = [keep, restore].into_iter().chain(rescue).collect();
+        Some(self.dispute(ConflictKind::Orphan, Register::parse(&key)?, summary, options))
+    }
+
+    fn cycle(&self, stage: &Stage, breaker: EntityId) -> Dispute {
+        let members: Vec<EntityId> = [breaker].into_iter().chain(stage.written_ancestors(breaker)).collect();
+        let remedy = |(index, &outer): (usize, &EntityId)| {
+            let inner = members[(index + members.len() - 1) % members.len()];
+            Remedy {
+                label: format!("{} inside {}", stage.name(inner), stage.name(outer)),
+                by: self
+                    .writer(inner, stage.layer(), EntityField::Place)
+                    .map(|position| self.editor.author_at(position)),
+                current: outer == breaker,
+                values: vec![under_world(stage, outer)],
+                ..Remedy::default()
+            }
+        };
+        let names: Vec<_> = members.iter().take(4).map(|&member| stage.name(member)).collect();
+        let summary = format!("{} were moved inside each other", names.join(" and "));
+        let register = Register::Entity(breaker, stage.layer(), EntityField::Place);
+        self.dispute(ConflictKind::Cycle, register, summary, members.iter().enumerate().map(remedy).collect())
+    }
+
+    /// Siblings may share a name. It is a conflict only if neither came by it in the knowledge of the other.
+    fn name_clash(&self, stage: &Stage, pair: [EntityId; 2]) -> Option<Dispute> {
+        let scene = stage.layer();
+        let arrival = |entity| [EntityField::Name, EntityField::Place].map(|field| self.writer(entity, scene, field));
+        let [first, second] = pair.map(|entity| arrival(entity).into_iter().flatten().collect::<Vec<Position>>());
+        let replica = self.editor.replica.lock();
+        let saw = |later: &[Position], earlier: &[Position]| {
+            later.iter().any(|&later| earlier.iter().all(|&earlier| replica.history().precedes(earlier, later)))
+        };
+        if saw(&first, &second) || saw(&second, &first) {
+            return None;
+        }
+        drop(replica);
+
+        let (tree, name) = (stage.scene().tree(), stage.name(pair[1]));
+        let free = free_name(tree, tree.parent(pair[1]), &name);
+        let key = |entity| Register::Entity(entity, scene, EntityField::Name).key();
+        let rename = |which: &str, entity, arrival: &[Position]| Remedy {
+            label: format!("Rename the {which} to {free}"),
+            by: arrival.first().map(|&position| self.editor.author_at(position)),
+            values: vec![(key(entity), free.as_str().into())],
+            ..Remedy::default()
+        };
+        let keep = Remedy {
+            label: "Keep both names".into(),
+            current: true,
+            values: vec![(key(pair[1]), (*name).into())],
+            ..Remedy::default()
+        };
+        let options = vec![keep, rename("first", pair[0], &first), rename("second", pair[1], &second)];
+        let summary = format!("Two siblings were both named {name}");
+        Some(self.dispute(ConflictKind::Name, Register::Entity(pair[1], scene, EntityField::Name), summary, options))
+    }
+
+    fn writer(&self, entity: EntityId, scene: LayerId, field: EntityField) -> Option<Position> {
+        let op = self.workspace.ledger.document.versions(&Register::Entity(entity, scene, field).key()).last()?.op;
+        self.editor.replica.lock().history().source(op)
+    }
+
+    fn dispute(&self, kind: ConflictKind, register: Register, summary: String, options: Vec<Remedy>) -> Dispute {
+        Dispute { kind, register, thing: self.words.thing(register), summary, options }
+    }
+}
+
+fn under_world(stage: &Stage, entity: EntityId) -> (Key, Value) {
+    let tree = stage.scene().tree();
+    let here = tree.place(entity).filter(|place| place.parent == Some(EntityId::WORLD)).cloned();
+    let place = here.unwrap_or_else(|| tree.end_of(Some(EntityId::WORLD)));
+    (Register::Entity(entity, stage.layer(), EntityField::Place).key(), encode_place(&place))
+}

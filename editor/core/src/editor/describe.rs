@@ -1,0 +1,224 @@
+//! Registers in words: what differs between two states, as people would put it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use ts_rs::TS;
+use weft_doc::{Attachment, Key, Value, WorkspaceId};
+use weft_format::{EntityId, LayerId, schema};
+use weft_stage::{AssetField, EntityField, Register, SceneField, decode_field, decode_place};
+
+use super::{
+    Editor,
+    activity::{Subject, is_deletion},
+    undo::Transition,
+};
+use crate::Result;
+
+/// One thing that differs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Difference {
+    pub kind: DifferenceKind,
+    #[serde(flatten)]
+    pub thing: Thing,
+    pub fields: Vec<FieldChange>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum DifferenceKind {
+    Added,
+    Removed,
+    /// It has another parent. Its fields may differ too.
+    Moved,
+    Changed,
+}
+
+/// An entity, a scene, an asset, or the project itself.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Thing {
+    /// An entity's path, or its name if it shows nowhere; a scene's or an asset's file.
+    pub path: String,
+    pub scene: Option<LayerId>,
+    pub entity: Option<EntityId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct FieldChange {
+    /// `Component.field`, a component's name for its presence, or `name`, `parent` or `deleted`.
+    pub field: String,
+    pub before: Json,
+    pub after: Json,
+}
+
+/// Reads names and paths from whichever of some workspaces has them, the first by preference.
+pub(super) struct Describer<'a> {
+    editor: &'a Editor,
+    workspaces: &'a [WorkspaceId],
+}
+
+impl Editor {
+    /// Opens the scenes that `keys` are about.
+    pub(super) fn describer<'a, 'k>(
+        &'a mut self,
+        workspaces: &'a [WorkspaceId],
+        keys: impl IntoIterator<Item = &'k Key>,
+    ) -> Result<Describer<'a>> {
+        let scenes: std::collections::BTreeSet<LayerId> =
+            keys.into_iter().filter_map(|it| it.layer().parse().ok()).collect();
+        for &workspace in workspaces {
+            let workspace = self.workspace(workspace)?;
+            for &scene in &scenes {
+                workspace.stage(scene);
+            }
+        }
+        Ok(Describer::of_open(self, workspaces))
+    }
+}
+
+impl<'a> Describer<'a> {
+    pub(super) fn of_open(editor: &'a Editor, workspaces: &'a [WorkspaceId]) -> Self {
+        Self { editor, workspaces }
+    }
+
+    /// Groups transitions by the thing that they are about, in order of path.
+    pub(super) fn differences(&self, transitions: &[Transition]) -> Vec<Difference> {
+        let mut groups: BTreeMap<(&str, &str), Vec<(Register, &Transition)>> = BTreeMap::new();
+        for transition in transitions {
+            if let Some(register) = Register::parse(&transition.key) {
+                groups
+                    .entry((transition.key.layer(), transition.key.subject()))
+                    .or_default()
+                    .push((register, transition));
+            }
+        }
+        let mut differences: Vec<Difference> = groups.values().filter_map(|group| self.difference(group)).collect();
+        differences
+            .sort_by(|left, right| (left.thing.scene, &left.thing.path).cmp(&(right.thing.scene, &right.thing.path)));
+        differences
+    }
+
+    fn difference(&self, group: &[(Register, &Transition)]) -> Option<Difference> {
+        let is_existence = |register| {
+            matches!(
+                register,
+                Register::Entity(_, _, EntityField::Place)
+                    | Register::Scene(_, SceneField::Name)
+                    | Register::Asset(_, AssetField::Name)
+            )
+        };
+        let exists = |side: fn(&Transition) -> &Value| {
+            let absent = |&(register, transition): &(Register, &Transition)| match side(transition) {
+                Value::Null => is_existence(register),
+                value => is_deletion(register) && *value == Value::Bool(true),
+            };
+            !group.iter().any(absent)
+        };
+        let change = |&(register, transition): &(Register, &Transition)| {
+            let (before, after) = (self.value(register, &transition.before), self.value(register, &transition.after));
+            (before != after && !is_deletion(register)).then(|| FieldChange {
+                field: field_name(register),
+                before,
+                after,
+            })
+        };
+        let fields: Vec<FieldChange> = group.iter().filter_map(change).collect();
+        let kind = match (exists(|it| &it.before), exists(|it| &it.after)) {
+            (false, true) => DifferenceKind::Added,
+            (true, false) => DifferenceKind::Removed,
+            (true, true) if fields.iter().any(|change| change.field == "parent") => DifferenceKind::Moved,
+            (true, true) if !fields.is_empty() => DifferenceKind::Changed,
+            _ => return None,
+        };
+        Some(Difference { kind, thing: self.thing(group[0].0), fields })
+    }
+
+    pub(super) fn thing(&self, register: Register) -> Thing {
+        let path = match register {
+            Register::Entity(entity, scene, _) => self.path(entity, scene),
+            Register::Scene(scene, _) => self.scene_file(scene),
+            Register::Asset(asset, _) => {
+                self.find(|it| Some(it.catalog.assets().remove(&asset)?.path)).unwrap_or_else(|| "an asset".to_owned())
+            }
+            Register::MainScene | Register::ProjectName => "project.json".to_owned(),
+        };
+        let subject = Subject::of(register);
+        Thing { path, scene: subject.map(|it| it.scene), entity: subject.and_then(|it| it.entity) }
+    }
+
+    /// A field that nobody has set shows its default, and an id shows what it names.
+    pub(super) fn value(&self, register: Register, stored: &Value) -> Json {
+        match register {
+            Register::Entity(_, scene, EntityField::Place) => {
+                decode_place(stored).map(|place| place.parent.map_or("/".to_owned(), |it| self.path(it, scene))).into()
+            }
+            Register::Entity(_, _, EntityField::Field(field)) => {
+                match decode_field(field, stored).unwrap_or_default().unwrap_or_else(|| field.kind().default_value()) {
+                    schema::Value::Asset(Some(asset)) => {
+                        self.thing(Register::Asset(asset, AssetField::Name)).path.into()
+                    }
+                    value => field.kind().to_json(&value),
+                }
+            }
+            Register::Entity(_, _, EntityField::Deleted | EntityField::Component(_))
+            | Register::Scene(_, SceneField::Deleted) => (*stored == Value::Bool(true)).into(),
+            Register::Asset(_, AssetField::Files) => {
+                Attachment::decode(stored).map(|files| files.into_iter().map(|it| it.path).collect::<Vec<_>>()).into()
+            }
+            Register::MainScene => stored.as_text().and_then(|it| it.parse().ok()).map(|it| self.scene_file(it)).into(),
+            _ => stored.as_text().into(),
+        }
+    }
+
+    /// Whether two values mean the same to a person, as two places under one parent do.
+    pub(super) fn same(&self, register: Register, left: &Value, right: &Value) -> bool {
+        match register {
+            Register::Entity(_, _, EntityField::Place) => {
+                decode_place(left).map(|it| it.parent) == decode_place(right).map(|it| it.parent)
+            }
+            Register::Asset(_, AssetField::Files) => left == right,
+            _ => left == right || self.value(register, left) == self.value(register, right),
+        }
+    }
+
+    /// A value as a short label on a button.
+    pub(super) fn label(&self, register: Register, stored: &Value) -> String {
+        match (register, self.value(register, stored)) {
+            (_, Json::Bool(deleted)) if is_deletion(register) => if deleted { "Deleted" } else { "Kept" }.to_owned(),
+            (Register::Entity(_, _, EntityField::Component(_)), Json::Bool(has)) => {
+                if has { "Present" } else { "Removed" }.to_owned()
+            }
+            (_, Json::String(text)) => text,
+            (_, Json::Null) => "None".to_owned(),
+            (_, Json::Array(items)) => items.iter().map(Json::to_string).collect::<Vec<_>>().join(", "),
+            (_, other) => other.to_string(),
+        }
+    }
+
+    pub(super) fn path(&self, entity: EntityId, scene: LayerId) -> String {
+        let shown = self.find(|it| {
+            Some(it.open_stage(scene)?.scene().tree()).filter(|it| it.contains(entity)).map(|it| it.path(entity))
+        });
+        let named =
+            || self.find(|it| it.open_stage(scene).filter(|it| it.knows(entity)).map(|it| it.name(entity).to_string()));
+        shown.or_else(named).unwrap_or_else(|| entity.to_string())
+    }
+
+    fn scene_file(&self, scene: LayerId) -> String {
+        let deleted = || self.find(|it| Some(format!("Scenes/{}.usda", it.catalog.scene_name(scene))));
+        self.find(|it| it.catalog.scenes().remove(&scene)).or_else(deleted).unwrap_or_default()
+    }
+
+    fn find<T>(&self, look: impl Fn(&super::Workspace) -> Option<T>) -> Option<T> {
+        self.workspaces.iter().filter_map(|id| self.editor.workspaces.get(id)).find_map(look)
+    }
+}
+
+pub(super) fn field_name(register: Register) -> String {
+    match register {
+        Register::Entity(_, _, EntityField::Place) => "parent".to_owned(),
+        Register::Entity(_, _, field @ (EntityField::Component(_) | EntityField::Field(_))) => field.to_string(),
+        _ => register.key().field().trim_start_matches("Entity.").to_owned(),
+    }
+}

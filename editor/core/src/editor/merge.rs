@@ -1,0 +1,403 @@
+//! Bringing one workspace's work into another.
+//!
+//! Automerge joins the two histories. On top of that, one change that follows both sides writes what Automerge
+//! cannot know: that a field which one side left equal to the base goes to the other side, which side a person chose
+//! in a conflict, and that merging again after a revert brings the reverted work back.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use weft_doc::{ChangeHash, Key, OpId, Value, Version, WorkspaceId, Write};
+use weft_format::{EntityId, Revision};
+use weft_stage::{EntityField, Register};
+
+use super::{
+    Editor, Note,
+    activity::{Subject, is_deletion},
+    conflicts::{Conflict, ConflictKind, Dispute, Remedy},
+    describe::{Describer, Difference, field_name},
+    note::Kind,
+    undo::{Transition, Undone},
+};
+use crate::{Error, ErrorCode, Result};
+
+/// Ours is always the parent's side, and theirs the workspace's, whichever way the merge goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Side {
+    Ours,
+    Theirs,
+}
+
+/// How to settle a merge's conflicts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Settlement {
+    /// The side for each conflict, by its id.
+    #[serde(default)]
+    #[ts(optional, as = "Option<BTreeMap<String, Side>>")]
+    pub choices: BTreeMap<String, Side>,
+    /// The side for all the rest.
+    #[ts(optional = nullable)]
+    pub take: Option<Side>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Way {
+    /// The workspace's work goes into its parent.
+    #[default]
+    Merge,
+    /// The parent's work comes into the workspace.
+    Update,
+}
+
+/// What a merge would do.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Comparison {
+    pub workspace: String,
+    pub parent: String,
+    /// The revision of the side that the work comes from.
+    pub revision: Revision,
+    /// How many changes there are, including any that were left out to keep within a limit.
+    pub total: usize,
+    pub changes: Vec<Difference>,
+    /// Each has two choices: ours, and then theirs.
+    pub conflicts: Vec<Conflict>,
+}
+
+pub(super) struct Plan {
+    pub(super) target: WorkspaceId,
+    source: WorkspaceId,
+    /// The position of the source's side among a conflict's choices.
+    source_side: usize,
+    fields: BTreeMap<Key, Field>,
+    disputes: Vec<Dispute>,
+    has_news: bool,
+}
+
+struct Field {
+    /// What the target shows now.
+    before: Value,
+    /// What it should show afterwards. In a conflict that is still open, the source's value.
+    after: Value,
+    /// What Automerge will hold once the histories are joined, the winner last.
+    joined: Vec<Version>,
+    /// The versions that the outcome stands in for. Others were in conflict before the merge, and stay so.
+    settles: Vec<OpId>,
+    /// It must be written even if Automerge would show the right value.
+    insist: bool,
+}
+
+/// One side of a merge, as it would be without its reverts of the other side.
+struct Party {
+    id: WorkspaceId,
+    heads: Vec<ChangeHash>,
+    /// What it has written that the other side has not seen.
+    keys: BTreeSet<Key>,
+    unreverted: BTreeMap<Key, Value>,
+}
+
+impl Editor {
+    /// Changes nothing.
+    pub fn compare(&mut self, workspace: WorkspaceId, way: Way) -> Result<Comparison> {
+        let plan = self.plan(workspace, way)?;
+        let transition = |(key, field): (&Key, &Field)| Transition {
+            key: key.clone(),
+            before: field.before.clone(),
+            after: field.after.clone(),
+        };
+        let transitions: Vec<Transition> = plan.fields.iter().map(transition).collect();
+        let changes = Describer::of_open(self, &[plan.source, plan.target]).differences(&transitions);
+        Ok(Comparison {
+            workspace: self.workspace_name(workspace),
+            parent: self.workspace_name(self.parent_of(workspace)?),
+            revision: self.revision(plan.source),
+            total: changes.len(),
+            changes,
+            conflicts: plan.disputes.iter().map(|dispute| self.report(dispute)).collect(),
+        })
+    }
+
+    /// Returns the change that did it, or `None` if there was nothing to bring.
+    pub fn merge(&mut self, workspace: WorkspaceId, way: Way, settlement: &Settlement) -> Result<Option<ChangeHash>> {
+        let mut plan = self.plan(workspace, way)?;
+        self.check_writable(plan.target)?;
+        let open = plan.settle(settlement);
+        if let Some(first) = open.first() {
+            let (count, noun) = (open.len(), if open.len() == 1 { "conflict" } else { "conflicts" });
+            let advice =
+                "see them with `weft workspace diff`, and settle them in the review or with --take ours|theirs";
+            let message = format!("{count} open {noun}, such as on {}: {}; {advice}", first.thing.path, first.summary);
+            return Err(Error::new(ErrorCode::Conflicts, message));
+        }
+        if !plan.has_news {
+            return Ok(None);
+        }
+
+        let needs_writing = |field: &Field| {
+            let unsettled = field.joined.iter().any(|it| field.settles.contains(&it.op) && it.value != field.after);
+            field.insist || unsettled || field.joined.last().map_or(&Value::Null, |it| &it.value) != &field.after
+        };
+        let write = |(key, field): (Key, Field)| Write { key, value: field.after, replaces: field.settles.into() };
+        let writes = plan.fields.into_iter().filter(|(_, field)| needs_writing(field)).map(write).collect();
+        let name = self.workspace_name(plan.source);
+        let label = if way == Way::Merge { format!("Merge {name}") } else { format!("Update from {name}") };
+        let approval = (way == Way::Merge).then(|| self.approval(workspace));
+        let heads = self.workspaces[&plan.source].ledger.heads.clone();
+        self.commit_step(plan.target, &Note::new(label).merging(plan.source), &heads, writes, approval).map(Some)
+    }
+
+    /// Takes a merge out again, as a new change. What has been written over it since is left alone.
+    pub fn revert_merge(&mut self, merge: ChangeHash) -> Result<Undone> {
+        let (change, _) = self.change_and_base(merge)?;
+        let note = Note::read(&change);
+        if note.kind != Kind::Merge {
+            return Err(Error::refused(format!("{:?} is not a merge; use undo or restore instead", note.label)));
+        }
+        let workspace = self.workspace_of(merge)?;
+        if self.is_reverted(workspace, merge)? {
+            return Err(Error::refused(format!("{:?} has been reverted already", note.label)));
+        }
+        let label = Note::new(format!("Revert \"{}\"", note.label)).label;
+        self.invert(workspace, merge, Note { label, ..note.inverse(Kind::Revert, merge) })
+    }
+
+    /// The latest merge of a workspace into its parent.
+    pub fn latest_merge(&mut self, workspace: WorkspaceId) -> Result<ChangeHash> {
+        let (name, parent) = (self.workspace_name(workspace), self.parent_of(workspace)?);
+        let merge = self.workspace(parent)?.journal.merges.iter().rfind(|step| step.note.from() == Some(workspace));
+        merge.map(|step| step.change).ok_or_else(|| Error::refused(format!("{name} has not been merged")))
+    }
+
+    pub(super) fn is_reverted(&mut self, workspace: WorkspaceId, merge: ChangeHash) -> Result<bool> {
+        Ok(self.workspace(workspace)?.journal.reverts.iter().any(|step| step.note.subject() == Some(merge)))
+    }
+
+    pub(super) fn plan(&mut self, workspace: WorkspaceId, way: Way) -> Result<Plan> {
+        let parent = self.parent_of(workspace)?;
+        let (target, source) = if way == Way::Merge { (parent, workspace) } else { (workspace, parent) };
+        let (ours, theirs) = (self.party(target, source)?, self.party(source, target)?);
+        let ids = [source, target];
+        let deletions = ours.keys.iter().filter(|key| Register::parse(key).is_some_and(is_deletion));
+        self.describer(&ids, theirs.keys.iter().chain(ours.unreverted.keys()).chain(deletions))?;
+
+        let has_news = !theirs.keys.is_empty() || !ours.unreverted.is_empty();
+        let source_side = usize::from(way == Way::Merge);
+        let mut plan = Plan { target, source, source_side, fields: BTreeMap::new(), disputes: Vec::new(), has_news };
+        let base = self.replica.lock().history().common_heads(&ours.heads, &theirs.heads);
+        let planner = Planner { editor: self, words: Describer::of_open(self, &ids), parties: [ours, theirs], base };
+        for key in planner.parties[1].keys.iter().chain(planner.parties[0].unreverted.keys()).collect::<BTreeSet<_>>() {
+            planner.merge_field(key, &mut plan);
+        }
+        planner.find_orphans(0, &mut plan);
+        planner.find_orphans(1, &mut plan);
+        Ok(plan)
+    }
+
+    fn party(&mut self, id: WorkspaceId, other: WorkspaceId) -> Result<Party> {
+        let other_heads = self.workspace(other)?.ledger.heads.clone();
+        let workspace = self.workspace(id)?;
+        let (heads, reverts) =
+            (workspace.ledger.heads.clone(), workspace.journal.reverts_of(other).rev().collect::<Vec<_>>());
+        let mut unreverted = BTreeMap::new();
+        for revert in reverts {
+            // Once the other side has seen a revert, it has answered it.
+            if self.leads_to(revert, &other_heads) {
+                continue;
+            }
+            for Transition { key, before, after } in self.transitions(id, revert)? {
+                if unreverted.get(&key).cloned().unwrap_or_else(|| self.workspaces[&id].ledger.document.get(&key))
+                    == after
+                {
+                    unreverted.insert(key, before);
+                }
+            }
+        }
+        Ok(Party { id, keys: self.keys_between(&other_heads, &heads)?, heads, unreverted })
+    }
+}
+
+impl Plan {
+    /// Writes the chosen sides into the plan, and returns the conflicts that are left.
+    pub(super) fn settle(&mut self, settlement: &Settlement) -> Vec<Dispute> {
+        let mut open = Vec::new();
+        for dispute in std::mem::take(&mut self.disputes) {
+            let Some(side) = settlement.choices.get(&dispute.id()).copied().or(settlement.take) else {
+                open.push(dispute);
+                continue;
+            };
+            for (key, value) in &dispute.options[usize::from(side == Side::Theirs)].values {
+                self.fields.entry(key.clone()).and_modify(|field| field.after = value.clone());
+            }
+        }
+        open
+    }
+
+    /// The values that the target would show, where they may differ from now.
+    pub(super) fn into_values(self) -> impl Iterator<Item = (Key, Value)> {
+        self.fields.into_iter().map(|(key, field)| (key, field.after))
+    }
+}
+
+struct Planner<'a> {
+    editor: &'a Editor,
+    words: Describer<'a>,
+    /// The target, and then the source.
+    parties: [Party; 2],
+    base: Vec<ChangeHash>,
+}
+
+impl Planner<'_> {
+    fn versions(&self, party: usize, key: &Key) -> Vec<Version> {
+        self.editor.workspaces[&self.parties[party].id].ledger.document.versions(key).into_vec()
+    }
+
+    fn value(&self, party: usize, key: &Key) -> Value {
+        let shown = || self.versions(party, key).pop().map(|version| version.value).unwrap_or_default();
+        self.parties[party].unreverted.get(key).cloned().unwrap_or_else(shown)
+    }
+
+    fn base_value(&self, key: &Key) -> Value {
+        let target = &self.editor.workspaces[&self.parties[0].id].ledger.document;
+        if self.parties[0].keys.contains(key) { target.get_at(key, &self.base) } else { target.get(key) }
+    }
+
+    fn field(&self, key: &Key, after: Value) -> Field {
+        let [ours, theirs] = [0, 1].map(|party| self.versions(party, key));
+        let replica = self.editor.replica.lock();
+        let history = replica.history();
+        // A version that the other side has seen and no longer holds has been replaced there.
+        let survives = |version: &&Version, other: &[Version], party: &Party| {
+            other.contains(version) || !history.source(version.op).is_some_and(|it| history.leads_to(it, &party.heads))
+        };
+        let mut joined: Vec<Version> =
+            ours.iter().filter(|it| survives(it, &theirs, &self.parties[1])).cloned().collect();
+        joined.extend(theirs.iter().filter(|it| !ours.contains(it) && survives(it, &ours, &self.parties[0])).cloned());
+        joined.sort_by_key(|version| version.op);
+        let shown = |version: &&Version| {
+            [&ours, &theirs].iter().any(|side| side.last().is_some_and(|it| it.value == version.value))
+        };
+        let settles = joined.iter().filter(shown).map(|version| version.op).collect();
+        Field {
+            before: ours.last().map(|it| it.value.clone()).unwrap_or_default(),
+            after,
+            joined,
+            settles,
+            insist: false,
+        }
+    }
+
+    fn merge_field(&self, key: &Key, plan: &mut Plan) {
+        let (ours, theirs) = (self.value(0, key), self.value(1, key));
+        let both_wrote = self.parties.iter().all(|party| party.keys.contains(key));
+        let base = both_wrote.then(|| self.base_value(key));
+        let ours_stands = !self.parties[1].keys.contains(key) || base.as_ref() == Some(&theirs);
+        let clash = !ours_stands && base.is_some_and(|base| base != ours);
+
+        let mut field = self.field(key, if ours_stands { ours.clone() } else { theirs.clone() });
+        match Register::parse(key) {
+            Some(register) if clash && !self.words.same(register, &ours, &theirs) => {
+                let summary = format!("{} was changed on both sides", field_name(register));
+                plan.disputes.push(self.dispute(
+                    ConflictKind::Value,
+                    register,
+                    summary,
+                    [ours, theirs],
+                    plan.source_side,
+                ));
+            }
+            // This version cannot show the values, so both stay for one that can.
+            None if clash => {
+                (field.after, field.settles) =
+                    (field.joined.last().map(|it| it.value.clone()).unwrap_or_default(), Vec::new())
+            }
+            _ => {}
+        }
+        plan.fields.insert(key.clone(), field);
+    }
+
+    /// Finds what `deleter` deleted while the other side worked on it or inside it.
+    fn find_orphans(&self, deleter: usize, plan: &mut Plan) {
+        let worker = 1 - deleter;
+        let is_deleted = |party, key: &Key| self.value(party, key) == Value::Bool(true);
+        let registers =
+            |party: usize| self.parties[party].keys.iter().filter_map(|key| Some((key, Register::parse(key)?)));
+        let deleted: Vec<_> = registers(deleter)
+            .filter(|&(key, it)| is_deletion(it) && is_deleted(deleter, key) && !is_deleted(worker, key))
+            .collect();
+        if deleted.is_empty() {
+            return;
+        }
+        let mut work: BTreeMap<Subject, Vec<&Key>> = BTreeMap::new();
+        for (key, subject) in registers(worker).filter_map(|(key, register)| Some((key, Subject::of(register)?))) {
+            work.entry(subject).or_default().push(key);
+        }
+
+        for (key, register) in deleted {
+            let Some(subject) = Subject::of(register) else { continue };
+            let keys: Vec<&Key> =
+                self.lost_with(subject, deleter, &work).iter().flat_map(|it| &work[it]).copied().collect();
+            if keys.is_empty() || plan.fields.get(key).is_some_and(|field| field.after != Value::Bool(true)) {
+                continue;
+            }
+            // Writing the flag again says that the deletion was made in the knowledge of the work.
+            let field = plan.fields.entry(key.clone()).or_insert_with(|| self.field(key, Value::Bool(true)));
+            field.insist = true;
+            let matters = |key: &&&Key| {
+                self.value(worker, key) != self.base_value(key)
+                    && !(Register::parse(key).is_some_and(is_deletion) && is_deleted(worker, key))
+            };
+            if let Some(evidence) = keys.iter().find(matters)
+                && !plan.disputes.iter().any(|dispute| dispute.register == register)
+            {
+                let values = [0, 1].map(|party| self.value(party, key));
+                let summary = "It was deleted on one side, and worked on or inside on the other".to_owned();
+                let mut dispute = self.dispute(ConflictKind::Orphan, register, summary, values, plan.source_side);
+                let by = self.versions(worker, evidence).last().and_then(|version| self.editor.author_of(version.op));
+                dispute.options[if worker == 1 { plan.source_side } else { 1 - plan.source_side }].by = by;
+                plan.disputes.push(dispute);
+            }
+        }
+    }
+
+    /// Those of `work` that would be hidden along with `deleted`.
+    fn lost_with(&self, deleted: Subject, deleter: usize, work: &BTreeMap<Subject, Vec<&Key>>) -> Vec<Subject> {
+        let Some(root) = deleted.entity else {
+            return work.keys().copied().filter(|subject| subject.scene == deleted.scene).collect();
+        };
+        let stage = |party: usize| self.editor.workspaces[&self.parties[party].id].open_stage(deleted.scene);
+        let Some((deleters, workers)) = stage(deleter).zip(stage(1 - deleter)) else { return Vec::new() };
+        let moved_out = |entity: EntityId| {
+            let place = Register::Entity(entity, deleted.scene, EntityField::Place).key();
+            deleters.scene().tree().contains(entity) && self.parties[deleter].keys.contains(&place)
+        };
+        let inside =
+            workers.scene().tree().walk_where(Some(root), |entity| !moved_out(entity)).map(|(entity, _)| entity);
+        let inside =
+            inside.filter(|&entity| !moved_out(entity)).map(|entity| Subject { entity: Some(entity), ..deleted });
+        inside.filter(|subject| work.contains_key(subject)).collect()
+    }
+
+    /// `values` are the target's and the source's.
+    fn dispute(
+        &self,
+        kind: ConflictKind,
+        register: Register,
+        summary: String,
+        values: [Value; 2],
+        source_side: usize,
+    ) -> Dispute {
+        let key = register.key();
+        let remedy = |(party, value): (usize, Value)| Remedy {
+            label: self.words.label(register, &value),
+            value: self.words.value(register, &value),
+            by: self.versions(party, &key).last().and_then(|version| self.editor.author_of(version.op)),
+            current: party == 0,
+            values: vec![(key.clone(), value)],
+        };
+        let mut options: Vec<Remedy> = values.into_iter().enumerate().map(remedy).collect();
+        options.swap(1, source_side);
+        Dispute { kind, register, thing: self.words.thing(register), summary, options }
+    }
+}

@@ -1,0 +1,88 @@
+//! A project's scenes. Each of these is an ordinary change, which undoes and merges like any other.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use weft_doc::{Key, Value, WorkspaceId};
+use weft_format::LayerId;
+use weft_stage::{Register, SceneField, file_name};
+
+use super::{Editor, Location};
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct SceneReport {
+    pub id: LayerId,
+    pub name: String,
+    pub file: String,
+    /// Whether games start in it.
+    pub main: bool,
+}
+
+impl Editor {
+    /// By name.
+    pub fn scenes(&mut self, workspace: WorkspaceId) -> Result<Vec<SceneReport>> {
+        let catalog = self.catalog(workspace)?;
+        let main = catalog.main_scene();
+        let report = |(id, file): (LayerId, String)| {
+            let name = file.trim_start_matches("Scenes/").trim_end_matches(".usda").to_owned();
+            SceneReport { id, name, file, main: id == main }
+        };
+        let mut scenes: Vec<SceneReport> = catalog.scenes().into_iter().map(report).collect();
+        scenes.sort_by_key(|scene| scene.name.to_lowercase());
+        Ok(scenes)
+    }
+
+    /// An empty scene, or a copy of `original` with all that is set in it.
+    pub fn new_scene(&mut self, workspace: WorkspaceId, name: &str, original: Option<LayerId>) -> Result<LayerId> {
+        let name = self.scene_name(workspace, name, None)?;
+        let scene = LayerId(self.pen.environment.random.u32(1..).to_be_bytes());
+        let mut values = vec![(Register::Scene(scene, SceneField::Name).key(), name.as_str().into())];
+        if let Some(original) = original {
+            let tree = self.stage(Location { workspace, scene: original })?.scene().tree();
+            let (entities, layer) =
+                (tree.walk(None).map(|(entity, _)| entity).collect::<Vec<_>>(), original.to_string());
+            let document = &self.workspace(workspace)?.ledger.document;
+            let registers =
+                entities.iter().flat_map(|entity| document.subject(&entity.to_string()).collect::<Vec<_>>());
+            let set = registers.filter(|(key, value)| key.layer() == layer && !value.is_null());
+            values.extend(set.map(|(key, value)| (Key::new(key.subject(), scene, key.field()), value)));
+        }
+        self.write(workspace, format!("Add scene {name}"), values).map(|_| scene)
+    }
+
+    pub fn rename_scene(&mut self, location: Location, name: &str) -> Result<()> {
+        let name = self.scene_name(location.workspace, name, Some(location.scene))?;
+        let value = (Register::Scene(location.scene, SceneField::Name).key(), name.as_str().into());
+        self.write(location.workspace, format!("Rename a scene to {name}"), vec![value]).map(drop)
+    }
+
+    pub fn delete_scene(&mut self, Location { workspace, scene }: Location) -> Result<()> {
+        let catalog = self.catalog(workspace)?;
+        let name = catalog.scene_name(scene).to_owned();
+        if catalog.main_scene() == scene {
+            return Err(Error::refused(format!("{name} is the main scene; make another the main one first")));
+        }
+        let value = (Register::Scene(scene, SceneField::Deleted).key(), Value::Bool(true));
+        self.write(workspace, format!("Delete scene {name}"), vec![value]).map(drop)
+    }
+
+    pub fn set_main_scene(&mut self, Location { workspace, scene }: Location) -> Result<()> {
+        let label = format!("Make {} the main scene", self.catalog(workspace)?.scene_name(scene));
+        self.write(workspace, label, vec![(Register::MainScene.key(), Value::Text(scene.to_string()))]).map(drop)
+    }
+
+    /// A scene's name is its file's, so it must suit every system and differ from the others in any letter case.
+    fn scene_name(&mut self, workspace: WorkspaceId, wanted: &str, owner: Option<LayerId>) -> Result<String> {
+        let name = wanted.trim().trim_start_matches("Scenes/").trim_end_matches(".usda");
+        if file_name(name) != name {
+            return Err(Error::invalid(format!(
+                "{name:?} cannot be a file's name on every system; try {:?}",
+                file_name(name)
+            )));
+        }
+        if self.find_scene(workspace, name).is_ok_and(|other| Some(other) != owner) {
+            return Err(Error::refused(format!("there is a scene called {name:?} already; choose another name")));
+        }
+        Ok(name.to_owned())
+    }
+}

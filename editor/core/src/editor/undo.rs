@@ -1,0 +1,144 @@
+//! Personal undo: a new change that inverts one of mine, and leaves alone what others have written since.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use weft_doc::{ChangeHash, Document, Key, Value, WorkspaceId};
+use weft_format::{AssetId, LayerId, Revision};
+use weft_stage::{AssetField, EntityField, Register, SceneField};
+
+use super::{Editor, Note, activity::Subject, note::Kind};
+use crate::{Error, Result};
+
+/// What a change did to one register.
+pub(super) struct Transition {
+    pub(super) key: Key,
+    pub(super) before: Value,
+    pub(super) after: Value,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Undone {
+    /// The label of the step.
+    pub label: String,
+    pub revision: Revision,
+    /// How many fields were left alone, because someone has written them since.
+    pub kept: usize,
+}
+
+impl Editor {
+    pub fn undo(&mut self, workspace: WorkspaceId) -> Result<Undone> {
+        let step = self.workspace(workspace)?.journal.undo.last().cloned();
+        let step = step.ok_or_else(|| Error::refused("you have nothing to undo in this workspace"))?;
+        self.invert(workspace, step.change, step.note.inverse(Kind::Undo, step.change))
+    }
+
+    pub fn redo(&mut self, workspace: WorkspaceId) -> Result<Undone> {
+        let step = self.workspace(workspace)?.journal.redo.last().cloned();
+        let step = step.ok_or_else(|| Error::refused("you have nothing to redo in this workspace"))?;
+        self.invert(workspace, step.change, step.note.inverse(Kind::Redo, step.change))
+    }
+
+    /// The labels of what undo and redo would do.
+    pub(crate) fn next_steps(&mut self, workspace: WorkspaceId) -> Result<[Option<String>; 2]> {
+        let journal = &self.workspace(workspace)?.journal;
+        Ok([&journal.undo, &journal.redo].map(|steps| steps.last().map(|step| step.note.label.clone())))
+    }
+
+    pub(super) fn invert(&mut self, workspace: WorkspaceId, change: ChangeHash, note: Note) -> Result<Undone> {
+        self.check_writable(workspace)?;
+        let transitions = wind_back(self.transitions(workspace, change)?);
+        let document = &self.workspaces[&workspace].ledger.document;
+        // What a merge brought is its merger's to take back, whoever wrote it.
+        let is_ours = |op| note.from().is_some() || self.author_of(op).is_some_and(|(author, _)| author == self.me());
+
+        let (mut values, mut kept) = (BTreeMap::new(), 0);
+        for Transition { key, before, after } in transitions {
+            let versions = document.versions(&key);
+            let (ours, others): (Vec<_>, Vec<_>) = versions.iter().partition(|it| it.value == after && is_ours(it.op));
+            match others.last() {
+                _ if ours.is_empty() && !(versions.is_empty() && after.is_null()) => kept += 1,
+                // Taking my side out of a conflict leaves theirs.
+                Some(other) => drop(values.insert(key, other.value.clone())),
+                None => drop(values.insert(key, before)),
+            }
+        }
+        kept += spare_assets_in_use(document, &mut values);
+
+        let writes = values.into_iter().map(|(key, value)| document.overwrite(key, value)).collect();
+        self.commit_step(workspace, &note, &[], writes, None)?;
+        Ok(Undone { label: note.label, revision: self.revision(workspace), kept })
+    }
+
+    /// What a change did to its workspace. For a merge, that includes all that it brought in.
+    pub(super) fn transitions(&mut self, workspace: WorkspaceId, hash: ChangeHash) -> Result<Vec<Transition>> {
+        self.workspace(workspace)?;
+        let document = &self.workspaces[&workspace].ledger.document;
+        let (change, before) = self.change_and_base(hash)?;
+        let mut transitions: Vec<Transition> = if Note::read(&change).kind == Kind::Merge {
+            let read = |key: Key| Transition {
+                before: document.get_at(&key, &before),
+                after: document.get_at(&key, &[hash]),
+                key,
+            };
+            self.keys_between(&before, &[hash])?.into_iter().map(read).collect()
+        } else {
+            let read = |write: &weft_doc::Write| Transition {
+                key: write.key.clone(),
+                before: if write.replaces.is_empty() { Value::Null } else { document.get_at(&write.key, &before) },
+                after: write.value.clone(),
+            };
+            change.writes.iter().map(read).collect()
+        };
+        transitions.retain(|transition| transition.before != transition.after);
+        Ok(transitions)
+    }
+}
+
+/// Treats the making of an entity or scene as its undeleting. Going back then sets one flag and erases nothing, so
+/// going forward again brings it back whole, with whatever others did to it.
+pub(super) fn wind_back(mut transitions: Vec<Transition>) -> Vec<Transition> {
+    let made =
+        |transition: &Transition| match Register::parse(&transition.key).filter(|_| transition.before.is_null())? {
+            register @ (Register::Entity(_, _, EntityField::Place) | Register::Scene(_, SceneField::Name)) => {
+                Subject::of(register)
+            }
+            _ => None,
+        };
+    let mut made: BTreeSet<Subject> = transitions.iter().filter_map(made).collect();
+    let scenes: HashSet<LayerId> = made.iter().filter(|it| it.entity.is_none()).map(|it| it.scene).collect();
+
+    // Fields that this version does not know are part of their entity too.
+    let owner = |key: &Key| match Register::parse(key) {
+        Some(register) => Subject::of(register),
+        None => Some(Subject { scene: key.layer().parse().ok()?, entity: Some(key.subject().parse().ok()?) }),
+    };
+    transitions
+        .retain(|it| !owner(&it.key).is_some_and(|owner| made.contains(&owner) || scenes.contains(&owner.scene)));
+    made.retain(|subject| subject.entity.is_none() || !scenes.contains(&subject.scene));
+    let undeleted =
+        |subject: Subject| Transition { key: subject.deleted_key(), before: Value::Bool(true), after: Value::Null };
+    transitions.into_iter().chain(made.into_iter().map(undeleted)).collect()
+}
+
+/// Leaves an import standing while an entity that stays uses it. Returns how many values that spares.
+fn spare_assets_in_use(document: &Document, values: &mut BTreeMap<Key, Value>) -> usize {
+    let asset = |key: &Key| if let Register::Asset(asset, _) = Register::parse(key)? { Some(asset) } else { None };
+    let going: HashSet<AssetId> =
+        values.iter().filter(|(_, value)| value.is_null()).filter_map(|(key, _)| asset(key)).collect();
+    if going.is_empty() {
+        return 0;
+    }
+    let value = |key: &Key| values.get(key).cloned().unwrap_or_else(|| document.get(key));
+    let used = |(key, stored, _): (Key, Value, bool)| {
+        let asset =
+            values.get(&key).unwrap_or(&stored).as_text()?.parse().ok().filter(|asset| going.contains(asset))?;
+        (value(&Subject::of(Register::parse(&key)?)?.deleted_key()) != Value::Bool(true)).then_some(asset)
+    };
+    let used: HashSet<AssetId> = document.registers().filter_map(used).collect();
+    let keys = used
+        .into_iter()
+        .flat_map(|asset| [AssetField::Name, AssetField::Files].map(|it| Register::Asset(asset, it).key()));
+    keys.filter(|key| values.remove(key).is_some()).count()
+}

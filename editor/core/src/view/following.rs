@@ -1,0 +1,131 @@
+//! Keeping a view's world current, in whichever workspace and scene it is in, and through whatever it looks.
+//!
+//! A preview or a lens is a detour: edits that take the world somewhere that the project is not, and others that
+//! bring it back before the next patch.
+
+use std::mem::take;
+
+use tokio::sync::broadcast::error::TryRecvError;
+use weft_format::{Edit, EntityId};
+
+use super::View;
+use crate::{Editor, Lens, Location, Result, transaction::Transaction};
+
+impl View {
+    /// The editor is held throughout, so a detour starts from exactly the revision that the world has reached.
+    pub(super) fn catch_up(&mut self) -> Result<()> {
+        let project = self.project.clone();
+        let mut editor = project.editor()?;
+        let destination = self.destination(&mut editor)?;
+        // A lens may show other workspaces, whose changes are not in this one's feed.
+        let history = self.lens.as_ref().map(|_| editor.change_count());
+        let lens_is_stale = std::mem::replace(&mut self.lens_history, history) != history;
+        if take(&mut self.detour_is_stale) || lens_is_stale || !self.feed.is_empty() || destination != self.location {
+            let way_back = take(&mut self.way_back);
+            self.walk(&way_back)?;
+            self.take_patches(&mut editor)?;
+            self.go_to(&mut editor, destination)?;
+            self.take_detour(&mut editor)?;
+            // What is selected may be absent from the past, and is still wanted on the way back.
+            if self.lens.is_none() {
+                self.selection.retain(|entity| self.world.tree().contains(entity));
+            }
+        }
+
+        let arrived: Vec<EntityId> = self.arriving.drain(..).filter(|&it| self.world.tree().contains(it)).collect();
+        if !arrived.is_empty() {
+            for &entity in &arrived {
+                self.outliner.reveal(self.world.tree(), entity);
+            }
+            self.selection.replace(arrived);
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_preview(&mut self, preview: Option<Transaction>) {
+        self.detour_is_stale |= preview != self.preview;
+        self.preview = preview;
+    }
+
+    pub(super) fn take_preview(&mut self) -> Option<Transaction> {
+        self.detour_is_stale |= self.preview.is_some();
+        self.preview.take()
+    }
+
+    pub(super) fn set_lens(&mut self, lens: Option<Lens>) {
+        self.detour_is_stale |= lens != self.lens;
+        self.lens = lens;
+        self.gesture.take_if(|gesture| gesture.edits());
+        self.set_preview(None);
+    }
+
+    /// A gesture ends in the workspace where it began, so a switch from elsewhere waits for it.
+    fn destination(&mut self, editor: &mut Editor) -> Result<Location> {
+        if self.preview.is_some() || self.gesture.as_ref().is_some_and(|gesture| gesture.edits()) {
+            return Ok(self.location);
+        }
+        let workspace = editor.current();
+        if workspace != self.location.workspace {
+            self.set_lens(None);
+        }
+        let catalog = editor.catalog(workspace)?;
+        if self.lens.is_none() && !catalog.scenes().contains_key(&self.wanted_scene) {
+            self.wanted_scene = catalog.main_scene();
+        }
+        Ok(Location { workspace, scene: self.wanted_scene })
+    }
+
+    fn go_to(&mut self, editor: &mut Editor, destination: Location) -> Result<()> {
+        let origin = std::mem::replace(&mut self.location, destination);
+        if origin.scene != destination.scene {
+            self.reload(editor)?;
+            self.selection.replace([]);
+            self.frame_scene();
+        } else if origin.workspace != destination.workspace {
+            let (patch, feed) = editor.cross(origin, destination.workspace)?;
+            self.feed = feed;
+            self.note_structure(&patch.edits);
+            self.world.patch(&patch)?;
+        }
+        Ok(())
+    }
+
+    fn take_detour(&mut self, editor: &mut Editor) -> Result<()> {
+        let detour = match (&self.lens, &self.preview) {
+            (Some(lens), _) => editor.look(self.location, lens).inspect_err(|_| self.lens = None)?,
+            // A preview that no longer fits, say of something that a teammate has deleted, is refused when applied.
+            (None, Some(preview)) => editor.preview(self.location, preview).unwrap_or_default(),
+            (None, None) => return Ok(()),
+        };
+        self.way_back = detour.back;
+        self.walk(&detour.there)
+    }
+
+    fn take_patches(&mut self, editor: &mut Editor) -> Result<()> {
+        loop {
+            match self.feed.try_recv() {
+                Ok(patch) if self.world.patch(&patch).is_ok() => self.note_structure(&patch.edits),
+                Err(TryRecvError::Empty) => return Ok(()),
+                _ => self.reload(editor)?,
+            }
+        }
+    }
+
+    fn reload(&mut self, editor: &mut Editor) -> Result<()> {
+        let (snapshot, feed) = editor.follow(self.location)?;
+        self.feed = feed;
+        self.outliner.invalidate();
+        Ok(self.world.load(snapshot)?)
+    }
+
+    fn walk(&mut self, edits: &[Edit]) -> Result<()> {
+        self.note_structure(edits);
+        Ok(edits.iter().try_for_each(|edit| self.world.apply(edit))?)
+    }
+
+    fn note_structure(&mut self, edits: &[Edit]) {
+        if edits.iter().any(|edit| matches!(edit, Edit::Spawn(_) | Edit::Remove { .. } | Edit::Move { .. })) {
+            self.outliner.invalidate();
+        }
+    }
+}
