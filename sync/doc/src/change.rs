@@ -127,6 +127,10 @@ impl Draft {
         &self.deps
     }
 
+    pub fn ops(&self) -> impl Iterator<Item = (OpId, &Write)> {
+        (self.start_op..).map(|counter| OpId { counter, actor: self.actor }).zip(&self.writes)
+    }
+
     /// Encodes and hashes the change.
     pub fn seal(mut self) -> Result<Change, Malformed> {
         self.check_limits()?;

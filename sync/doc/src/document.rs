@@ -5,10 +5,7 @@ use std::{collections::BTreeSet, ops::RangeBounds};
 use automerge::{Automerge, ObjId, ReadDoc, ScalarValue};
 use smallvec::SmallVec;
 
-use crate::{
-    ActorId, Change, ChangeHash, Key, OpId, Value, Write, genesis,
-    register::{MAP_COUNT, map_of},
-};
+use crate::{ActorId, Change, ChangeHash, Key, OpId, Value, Write, genesis, register::map_of};
 
 /// Past this many keys, one pass over the document is quicker than looking each up.
 const KEYS_WORTH_A_SCAN: usize = 20_000;
@@ -27,11 +24,13 @@ pub struct Version {
 #[derive(Clone)]
 pub struct Document {
     automerge: Automerge,
+    /// The maps that hold anything. In a small project, looking through the rest would be most of the work.
+    used: BTreeSet<usize>,
 }
 
 impl Default for Document {
     fn default() -> Self {
-        Self { automerge: genesis::document() }
+        Self { automerge: genesis::document(), used: BTreeSet::new() }
     }
 }
 
@@ -41,6 +40,7 @@ impl Document {
         let parse = |change: &Change| {
             automerge::Change::try_from(change.bytes()).expect("a sealed change is in Automerge's format")
         };
+        self.used.extend(changes.iter().flat_map(|change| &change.writes).map(|write| write.key.map()));
         self.automerge.apply_changes(changes.iter().map(parse)).expect("the history has checked each change");
     }
 
@@ -96,7 +96,7 @@ impl Document {
 
     /// Every register that was ever written, with whether it has several versions.
     pub fn registers(&self) -> impl Iterator<Item = (Key, Value, bool)> {
-        (0..MAP_COUNT).flat_map(|map| self.scan(map, ..))
+        self.used.iter().flat_map(|&map| self.scan(map, ..))
     }
 
     fn scan(&self, map: usize, range: impl RangeBounds<String> + 'static) -> impl Iterator<Item = (Key, Value, bool)> {

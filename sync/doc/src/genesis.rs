@@ -2,10 +2,7 @@
 
 use std::sync::LazyLock;
 
-use automerge::{
-    Automerge, ObjId, ObjType, ROOT,
-    transaction::{CommitOptions, Transactable},
-};
+use automerge::{Automerge, Change, ObjId};
 
 use crate::{ActorId, ChangeHash, register::MAP_COUNT};
 
@@ -18,17 +15,15 @@ pub(crate) const HASH: ChangeHash = ChangeHash([
 /// The counter of the last op in the genesis change.
 pub(crate) const LAST_OP: u64 = MAP_COUNT as u64;
 
+/// Kept as bytes, so that no version of Automerge can make it differently. A test says how it was made.
 static DOCUMENT: LazyLock<Automerge> = LazyLock::new(|| {
-    let mut document = Automerge::new().with_actor(actor());
-    let mut transaction = document.transaction();
-    for map in 0..MAP_COUNT {
-        transaction.put_object(ROOT, format!("{map:03x}"), ObjType::Map).expect("the root is a map");
-    }
-    transaction.commit_with(CommitOptions::default().with_time(0));
+    let mut document = Automerge::new();
+    let change = Change::try_from(include_bytes!("genesis.automerge").as_slice()).expect("the genesis is a change");
+    document.apply_changes([change]).expect("the genesis depends on nothing");
     document
 });
 
-fn actor() -> automerge::ActorId {
+pub(crate) fn actor() -> automerge::ActorId {
     ActorId::GENESIS.0.as_slice().into()
 }
 

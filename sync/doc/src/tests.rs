@@ -74,7 +74,13 @@ fn random_history(seed: u64) -> (Log, Vec<Writer>) {
 
 #[test]
 fn the_genesis_change_never_changes() {
-    assert_eq!(genesis::document().get_heads()[0].0, genesis::HASH.0);
+    let mut made = Automerge::new().with_actor(genesis::actor());
+    let mut transaction = made.transaction();
+    for map in 0..register::MAP_COUNT {
+        transaction.put_object(automerge::ROOT, format!("{map:03x}"), ObjType::Map).unwrap();
+    }
+    transaction.commit_with(automerge::transaction::CommitOptions::default().with_time(0));
+    assert_eq!([made.get_heads()[0].0, genesis::document().get_heads()[0].0], [genesis::HASH.0; 2]);
 }
 
 #[test]

@@ -64,6 +64,10 @@ impl Replica {
         Ok(Self { store, history, roster, roster_version, files, latest: None, changed })
     }
 
+    pub fn into_store(self) -> Store {
+        self.store
+    }
+
     pub fn history(&self) -> &History {
         &self.history
     }

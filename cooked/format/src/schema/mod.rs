@@ -81,6 +81,11 @@ impl ComponentId {
         self.schema().name
     }
 
+    /// Whether an entity can be without it.
+    pub fn is_optional(self) -> bool {
+        self != Self::Transform
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|component| component.name() == name)
     }

@@ -37,7 +37,7 @@ pub(super) fn is_deletion(register: Register) -> bool {
     matches!(register, Register::Entity(_, _, EntityField::Deleted) | Register::Scene(_, SceneField::Deleted))
 }
 
-/// Changes of which none follows another.
+/// Changes that no later edit has followed.
 type Latest = SmallVec<[Position; 2]>;
 
 #[derive(Clone, Default)]
@@ -51,7 +51,10 @@ pub(super) struct Activity {
 impl Activity {
     pub(super) fn record(&mut self, history: &History, position: Position, change: &Change, note: &Note) {
         let add = |latest: &mut Latest| {
-            latest.retain(|earlier| !history.precedes(*earlier, position));
+            // Only an ordinary edit is sure to be made with the entity in sight.
+            latest.retain(|earlier| {
+                *earlier != position && !(note.kind == Kind::Edit && history.precedes(*earlier, position))
+            });
             latest.push(position);
         };
         for write in &change.writes {
@@ -60,7 +63,9 @@ impl Activity {
                 continue;
             };
             if is_deletion(register) && write.value == Value::Bool(true) {
-                add(self.deletions.entry(subject).or_default());
+                let latest = self.deletions.entry(subject).or_default();
+                latest.retain(|earlier| !history.precedes(*earlier, position));
+                latest.push(position);
                 if matches!(note.kind, Kind::Undo | Kind::Redo) && note.from().is_none() {
                     self.blind.insert(position);
                 }
@@ -85,6 +90,14 @@ impl Activity {
             let looked = !self.blind.contains(&deletion) || author(work) == author(deletion);
             history.precedes(deletion, work) || (history.precedes(work, deletion) && looked)
         };
-        self.work.get(&subject)?.iter().copied().find(|&work| !deletions.iter().any(|&deletion| knew(work, deletion)))
+        latest(
+            history,
+            self.work.get(&subject)?.iter().copied().filter(|&work| !deletions.iter().any(|&it| knew(work, it))),
+        )
     }
+}
+
+/// Positions differ from peer to peer, and which change this picks does not.
+pub(super) fn latest(history: &History, changes: impl IntoIterator<Item = Position>) -> Option<Position> {
+    changes.into_iter().max_by_key(|&position| history.entries()[position].rank())
 }

@@ -15,7 +15,8 @@ use weft_stage::{EntityField, Register, Stage, encode_place};
 
 use super::{
     Editor, Workspace,
-    activity::{Subject, is_deletion},
+    activity::{Subject, is_deletion, latest},
+    components::presence_of,
     describe::{Describer, Thing, field_name},
 };
 use crate::{Error, Person, Result, transaction::free_name};
@@ -170,15 +171,22 @@ impl Survey<'_> {
                     return None;
                 }
             }
+            let has_component =
+                presence_of(register).is_none_or(|key| !self.workspace.ledger.document.get(&key).is_null());
             let mut options: Vec<Remedy> = Vec::new();
             for version in self.workspace.ledger.document.versions(key).into_iter().rev() {
-                if !options.iter().any(|other| self.words.same(register, &other.values[0].1, &version.value)) {
+                // Without its component, even a value that equals the default says something that null does not.
+                let same = |other: &Value| {
+                    self.words.same(register, other, &version.value)
+                        && (has_component || other.is_null() == version.value.is_null())
+                };
+                if !options.iter().any(|other| same(&other.values[0].1)) {
                     options.push(Remedy {
-                        label: self.words.label(register, &version.value),
+                        label: self.words.label_unless_removed(register, &version.value, has_component),
                         value: self.words.value(register, &version.value),
                         by: self.editor.author_of(version.op),
                         current: options.is_empty(),
-                        values: vec![(key.clone(), version.value)],
+                        values: with_presence(register, version.value),
                     });
                 }
             }
@@ -206,8 +214,9 @@ impl Survey<'_> {
                 ))
             };
             let work: Vec<(Option<EntityId>, Position)> = inside.into_iter().filter_map(overlooked).collect();
+            let deletion = latest(replica.history(), deletions.iter().copied())?;
             drop(replica);
-            let by = [work.first()?.1, *deletions.first()?].map(|position| Some(self.editor.author_at(position)));
+            let by = [work.first()?.1, deletion].map(|position| Some(self.editor.author_at(position)));
             self.orphan(subject, stage, work.into_iter().filter_map(|(entity, _)| entity).collect(), by)
         })
     }
@@ -322,6 +331,12 @@ impl Survey<'_> {
     fn dispute(&self, kind: ConflictKind, register: Register, summary: String, options: Vec<Remedy>) -> Dispute {
         Dispute { kind, register, thing: self.words.thing(register), summary, options }
     }
+}
+
+/// Choosing a value for a field also keeps its component.
+pub(super) fn with_presence(register: Register, value: Value) -> Vec<(Key, Value)> {
+    let presence = presence_of(register).filter(|_| !value.is_null()).map(|key| (key, Value::Bool(true)));
+    [(register.key(), value)].into_iter().chain(presence).collect()
 }
 
 fn under_world(stage: &Stage, entity: EntityId) -> (Key, Value) {

@@ -196,6 +196,14 @@ impl<'a> Describer<'a> {
         }
     }
 
+    pub(super) fn label_unless_removed(&self, register: Register, stored: &Value, has_component: bool) -> String {
+        if stored.is_null() && !has_component {
+            "Remove the component".to_owned()
+        } else {
+            self.label(register, stored)
+        }
+    }
+
     pub(super) fn path(&self, entity: EntityId, scene: LayerId) -> String {
         let shown = self.find(|it| {
             Some(it.open_stage(scene)?.scene().tree()).filter(|it| it.contains(entity)).map(|it| it.path(entity))

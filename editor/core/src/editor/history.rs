@@ -173,7 +173,7 @@ impl Editor {
         if let Some((lineage, mut subtree)) = then {
             label = format!("Restore {} to {}", stage.name(lineage[0]), change_id(at));
             // What has been added inside since goes, and what has been moved inside since goes back.
-            subtree.extend(stage.scene().tree().walk(Some(lineage[0])).map(|(entity, _)| entity));
+            subtree.extend(stage.dependents(lineage[0]));
             let hidden = |entity: &&EntityId| !stage.scene().tree().contains(**entity);
             let flags = [EntityField::Deleted, EntityField::Place];
             let above: HashSet<Key> = lineage

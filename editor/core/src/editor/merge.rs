@@ -15,7 +15,8 @@ use weft_stage::{EntityField, Register};
 use super::{
     Editor, Note,
     activity::{Subject, is_deletion},
-    conflicts::{Conflict, ConflictKind, Dispute, Remedy},
+    components::presence_of,
+    conflicts::{Conflict, ConflictKind, Dispute, Remedy, with_presence},
     describe::{Describer, Difference, field_name},
     note::Kind,
     undo::{Transition, Undone},
@@ -292,13 +293,27 @@ impl Planner<'_> {
         let (ours, theirs) = (self.value(0, key), self.value(1, key));
         let both_wrote = self.parties.iter().all(|party| party.keys.contains(key));
         let base = both_wrote.then(|| self.base_value(key));
-        let ours_stands = !self.parties[1].keys.contains(key) || base.as_ref() == Some(&theirs);
-        let clash = !ours_stands && base.is_some_and(|base| base != ours);
+        let register = Register::parse(key);
+        // A side that took the component off has changed its fields, even those that were not set before.
+        let removed = |party| {
+            let presence = register.and_then(presence_of).filter(|_| both_wrote);
+            presence.is_some_and(|key| self.value(party, &key).is_null() && !self.base_value(&key).is_null())
+        };
+        let untouched = |party, value: &Value| base.as_ref() == Some(value) && !removed(party);
+        let ours_stands = !self.parties[1].keys.contains(key) || untouched(1, &theirs);
+        let clash = !ours_stands && both_wrote && !untouched(0, &ours) && ours != theirs;
 
         let mut field = self.field(key, if ours_stands { ours.clone() } else { theirs.clone() });
-        match Register::parse(key) {
-            Some(register) if clash && !self.words.same(register, &ours, &theirs) => {
+        match register {
+            Some(register) if clash && (removed(0) || removed(1) || !self.words.same(register, &ours, &theirs)) => {
                 let summary = format!("{} was changed on both sides", field_name(register));
+                if let Some(presence) =
+                    presence_of(register).filter(|presence| !self.parties[1].keys.contains(presence))
+                {
+                    plan.fields
+                        .entry(presence.clone())
+                        .or_insert_with(|| self.field(&presence, self.value(0, &presence)));
+                }
                 plan.disputes.push(self.dispute(
                     ConflictKind::Value,
                     register,
@@ -390,11 +405,15 @@ impl Planner<'_> {
     ) -> Dispute {
         let key = register.key();
         let remedy = |(party, value): (usize, Value)| Remedy {
-            label: self.words.label(register, &value),
+            label: self.words.label_unless_removed(
+                register,
+                &value,
+                presence_of(register).is_none_or(|it| !self.value(party, &it).is_null()),
+            ),
             value: self.words.value(register, &value),
             by: self.versions(party, &key).last().and_then(|version| self.editor.author_of(version.op)),
             current: party == 0,
-            values: vec![(key.clone(), value)],
+            values: with_presence(register, value),
         };
         let mut options: Vec<Remedy> = values.into_iter().enumerate().map(remedy).collect();
         options.swap(1, source_side);

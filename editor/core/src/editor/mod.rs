@@ -3,6 +3,7 @@
 mod activity;
 mod changes;
 mod comments;
+mod components;
 mod conflicts;
 mod describe;
 mod directory;

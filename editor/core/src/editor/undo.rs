@@ -8,7 +8,7 @@ use weft_doc::{ChangeHash, Document, Key, Value, WorkspaceId};
 use weft_format::{AssetId, LayerId, Revision};
 use weft_stage::{AssetField, EntityField, Register, SceneField};
 
-use super::{Editor, Note, activity::Subject, note::Kind};
+use super::{Editor, Note, activity::Subject, components::fields_of, note::Kind};
 use crate::{Error, Result};
 
 /// What a change did to one register.
@@ -64,7 +64,7 @@ impl Editor {
                 None => drop(values.insert(key, before)),
             }
         }
-        kept += spare_assets_in_use(document, &mut values);
+        kept += spare_components_in_use(document, &mut values) + spare_assets_in_use(document, &mut values);
 
         let writes = values.into_iter().map(|(key, value)| document.overwrite(key, value)).collect();
         self.commit_step(workspace, &note, &[], writes, None)?;
@@ -120,6 +120,14 @@ pub(super) fn wind_back(mut transitions: Vec<Transition>) -> Vec<Transition> {
     let undeleted =
         |subject: Subject| Transition { key: subject.deleted_key(), before: Value::Bool(true), after: Value::Null };
     transitions.into_iter().chain(made.into_iter().map(undeleted)).collect()
+}
+
+/// Leaves a component on while it has a field that stays set. Returns how many that spares.
+fn spare_components_in_use(document: &Document, values: &mut BTreeMap<Key, Value>) -> usize {
+    let stays_set = |field: &Key| !values.get(field).cloned().unwrap_or_else(|| document.get(field)).is_null();
+    let in_use = values.iter().filter(|(key, value)| value.is_null() && fields_of(key).iter().any(stays_set));
+    let in_use: Vec<Key> = in_use.map(|(key, _)| key.clone()).collect();
+    in_use.iter().filter_map(|key| values.remove(key)).count()
 }
 
 /// Leaves an import standing while an entity that stays uses it. Returns how many values that spares.

@@ -1,0 +1,101 @@
+//! One move, from A's command through B into B's player, beside the floor and stock Automerge.
+//!
+//! A and B are whole projects with their stores, links and file writers, and the player is the real live link. They
+//! share this process so that one clock times them, and each has a runtime of its own.
+
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use tokio::runtime::Runtime;
+use weft_core::{
+    Project, Role, Target,
+    commands::{Command, Invite},
+};
+use weft_format::{
+    Revision,
+    live::{Following, ToPlayer},
+};
+use weft_link::{FrameWriter, Identity, Network};
+use weft_player::{Live, LiveOptions};
+
+use crate::{
+    floor,
+    report::{Report, Samples},
+    scene, stock,
+};
+
+pub(crate) const MOVES: usize = 1000;
+
+pub(crate) fn run(report: &mut Report) -> Result<()> {
+    let mut medians = Vec::new();
+    let mut largest_patch = 0;
+    for entities in [1_000, 100_000] {
+        let (samples, patch) = weft(entities)?;
+        largest_patch = patch.max(largest_patch);
+        medians.push([
+            samples.show(&format!("Weft, {entities} entities")),
+            floor::time(entities)?.show(&format!("the floor, {entities} entities")),
+            stock::time(entities)?.show(&format!("stock Automerge, {entities} entities")),
+        ]);
+    }
+    let ([small, ..], [large, floor, stock]) = (medians[0], medians[1]);
+    println!("{:<52} {:>16.4}", "Weft over the floor, 100000 entities", large / floor);
+    report.at_most("Weft at 100000 entities over Weft at 1000", large / small, 2.0);
+    report.at_least("stock Automerge over Weft, 100000 entities", stock / large, 10.0);
+    report.at_most("bytes of a move's patch, with its framing", largest_patch as f64, 64.0);
+    Ok(())
+}
+
+/// Also returns the size of the largest patch.
+fn weft(entities: usize) -> Result<(Samples, usize)> {
+    let (folder, target) = (tempfile::tempdir()?, Target::default());
+    let [on_a, on_b, on_player] = [Runtime::new()?, Runtime::new()?, Runtime::new()?];
+    let started = Instant::now();
+    let a = scene::project(folder.path(), entities, &on_a)?;
+    let built = started.elapsed();
+    let ticket = Invite { role: Role::Editor }.run(&a, &target)?.ticket;
+    let b = Project::join(
+        &folder.path().join("b"),
+        &ticket,
+        scene::user(&folder.path().join("home-b"))?,
+        on_b.handle().clone(),
+    )?;
+    println!("({entities} entities took {built:.1?} to make, and {:.1?} to join)", started.elapsed() - built);
+
+    let ticket = Invite { role: Role::Player }.run(&b, &target)?.ticket.parse()?;
+    let options = LiveOptions {
+        ticket,
+        identity: Identity::generate(),
+        network: Network::Loopback,
+        following: Following::default(),
+    };
+    let player = on_player.block_on(Live::bind(options))?;
+    on_player.spawn({
+        let player = player.clone();
+        async move { player.run().await }
+    });
+    let mut changed = player.subscribe();
+    let mut reach = |revision: Revision| {
+        on_player.block_on(async {
+            while player.game().world.revision() != revision {
+                changed.changed().await?;
+            }
+            anyhow::Ok(())
+        })
+    };
+
+    let location = b.editor()?.locate(&target)?;
+    let (snapshot, mut feed) = b.editor()?.follow(location)?;
+    reach(snapshot.revision)?;
+    let (mut random, mut patches) = (fastrand::Rng::with_seed(1), Vec::new());
+    let samples = Samples::take(MOVES, |_| {
+        reach(scene::random_move(entities, &mut random)?.run(&a, &target)?.revision)?;
+        patches.push(feed.try_recv()?);
+        Ok(())
+    })?;
+    a.go_offline();
+    b.go_offline();
+
+    let sizes = patches.into_iter().map(|patch| Ok(FrameWriter::encode(&ToPlayer::Patch(patch))?.len()));
+    Ok((samples, sizes.collect::<Result<Vec<_>>>()?.into_iter().max().context("no patch arrived")?))
+}

@@ -1,0 +1,36 @@
+//! Weft's speed, as ratios to baselines that are timed in the same run.
+//!
+//! Give the names of the benchmarks to run, or none for all. The exit status is 1 if a target is missed.
+
+mod floor;
+mod live_edit;
+mod report;
+mod scene;
+mod stock;
+mod workspaces;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+
+use crate::report::Report;
+
+type Benchmark = fn(&mut Report) -> Result<()>;
+
+const BENCHMARKS: [(&str, Benchmark); 2] = [("edit", live_edit::run), ("workspaces", workspaces::run)];
+
+fn main() -> Result<ExitCode> {
+    let wanted: Vec<String> = std::env::args().skip(1).collect();
+    let names = BENCHMARKS.map(|(name, _)| name);
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        bail!("there is no benchmark {unknown:?}; the choices are {}", names.join(", "));
+    }
+    let mut report = Report::default();
+    for (name, run) in
+        BENCHMARKS.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))
+    {
+        println!("\n== {name}");
+        run(&mut report)?;
+    }
+    Ok(if report.missed_any() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}

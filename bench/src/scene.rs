@@ -1,0 +1,56 @@
+//! The scene that every benchmark uses: entities of eight registers each, in groups of a hundred.
+
+use std::{path::Path, sync::Arc};
+
+use anyhow::Result;
+use serde_json::json;
+use tokio::runtime::Runtime;
+use weft_core::{Project, Target, Template, User, commands::Command, transaction::Transaction};
+use weft_link::{Home, Network};
+
+pub(crate) const FIELDS: [&str; 8] = [
+    "Entity.name",
+    "Entity.place",
+    "Transform.translation",
+    "Transform.rotation",
+    "Transform.scale",
+    "RenderShape",
+    "RenderShape.shape",
+    "RenderShape.color",
+];
+const GROUP: usize = 100;
+
+pub(crate) fn user(home: &Path) -> Result<User> {
+    Ok(User { home: Home::open(home)?, network: Network::Loopback })
+}
+
+/// The first entity of each hundred is the parent of the rest.
+fn path(index: usize) -> String {
+    match index % GROUP {
+        0 => format!("/World/E{index}"),
+        member => format!("/World/E{}/E{index}", index - member),
+    }
+}
+
+pub(crate) fn project(folder: &Path, entities: usize, runtime: &Runtime) -> Result<Arc<Project>> {
+    let user = user(&folder.join("home"))?;
+    let project = Project::create(&folder.join("project"), Template::Empty, user, runtime.handle().clone())?;
+    let add = |index: usize| {
+        let transform = json!({ "translation": [index % 317, 0, index / 317], "rotation": [0, index % 360, 0], "scale": [1, 1, 1] });
+        let shape = json!({ "shape": "box", "color": [0.5, 0.5, 0.5] });
+        json!({ "op": "add", "path": path(index), "components": { "Transform": transform, "RenderShape": shape } })
+    };
+    for first in (0..entities).step_by(10_000) {
+        let ops: Vec<_> = (first..entities.min(first + 10_000)).map(add).collect();
+        Transaction::from_json(json!({ "ops": ops }))?.run(&project, &Target::default())?;
+    }
+    Ok(project)
+}
+
+/// Moves one entity that has no children.
+pub(crate) fn random_move(entities: usize, random: &mut fastrand::Rng) -> Result<Transaction> {
+    let entity = path(random.usize(..entities / GROUP) * GROUP + random.usize(1..GROUP));
+    let data = json!({ "translation": [random.f64(), random.f64(), random.f64()] });
+    let op = json!({ "op": "set", "entity": entity, "component": "Transform", "data": data });
+    Ok(Transaction::from_json(json!({ "label": "Move", "ops": [op] }))?)
+}

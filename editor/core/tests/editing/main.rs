@@ -1,0 +1,12 @@
+//! Editors in memory, joined by a simulated network: transactions in, scenes out.
+#![allow(clippy::unwrap_used)]
+
+mod comments;
+mod conflicts;
+mod history;
+mod oracle;
+mod simulation;
+mod team;
+mod undo;
+mod view;
+mod workspaces;

@@ -1,0 +1,288 @@
+//! Two to eight peers do random things over a network that delays, reorders, repeats, cuts and restarts.
+//!
+//! `WEFT_SEEDS=0..10000` runs other seeds than the usual ones.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    panic::catch_unwind,
+};
+
+use fastrand::Rng;
+use serde_json::{Value as Json, json};
+use weft_core::{ErrorCode, Feed, Location, Result, Settlement, Side, Way};
+use weft_doc::{ChangeHash, WorkspaceId};
+use weft_format::{
+    Scene, Snapshot,
+    schema::{ComponentId, FieldKind},
+};
+use weft_net::{Message, Session};
+use weft_runtime::World;
+
+use crate::{oracle::assert_nothing_vanished, team::*};
+
+const STEPS: usize = 120;
+
+#[test]
+fn peers_converge_and_nothing_vanishes() {
+    let range = std::env::var("WEFT_SEEDS").unwrap_or_else(|_| "0..300".to_owned());
+    let [first, end] = <[&str; 2]>::from(range.split_once("..").unwrap()).map(|number| number.parse::<u64>().unwrap());
+    let failing =
+        |half| (first..end).filter(move |seed| seed % 2 == half && catch_unwind(|| run(*seed)).is_err()).take(3);
+    let failed: Vec<u64> = std::thread::scope(|scope| {
+        let other = scope.spawn(|| failing(1).collect::<Vec<_>>());
+        failing(0).chain(std::iter::once_with(|| other.join().unwrap()).flatten()).collect()
+    });
+    assert!(failed.is_empty(), "these seeds fail: {failed:?}");
+}
+
+struct Simulation {
+    random: Rng,
+    peers: Vec<Peer>,
+    /// A running game on each peer.
+    followers: Vec<Follower>,
+    /// The end that each peer has of its link to another, with what is on its way from it.
+    ends: BTreeMap<(usize, usize), (Session, VecDeque<Message>)>,
+    acknowledged: Vec<ChangeHash>,
+}
+
+struct Follower {
+    location: Location,
+    world: World,
+    feed: Feed,
+}
+
+impl Follower {
+    fn new(peer: &mut Peer) -> Self {
+        let (location, mut world) = (peer.here(), World::default());
+        let (snapshot, feed) = peer.editor.follow(location).unwrap();
+        world.load(snapshot).unwrap();
+        Self { location, world, feed }
+    }
+
+    fn catch_up(&mut self, peer: &mut Peer) {
+        while let Ok(patch) = self.feed.try_recv() {
+            self.world.patch(&patch).unwrap();
+        }
+        if peer.editor.current() != self.location.workspace {
+            let (patch, feed) = peer.editor.cross(self.location, peer.editor.current()).unwrap();
+            self.world.patch(&patch).unwrap();
+            (self.feed, self.location.workspace) = (feed, peer.editor.current());
+        }
+    }
+}
+
+fn run(seed: u64) {
+    let mut random = Rng::with_seed(seed);
+    let mut peers = peers(random.usize(2..=8), seed);
+    peers[0].apply(["/World/A", "/World/B", "/World/C", "/World/A/D"].map(add));
+    let (first, rest) = peers.split_first_mut().unwrap();
+    rest.iter_mut().for_each(|peer| sync(first, peer));
+    let followers = peers.iter_mut().map(Follower::new).collect();
+
+    let mut simulation = Simulation { random, peers, followers, ends: BTreeMap::new(), acknowledged: Vec::new() };
+    for _ in 0..STEPS {
+        let index = simulation.random.usize(..simulation.peers.len());
+        match simulation.random.u8(..100) {
+            0..55 => simulation.act(index),
+            55..70 => simulation.connect(index),
+            70..76 => simulation.cut(index),
+            76..78 => simulation.restart(index),
+            _ => (0..simulation.random.usize(..40)).for_each(|_| simulation.deliver()),
+        }
+    }
+    simulation.finish();
+}
+
+impl Simulation {
+    fn act(&mut self, index: usize) {
+        let peer = &mut self.peers[index];
+        let before = peer.editor.change_count();
+        if let Err(error) = act(peer, &mut self.random) {
+            assert!(matches!(error.code, ErrorCode::Refused | ErrorCode::Conflicts), "{error}");
+            assert_eq!(peer.editor.change_count(), before, "a refusal changed something: {error}");
+        }
+        self.acknowledged.extend(peer.replica.lock().history().entries()[before..].iter().map(|entry| entry.hash));
+        self.followers[index].catch_up(peer);
+    }
+
+    fn connect(&mut self, from: usize) {
+        let to = self.random.usize(..self.peers.len());
+        if from != to && !self.ends.contains_key(&(from, to)) {
+            for (near, far) in [(from, to), (to, from)] {
+                self.ends.insert((near, far), (Session::new(&self.peers[near].replica.lock(), 0), VecDeque::new()));
+            }
+        }
+    }
+
+    fn cut(&mut self, peer: usize) {
+        self.ends.retain(|&(near, far), _| near != peer && far != peer);
+    }
+
+    fn restart(&mut self, index: usize) {
+        self.cut(index);
+        let mut peer = self.peers.remove(index).restart();
+        self.followers[index] = Follower::new(&mut peer);
+        self.peers.insert(index, peer);
+    }
+
+    /// Moves one message along one link: usually the oldest, sometimes a later one, sometimes twice.
+    fn deliver(&mut self) {
+        let Some((from, to)) = self.random.choice(self.ends.keys().copied()) else { return };
+        let (session, queue) = self.ends.get_mut(&(from, to)).unwrap();
+        while let Some(message) = session.next(&mut self.peers[from].replica.lock()).unwrap() {
+            queue.push_back(message);
+        }
+        let position = if self.random.u8(..8) == 0 { self.random.usize(..queue.len().max(1)) } else { 0 };
+        let message = if self.random.u8(..10) == 0 { queue.get(position).cloned() } else { queue.remove(position) };
+        let Some(message) = message else { return };
+
+        let peer = &mut self.peers[to];
+        let received = self.ends.get_mut(&(to, from)).unwrap().0.receive(&mut peer.replica.lock(), message);
+        if let Err(error) = received {
+            assert!(error.to_string().contains("has not arrived"), "{error}");
+            self.ends.retain(|&link, _| link != (from, to) && link != (to, from));
+        }
+        peer.editor.catch_up().unwrap();
+        self.followers[to].catch_up(peer);
+    }
+
+    fn finish(mut self) {
+        // Along a line and back, so that most changes arrive through peers that did not write them.
+        let count = self.peers.len();
+        for index in (1..count).chain((1..count - 1).rev()) {
+            let [left, right] = self.peers.get_disjoint_mut([index - 1, index]).unwrap();
+            sync(left, right);
+        }
+
+        let mut cooked = Vec::new();
+        for (mut peer, mut follower) in self.peers.into_iter().zip(self.followers) {
+            follower.catch_up(&mut peer);
+            assert!(self.acknowledged.iter().all(|change| peer.replica.lock().history().position(change).is_some()));
+            cooked.push((everything(&mut peer), follower, peer));
+        }
+        // Started anew, a peer cooks everything from its stored changes.
+        let (expected, _, last) = cooked.pop().unwrap();
+        let mut fresh = last.restart();
+        assert_same(&everything(&mut fresh), &expected, "a restart changed what a peer shows");
+        for (found, follower, _) in &cooked {
+            assert_same(found, &expected, "two peers differ");
+            assert_eq!(follower.world.snapshot(), fresh.editor.follow(follower.location).unwrap().0);
+        }
+        for workspace in workspaces(&fresh) {
+            assert_nothing_vanished(&mut fresh, workspace);
+        }
+    }
+}
+
+fn workspaces(peer: &Peer) -> Vec<WorkspaceId> {
+    peer.editor.workspaces().iter().map(|workspace| workspace.id.parse().unwrap()).collect()
+}
+
+/// Each workspace's revision and conflicts, and each scene's USD and cooked bytes.
+fn everything(peer: &mut Peer) -> Vec<Vec<u8>> {
+    let mut parts = Vec::new();
+    for workspace in workspaces(peer) {
+        parts.push(
+            json!([peer.editor.revision(workspace), peer.editor.conflicts(workspace).unwrap()]).to_string().into(),
+        );
+        for (scene, file) in peer.editor.catalog(workspace).unwrap().scenes() {
+            let scene = peer.editor.stage(Location { workspace, scene }).unwrap().scene();
+            let snapshot = scene.snapshot();
+            assert_valid_tree(scene, &snapshot);
+            parts.extend([file.into(), weft_usd::write_layer(scene).into(), postcard::to_stdvec(&snapshot).unwrap()]);
+        }
+    }
+    parts
+}
+
+fn assert_same(found: &[Vec<u8>], expected: &[Vec<u8>], complaint: &str) {
+    assert_eq!(found.len(), expected.len(), "{complaint}");
+    for (found, expected) in found.iter().zip(expected) {
+        assert!(
+            found == expected,
+            "{complaint}:\n{}\n{}",
+            String::from_utf8_lossy(found),
+            String::from_utf8_lossy(expected)
+        );
+    }
+}
+
+fn assert_valid_tree(scene: &Scene, snapshot: &Snapshot) {
+    assert_eq!(snapshot.entities.len(), scene.tree().len(), "an entity hangs from nothing");
+    for entity in &snapshot.entities {
+        assert_eq!(scene.tree().find(&scene.tree().path(entity.id)).unwrap(), entity.id, "two entities share a path");
+    }
+}
+
+fn act(peer: &mut Peer, random: &mut Rng) -> Result<()> {
+    let workspace = peer.editor.current();
+    let any_workspace = random.choice(workspaces(peer)).unwrap();
+    let scene = random.choice(peer.editor.catalog(workspace)?.scenes().into_keys()).unwrap();
+    let here = if random.bool() { peer.here() } else { Location { workspace, scene } };
+    let entities: Vec<String> = peer.editor.stage(here)?.scene().tree().walk(None).map(|it| it.0.to_string()).collect();
+    let any_change = |peer: &mut Peer, random: &mut Rng| {
+        let entry = random.choice(peer.editor.log(workspace, None, 0, 12)?.entries).unwrap();
+        peer.editor.find_change(&entry.id)
+    };
+    let name = format!("N{}", random.u8(..4));
+
+    match random.u8(..100) {
+        0..52 => {
+            let ops = (0..random.usize(1..=2)).map(|_| op(peer, here, &entities, random)).collect();
+            // The first op may have deleted what the second is about.
+            peer.try_apply(here, ops)
+                .or_else(|error| if error.code == ErrorCode::NotFound { Ok(()) } else { Err(error) })
+        }
+        52..62 => peer.editor.undo(workspace).map(drop),
+        62..67 => peer.editor.redo(workspace).map(drop),
+        67..72 => random.choice(peer.conflicts()).map_or(Ok(()), |conflict| {
+            peer.editor.resolve(workspace, &conflict.id, random.usize(..conflict.choices.len())).map(drop)
+        }),
+        72..76 => {
+            let at = random.bool().then(|| any_change(peer, random)).transpose()?;
+            peer.editor.new_workspace(&name, workspace, at).and_then(|made| peer.editor.switch(made))
+        }
+        76..81 => peer.editor.switch(any_workspace),
+        81..91 => {
+            let way = if random.u8(..3) == 0 { Way::Update } else { Way::Merge };
+            let take = random.choice([None, Some(Side::Ours), Some(Side::Theirs)]).unwrap();
+            peer.editor.merge(any_workspace, way, &Settlement { take, ..Settlement::default() }).map(drop)
+        }
+        91..93 => peer.editor.latest_merge(any_workspace).and_then(|merge| peer.editor.revert_merge(merge)).map(drop),
+        93..96 => {
+            let (at, entity) = (any_change(peer, random)?, random.choice(&entities).filter(|_| random.bool()));
+            peer.editor.restore(here, at, entity.map(String::as_str)).map(drop)
+        }
+        96 => peer.editor.new_scene(workspace, &name, random.bool().then_some(scene)).map(drop),
+        97 => peer.editor.delete_scene(here),
+        98 => peer.editor.set_main_scene(here),
+        _ => peer.editor.comment(here, None, [0.0; 3], &name).map(drop),
+    }
+}
+
+fn op(peer: &mut Peer, here: Location, entities: &[String], random: &mut Rng) -> Json {
+    let [entity, other] = [(); 2].map(|()| random.choice(entities).unwrap().as_str());
+    let component = random.choice([ComponentId::Transform, ComponentId::RenderShape, ComponentId::Light]).unwrap();
+    let field = random.choice(component.fields().take(3).collect::<Vec<_>>()).unwrap();
+    let name = ["A", "B", "a b", "箱"][random.usize(..4)];
+    match random.u8(..20) {
+        0..4 => {
+            add(&format!("{}/{name}", peer.editor.stage(here).unwrap().scene().tree().path(entity.parse().unwrap())))
+        }
+        4..10 => {
+            let level = f64::from(random.u8(1..=4)) / 4.0;
+            let value = match field.kind() {
+                FieldKind::Choice { options } => json!(random.choice(*options)),
+                FieldKind::Number { .. } => json!(level),
+                _ => json!([level, level, level]),
+            };
+            set(entity, &field.to_string(), value)
+        }
+        10..14 => reparent(entity, other),
+        14 => json!({ "op": "rename", "entity": entity, "name": name }),
+        15 | 16 => delete(entity),
+        17 => json!({ "op": "duplicate", "entity": entity }),
+        18 => json!({ "op": "clear", "entity": entity, "component": component.name() }),
+        _ => json!({ "op": "remove", "entity": entity, "component": component.name() }),
+    }
+}
