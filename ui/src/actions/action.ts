@@ -9,8 +9,10 @@ export interface Action {
   icon?: LucideIcon;
   /** Such as "Ctrl+Shift+D". Ctrl is Command on a Mac. */
   shortcut?: string;
-  /** Whether the shortcut works in a text field too. */
-  whileTyping?: boolean;
+  /** Works too, and is not shown. */
+  otherShortcut?: string;
+  /** Whether the shortcut works in a text field too: always, or in a property with nothing half typed. */
+  whileTyping?: true | "untouched";
   enabled?: () => boolean;
   checked?: () => boolean;
   run: () => unknown;

@@ -1,8 +1,9 @@
-import { CopyPlus, IndentDecrease, IndentIncrease, Pencil, Trash2 } from "lucide-preact";
+import { CopyPlus, IndentDecrease, IndentIncrease, Pencil, Redo2, Trash2, Undo2 } from "lucide-preact";
 import { send } from "../api/view";
 import { renaming, reparent, siblingAbove } from "../panels/outliner/rows";
+import { commenting } from "../state/comments";
 import { showPanel } from "../state/layout";
-import { canEdit, inspected, outline } from "../state/project";
+import { canEdit, inspected, lens, outline, status } from "../state/project";
 import type { Action } from "./action";
 
 const canEditSelection = () => canEdit.value && inspected.value.count > 0;
@@ -10,6 +11,30 @@ const canEditSelection = () => canEdit.value && inspected.value.count > 0;
 function grandparentPath(): string | undefined {
   return inspected.value.active?.parent?.replace(/\/[^/]*$/, "") || undefined;
 }
+
+function step(
+  type: "undo" | "redo",
+  verb: string,
+  icon: Action["icon"],
+  shortcut: string,
+  otherShortcut?: string,
+): Action {
+  return {
+    get label() {
+      const label = status.value?.[type];
+      return label ? `${verb} “${label}”` : verb;
+    },
+    icon,
+    shortcut,
+    otherShortcut,
+    whileTyping: "untouched",
+    enabled: () => canEdit.value && Boolean(status.value?.[type]),
+    run: () => send({ type }),
+  };
+}
+
+export const undo = step("undo", "Undo", Undo2, "Ctrl+Z");
+export const redo = step("redo", "Redo", Redo2, "Ctrl+Shift+Z", "Ctrl+Y");
 
 export const rename: Action = {
   label: "Rename",
@@ -60,4 +85,9 @@ export const moveOut: Action = {
   },
 };
 
-export const deselect: Action = { label: "Select nothing", shortcut: "Escape", run: () => send({ type: "cancel" }) };
+export const deselect: Action = {
+  label: "Select nothing",
+  shortcut: "Escape",
+  enabled: () => lens.value === null && commenting.value === null,
+  run: () => send({ type: "cancel" }),
+};

@@ -7,6 +7,7 @@ import { ProfileDialog } from "../dialogs/ProfileDialog";
 import { ShareDialog } from "../dialogs/ShareDialog";
 import { chooseModels } from "../state/importing";
 import { openDialog } from "../state/overlays";
+import { callHere } from "../state/place";
 import { canEdit, connected } from "../state/project";
 import { closeProject, enterProject, home } from "../state/session";
 import type { Action } from "./action";
@@ -44,7 +45,7 @@ export const play: Action = {
   shortcut: "Ctrl+P",
   whileTyping: true,
   enabled: () => connected.value,
-  run: () => call("play", {}),
+  run: () => callHere("play", {}),
 };
 
 export const share: Action = {

@@ -1,6 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { dialog } from "../state/overlays";
-import { perform, type Action } from "./action";
+import { isEnabled, perform, type Action } from "./action";
 
 function chord(event: KeyboardEvent): string {
   const modifiers = [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", event.shiftKey && "Shift"];
@@ -8,8 +8,10 @@ function chord(event: KeyboardEvent): string {
   return [...modifiers.filter(Boolean), key].join("+");
 }
 
-function isTyping({ target }: KeyboardEvent): boolean {
-  return target instanceof HTMLElement && target.matches("input:not([type=checkbox]), textarea, select");
+function isTyping({ target }: KeyboardEvent, { whileTyping }: Action): boolean {
+  if (whileTyping === true || !(target instanceof HTMLElement)) return false;
+  if (whileTyping === "untouched" && target.dataset.typed === "false") return false;
+  return target.matches("input:not([type=checkbox], [type=range]), textarea, select");
 }
 
 /** A control that handles a key itself keeps it from the shortcuts with `preventDefault`. */
@@ -17,8 +19,9 @@ export function useShortcuts(actions: Action[]) {
   useEffect(() => {
     function press(event: KeyboardEvent) {
       if (event.defaultPrevented || dialog.value) return;
-      const action = actions.find(({ shortcut }) => shortcut === chord(event));
-      if (!action || (isTyping(event) && !action.whileTyping)) return;
+      const bound = actions.filter(({ shortcut, otherShortcut }) => [shortcut, otherShortcut].includes(chord(event)));
+      const action = bound.find(isEnabled) ?? bound[0];
+      if (!action || isTyping(event, action)) return;
       event.preventDefault();
       if (!event.repeat) perform(action);
     }

@@ -21,8 +21,18 @@ async function post(path: string, body: BodyInit, type: string, signal?: AbortSi
   throw new ApiError(refusal?.error?.message ?? `Weft refused the request (${response.status}).`, response.status);
 }
 
-export function call<Name extends keyof Commands>(name: Name, input: Commands[Name]["input"]) {
-  return post(`/api/commands/${name}`, JSON.stringify(input), "application/json") as Promise<Commands[Name]["output"]>;
+/** What a command acts on. Else the copy's current workspace, and its main scene. */
+export interface Target {
+  workspace?: string;
+  scene?: string;
+}
+
+export function call<Name extends keyof Commands>(name: Name, input: Commands[Name]["input"], target: Target = {}) {
+  const query = new URLSearchParams();
+  if (target.workspace) query.set("workspace", target.workspace);
+  if (target.scene) query.set("scene", target.scene);
+  const address = `/api/commands/${name}?${query}`;
+  return post(address, JSON.stringify(input), "application/json") as Promise<Commands[Name]["output"]>;
 }
 
 /** Files of one batch land in one folder, so that a model finds its buffers and textures. Gives the file's path. */

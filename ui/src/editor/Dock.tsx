@@ -39,6 +39,7 @@ export function Dock({ side }: { side: Side }) {
               onKeyDown={(event) => switchTab(event, index)}
             >
               {panel.title}
+              {panel.count?.() ? <span class="count">{panel.count()}</span> : null}
             </button>
           ))}
         </div>

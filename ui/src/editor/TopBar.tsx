@@ -4,9 +4,12 @@ import { palette } from "../actions/registry";
 import { myRole, status } from "../state/project";
 import { Button, IconButton, performing } from "../widgets/Button";
 import { Logo } from "../widgets/Logo";
+import { InboxButton } from "./InboxButton";
 import { MenuBar } from "./MenuBar";
 import { People } from "./People";
+import { SceneSwitcher } from "./SceneSwitcher";
 import { SyncStatus } from "./SyncStatus";
+import { WorkspaceSwitcher } from "./WorkspaceSwitcher";
 
 export function TopBar() {
   return (
@@ -18,10 +21,13 @@ export function TopBar() {
       </div>
       <div class="topbar-middle">
         <h1 class="clip">{status.value?.project}</h1>
+        <WorkspaceSwitcher />
+        <SceneSwitcher />
         {myRole.value === "viewer" && <span class="badge">View only</span>}
         <SyncStatus />
       </div>
       <div class="topbar-end">
+        <InboxButton />
         <People />
         <Button icon={Play} data-tip="Run the game in a window that follows your edits" {...performing(play)}>
           Play

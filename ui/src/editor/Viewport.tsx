@@ -1,10 +1,15 @@
-import { MonitorOff, Unplug, X } from "lucide-preact";
+import { MessageCirclePlus, MonitorOff, Redo2, Undo2, Unplug, X } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
+import { tool } from "../actions/comment";
+import { redo, undo } from "../actions/edit";
+import { commenting } from "../state/comments";
 import { uploading } from "../state/importing";
 import { busy, connection, noViewport } from "../state/project";
 import { canvas, dropHint } from "../state/viewport";
-import { IconButton, Spinner } from "../widgets/Button";
+import { IconButton, performing, Spinner } from "../widgets/Button";
 import { EmptyState } from "../widgets/EmptyState";
+import { Banner } from "./Banner";
+import { CommentTool, Pins } from "./Pins";
 import { reportInput } from "./viewportInput";
 
 const CONTROLS = { "Right drag": "Orbit", "Middle drag": "Pan", Scroll: "Zoom", F: "Frame", Ctrl: "Snap" };
@@ -61,6 +66,22 @@ function DropHint() {
   );
 }
 
+function Tools() {
+  return (
+    <div class="tools" role="group" aria-label="Tools">
+      <IconButton icon={Undo2} label={undo.label} {...performing(undo)} />
+      <IconButton icon={Redo2} label={redo.label} {...performing(redo)} />
+      <hr />
+      <IconButton
+        icon={MessageCirclePlus}
+        label={tool.label}
+        aria-pressed={commenting.value !== null}
+        {...performing(tool)}
+      />
+    </div>
+  );
+}
+
 export function Viewport() {
   useLayoutEffect(() => reportInput(canvas.current!), []);
   return (
@@ -73,7 +94,11 @@ export function Viewport() {
         data-testid="viewport"
         data-frames="0"
       />
+      <Pins />
       <Overlay />
+      <CommentTool />
+      <Tools />
+      <Banner />
       <DropHint />
       <Progress />
     </div>

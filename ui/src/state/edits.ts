@@ -1,10 +1,26 @@
+import { call, type Target } from "../api/client";
 import type { EntityId, JsonValue, Op } from "../api/generated";
 import { send } from "../api/view";
 import { humanize } from "../lib/words";
+import { finishTyping, here } from "./place";
 import { expected, inspected } from "./project";
-import { notify } from "./toasts";
+import { notify, notifyError } from "./toasts";
 
+let placeLeft: Target | null = null;
+
+/** The view has been moved from elsewhere, such as the command line. What was being typed goes where it was meant. */
+export function finishTypingBehind() {
+  placeLeft = here();
+  finishTyping();
+  placeLeft = null;
+}
+
+/** Gives whether the edit is on its way to what the view shows. */
 export function apply(label: string, ...ops: Op[]): boolean {
+  if (placeLeft) {
+    call("apply", { label, ops }, placeLeft).catch(notifyError);
+    return false;
+  }
   const sent = send({ type: "apply", transaction: { label, ops } });
   if (!sent) notify("error", "That edit was not made, because the connection to Weft is lost.");
   return sent;

@@ -2,14 +2,18 @@ import { batch } from "@preact/signals";
 import { call } from "../api/client";
 import type { ViewEvent } from "../api/generated";
 import { connect, send } from "../api/view";
+import { badges, commenting, openThread, readThread } from "./comments";
+import { finishTypingBehind } from "./edits";
 import * as project from "./project";
 import { refreshHome } from "./session";
 import { notify, notifyError } from "./toasts";
 import { drawFrame, viewportPixel } from "./viewport";
+import { followWorkspaces } from "./workspaces";
 
 function take(event: ViewEvent) {
   switch (event.type) {
     case "status":
+      if (event.status.workspace !== project.workspaceName.value) finishTypingBehind();
       project.status.value = event.status;
       break;
     case "outline":
@@ -30,6 +34,20 @@ function take(event: ViewEvent) {
     case "busy":
       project.busy.value = event.task;
       break;
+    case "scenes":
+      project.scenes.value = event.scenes;
+      project.openScene.value = event.open;
+      break;
+    case "looking":
+      project.lens.value = event.lens;
+      break;
+    case "badges":
+      badges.value = event.badges;
+      break;
+    case "commented":
+      commenting.value = null;
+      readThread(event.thread);
+      break;
     case "noViewport":
       project.noViewport.value = event.reason;
       break;
@@ -42,9 +60,12 @@ function take(event: ViewEvent) {
 /** Mirrors the open project into `project`'s signals until the returned function is called. */
 export function followProject(): () => void {
   let following = true;
+  const stopWorkspaces = followWorkspaces();
   const disconnect = connect({
     opened() {
       project.connection.value = "open";
+      // Each connection is a new view, which starts in the main scene.
+      if (project.scene.value?.main === false) send({ type: "openScene", scene: project.scene.value.id });
       call("schema", {}).then(({ components }) => (project.schema.value = components), notifyError);
     },
     event: (event) => batch(() => take(event)),
@@ -60,6 +81,10 @@ export function followProject(): () => void {
   return () => {
     following = false;
     disconnect();
+    stopWorkspaces();
+    badges.value = [];
+    commenting.value = null;
+    openThread.value = null;
     project.forgetProject();
   };
 }

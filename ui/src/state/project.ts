@@ -1,14 +1,27 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { AssetReport, ComponentSchema, Inspected, Outline, StatusReport } from "../api/generated";
+import type {
+  AssetReport,
+  ComponentSchema,
+  Inspected,
+  LayerId,
+  Lens,
+  Outline,
+  SceneReport,
+  StatusReport,
+} from "../api/generated";
 
 const NO_ROWS: Outline = { total: 0, offset: 0, rows: [], focus: null };
-const NO_SELECTION: Inspected = { count: 0, active: null, explicit: [] };
+const NO_SELECTION: Inspected = { count: 0, active: null, explicit: [], conflicts: [] };
 
 export const connection = signal<"connecting" | "open" | "lost">("connecting");
 export const status = signal<StatusReport | null>(null);
 export const schema = signal<ComponentSchema[]>([]);
 export const outline = signal(NO_ROWS);
 export const assets = signal<AssetReport[]>([]);
+export const scenes = signal<SceneReport[]>([]);
+export const openScene = signal<LayerId | undefined>(undefined);
+/** Set while the view shows something other than the present. */
+export const lens = signal<Lens | null>(null);
 export const busy = signal<string | null>(null);
 export const noViewport = signal<string | null>(null);
 
@@ -19,7 +32,16 @@ export const inspected = computed(() => expected.value ?? reported.value);
 
 export const connected = computed(() => connection.value === "open");
 export const myRole = computed(() => status.value?.me.role ?? null);
-export const canEdit = computed(() => connected.value && (myRole.value === "owner" || myRole.value === "editor"));
+export const workspaceName = computed(() => status.value?.workspace);
+export const scene = computed(() => scenes.value.find(({ id }) => id === openScene.value));
+export const archived = computed(() => status.value?.archived === true);
+
+export const isEditor = computed(() => connected.value && (myRole.value === "owner" || myRole.value === "editor"));
+export const canComment = computed(() => isEditor.value || (connected.value && myRole.value === "viewer"));
+/** Whether the workspace takes changes from this person. */
+export const canWrite = computed(() => isEditor.value && !archived.value);
+/** Whether what is on screen can be edited. */
+export const canEdit = computed(() => canWrite.value && lens.value === null);
 
 export function forgetProject() {
   batch(() => {
@@ -27,6 +49,9 @@ export function forgetProject() {
     status.value = null;
     outline.value = NO_ROWS;
     assets.value = [];
+    scenes.value = [];
+    openScene.value = undefined;
+    lens.value = null;
     busy.value = null;
     noViewport.value = null;
     reported.value = NO_SELECTION;

@@ -19,6 +19,12 @@ export function DraftInput({ value, inputRef, onCommit, onDone, onStep, ...rest 
   const draft = useRef<string | null>(null);
   const [refused, setRefused] = useState(false);
 
+  /** The mark tells the rest of the page that there is something to commit. */
+  function setDraft(text: string | null) {
+    draft.current = text;
+    ref.current?.setAttribute("data-typed", String(text !== null));
+  }
+
   function showValue() {
     const input = ref.current;
     if (!input || draft.current !== null || input.value === value) return;
@@ -28,7 +34,7 @@ export function DraftInput({ value, inputRef, onCommit, onDone, onStep, ...rest 
   useLayoutEffect(showValue);
 
   function discard() {
-    draft.current = null;
+    setDraft(null);
     setRefused(false);
   }
 
@@ -68,7 +74,7 @@ export function DraftInput({ value, inputRef, onCommit, onDone, onStep, ...rest 
   }
 
   function type(event: { currentTarget: HTMLInputElement }) {
-    draft.current = event.currentTarget.value;
+    setDraft(event.currentTarget.value);
     setRefused(false);
   }
 
@@ -76,6 +82,7 @@ export function DraftInput({ value, inputRef, onCommit, onDone, onStep, ...rest 
     <input
       ref={ref}
       type="text"
+      data-typed="false"
       spellcheck={false}
       autocomplete="off"
       aria-invalid={refused}

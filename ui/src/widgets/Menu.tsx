@@ -37,19 +37,42 @@ function itemFor(key: string, items: HTMLElement[]): HTMLElement | undefined {
   return fromNext.find((item) => item.textContent?.toLowerCase().startsWith(key.toLowerCase()));
 }
 
+/** Arrows, Home, End and letters move among the buttons inside the element that listens. */
+export function moveFocus(event: KeyboardEvent) {
+  const items = (event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>("button:enabled");
+  const item = itemFor(event.key, [...items]);
+  if (item) event.preventDefault();
+  item?.focus();
+}
+
+export function ActionItem({ action, inMenu, onChosen }: { action: Action; inMenu?: boolean; onChosen?: () => void }) {
+  function choose() {
+    onChosen?.();
+    perform(action);
+  }
+
+  const role = action.checked ? "menuitemcheckbox" : "menuitem";
+  return (
+    <button
+      type="button"
+      class="item"
+      role={inMenu ? role : undefined}
+      aria-checked={action.checked?.()}
+      tabIndex={inMenu ? -1 : undefined}
+      disabled={!isEnabled(action)}
+      onPointerMove={(event) => event.currentTarget.closest(".popover") && event.currentTarget.focus()}
+      onClick={choose}
+    >
+      <ActionFace action={action} />
+    </button>
+  );
+}
+
 export function Menu({ label, anchor, groups, onClose, onSideways }: Props) {
   function press(event: KeyboardEvent) {
     if (event.key === "ArrowLeft") onSideways?.(-1);
     if (event.key === "ArrowRight") onSideways?.(1);
-    const items = (event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>("button:enabled");
-    const item = itemFor(event.key, [...items]);
-    if (item) event.preventDefault();
-    item?.focus();
-  }
-
-  function choose(action: Action) {
-    onClose();
-    perform(action);
+    moveFocus(event);
   }
 
   return (
@@ -58,19 +81,7 @@ export function Menu({ label, anchor, groups, onClose, onSideways }: Props) {
         <Fragment key={index}>
           {index > 0 && <hr />}
           {group.map((action, position) => (
-            <button
-              key={position}
-              type="button"
-              class="item"
-              role={action.checked ? "menuitemcheckbox" : "menuitem"}
-              aria-checked={action.checked?.()}
-              tabIndex={-1}
-              disabled={!isEnabled(action)}
-              onPointerMove={(event) => event.currentTarget.focus()}
-              onClick={() => choose(action)}
-            >
-              <ActionFace action={action} />
-            </button>
+            <ActionItem key={position} action={action} inMenu onChosen={onClose} />
           ))}
         </Fragment>
       ))}

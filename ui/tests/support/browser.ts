@@ -6,6 +6,7 @@ import { isDeepStrictEqual } from "node:util";
 import { chromium, type Browser, type Locator, type Page } from "playwright-core";
 
 const PATIENCE_MS = 30_000;
+const [WIDTH = 1280, HEIGHT = 720] = process.env.WEFT_WINDOW?.split("x").map(Number) ?? [];
 const POLL_MS = 50;
 const QUIET = [
   "--disable-background-networking",
@@ -28,7 +29,7 @@ function findChromium(): string {
 
 export async function newPage(): Promise<Page> {
   browser ??= chromium.launch({ executablePath: findChromium(), args: QUIET });
-  const context = await (await browser).newContext({ viewport: { width: 1200, height: 760 } });
+  const context = await (await browser).newContext({ viewport: { width: WIDTH, height: HEIGHT } });
   context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
   page.on("pageerror", (error) => pageErrors.push(error.message));
@@ -81,4 +82,20 @@ export async function dragRight(target: Locator, pixels: number) {
   await mouse.move(x, y);
   await mouse.down();
   await mouse.move(x + pixels, y, { steps: 5 });
+}
+
+export async function choose(page: Page, menu: string, item: string) {
+  await page.getByRole("menubar").getByRole("menuitem", { name: menu, exact: true }).click();
+  await page.getByRole("menu").getByRole("menuitem", { name: item, exact: true }).click();
+}
+
+export async function showTab(page: Page, name: string): Promise<Locator> {
+  await page.getByRole("tab", { name }).click();
+  return page.getByRole("tabpanel", { name });
+}
+
+/** Saves a picture for people to look at, if WEFT_SCREENSHOTS names a folder. */
+export async function screenshot(page: Page, name: string) {
+  const folder = process.env.WEFT_SCREENSHOTS;
+  if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
 }

@@ -8,8 +8,8 @@ import { createInterface } from "node:readline";
 import type { TestContext } from "node:test";
 import { promisify } from "node:util";
 import type { Page } from "playwright-core";
-import type { EntityReport, Op } from "../../src/api/generated";
-import { newPage } from "./browser";
+import type { EntityReport, JsonValue, Op, Role } from "../../src/api/generated";
+import { enter, field, newPage } from "./browser";
 
 function executable(): string {
   assert(process.env.WEFT_BIN, "Set WEFT_BIN to the folder that holds the weft executable.");
@@ -45,12 +45,21 @@ export class Person {
     await this.weft(["-C", this.project, "apply", "-"], JSON.stringify({ ops }));
   }
 
-  async entities(): Promise<EntityReport[]> {
-    return (await this.weft<{ entities: EntityReport[] }>(["-C", this.project, "inspect"])).entities;
+  async set(entity: string, component: string, data: Record<string, JsonValue>) {
+    await this.apply({ op: "set", entity, component, data });
   }
 
-  async entity(name: string): Promise<EntityReport | undefined> {
-    return (await this.entities()).find((entity) => entity.name === name);
+  /** Runs a command in the project. */
+  async run<Output>(...args: string[]): Promise<Output> {
+    return this.weft(["-C", this.project, ...args]);
+  }
+
+  async entities(...target: string[]): Promise<EntityReport[]> {
+    return (await this.run<{ entities: EntityReport[] }>(...target, "inspect")).entities;
+  }
+
+  async entity(name: string, ...target: string[]): Promise<EntityReport | undefined> {
+    return (await this.entities(...target)).find((entity) => entity.name === name);
   }
 
   /** Starts `weft serve`, and gives its address. */
@@ -77,12 +86,29 @@ export class Person {
 
   async openNewProject(template: "empty" | "starter" = "empty"): Promise<Page> {
     await this.weft(["new", this.project, "--template", template]);
+    return this.openProject();
+  }
+
+  async join(host: Person, role: Role = "editor") {
+    const { ticket } = await host.run<{ ticket: string }>("invite", "--role", role);
+    await this.weft(["join", ticket, this.project]);
+  }
+
+  async takeName(name: string) {
+    assert(this.page);
+    await this.page.getByRole("button", { name: "Your name and colour" }).click();
+    await enter(field(this.page, "Your name"), name);
+    await this.page.keyboard.press("Escape");
+  }
+
+  async openProject(): Promise<Page> {
     const page = await this.visit(await this.serve("-C", this.project));
     await page.getByRole("treeitem").first().waitFor();
     return page;
   }
 
   private async visit(url: string): Promise<Page> {
+    await this.page?.context().close();
     const page = await newPage();
     this.page = page;
     await page.goto(url);

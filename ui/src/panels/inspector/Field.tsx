@@ -5,6 +5,7 @@ import { humanize } from "../../lib/words";
 import { apply, setField } from "../../state/edits";
 import { inspected } from "../../state/project";
 import { IconButton } from "../../widgets/Button";
+import { ConflictBadge } from "../conflicts/InInspector";
 import { Control } from "./Control";
 
 export function Field({
@@ -19,12 +20,16 @@ export function Field({
   const entity = report.id;
   const label = humanize(field.name);
   const explicit = inspected.value.explicit.includes(`${component}.${field.name}`);
+  const conflict = inspected.value.conflicts.find((it) => it.field === `${component}.${field.name}`);
   const reset = () => apply(`Reset ${label.toLowerCase()}`, { op: "clear", entity, component, fields: [field.name] });
   return (
     <div class="property" role="group" aria-description={field.help} data-kind={field.kind.type}>
-      <span class="property-name clip" data-tip={field.help}>
-        {label}
-      </span>
+      <div class="property-name line">
+        <span class="clip" data-tip={field.help}>
+          {label}
+        </span>
+        {conflict && <ConflictBadge conflict={conflict} label={label} />}
+      </div>
       <Control
         kind={field.kind}
         label={label}

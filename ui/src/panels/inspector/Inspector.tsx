@@ -9,6 +9,7 @@ import { DraftInput } from "../../widgets/DraftInput";
 import { EmptyState } from "../../widgets/EmptyState";
 import { Menu } from "../../widgets/Menu";
 import { useOpener } from "../../widgets/useOpener";
+import { ConflictCard } from "../conflicts/InInspector";
 import { Section } from "./Section";
 
 function AddComponent({ entity }: { entity: EntityReport }) {
@@ -31,6 +32,8 @@ function AddComponent({ entity }: { entity: EntityReport }) {
 }
 
 function Entity({ entity, count }: { entity: EntityReport; count: number }) {
+  const hasRow = (field: string | null) => Boolean(field?.includes(".") && field.split(".")[0]! in entity.components);
+
   function commitName(text: string): boolean {
     const name = text.trim();
     if (name && name !== entity.name) rename(entity.id, name);
@@ -49,6 +52,11 @@ function Entity({ entity, count }: { entity: EntityReport; count: number }) {
         />
         <p class="clip hint">{count > 1 ? `${count} selected. Edits here change only this one.` : entity.path}</p>
       </header>
+      {inspected.value.conflicts
+        .filter((conflict) => !hasRow(conflict.field))
+        .map((conflict) => (
+          <ConflictCard key={conflict.id} conflict={conflict} />
+        ))}
       {schema.value
         .filter(({ name }) => name in entity.components)
         .map((component) => (

@@ -1,0 +1,41 @@
+import { computed } from "@preact/signals";
+import { call, type Target } from "../api/client";
+import type { Commands, EntityId, LayerId } from "../api/generated";
+import { send } from "../api/view";
+import { openScene, scene, workspaceName } from "./project";
+
+/** Changes when the view goes to another workspace or scene. */
+export const place = computed(() => JSON.stringify([workspaceName.value, openScene.value]));
+
+/** A lens may show a scene that the workspace lacks, which no command could find. */
+export function here(): Target {
+  return { workspace: workspaceName.value, scene: scene.value?.id };
+}
+
+/** Runs a command in the view's workspace and open scene. */
+export function callHere<Name extends keyof Commands>(name: Name, input: Commands[Name]["input"]) {
+  return call(name, input, here());
+}
+
+/** Leaving a field commits what was typed in it. */
+export function finishTyping() {
+  document.querySelector<HTMLElement>("[data-typed=true]")?.blur();
+}
+
+export function goToWorkspace(name: string) {
+  finishTyping();
+  send({ type: "switchWorkspace", name });
+}
+
+export function goToScene(scene: LayerId) {
+  finishTyping();
+  send({ type: "openScene", scene });
+}
+
+/** Selects and frames an entity, in whichever scene it is. */
+export function goTo({ scene, entity }: { scene: LayerId | null; entity: EntityId | null }) {
+  if (scene) goToScene(scene);
+  if (!entity) return;
+  send({ type: "select", entity, mode: "replace" });
+  send({ type: "frame" });
+}

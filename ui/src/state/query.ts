@@ -1,0 +1,67 @@
+import { computed, effect, signal, untracked } from "@preact/signals";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { messageOf } from "../api/client";
+import { place } from "./place";
+import { connected, status } from "./project";
+
+const REST_MS = 120;
+
+const nudges = signal(0);
+const news = computed(() => {
+  const report = connected.value ? status.value : null;
+  return report && [report.changes, report.inbox, nudges.value].join();
+});
+
+/** For what alters a list without being a change, as reading a comment does. */
+export function refetch() {
+  nudges.value++;
+}
+
+export interface Answer<Data> {
+  data?: Data;
+  error?: string;
+}
+
+/** Asks now and after every change, one request at a time, until the returned function is called. */
+export function watch<Data>(ask: () => Promise<Data>, take: (answer: Answer<Data>) => void): () => void {
+  let running = false;
+  let stale = false;
+  let stopped = false;
+
+  async function run() {
+    stale = true;
+    if (running) return;
+    running = true;
+    while (stale && !stopped) {
+      stale = false;
+      const answer = await ask().then(
+        (data) => ({ data }),
+        (error) => ({ error: messageOf(error) }),
+      );
+      if (!stopped) take(answer);
+      await new Promise((resolve) => setTimeout(resolve, REST_MS));
+    }
+    running = false;
+  }
+
+  const dispose = effect(() => {
+    if (news.value !== null) void untracked(run);
+  });
+  return () => {
+    stopped = true;
+    dispose();
+  };
+}
+
+/**
+ * Keeps the answer to `ask` fresh. An answer about another `subject`, or for a place that the view has left, is never
+ * given. One for another `page` stays until the next has come.
+ */
+export function useQuery<Data>(subject: string, ask: () => Promise<Data>, page = 0): Answer<Data> {
+  const key = place.value + subject;
+  const [held, setHeld] = useState<{ key: string; answer: Answer<Data> } | null>(null);
+  const latest = useRef(key);
+  latest.current = key;
+  useEffect(() => watch(ask, (answer) => latest.current === key && setHeld({ key, answer })), [key, page]);
+  return held?.key === key ? held.answer : {};
+}
