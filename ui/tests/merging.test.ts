@@ -99,6 +99,7 @@ test("two people branch, clash, review, merge and revert", async (context) => {
   await showTab(adas, "Inspector");
   await row(adas, "Old").waitFor();
   await showTab(adas, "Review");
+  await review.getByRole("button", { name: "Keep main", pressed: true }).waitFor();
   await review.getByRole("button", { name: "Keep paint" }).click();
   await button(adas, "Approve and merge").click();
   await eventually(() => colorOf(ada), [0, 0, 1]);
@@ -176,7 +177,7 @@ test("the keyboard undoes and redoes, and leaves half-typed text to the field", 
   const scale = valueOf(adas, "Scale X");
   await row(adas, "Jar").click();
   await enter(field(adas, "Scale X"), "4");
-  await button(adas, "Undo “Set scale”").waitFor();
+  await button(adas, "Undo “Set scale of Jar”").waitFor();
   for (const redo of ["Control+Shift+Z", "Control+Y"]) {
     await adas.keyboard.press("Control+Z");
     await eventually(scale, "1");
@@ -314,4 +315,36 @@ test("scenes are made, duplicated, renamed, made main and deleted", async (conte
   await adas.keyboard.press("Control+Z");
   await button(adas, "Scene: Lair").click();
   await adas.getByRole("menuitemcheckbox", { name: "Cave" }).waitFor();
+});
+
+test("a review leads into a scene that only the workspace has, and history reverts its merge", async (context) => {
+  const { ada, adas } = await alone(context);
+  const name = "a second level, with a much longer name than there is room for";
+  await choose(adas, "Workspace", "New workspace…");
+  await enter(field(adas, "Workspace name"), name);
+  await button(adas, `Workspace: ${name}`).waitFor();
+  await choose(adas, "Scene", "New scene…");
+  await enter(field(adas, "Scene name"), "Cave");
+  await button(adas, "Scene: Cave").waitFor();
+  await choose(adas, "Add", "Capsule");
+  await choose(adas, "Workspace", "Review changes");
+  await button(adas, "Capsule Added").waitFor();
+  await adas.getByRole("menuitem", { name: "View" }).click();
+  await adas.getByRole("menuitemcheckbox", { name: "Light theme" }).click();
+  await button(adas, "Merged").click();
+  await button(adas, "Back to the present").waitFor();
+  await screenshot(adas, "long-name");
+  await switchTo(adas, "main");
+
+  await button(adas, "Capsule Added").click();
+  await eventually(() => row(adas, "Capsule").getAttribute("aria-selected"), "true");
+  await button(adas, "Approve and merge").click();
+  await button(adas, "Revert merge").waitFor();
+  assert(await ada.entity("Capsule", "--scene", "Cave"));
+
+  const history = await showTab(adas, "History");
+  await history.getByRole("button", { name: /^Merge a second/ }).click();
+  await button(adas, "Revert this merge").click();
+  await history.getByText("Reverted", { exact: true }).waitFor();
+  await button(adas, "Scene: Main").waitFor();
 });

@@ -22,7 +22,17 @@ import { openDialog } from "../state/overlays";
 import { finishTyping, goToWorkspace, here } from "../state/place";
 import { archived, canWrite, connected, isEditor, workspaceName } from "../state/project";
 import { notify } from "../state/toasts";
-import { lastMerged, openReview, shownReview, workspace, workspaceNamed, workspaces } from "../state/workspaces";
+import {
+  chosenSides,
+  keyOf,
+  lastMerged,
+  mergeUnderway,
+  openReview,
+  shownReview,
+  workspace,
+  workspaceNamed,
+  workspaces,
+} from "../state/workspaces";
 import type { Action } from "./action";
 
 const hasParent = () => Boolean(workspace.value?.parent);
@@ -127,7 +137,7 @@ export const merge: Action = {
   },
   icon: GitMerge,
   enabled() {
-    if (!shownReview.value || !isEditor.value || !hasWorkToBring()) return false;
+    if (!shownReview.value || !isEditor.value || mergeUnderway.value || !hasWorkToBring()) return false;
     const { comparison, choices, way } = shownReview.value;
     const into = workspaceNamed(way === "merge" ? comparison.parent : comparison.workspace);
     return !into?.archived && comparison.conflicts.every(({ id }) => id in choices);
@@ -136,9 +146,16 @@ export const merge: Action = {
     if (!shownReview.value) return;
     const { workspace, way, choices, comparison } = shownReview.value;
     const { revision, parent } = comparison;
-    await call("mergeWorkspace", { way, settlement: { choices }, revision }, { workspace });
+    mergeUnderway.value = true;
+    try {
+      await call("mergeWorkspace", { way, settlement: { choices }, revision }, { workspace });
+    } finally {
+      mergeUnderway.value = false;
+    }
+    chosenSides.value = { ...chosenSides.value, [keyOf({ workspace, way })]: {} };
     stopLooking();
     if (way === "merge") lastMerged.value = workspace;
+    else openReview(workspace);
     notify(
       "info",
       way === "merge" ? `Merged ${workspace} into ${parent}.` : `${workspace} is up to date with ${parent}.`,

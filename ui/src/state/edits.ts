@@ -33,8 +33,9 @@ export function rename(entity: EntityId, name: string) {
 /** Shows the value at once: the field does not flick back, and a quick edit of Y builds on the edit of X. */
 export function setField(entity: EntityId, component: string, field: string, value: JsonValue) {
   const data = { [field]: value };
-  const sent = apply(`Set ${humanize(field).toLowerCase()}`, { op: "set", entity, component, data });
   const { active } = inspected.value;
+  const whose = active?.id === entity ? ` of ${active.name}` : "";
+  const sent = apply(`Set ${humanize(field).toLowerCase()}${whose}`, { op: "set", entity, component, data });
   if (!sent || active?.id !== entity) return;
   const components = { ...active.components, [component]: { ...active.components[component], ...data } };
   expected.value = { ...inspected.value, active: { ...active, components } };

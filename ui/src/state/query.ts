@@ -1,8 +1,8 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../api/client";
 import { place } from "./place";
-import { connected, status } from "./project";
+import { connected, status, workspaceName } from "./project";
 
 const REST_MS = 120;
 
@@ -54,14 +54,13 @@ export function watch<Data>(ask: () => Promise<Data>, take: (answer: Answer<Data
 }
 
 /**
- * Keeps the answer to `ask` fresh. An answer about another `subject`, or for a place that the view has left, is never
- * given. One for another `page` stays until the next has come.
+ * Keeps the answer to `ask` fresh. One that arrives for a place that the view has left is dropped. The last answer
+ * stays on show while another `page` or scene loads, but not for another `subject` or workspace.
  */
 export function useQuery<Data>(subject: string, ask: () => Promise<Data>, page = 0): Answer<Data> {
-  const key = place.value + subject;
+  const key = JSON.stringify([workspaceName.value, subject]);
+  const origin = place.value;
   const [held, setHeld] = useState<{ key: string; answer: Answer<Data> } | null>(null);
-  const latest = useRef(key);
-  latest.current = key;
-  useEffect(() => watch(ask, (answer) => latest.current === key && setHeld({ key, answer })), [key, page]);
+  useEffect(() => watch(ask, (answer) => place.value === origin && setHeld({ key, answer })), [key, origin, page]);
   return held?.key === key ? held.answer : {};
 }

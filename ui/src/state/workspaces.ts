@@ -18,6 +18,10 @@ export interface Subject {
 export const reviewing = signal<Subject | null>(null);
 /** What the review panel shows now, and the sides chosen in it. Null while it is closed or loading. */
 export const shownReview = signal<(Subject & { comparison: Comparison; choices: Record<string, Side> }) | null>(null);
+/** The sides chosen in each review, by `keyOf`. They outlast the panel, so that a look at the inspector loses none. */
+export const chosenSides = signal<Record<string, Record<string, Side>>>({});
+export const keyOf = ({ way, workspace }: Subject) => `${way} ${workspace}`;
+export const mergeUnderway = signal(false);
 /** The workspace merged last from this page. One that was never submitted has no review to say so. */
 export const lastMerged = signal<string | null>(null);
 
@@ -36,5 +40,6 @@ export function followWorkspaces(): () => void {
     workspaces.value = [];
     reviewing.value = null;
     lastMerged.value = null;
+    chosenSides.value = {};
   };
 }

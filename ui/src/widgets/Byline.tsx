@@ -12,7 +12,9 @@ export function Byline({ author, time }: { author: Person; time: number | null }
   return (
     <span class="byline">
       <Avatar person={author} />
-      <span class="clip">{author.name}</span>
+      <span class="clip" data-tip={author.name}>
+        {author.name}
+      </span>
       {time ? <time data-tip={new Date(time * 1000).toLocaleString()}>{ago(time, now.value / 1000)}</time> : null}
     </span>
   );

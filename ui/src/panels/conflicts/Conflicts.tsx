@@ -24,7 +24,9 @@ export function Conflicts() {
               <TriangleAlert class="warning" />
               <strong class="clip">{conflict.path}</strong>
             </span>
-            <span class="excerpt">{summaryOf(conflict)}</span>
+            <span class="summary clip" data-tip={conflict.summary}>
+              {summaryOf(conflict)}
+            </span>
           </button>
           <ConflictChoices conflict={conflict} />
         </li>

@@ -66,6 +66,7 @@ function Timeline({ entity }: { entity?: string }) {
           type="range"
           aria-label="Point in history"
           aria-valuetext={entries[back - skip]?.label ?? where}
+          style={{ "--share": `${(100 * (total - 1 - back)) / total}%` }}
           min={0}
           max={total}
           value={total - 1 - back}

@@ -1,6 +1,6 @@
 import { CircleCheck, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { isEnabled } from "../../actions/action";
 import { askForReview, hasWorkToBring, merge, requestChanges, revert } from "../../actions/workspace";
 import { call } from "../../api/client";
@@ -11,7 +11,7 @@ import { stopLooking } from "../../state/history";
 import { goTo } from "../../state/place";
 import { isEditor, lens, workspaceName } from "../../state/project";
 import { useQuery } from "../../state/query";
-import { shownReview, workspaceNamed, type Subject } from "../../state/workspaces";
+import { chosenSides, keyOf, mergeUnderway, shownReview, workspaceNamed, type Subject } from "../../state/workspaces";
 import { Button, performing } from "../../widgets/Button";
 import { EmptyState } from "../../widgets/EmptyState";
 import { Pending } from "../../widgets/Pending";
@@ -21,6 +21,7 @@ import { Differences } from "./Differences";
 
 const MOST_LISTED = 300;
 const SIDES: Side[] = ["ours", "theirs"];
+const NO_CHOICES: Record<string, Side> = {};
 
 type Stage = "before" | "after" | "merged";
 
@@ -79,7 +80,7 @@ function Verdicts({ report, into, open }: { report: WorkspaceReport; into: strin
       {workspaceNamed(into)?.archived && <p class="warning">Unarchive {into} first.</p>}
       {canSubmit && <Button onClick={() => askForReview(report.name)}>Submit for review</Button>}
       {isEnabled(requestChanges) && <Button {...performing(requestChanges)}>Ask for changes</Button>}
-      <Button primary {...performing(merge)}>
+      <Button primary busy={mergeUnderway.value} {...performing(merge)}>
         {merge.label}
       </Button>
     </footer>
@@ -95,7 +96,8 @@ interface Props {
 export function Comparing({ subject: { workspace, way }, report, children }: Props) {
   const parent = report.parent ?? "";
   const [into, from] = way === "merge" ? [parent, workspace] : [workspace, parent];
-  const [choices, setChoices] = useState<Record<string, Side>>({});
+  const key = keyOf({ workspace, way });
+  const choices = chosenSides.value[key] ?? NO_CHOICES;
   const { data: fresh, error } = useQuery("diff", () =>
     call("diffWorkspace", { way, limit: MOST_LISTED }, { workspace }),
   );
@@ -118,7 +120,7 @@ export function Comparing({ subject: { workspace, way }, report, children }: Pro
 
   function choose(ids: string[], side: Side) {
     const settled = { ...choices, ...Object.fromEntries(ids.map((id) => [id, side])) };
-    setChoices(settled);
+    chosenSides.value = { ...chosenSides.value, [key]: settled };
     if (stage === "merged") look("merged", settled);
   }
 

@@ -2,7 +2,7 @@ import { GitCompareArrows } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import { create } from "../../actions/workspace";
 import type { ReviewNote } from "../../api/generated";
-import { openReview, reviewing, workspace, workspaceNamed, workspaces } from "../../state/workspaces";
+import { keyOf, openReview, reviewing, workspace, workspaceNamed, workspaces } from "../../state/workspaces";
 import { Button, performing } from "../../widgets/Button";
 import { Byline } from "../../widgets/Byline";
 import { EmptyState } from "../../widgets/EmptyState";
@@ -46,7 +46,7 @@ export function Review() {
   const { name, parent, review } = report;
   const merging = subject.way === "merge";
   return (
-    <Comparing key={`${subject.way} ${name}`} subject={subject} report={report}>
+    <Comparing key={keyOf(subject)} subject={subject} report={report}>
       <div class="line">
         <Picker
           label="Workspace to review"
