@@ -29,7 +29,7 @@ pub(crate) fn run(report: &mut Report) -> Result<()> {
     }
 
     // As the editor does it: the durable choice, the view's world, what the UI is told, and what the renderer is.
-    let mut view = View::open(project.clone(), None)?;
+    let mut view = View::open(project.clone())?;
     view.input(ViewInput::Resize { width: 1280.0, height: 720.0, scale: 1.0 });
     view.picture();
     let switch = Samples::take(100, |index| {

@@ -120,6 +120,12 @@ impl Stage {
         self.hierarchy.is_deleted(entity)
     }
 
+    /// Whether a key is a field of a component that its entity lacks. A copy of the entity leaves those behind.
+    pub fn is_dormant(&self, key: &Key) -> bool {
+        let Some(Register::Entity(entity, _, EntityField::Field(field))) = Register::parse(key) else { return false };
+        self.scene.components(entity).is_some_and(|components| !components.has(field.component()))
+    }
+
     /// The descendants that show only while `entity` does.
     pub fn dependents(&self, entity: EntityId) -> Vec<EntityId> {
         let mut found: Vec<EntityId> = self.hierarchy.children(entity).collect();

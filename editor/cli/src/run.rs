@@ -32,7 +32,9 @@ impl Context {
     fn run(&self, action: Action) -> Result<()> {
         let output = self.output;
         // An editor's window is always in its copy's current workspace.
-        if matches!(action, Action::Edit { .. } | Action::Serve) && self.target.workspace.is_some() {
+        if matches!(action, Action::Edit { .. } | Action::Serve)
+            && (self.target.workspace.is_some() || self.target.scene.is_some())
+        {
             self.call(SwitchWorkspace {})?;
         }
         match action {

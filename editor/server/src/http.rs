@@ -154,11 +154,7 @@ fn upload_path(app: &App, Upload { batch, name }: &Upload) -> Result<PathBuf, Er
     Ok(parts.fold(uploads.insert(folder).path().to_owned(), |path, part| path.join(part)))
 }
 
-async fn view(
-    State(app): State<Arc<App>>,
-    Query(target): Query<Target>,
-    upgrade: WebSocketUpgrade,
-) -> Result<Response, Failure> {
+async fn view(State(app): State<Arc<App>>, upgrade: WebSocketUpgrade) -> Result<Response, Failure> {
     let project = app.project()?;
-    Ok(upgrade.on_upgrade(move |socket| socket::serve(app, project, target, socket)))
+    Ok(upgrade.on_upgrade(move |socket| socket::serve(app, project, socket)))
 }

@@ -9,7 +9,7 @@ use axum::extract::ws::{Message, WebSocket};
 use futures_util::{FutureExt, future::OptionFuture};
 use tokio::task::{JoinHandle, block_in_place, spawn_blocking};
 use weft_core::{
-    Project, Target,
+    Project,
     view::{Level, Picture, View, ViewEvent, ViewInput},
 };
 use weft_render::{RenderError, Renderer};
@@ -18,8 +18,8 @@ use crate::{app::App, render};
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
-pub(crate) async fn serve(app: Arc<App>, project: Arc<Project>, target: Target, mut socket: WebSocket) {
-    if let Err(error) = run(&app, project, &target, &mut socket).await {
+pub(crate) async fn serve(app: Arc<App>, project: Arc<Project>, mut socket: WebSocket) {
+    if let Err(error) = run(&app, project, &mut socket).await {
         let _ = send(&mut socket, &ViewEvent::Notice { level: Level::Error, message: error.to_string() }).await;
     }
 }
@@ -33,10 +33,10 @@ enum Painter {
     Broken,
 }
 
-async fn run(app: &App, project: Arc<Project>, target: &Target, socket: &mut WebSocket) -> Result<(), Failure> {
+async fn run(app: &App, project: Arc<Project>, socket: &mut WebSocket) -> Result<(), Failure> {
     let (mut changed, mut open) = (project.subscribe(), app.open.subscribe());
     let mut announcements = app.announcements.subscribe();
-    let mut view = block_in_place(|| View::open(project.clone(), target.scene.clone()))?;
+    let mut view = block_in_place(|| View::open(project.clone()))?;
     let mut painter = Painter::Idle(None);
     while open.borrow_and_update().as_ref().is_some_and(|open| Arc::ptr_eq(open, &project)) {
         for event in block_in_place(|| view.events())? {

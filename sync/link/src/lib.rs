@@ -22,7 +22,7 @@ pub use frames::{FrameReader, FrameWriter};
 pub use home::Home;
 pub use identity::{Identity, PersonId, ProjectId};
 pub use iroh::{Endpoint, EndpointAddr as Address, EndpointId as DeviceId, Signature, Watcher, endpoint::Connection};
-pub use link::{Denial, Greeting, Link, LinkError, Protocol};
+pub use link::{Denial, Greeting, Link, LinkError, Protocol, complaint};
 pub use process::{interrupted, log_to_stderr};
 pub use roster::{Member, Roster};
 pub use statement::{Profile, Role, Statement};

@@ -4,7 +4,7 @@ use std::{fmt::Display, io, time::Duration};
 
 use iroh::{
     Endpoint,
-    endpoint::{Connection, Incoming},
+    endpoint::{Connection, ConnectionError, Incoming},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tokio::time::timeout;
@@ -135,6 +135,16 @@ impl Link {
             }
         })
         .await
+    }
+}
+
+/// The reason that the other end gave for closing a connection, if it had a complaint.
+pub fn complaint(connection: &Connection) -> Option<String> {
+    match connection.close_reason()? {
+        ConnectionError::ApplicationClosed(close) if !close.reason.is_empty() => {
+            Some(String::from_utf8_lossy(&close.reason).into_owned())
+        }
+        _ => None,
     }
 }
 

@@ -6,14 +6,17 @@
 //!
 //! Nothing here knows about 3D.
 
+mod dialling;
 mod files;
+mod hub;
 mod node;
 mod peer;
 mod record;
 mod replica;
 mod session;
 
-pub use node::{Node, NodeOptions, Observer, PeerStatus};
+pub use hub::PeerStatus;
+pub use node::{Node, NodeOptions, Observer};
 pub use replica::{Replica, ReplicaError, SharedReplica};
 pub use session::{Message, Session};
 

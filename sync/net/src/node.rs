@@ -1,30 +1,22 @@
 //! Keeps a link to every copy of the project that can be reached.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::BTreeMap,
+    net::{Ipv4Addr, UdpSocket},
     sync::Arc,
     time::{Duration, SystemTime},
 };
 
-use blake3::Hash;
 use parking_lot::Mutex;
-use tokio::{
-    sync::watch,
-    task::{JoinSet, block_in_place},
-    time::{sleep, timeout},
-};
-use weft_link::{
-    Address, Denial, DeviceId, Endpoint, Greeting, Identity, Link, LinkError, Member, Network, PersonId, Protocol,
-    Role, Ticket, Watcher,
-};
+use tokio::{sync::watch, task::JoinSet, time::timeout};
+use weft_link::{Address, DeviceId, Identity, Link, LinkError, Network, Protocol, Ticket};
 
 use crate::{
-    Replica, Session, SharedReplica,
-    peer::{self, Peer, PeerError},
+    PeerStatus, Replica, ReplicaError, SharedReplica,
+    dialling::{accept, follow_roster},
+    hub::Hub,
 };
 
-const FIRST_RETRY: Duration = Duration::from_millis(250);
-const LAST_RETRY: Duration = Duration::from_secs(15);
 const CLOSING_TIME: Duration = Duration::from_secs(1);
 
 /// What a node tells the program around it.
@@ -46,41 +38,33 @@ pub struct NodeOptions {
     pub ticket: Option<Ticket>,
 }
 
-/// What is known of another copy since this node started.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct PeerStatus {
-    pub person: Option<PersonId>,
-    pub connected: bool,
-    /// Both hold the same changes, and no file is left to move between them.
-    pub level: bool,
-    /// Why the last link was refused or cut, when that was not simply a lost connection.
-    pub problem: Option<String>,
-    /// The last round of [`Node::sync`] in which the peer was level.
-    level_in: Option<u64>,
-    /// This copy lacked no file when it last heard from the peer.
-    nothing_missing: bool,
-    /// The last round in which dialling it failed.
-    failed_in: Option<u64>,
+impl NodeOptions {
+    /// Picks this copy's port and records it without going online, so that a copy of the folder which is made before
+    /// that can still find this one.
+    pub fn reserve_address(&self, replica: &mut Replica) -> Result<(), ReplicaError> {
+        let Ok(socket) = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|socket| socket.local_addr()) else {
+            return Ok(());
+        };
+        let device = self.identity.device_key(&self.copy).public();
+        replica.set_local_value(&port_name(device), &socket.port().to_le_bytes())?;
+        let address = Address::new(device).with_ip_addr(socket);
+        replica.update_roster(|roster| roster.set_address(&self.identity, address, unix_millis())).map(drop)
+    }
+}
+
+/// A copy of the folder has the same store, and must not take the original's port.
+fn port_name(device: DeviceId) -> String {
+    format!("port/{device}")
+}
+
+pub(crate) fn unix_millis() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
 }
 
 /// One copy's presence on the network. Its tasks end with it.
 pub struct Node {
     hub: Arc<Hub>,
     tasks: Mutex<JoinSet<()>>,
-}
-
-/// What a node's tasks share.
-pub(crate) struct Hub {
-    pub(crate) replica: SharedReplica,
-    pub(crate) observer: Box<dyn Observer>,
-    pub(crate) closing: watch::Sender<bool>,
-    options: NodeOptions,
-    endpoint: Endpoint,
-    links: Mutex<BTreeMap<DeviceId, Vec<Arc<Peer>>>>,
-    statuses: watch::Sender<BTreeMap<DeviceId, PeerStatus>>,
-    /// Rises with each call to [`Node::sync`], which also cuts short the wait before dialling again.
-    round: watch::Sender<u64>,
-    fetching: Mutex<HashSet<Hash>>,
 }
 
 impl Node {
@@ -91,7 +75,7 @@ impl Node {
         observer: impl Observer,
     ) -> Result<Self, LinkError> {
         let key = options.identity.device_key(&options.copy);
-        let port_name = format!("port/{}", key.public());
+        let port_name = port_name(key.public());
         let last_port = replica.lock().local_value(&port_name).ok().flatten();
         let last_port = last_port.and_then(|bytes| bytes.try_into().ok()).map_or(0, u16::from_le_bytes);
         let endpoint = options.network.bind(key, last_port, &[Protocol::Sync, Protocol::Live]).await?;
@@ -101,17 +85,7 @@ impl Node {
             tracing::warn!("cannot remember the port: {error}");
         }
 
-        let hub = Arc::new(Hub {
-            replica,
-            observer: Box::new(observer),
-            closing: watch::Sender::new(false),
-            options,
-            endpoint,
-            links: Mutex::default(),
-            statuses: watch::Sender::default(),
-            round: watch::Sender::new(0),
-            fetching: Mutex::default(),
-        });
+        let hub = Arc::new(Hub::new(replica, options, endpoint, observer));
         hub.announce();
         let mut tasks = JoinSet::new();
         tasks.spawn(accept(hub.clone()));
@@ -171,7 +145,7 @@ impl Node {
             let mut level = statuses.values().filter(|status| status.level_in >= round).peekable();
             let reached = level.peek().is_some();
             (one_is_enough && level.any(|status| status.nothing_missing))
-                || (all_done && (reached || statuses.values().all(refused)))
+                || (all_done && (reached || known.is_empty() || statuses.values().any(refused)))
         };
         let mut statuses = self.statuses();
         let mut traffic = hub.traffic();
@@ -195,214 +169,5 @@ impl Node {
         tasks.shutdown().await;
         // A dial that nobody answered would keep this waiting for seconds.
         let _ = timeout(CLOSING_TIME / 5, self.hub.endpoint.close()).await;
-    }
-}
-
-impl Hub {
-    /// Locks the replica without stalling other tasks while a large edit holds it.
-    pub(crate) fn with_replica<T>(&self, action: impl FnOnce(&mut Replica) -> T) -> T {
-        action(&mut self.replica.try_lock().unwrap_or_else(|| block_in_place(|| self.replica.lock())))
-    }
-
-    pub(crate) fn round(&self) -> u64 {
-        *self.round.borrow()
-    }
-
-    /// Counts the link as open until the result is dropped.
-    pub(crate) fn register(self: &Arc<Self>, peer: Arc<Peer>) -> impl Drop + use<> {
-        let device = peer.connection.remote_id();
-        let mut links = self.links.lock();
-        links.entry(device).or_default().push(peer.clone());
-        self.update(device, |status| (status.person, status.connected) = (Some(peer.member.id), true));
-        drop(links);
-
-        let hub = self.clone();
-        Deferred(Some(move || {
-            let mut links = hub.links.lock();
-            let open = links.entry(device).or_default();
-            open.retain(|other| !Arc::ptr_eq(other, &peer));
-            if open.is_empty() {
-                links.remove(&device);
-                hub.update(device, |status| (status.connected, status.level) = (false, false));
-            }
-        }))
-    }
-
-    /// Publishes how a link stands.
-    ///
-    /// A device has two links when both ends dialled at once, or when it restarted before the old link timed out.
-    /// The newest speaks for it. Once that is level, the end with the lower id closes the others.
-    pub(crate) fn report(&self, peer: &Arc<Peer>, session: &mut Session, replica: &Replica) {
-        let device = peer.connection.remote_id();
-        let links = self.links.lock();
-        let Some((newest, older)) = links.get(&device).and_then(|open| open.split_last()) else { return };
-        if !Arc::ptr_eq(newest, peer) {
-            return;
-        }
-        let level_in = session.level(replica);
-        if level_in.is_some() && self.endpoint.id() < device {
-            older.iter().for_each(|old| old.connection.close(0_u32.into(), b""));
-        }
-        self.update(device, |status| {
-            status.level = level_in.is_some();
-            status.level_in = status.level_in.max(level_in);
-            status.nothing_missing = replica.missing_files() == 0;
-            status.problem.take_if(|_| status.level);
-        });
-    }
-
-    /// Keeps other links from fetching the same file until the result is dropped.
-    pub(crate) fn claim_file(self: &Arc<Self>, hash: Hash) -> Option<impl Drop + use<>> {
-        let hub = self.clone();
-        self.fetching.lock().insert(hash).then(|| {
-            Deferred(Some(move || {
-                hub.fetching.lock().remove(&hash);
-                hub.peers().iter().for_each(|peer| peer.fetch.notify_one());
-            }))
-        })
-    }
-
-    fn peers(&self) -> Vec<Arc<Peer>> {
-        self.links.lock().values().flatten().cloned().collect()
-    }
-
-    fn traffic(&self) -> u64 {
-        let stats = self.peers().into_iter().map(|peer| peer.connection.stats());
-        stats.map(|stats| stats.udp_rx.bytes + stats.udp_tx.bytes).sum()
-    }
-
-    fn update(&self, device: DeviceId, edit: impl FnOnce(&mut PeerStatus)) {
-        self.statuses.send_if_modified(|statuses| {
-            let status = statuses.entry(device).or_default();
-            let before = status.clone();
-            edit(status);
-            *status != before
-        });
-    }
-
-    /// The other copies, from the ticket and then the roster.
-    fn addresses(&self) -> BTreeMap<DeviceId, Address> {
-        let invited = self.options.ticket.iter().flat_map(|ticket| ticket.peers()).cloned();
-        let listed: Vec<Address> =
-            self.with_replica(|replica| replica.roster().devices().map(|(_, address)| address.clone()).collect());
-        let others = invited.chain(listed).filter(|address| address.id != self.endpoint.id());
-        others.map(|address| (address.id, address)).collect()
-    }
-
-    /// Puts this copy's address in the roster, from where every peer learns it.
-    fn announce(&self) {
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
-        let set = |replica: &mut Replica| {
-            replica.update_roster(|roster| roster.set_address(&self.options.identity, self.endpoint.addr(), now))
-        };
-        if let Err(error) = self.with_replica(set) {
-            tracing::warn!("cannot record this copy's address: {error}");
-        }
-    }
-
-    fn greeting(&self) -> Greeting {
-        let NodeOptions { identity, ticket, .. } = &self.options;
-        self.with_replica(|replica| replica.roster().greeting(identity, self.endpoint.id(), ticket.as_ref()))
-    }
-
-    fn admit(&self, protocol: Protocol, greeting: Greeting, device: DeviceId) -> Result<Member, Denial> {
-        let admitted = self.with_replica(|replica| replica.update_roster(|roster| roster.admit(greeting, device)));
-        match admitted.map_err(|_| Denial::Unavailable)?? {
-            Member { role: Role::Player, .. } if protocol == Protocol::Sync => Err(Denial::PlayersOnlyPlay),
-            member => Ok(member),
-        }
-    }
-
-    async fn run_link(self: &Arc<Self>, link: Link) {
-        let device = link.connection.remote_id();
-        match peer::run(self.clone(), link).await {
-            Ok(()) | Err(PeerError::Link(LinkError::Lost(_))) => {}
-            Err(error) => {
-                tracing::warn!("closed the link to {}: {error}", device.fmt_short());
-                self.update(device, |status| status.problem = Some(error.to_string()));
-            }
-        }
-        // Any link that is left now speaks for the device.
-        self.peers().iter().for_each(|peer| peer.speak.notify_one());
-    }
-}
-
-async fn accept(hub: Arc<Hub>) {
-    let mut callers = JoinSet::new();
-    while let Some(incoming) = hub.endpoint.accept().await {
-        while callers.try_join_next().is_some() {}
-        let hub = hub.clone();
-        callers.spawn(async move {
-            let admit = |protocol, greeting, device| Ok((hub.admit(protocol, greeting, device)?, hub.greeting()));
-            match Link::accept(incoming, admit).await {
-                Ok(link) if link.protocol == Protocol::Live => hub.observer.player_connected(link),
-                Ok(link) => hub.run_link(link).await,
-                Err(LinkError::Lost(_) | LinkError::Unreachable) => {}
-                Err(error) => tracing::warn!("turned a caller away: {error}"),
-            }
-        });
-    }
-}
-
-/// Dials each copy as the roster learns of it, and keeps this copy's own entry true.
-async fn follow_roster(hub: Arc<Hub>) {
-    let mut dialers = JoinSet::new();
-    let mut dialled = HashSet::new();
-    let mut own_address = hub.endpoint.watch_addr();
-    let mut roster = hub.with_replica(|replica| replica.subscribe_to_roster());
-    loop {
-        hub.announce();
-        for device in hub.addresses().into_keys().filter(|&device| dialled.insert(device)) {
-            dialers.spawn(keep_linked(hub.clone(), device));
-        }
-        tokio::select! {
-            Ok(_) = own_address.updated() => {}
-            Ok(()) = roster.changed() => {}
-            else => return,
-        }
-    }
-}
-
-/// Both ends dial, so a copy that comes back at a new address is found as long as the other has kept its own.
-async fn keep_linked(hub: Arc<Hub>, device: DeviceId) {
-    let mut statuses = hub.statuses.subscribe();
-    let mut rounds = hub.round.subscribe();
-    let mut retry = FIRST_RETRY;
-    while statuses.wait_for(|all| all.get(&device).is_none_or(|status| !status.connected)).await.is_ok()
-        && !*hub.closing.borrow()
-        && let Some(address) = hub.addresses().remove(&device)
-    {
-        rounds.mark_unchanged();
-        let admit = |greeting, device| hub.admit(Protocol::Sync, greeting, device);
-        let endpoint = (&hub.endpoint, hub.options.network);
-        match Link::dial(endpoint, address, Protocol::Sync, &hub.greeting(), admit).await {
-            Ok(link) => {
-                hub.run_link(link).await;
-                if hub.statuses.borrow().get(&device).is_some_and(|status| status.problem.is_none()) {
-                    retry = FIRST_RETRY;
-                }
-            }
-            Err(error) => hub.update(device, |status| {
-                status.failed_in = Some(hub.round());
-                if matches!(error, LinkError::Denied(_) | LinkError::Version(_)) {
-                    status.problem = Some(error.to_string());
-                }
-            }),
-        }
-        tokio::select! {
-            () = sleep(retry) => retry = LAST_RETRY.min(retry * 2),
-            _ = rounds.changed() => {}
-        }
-    }
-}
-
-/// Runs a closure when dropped, which a cancelled task also does.
-struct Deferred<F: FnOnce()>(Option<F>);
-
-impl<F: FnOnce()> Drop for Deferred<F> {
-    fn drop(&mut self) {
-        if let Some(action) = self.0.take() {
-            action();
-        }
     }
 }

@@ -1,16 +1,19 @@
 //! Runs a [`Session`] over a link, and moves files beside it.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use blake3::Hash;
 use parking_lot::Mutex;
 use tokio::{
     sync::Notify,
     task::{JoinSet, block_in_place},
+    time::timeout,
 };
-use weft_link::{Connection, FrameReader, FrameWriter, Link, LinkError, Member, transfer};
+use weft_link::{Connection, FrameReader, FrameWriter, Link, LinkError, Member, complaint, transfer};
 
-use crate::{Message, Replica, ReplicaError, Session, node::Hub};
+use crate::{Message, Replica, ReplicaError, Session, hub::Hub};
+
+const FETCH_AGAIN: Duration = Duration::from_secs(10);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PeerError {
@@ -18,6 +21,8 @@ pub(crate) enum PeerError {
     Link(#[from] LinkError),
     #[error(transparent)]
     Replica(#[from] ReplicaError),
+    #[error("their copy says: {0}")]
+    Complaint(String),
 }
 
 /// A live link to another copy.
@@ -32,7 +37,7 @@ pub(crate) struct Peer {
     pub(crate) fetch: Notify,
 }
 
-/// Returns when the link ends, with the reason unless it was closed in good order.
+/// Returns when the link ends, with the reason if either end had a complaint.
 pub(crate) async fn run(hub: Arc<Hub>, link: Link) -> Result<(), PeerError> {
     let Link { member, connection, writer, reader, .. } = link;
     let session = Mutex::new(hub.with_replica(|replica| Session::new(replica, hub.round())));
@@ -45,9 +50,17 @@ pub(crate) async fn run(hub: Arc<Hub>, link: Link) -> Result<(), PeerError> {
     tasks.spawn(fetch_files(hub.clone(), peer.clone()));
     tasks.spawn(serve_files(hub.clone(), peer.clone()));
     let outcome = tasks.join_next().await.and_then(Result::ok).unwrap_or(Ok(()));
-    let reason = outcome.as_ref().err().map(ToString::to_string).unwrap_or_default();
-    peer.connection.close(0_u32.into(), reason.as_bytes());
-    outcome
+    match outcome {
+        Ok(()) | Err(PeerError::Link(LinkError::Lost(_))) => {
+            let complaint = complaint(&peer.connection);
+            peer.connection.close(0_u32.into(), b"");
+            complaint.map_or(Ok(()), |complaint| Err(PeerError::Complaint(complaint)))
+        }
+        Err(error) => {
+            peer.connection.close(0_u32.into(), error.to_string().as_bytes());
+            Err(error)
+        }
+    }
 }
 
 async fn listen(hub: Arc<Hub>, peer: Arc<Peer>, mut reader: FrameReader) -> Result<(), PeerError> {
@@ -105,7 +118,10 @@ async fn fetch_files(hub: Arc<Hub>, peer: Arc<Peer>) -> Result<(), PeerError> {
         let claim = |(hash, size): (Hash, u64)| Some((hub.claim_file(hash)?, hash, size));
         let next = hub.with_replica(|replica| peer.session.lock().fetchable(replica).find_map(claim));
         let Some((_claim, hash, size)) = next else {
-            peer.fetch.notified().await;
+            // A file that could not be had, say because a disk was full, is asked for again now and then.
+            if timeout(FETCH_AGAIN, peer.fetch.notified()).await.is_err() {
+                hub.with_replica(|_| peer.session.lock().forget_failed_fetches());
+            }
             continue;
         };
         match transfer::fetch(&peer.connection, hash, size, &blobs).await {

@@ -128,6 +128,11 @@ impl Session {
 
     pub(crate) fn ping(&mut self, number: u64) {
         self.ping_to_send = Some(number);
+        self.forget_failed_fetches();
+    }
+
+    pub(crate) fn forget_failed_fetches(&mut self) {
+        self.asked_in_vain.clear();
     }
 
     /// The latest ping that the peer has answered, if both now hold the same changes and no file is left to move.

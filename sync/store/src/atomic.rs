@@ -8,6 +8,9 @@ use std::{
 
 use tempfile::NamedTempFile;
 
+const PREFIX: &str = ".weft-";
+const SUFFIX: &str = ".tmp";
+
 /// Writes `contents` to `path` durably, making its folder if need be.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
     let mut file = temporary_in(path.parent().unwrap_or(Path::new(".")))?;
@@ -15,11 +18,20 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
     persist(file, path)
 }
 
+/// Removes the temporary files that a killed process left in `folder`. Nothing may be writing there meanwhile.
+pub fn remove_leftovers(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX)) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
 /// A hidden temporary file with the permissions that an ordinary new file would get.
 pub(crate) fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
     fs::create_dir_all(folder)?;
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".weft-").suffix(".tmp");
+    builder.prefix(PREFIX).suffix(SUFFIX);
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     builder.tempfile_in(folder)

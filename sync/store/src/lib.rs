@@ -6,6 +6,6 @@ mod atomic;
 mod blobs;
 mod log;
 
-pub use atomic::write_atomically;
+pub use atomic::{remove_leftovers, write_atomically};
 pub use blobs::{BlobWriter, Blobs};
 pub use log::{Store, StoreError};

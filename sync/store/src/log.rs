@@ -44,16 +44,18 @@ impl Store {
     pub fn open(path: &Path) -> Result<Self, StoreError> {
         let mut store = Self { path: Some(path.to_owned()), database: None };
         // The process that had it may have given up the project a moment before closing the file.
-        for _ in 0..100 {
+        let mut patience = 100;
+        loop {
             match store.database() {
-                Err(StoreError::Database(error)) if matches!(*error, redb::Error::DatabaseAlreadyOpen) => {
+                Err(StoreError::Database(error))
+                    if matches!(*error, redb::Error::DatabaseAlreadyOpen) && patience > 0 =>
+                {
+                    patience -= 1;
                     std::thread::sleep(std::time::Duration::from_millis(50));
                 }
-                _ => break,
+                outcome => return outcome.map(drop).map(|()| store),
             }
         }
-        store.database()?;
-        Ok(store)
     }
 
     /// A store that lasts as long as the value does.

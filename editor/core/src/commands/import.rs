@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use ts_rs::TS;
-use weft_doc::{Attachment, DocumentId};
+use weft_doc::Attachment;
 use weft_format::{Asset, AssetId, EntityId, Revision, SourceFile};
 use weft_import::{Cooked, Sources};
 use weft_stage::{AssetField, Register};
@@ -36,10 +36,10 @@ pub struct Imported {
 
 command!("import": Import => Imported, |Import { file, at }, project, target| {
     let location = project.editor()?.locate(target)?;
-    project.import(location, &file, |drafting, asset| match at {
-        Some(at) => match drafting.scene().tree().find(&at) {
+    project.import(location, &file, |drafting, asset| match &at {
+        Some(at) => match drafting.scene().tree().find(at) {
             Ok(parent) => drafting.place(asset, parent, None),
-            Err(_) => drafting.add_model(at, asset, None),
+            Err(_) => drafting.add_model(at.clone(), asset, None),
         },
         None => Ok(()),
     })
@@ -51,34 +51,41 @@ impl Project {
         &self,
         location: Location,
         file: &Path,
-        place: impl FnOnce(&mut Drafting<'_>, AssetId) -> Result<()>,
+        place: impl Fn(&mut Drafting<'_>, AssetId) -> Result<()>,
     ) -> Result<Imported> {
-        self.replica.lock().permit(self.user.home.identity().id(), DocumentId::CONTENT)?;
+        self.editor()?.check_writable(location.workspace)?;
         let sources = Sources::gather(file)?;
         let Cooked { model, mut warnings } = weft_import::cook(&sources)?;
-
-        // The bytes are durable before a change names them.
-        let blobs = self.replica.lock().blobs().clone();
-        let store = |(path, bytes): (String, Vec<u8>)| {
-            Ok(Attachment { hash: blobs.insert(&bytes)?, size: bytes.len() as u64, path })
+        let attach = |(path, bytes): &(String, Vec<u8>)| Attachment {
+            path: path.clone(),
+            hash: blake3::hash(bytes),
+            size: bytes.len() as u64,
         };
-        let attachments = sources.files.into_iter().map(store).collect::<Result<Vec<_>>>()?;
+        let attachments: Vec<Attachment> = sources.files.iter().map(attach).collect();
         let files = attachments.iter().map(|file| SourceFile { path: file.path.clone(), hash: file.hash }).collect();
-        let sources = Asset { path: file.display().to_string(), files };
-        self.library.insert(&sources, model);
+        let original = Asset { path: file.display().to_string(), files };
 
         let name = file.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
         let name = &name[..name.floor_char_boundary(MAX_NAME_BYTES)];
         let (mut asset, mut path) = (AssetId::default(), String::new());
-        let applied = self.editor()?.edit(location, format!("Import {name}"), |drafting| {
-            let same = drafting.scene().assets().iter().find(|(_, other)| other.files == sources.files);
+        let mut edit = |drafting: &mut Drafting<'_>| {
+            let same = drafting.scene().assets().iter().find(|(_, other)| other.files == original.files);
             asset = match same {
                 Some((&same, _)) => same,
                 None => drafting.add_asset(name, &attachments),
             };
-            path.extend(drafting.scene().assets().get(&asset).map(|asset| asset.path.as_str()));
+            path = drafting.scene().assets().get(&asset).map(|asset| asset.path.clone()).unwrap_or_default();
             place(drafting, asset)
-        })?;
+        };
+
+        // The bytes are durable before a change names them, and not stored at all if the change would be refused.
+        self.editor()?.rehearse(location, &mut edit)?;
+        let blobs = self.replica.lock().blobs().clone();
+        for (_, bytes) in &sources.files {
+            blobs.insert(bytes)?;
+        }
+        self.library.insert(&original, model);
+        let applied = self.editor()?.edit(location, format!("Import {name}"), edit)?;
         warnings.extend(applied.warnings);
         Ok(Imported { asset, path, entity: applied.added.first().copied(), revision: applied.revision, warnings })
     }

@@ -36,11 +36,14 @@ command!("newWorkspace": NewWorkspace => WorkspaceReport, |NewWorkspace { name, 
     })
 });
 
+/// If the target names a scene, the next view opens on it.
 #[derive(Serialize, Deserialize, TS)]
 pub struct SwitchWorkspace {}
 
 command!("switchWorkspace": SwitchWorkspace => WorkspaceReport, |_, project, target| {
-    let switched = project.at(target, |editor, at| editor.switch(at.workspace).and_then(|()| report(editor, at.workspace)));
+    let switched = project.at(target, |editor, at| {
+ if target.scene.is_some() { editor.remember_scene(at.scene)?; }
+ editor.switch(at.workspace).and_then(|()| report(editor, at.workspace)) });
     project.notify();
     switched
 });

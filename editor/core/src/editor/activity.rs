@@ -50,11 +50,10 @@ pub(super) struct Activity {
 
 impl Activity {
     pub(super) fn record(&mut self, history: &History, position: Position, change: &Change, note: &Note) {
+        // Only an ordinary edit is sure to be made with the entity in sight.
+        let in_sight = note.kind == Kind::Edit && !note.sweeping;
         let add = |latest: &mut Latest| {
-            // Only an ordinary edit is sure to be made with the entity in sight.
-            latest.retain(|earlier| {
-                *earlier != position && !(note.kind == Kind::Edit && history.precedes(*earlier, position))
-            });
+            latest.retain(|earlier| *earlier != position && !(in_sight && history.precedes(*earlier, position)));
             latest.push(position);
         };
         for write in &change.writes {
@@ -62,10 +61,11 @@ impl Activity {
             else {
                 continue;
             };
+            if is_deletion(register) {
+                self.deletions.entry(subject).or_default().retain(|earlier| !history.precedes(*earlier, position));
+            }
             if is_deletion(register) && write.value == Value::Bool(true) {
-                let latest = self.deletions.entry(subject).or_default();
-                latest.retain(|earlier| !history.precedes(*earlier, position));
-                latest.push(position);
+                self.deletions.entry(subject).or_default().push(position);
                 if matches!(note.kind, Kind::Undo | Kind::Redo) && note.from().is_none() {
                     self.blind.insert(position);
                 }
@@ -78,9 +78,12 @@ impl Activity {
         }
     }
 
-    /// Everything that was ever deleted, with the latest changes that did it.
+    /// Everything that is deleted on some side, with the changes that did it and have not been taken back.
     pub(super) fn deletions(&self) -> impl Iterator<Item = (Subject, &[Position])> {
-        self.deletions.iter().map(|(&subject, changes)| (subject, changes.as_slice()))
+        self.deletions
+            .iter()
+            .filter(|(_, changes)| !changes.is_empty())
+            .map(|(&subject, changes)| (subject, changes.as_slice()))
     }
 
     /// A change to `subject` that none of `deletions` was made in the knowledge of.

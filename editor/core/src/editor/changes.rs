@@ -20,7 +20,7 @@ impl Editor {
         self.check_writable(workspace)?;
         let document = &self.workspace(workspace)?.ledger.document;
         let writes = values.into_iter().map(|(key, value)| document.overwrite(key, value)).collect();
-        self.commit(workspace, &Note::new(label), writes)
+        self.commit(workspace, &Note { sweeping: true, ..Note::new(label) }, writes)
     }
 
     /// Makes one change to a workspace, unless there is nothing to write.

@@ -65,7 +65,7 @@ impl Editor {
         workspace != WorkspaceId::MAIN && *self.directory.get(&key(workspace, "archived")) == Value::Bool(true)
     }
 
-    pub(super) fn check_writable(&self, workspace: WorkspaceId) -> Result<()> {
+    pub(crate) fn check_writable(&self, workspace: WorkspaceId) -> Result<()> {
         self.replica.lock().permit(self.me(), DocumentId::CONTENT)?;
         if self.is_archived(workspace) {
             let name = self.workspace_name(workspace);

@@ -1,25 +1,18 @@
 //! Bringing one workspace's work into another.
-//!
-//! Automerge joins the two histories. On top of that, one change that follows both sides writes what Automerge
-//! cannot know: that a field which one side left equal to the base goes to the other side, which side a person chose
-//! in a conflict, and that merging again after a revert brings the reverted work back.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use weft_doc::{ChangeHash, Key, OpId, Value, Version, WorkspaceId, Write};
-use weft_format::{EntityId, Revision};
-use weft_stage::{EntityField, Register};
+use weft_doc::{ChangeHash, WorkspaceId};
+use weft_format::Revision;
 
 use super::{
     Editor, Note,
-    activity::{Subject, is_deletion},
-    components::presence_of,
-    conflicts::{Conflict, ConflictKind, Dispute, Remedy, with_presence},
-    describe::{Describer, Difference, field_name},
+    conflicts::Conflict,
+    describe::{Describer, Difference},
     note::Kind,
-    undo::{Transition, Undone},
+    undo::Undone,
 };
 use crate::{Error, ErrorCode, Result};
 
@@ -67,48 +60,11 @@ pub struct Comparison {
     pub conflicts: Vec<Conflict>,
 }
 
-pub(super) struct Plan {
-    pub(super) target: WorkspaceId,
-    source: WorkspaceId,
-    /// The position of the source's side among a conflict's choices.
-    source_side: usize,
-    fields: BTreeMap<Key, Field>,
-    disputes: Vec<Dispute>,
-    has_news: bool,
-}
-
-struct Field {
-    /// What the target shows now.
-    before: Value,
-    /// What it should show afterwards. In a conflict that is still open, the source's value.
-    after: Value,
-    /// What Automerge will hold once the histories are joined, the winner last.
-    joined: Vec<Version>,
-    /// The versions that the outcome stands in for. Others were in conflict before the merge, and stay so.
-    settles: Vec<OpId>,
-    /// It must be written even if Automerge would show the right value.
-    insist: bool,
-}
-
-/// One side of a merge, as it would be without its reverts of the other side.
-struct Party {
-    id: WorkspaceId,
-    heads: Vec<ChangeHash>,
-    /// What it has written that the other side has not seen.
-    keys: BTreeSet<Key>,
-    unreverted: BTreeMap<Key, Value>,
-}
-
 impl Editor {
     /// Changes nothing.
     pub fn compare(&mut self, workspace: WorkspaceId, way: Way) -> Result<Comparison> {
         let plan = self.plan(workspace, way)?;
-        let transition = |(key, field): (&Key, &Field)| Transition {
-            key: key.clone(),
-            before: field.before.clone(),
-            after: field.after.clone(),
-        };
-        let transitions: Vec<Transition> = plan.fields.iter().map(transition).collect();
+        let transitions = plan.transitions();
         let changes = Describer::of_open(self, &[plan.source, plan.target]).differences(&transitions);
         Ok(Comparison {
             workspace: self.workspace_name(workspace),
@@ -136,17 +92,12 @@ impl Editor {
             return Ok(None);
         }
 
-        let needs_writing = |field: &Field| {
-            let unsettled = field.joined.iter().any(|it| field.settles.contains(&it.op) && it.value != field.after);
-            field.insist || unsettled || field.joined.last().map_or(&Value::Null, |it| &it.value) != &field.after
-        };
-        let write = |(key, field): (Key, Field)| Write { key, value: field.after, replaces: field.settles.into() };
-        let writes = plan.fields.into_iter().filter(|(_, field)| needs_writing(field)).map(write).collect();
         let name = self.workspace_name(plan.source);
         let label = if way == Way::Merge { format!("Merge {name}") } else { format!("Update from {name}") };
         let approval = (way == Way::Merge).then(|| self.approval(workspace));
         let heads = self.workspaces[&plan.source].ledger.heads.clone();
-        self.commit_step(plan.target, &Note::new(label).merging(plan.source), &heads, writes, approval).map(Some)
+        self.commit_step(plan.target, &Note::new(label).merging(plan.source), &heads, plan.into_writes(), approval)
+            .map(Some)
     }
 
     /// Takes a merge out again, as a new change. What has been written over it since is left alone.
@@ -173,250 +124,5 @@ impl Editor {
 
     pub(super) fn is_reverted(&mut self, workspace: WorkspaceId, merge: ChangeHash) -> Result<bool> {
         Ok(self.workspace(workspace)?.journal.reverts.iter().any(|step| step.note.subject() == Some(merge)))
-    }
-
-    pub(super) fn plan(&mut self, workspace: WorkspaceId, way: Way) -> Result<Plan> {
-        let parent = self.parent_of(workspace)?;
-        let (target, source) = if way == Way::Merge { (parent, workspace) } else { (workspace, parent) };
-        let (ours, theirs) = (self.party(target, source)?, self.party(source, target)?);
-        let ids = [source, target];
-        let deletions = ours.keys.iter().filter(|key| Register::parse(key).is_some_and(is_deletion));
-        self.describer(&ids, theirs.keys.iter().chain(ours.unreverted.keys()).chain(deletions))?;
-
-        let has_news = !theirs.keys.is_empty() || !ours.unreverted.is_empty();
-        let source_side = usize::from(way == Way::Merge);
-        let mut plan = Plan { target, source, source_side, fields: BTreeMap::new(), disputes: Vec::new(), has_news };
-        let base = self.replica.lock().history().common_heads(&ours.heads, &theirs.heads);
-        let planner = Planner { editor: self, words: Describer::of_open(self, &ids), parties: [ours, theirs], base };
-        for key in planner.parties[1].keys.iter().chain(planner.parties[0].unreverted.keys()).collect::<BTreeSet<_>>() {
-            planner.merge_field(key, &mut plan);
-        }
-        planner.find_orphans(0, &mut plan);
-        planner.find_orphans(1, &mut plan);
-        Ok(plan)
-    }
-
-    fn party(&mut self, id: WorkspaceId, other: WorkspaceId) -> Result<Party> {
-        let other_heads = self.workspace(other)?.ledger.heads.clone();
-        let workspace = self.workspace(id)?;
-        let (heads, reverts) =
-            (workspace.ledger.heads.clone(), workspace.journal.reverts_of(other).rev().collect::<Vec<_>>());
-        let mut unreverted = BTreeMap::new();
-        for revert in reverts {
-            // Once the other side has seen a revert, it has answered it.
-            if self.leads_to(revert, &other_heads) {
-                continue;
-            }
-            for Transition { key, before, after } in self.transitions(id, revert)? {
-                if unreverted.get(&key).cloned().unwrap_or_else(|| self.workspaces[&id].ledger.document.get(&key))
-                    == after
-                {
-                    unreverted.insert(key, before);
-                }
-            }
-        }
-        Ok(Party { id, keys: self.keys_between(&other_heads, &heads)?, heads, unreverted })
-    }
-}
-
-impl Plan {
-    /// Writes the chosen sides into the plan, and returns the conflicts that are left.
-    pub(super) fn settle(&mut self, settlement: &Settlement) -> Vec<Dispute> {
-        let mut open = Vec::new();
-        for dispute in std::mem::take(&mut self.disputes) {
-            let Some(side) = settlement.choices.get(&dispute.id()).copied().or(settlement.take) else {
-                open.push(dispute);
-                continue;
-            };
-            for (key, value) in &dispute.options[usize::from(side == Side::Theirs)].values {
-                self.fields.entry(key.clone()).and_modify(|field| field.after = value.clone());
-            }
-        }
-        open
-    }
-
-    /// The values that the target would show, where they may differ from now.
-    pub(super) fn into_values(self) -> impl Iterator<Item = (Key, Value)> {
-        self.fields.into_iter().map(|(key, field)| (key, field.after))
-    }
-}
-
-struct Planner<'a> {
-    editor: &'a Editor,
-    words: Describer<'a>,
-    /// The target, and then the source.
-    parties: [Party; 2],
-    base: Vec<ChangeHash>,
-}
-
-impl Planner<'_> {
-    fn versions(&self, party: usize, key: &Key) -> Vec<Version> {
-        self.editor.workspaces[&self.parties[party].id].ledger.document.versions(key).into_vec()
-    }
-
-    fn value(&self, party: usize, key: &Key) -> Value {
-        let shown = || self.versions(party, key).pop().map(|version| version.value).unwrap_or_default();
-        self.parties[party].unreverted.get(key).cloned().unwrap_or_else(shown)
-    }
-
-    fn base_value(&self, key: &Key) -> Value {
-        let target = &self.editor.workspaces[&self.parties[0].id].ledger.document;
-        if self.parties[0].keys.contains(key) { target.get_at(key, &self.base) } else { target.get(key) }
-    }
-
-    fn field(&self, key: &Key, after: Value) -> Field {
-        let [ours, theirs] = [0, 1].map(|party| self.versions(party, key));
-        let replica = self.editor.replica.lock();
-        let history = replica.history();
-        // A version that the other side has seen and no longer holds has been replaced there.
-        let survives = |version: &&Version, other: &[Version], party: &Party| {
-            other.contains(version) || !history.source(version.op).is_some_and(|it| history.leads_to(it, &party.heads))
-        };
-        let mut joined: Vec<Version> =
-            ours.iter().filter(|it| survives(it, &theirs, &self.parties[1])).cloned().collect();
-        joined.extend(theirs.iter().filter(|it| !ours.contains(it) && survives(it, &ours, &self.parties[0])).cloned());
-        joined.sort_by_key(|version| version.op);
-        let shown = |version: &&Version| {
-            [&ours, &theirs].iter().any(|side| side.last().is_some_and(|it| it.value == version.value))
-        };
-        let settles = joined.iter().filter(shown).map(|version| version.op).collect();
-        Field {
-            before: ours.last().map(|it| it.value.clone()).unwrap_or_default(),
-            after,
-            joined,
-            settles,
-            insist: false,
-        }
-    }
-
-    fn merge_field(&self, key: &Key, plan: &mut Plan) {
-        let (ours, theirs) = (self.value(0, key), self.value(1, key));
-        let both_wrote = self.parties.iter().all(|party| party.keys.contains(key));
-        let base = both_wrote.then(|| self.base_value(key));
-        let register = Register::parse(key);
-        // A side that took the component off has changed its fields, even those that were not set before.
-        let removed = |party| {
-            let presence = register.and_then(presence_of).filter(|_| both_wrote);
-            presence.is_some_and(|key| self.value(party, &key).is_null() && !self.base_value(&key).is_null())
-        };
-        let untouched = |party, value: &Value| base.as_ref() == Some(value) && !removed(party);
-        let ours_stands = !self.parties[1].keys.contains(key) || untouched(1, &theirs);
-        let clash = !ours_stands && both_wrote && !untouched(0, &ours) && ours != theirs;
-
-        let mut field = self.field(key, if ours_stands { ours.clone() } else { theirs.clone() });
-        match register {
-            Some(register) if clash && (removed(0) || removed(1) || !self.words.same(register, &ours, &theirs)) => {
-                let summary = format!("{} was changed on both sides", field_name(register));
-                if let Some(presence) =
-                    presence_of(register).filter(|presence| !self.parties[1].keys.contains(presence))
-                {
-                    plan.fields
-                        .entry(presence.clone())
-                        .or_insert_with(|| self.field(&presence, self.value(0, &presence)));
-                }
-                plan.disputes.push(self.dispute(
-                    ConflictKind::Value,
-                    register,
-                    summary,
-                    [ours, theirs],
-                    plan.source_side,
-                ));
-            }
-            // This version cannot show the values, so both stay for one that can.
-            None if clash => {
-                (field.after, field.settles) =
-                    (field.joined.last().map(|it| it.value.clone()).unwrap_or_default(), Vec::new())
-            }
-            _ => {}
-        }
-        plan.fields.insert(key.clone(), field);
-    }
-
-    /// Finds what `deleter` deleted while the other side worked on it or inside it.
-    fn find_orphans(&self, deleter: usize, plan: &mut Plan) {
-        let worker = 1 - deleter;
-        let is_deleted = |party, key: &Key| self.value(party, key) == Value::Bool(true);
-        let registers =
-            |party: usize| self.parties[party].keys.iter().filter_map(|key| Some((key, Register::parse(key)?)));
-        let deleted: Vec<_> = registers(deleter)
-            .filter(|&(key, it)| is_deletion(it) && is_deleted(deleter, key) && !is_deleted(worker, key))
-            .collect();
-        if deleted.is_empty() {
-            return;
-        }
-        let mut work: BTreeMap<Subject, Vec<&Key>> = BTreeMap::new();
-        for (key, subject) in registers(worker).filter_map(|(key, register)| Some((key, Subject::of(register)?))) {
-            work.entry(subject).or_default().push(key);
-        }
-
-        for (key, register) in deleted {
-            let Some(subject) = Subject::of(register) else { continue };
-            let keys: Vec<&Key> =
-                self.lost_with(subject, deleter, &work).iter().flat_map(|it| &work[it]).copied().collect();
-            if keys.is_empty() || plan.fields.get(key).is_some_and(|field| field.after != Value::Bool(true)) {
-                continue;
-            }
-            // Writing the flag again says that the deletion was made in the knowledge of the work.
-            let field = plan.fields.entry(key.clone()).or_insert_with(|| self.field(key, Value::Bool(true)));
-            field.insist = true;
-            let matters = |key: &&&Key| {
-                self.value(worker, key) != self.base_value(key)
-                    && !(Register::parse(key).is_some_and(is_deletion) && is_deleted(worker, key))
-            };
-            if let Some(evidence) = keys.iter().find(matters)
-                && !plan.disputes.iter().any(|dispute| dispute.register == register)
-            {
-                let values = [0, 1].map(|party| self.value(party, key));
-                let summary = "It was deleted on one side, and worked on or inside on the other".to_owned();
-                let mut dispute = self.dispute(ConflictKind::Orphan, register, summary, values, plan.source_side);
-                let by = self.versions(worker, evidence).last().and_then(|version| self.editor.author_of(version.op));
-                dispute.options[if worker == 1 { plan.source_side } else { 1 - plan.source_side }].by = by;
-                plan.disputes.push(dispute);
-            }
-        }
-    }
-
-    /// Those of `work` that would be hidden along with `deleted`.
-    fn lost_with(&self, deleted: Subject, deleter: usize, work: &BTreeMap<Subject, Vec<&Key>>) -> Vec<Subject> {
-        let Some(root) = deleted.entity else {
-            return work.keys().copied().filter(|subject| subject.scene == deleted.scene).collect();
-        };
-        let stage = |party: usize| self.editor.workspaces[&self.parties[party].id].open_stage(deleted.scene);
-        let Some((deleters, workers)) = stage(deleter).zip(stage(1 - deleter)) else { return Vec::new() };
-        let moved_out = |entity: EntityId| {
-            let place = Register::Entity(entity, deleted.scene, EntityField::Place).key();
-            deleters.scene().tree().contains(entity) && self.parties[deleter].keys.contains(&place)
-        };
-        let inside =
-            workers.scene().tree().walk_where(Some(root), |entity| !moved_out(entity)).map(|(entity, _)| entity);
-        let inside =
-            inside.filter(|&entity| !moved_out(entity)).map(|entity| Subject { entity: Some(entity), ..deleted });
-        inside.filter(|subject| work.contains_key(subject)).collect()
-    }
-
-    /// `values` are the target's and the source's.
-    fn dispute(
-        &self,
-        kind: ConflictKind,
-        register: Register,
-        summary: String,
-        values: [Value; 2],
-        source_side: usize,
-    ) -> Dispute {
-        let key = register.key();
-        let remedy = |(party, value): (usize, Value)| Remedy {
-            label: self.words.label_unless_removed(
-                register,
-                &value,
-                presence_of(register).is_none_or(|it| !self.value(party, &it).is_null()),
-            ),
-            value: self.words.value(register, &value),
-            by: self.versions(party, &key).last().and_then(|version| self.editor.author_of(version.op)),
-            current: party == 0,
-            values: with_presence(register, value),
-        };
-        let mut options: Vec<Remedy> = values.into_iter().enumerate().map(remedy).collect();
-        options.swap(1, source_side);
-        Dispute { kind, register, thing: self.words.thing(register), summary, options }
     }
 }

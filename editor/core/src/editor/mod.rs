@@ -14,6 +14,7 @@ mod ledger;
 mod lens;
 mod merge;
 mod note;
+mod plan;
 mod reviews;
 mod scenes;
 mod table;
@@ -24,7 +25,7 @@ mod workspaces;
 use std::{collections::BTreeMap, time::SystemTime};
 
 use serde::{Deserialize, Serialize};
-use weft_doc::{Branch, DocumentId, WorkspaceId};
+use weft_doc::{Branch, DocumentId, Value, WorkspaceId};
 use weft_format::{LayerId, Revision, Snapshot, did_you_mean};
 use weft_link::{Identity, PersonId};
 use weft_net::SharedReplica;
@@ -49,10 +50,11 @@ pub use self::{
 };
 use crate::{
     Error, Result, Template,
-    transaction::{Applied, Drafting, Transaction},
+    transaction::{Applied, Draft, Drafting, Transaction},
 };
 
 const CURRENT_WORKSPACE: &str = "workspace";
+const LAST_SCENE: &str = "scene";
 
 /// The time and the randomness that an editor uses.
 pub struct Environment {
@@ -194,24 +196,27 @@ impl Editor {
     /// Makes a project's first change.
     pub fn start(&mut self, name: &str, template: Template) -> Result<()> {
         let (workspace, scene) = (WorkspaceId::MAIN, LayerId::default());
-        let seed = self.pen.environment.random.u64(..);
-        let mut drafting = self.workspace(workspace)?.draft(scene, seed);
-        drafting.write(vec![
-            (Register::ProjectName.key(), name.into()),
-            (Register::Scene(scene, SceneField::Name).key(), "Main".into()),
-            (Register::MainScene.key(), scene.to_string().as_str().into()),
-        ]);
-        drafting.run(&template.transaction()?)?;
-        let writes = drafting.finish().writes;
-        self.commit(workspace, &Note::new("Create the project").of_kind(Kind::Start), writes).map(drop)
+        let draft = self.rehearse(Location { workspace, scene }, |drafting| {
+            drafting.write(vec![
+                (Register::ProjectName.key(), name.into()),
+                (Register::Scene(scene, SceneField::Name).key(), "Main".into()),
+                (Register::MainScene.key(), Value::Text(scene.to_string())),
+            ]);
+            drafting.run(&template.transaction()?)
+        })?;
+        self.commit(workspace, &Note::new("Create the project").of_kind(Kind::Start), draft.writes).map(drop)
     }
 
-    /// What a transaction would do to the scene, without making a change.
-    pub(crate) fn preview(&mut self, location: Location, transaction: &Transaction) -> Result<Detour> {
+    /// What an edit would do to the scene, without making a change.
+    pub(crate) fn rehearse(
+        &mut self,
+        location: Location,
+        edit: impl FnOnce(&mut Drafting<'_>) -> Result<()>,
+    ) -> Result<Draft> {
         let seed = self.pen.environment.random.u64(..);
         let mut drafting = self.workspace(location.workspace)?.draft(location.scene, seed);
-        let outcome = drafting.run(transaction);
-        outcome.map(|()| drafting.finish().detour)
+        edit(&mut drafting)?;
+        Ok(drafting.finish())
     }
 
     pub(crate) fn edit(
@@ -221,10 +226,7 @@ impl Editor {
         edit: impl FnOnce(&mut Drafting<'_>) -> Result<()>,
     ) -> Result<Applied> {
         self.check_writable(location.workspace)?;
-        let seed = self.pen.environment.random.u64(..);
-        let mut drafting = self.workspace(location.workspace)?.draft(location.scene, seed);
-        edit(&mut drafting)?;
-        let draft = drafting.finish();
+        let draft = self.rehearse(location, edit)?;
         let revision = self.commit(location.workspace, &Note::new(label), draft.writes)?;
         Ok(Applied { revision, warnings: draft.warnings, added: draft.added })
     }

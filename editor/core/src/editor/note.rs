@@ -22,6 +22,9 @@ pub(crate) struct Note {
     /// Whether this change takes that workspace's work out, and does not bring it in.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) away: bool,
+    /// Whether Weft chose the registers, as in a restore, so that some may be of entities that were hidden.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) sweeping: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

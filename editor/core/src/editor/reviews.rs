@@ -72,6 +72,11 @@ impl Editor {
         remark(workspace, "verdict", self.round(workspace), ReviewState::Merged, "")
     }
 
+    /// What taking a merge out writes to hand the work back to whoever submitted it.
+    pub(super) fn reversal(&self, workspace: WorkspaceId) -> (Key, Value) {
+        remark(workspace, "verdict", self.round(workspace), ReviewState::ChangesRequested, "The merge was reverted.")
+    }
+
     pub(super) fn review(&self, workspace: WorkspaceId) -> Option<Review> {
         let (submission, submitted) = self.remark(workspace, "submission")?;
         let verdict = self.remark(workspace, "verdict").filter(|(verdict, _)| verdict.round >= submission.round);

@@ -6,7 +6,7 @@ use weft_doc::{Key, Value, WorkspaceId};
 use weft_format::LayerId;
 use weft_stage::{Register, SceneField, file_name};
 
-use super::{Editor, Location};
+use super::{Editor, LAST_SCENE, Location};
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -32,19 +32,33 @@ impl Editor {
         Ok(scenes)
     }
 
+    /// Where a new view starts: in the scene that this copy last opened, or else the main one.
+    pub(crate) fn starting_location(&mut self) -> Result<Location> {
+        let last = self.replica.lock().local_value(LAST_SCENE)?.and_then(|bytes| bytes.try_into().ok()).map(LayerId);
+        let (workspace, catalog) = (self.current, self.catalog(self.current)?);
+        let scene = last.filter(|last| catalog.scenes().contains_key(last)).unwrap_or_else(|| catalog.main_scene());
+        Ok(Location { workspace, scene })
+    }
+
+    pub(crate) fn remember_scene(&mut self, scene: LayerId) -> Result<()> {
+        Ok(self.replica.lock().set_local_value(LAST_SCENE, &scene.0)?)
+    }
+
     /// An empty scene, or a copy of `original` with all that is set in it.
     pub fn new_scene(&mut self, workspace: WorkspaceId, name: &str, original: Option<LayerId>) -> Result<LayerId> {
         let name = self.scene_name(workspace, name, None)?;
         let scene = LayerId(self.pen.environment.random.u32(1..).to_be_bytes());
         let mut values = vec![(Register::Scene(scene, SceneField::Name).key(), name.as_str().into())];
         if let Some(original) = original {
-            let tree = self.stage(Location { workspace, scene: original })?.scene().tree();
-            let (entities, layer) =
-                (tree.walk(None).map(|(entity, _)| entity).collect::<Vec<_>>(), original.to_string());
-            let document = &self.workspace(workspace)?.ledger.document;
-            let registers =
-                entities.iter().flat_map(|entity| document.subject(&entity.to_string()).collect::<Vec<_>>());
-            let set = registers.filter(|(key, value)| key.layer() == layer && !value.is_null());
+            let (stage, document) = self.workspace(workspace)?.stage_and_document(original);
+            let layer = original.to_string();
+            let registers = stage
+                .scene()
+                .tree()
+                .walk(None)
+                .flat_map(|(entity, _)| document.subject(&entity.to_string()).collect::<Vec<_>>());
+            let set =
+                registers.filter(|(key, value)| key.layer() == layer && !value.is_null() && !stage.is_dormant(key));
             values.extend(set.map(|(key, value)| (Key::new(key.subject(), scene, key.field()), value)));
         }
         self.write(workspace, format!("Add scene {name}"), values).map(|_| scene)

@@ -67,7 +67,9 @@ impl Editor {
         kept += spare_components_in_use(document, &mut values) + spare_assets_in_use(document, &mut values);
 
         let writes = values.into_iter().map(|(key, value)| document.overwrite(key, value)).collect();
-        self.commit_step(workspace, &note, &[], writes, None)?;
+        let merged = note.from().filter(|&source| self.parent_of(source) == Ok(workspace));
+        let verdict = merged.map(|source| if note.away { self.reversal(source) } else { self.approval(source) });
+        self.commit_step(workspace, &note, &[], writes, verdict)?;
         Ok(Undone { label: note.label, revision: self.revision(workspace), kept })
     }
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use tokio::sync::broadcast;
-use weft_doc::{Branch, Key, Value, WorkspaceId};
+use weft_doc::{Branch, Document, Key, Value, WorkspaceId};
 use weft_format::{Edit, LayerId, Patch};
 use weft_link::PersonId;
 use weft_net::SharedReplica;
@@ -114,6 +114,10 @@ impl Workspace {
 
     pub(super) fn stage(&mut self, scene: LayerId) -> &Stage {
         &open(&mut self.scenes, &self.ledger, scene).stage
+    }
+
+    pub(super) fn stage_and_document(&mut self, scene: LayerId) -> (&Stage, &Document) {
+        (&open(&mut self.scenes, &self.ledger, scene).stage, &self.ledger.document)
     }
 
     pub(super) fn open_stage(&self, scene: LayerId) -> Option<&Stage> {

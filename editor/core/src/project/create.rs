@@ -22,6 +22,7 @@ impl Project {
         let roster = Roster::found(user.home.identity(), environment.random.u128(..).to_le_bytes());
         Self::build(root, roster.project(), user, runtime, |folder, user, replica| {
             replica.lock().update_roster(|held| *held = roster)?;
+            user.node_options(folder, None).reserve_address(&mut replica.lock())?;
             let name = folder.root().file_name().unwrap_or_default().to_string_lossy();
             Editor::open(replica.clone(), user.home.identity().clone(), environment)?.start(&name, template)
         })

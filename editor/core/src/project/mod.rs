@@ -61,6 +61,11 @@ impl Project {
         let replica =
             Replica::open(folder.project_id()?, Store::open(&folder.history())?, Blobs::new(folder.originals()))?;
         folder.check_history(&replica)?;
+        for written in
+            [folder.root().join("Scenes"), folder.root().join("Assets"), folder.private(), folder.originals()]
+        {
+            weft_store::remove_leftovers(&written);
+        }
         Self::assemble(lock, Arc::new(Mutex::new(replica)), user, runtime)
     }
 

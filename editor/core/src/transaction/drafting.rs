@@ -90,7 +90,11 @@ impl<'a> Drafting<'a> {
         let (subject, layer) = (entity.to_string(), self.stage.layer().to_string());
         let pending = self.pending.range(Key::new(&subject, "", "")..).take_while(|(key, _)| key.subject() == subject);
         let pending = pending.map(|(key, pending)| (key.clone(), pending.write.value.clone()));
-        let in_layer = self.document.subject(&subject).chain(pending).filter(|(key, _)| key.layer() == layer);
+        let in_layer = self
+            .document
+            .subject(&subject)
+            .chain(pending)
+            .filter(|(key, _)| key.layer() == layer && !self.stage.is_dormant(key));
         let mut registers: BTreeMap<_, _> = in_layer.map(|(key, value)| (key.field().to_owned(), value)).collect();
         registers.retain(|_, value| !value.is_null());
         registers

@@ -9,7 +9,7 @@ use serde_json::{Map, Value as Json};
 use ts_rs::TS;
 use weft_format::{EntityId, Revision, did_you_mean};
 
-pub(crate) use self::drafting::Drafting;
+pub(crate) use self::drafting::{Draft, Drafting};
 pub(crate) use self::names::free_name;
 use crate::{Error, Result, from_json};
 
@@ -58,12 +58,6 @@ macro_rules! ops {
                         let message = format!("there is no op {name:?}{}", did_you_mean(name, [$($name),*]));
                         Err(Error::invalid(message).at(format_args!("{path}.op")))
                     }
-                }
-            }
-
-            fn verb(&self) -> &'static str {
-                match self {
-                    $(Self::$op(_) => stringify!($op),)*
                 }
             }
         }
@@ -160,6 +154,21 @@ pub struct Duplicate {
     pub name: Option<String>,
 }
 
+impl Op {
+    fn label(&self) -> String {
+        match self {
+            Self::Add(Add { path, .. }) => format!("Add {path}"),
+            Self::Set(Set { entity, component, .. }) => format!("Set {component} of {entity}"),
+            Self::Clear(Clear { entity, component, .. }) => format!("Reset {component} of {entity}"),
+            Self::Remove(Remove { entity, component }) => format!("Remove {component} from {entity}"),
+            Self::Reparent(Reparent { entity, parent }) => format!("Move {entity} under {parent}"),
+            Self::Rename(Rename { entity, name }) => format!("Rename {entity} to {name}"),
+            Self::Delete(Delete { entity }) => format!("Delete {entity}"),
+            Self::Duplicate(Duplicate { entity, .. }) => format!("Duplicate {entity}"),
+        }
+    }
+}
+
 impl Transaction {
     pub fn new(label: impl Into<String>, ops: impl IntoIterator<Item = impl Into<Op>>) -> Self {
         Self { label: Some(label.into()), ops: ops.into_iter().map(Into::into).collect() }
@@ -187,7 +196,7 @@ impl Transaction {
     pub(crate) fn label(&self) -> String {
         match (&self.label, self.ops.as_slice()) {
             (Some(label), _) if !label.trim().is_empty() => label.clone(),
-            (_, [op]) => op.verb().to_owned(),
+            (_, [op]) => op.label(),
             (_, ops) => format!("{} edits", ops.len()),
         }
     }

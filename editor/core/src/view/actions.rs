@@ -60,9 +60,11 @@ impl View {
     }
 
     pub(super) fn frame_scene(&mut self) {
-        self.camera.frame(self.world.bounds(None, &self.models), self.size.x / self.size.y);
-        // A bounding sphere leaves a wide margin around a level, which is mostly flat.
-        self.camera.dolly(-330.0);
+        let bounds = self.world.bounds(None, &self.models);
+        self.camera.frame(bounds, self.size.x / self.size.y);
+        // A bounding sphere leaves a wide margin around a flat level, and too little around one small thing.
+        let tallness = bounds.map_or(0.5, |bounds| (bounds.max.y - bounds.min.y) / (2.0 * bounds.radius()).max(1e-9));
+        self.camera.dolly(if tallness < 0.35 { -330.0 } else { 300.0 });
     }
 
     pub(super) fn undo(&mut self, step: fn(&mut Editor, WorkspaceId) -> Result<Undone>) -> Result<()> {

@@ -17,6 +17,7 @@ impl View {
         let project = self.project.clone();
         let mut editor = project.editor()?;
         let destination = self.destination(&mut editor)?;
+        self.is_writable = editor.check_writable(destination.workspace).is_ok();
         // A lens may show other workspaces, whose changes are not in this one's feed.
         let history = self.lens.as_ref().map(|_| editor.change_count());
         let lens_is_stale = std::mem::replace(&mut self.lens_history, history) != history;
@@ -94,7 +95,9 @@ impl View {
         let detour = match (&self.lens, &self.preview) {
             (Some(lens), _) => editor.look(self.location, lens).inspect_err(|_| self.lens = None)?,
             // A preview that no longer fits, say of something that a teammate has deleted, is refused when applied.
-            (None, Some(preview)) => editor.preview(self.location, preview).unwrap_or_default(),
+            (None, Some(preview)) => {
+                editor.rehearse(self.location, |it| it.run(preview)).map(|draft| draft.detour).unwrap_or_default()
+            }
             (None, None) => return Ok(()),
         };
         self.way_back = detour.back;

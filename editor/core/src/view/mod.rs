@@ -68,6 +68,8 @@ pub struct View {
     project: Arc<Project>,
     location: Location,
     wanted_scene: LayerId,
+    /// False for a viewer, and in an archived workspace.
+    is_writable: bool,
     world: World,
     feed: Feed,
     models: Models,
@@ -102,10 +104,10 @@ pub struct View {
 }
 
 impl View {
-    /// A view is always in the copy's current workspace. It starts in the main scene, unless `scene` names another.
-    pub fn open(project: Arc<Project>, scene: Option<String>) -> Result<Self> {
+    /// A view is always in the copy's current workspace.
+    pub fn open(project: Arc<Project>) -> Result<Self> {
         let mut editor = project.editor()?;
-        let location = editor.locate(&Target { workspace: None, scene })?;
+        let location = editor.starting_location()?;
         let (snapshot, feed) = editor.follow(location)?;
         drop(editor);
         let mut world = World::default();
@@ -114,6 +116,7 @@ impl View {
             project,
             location,
             wanted_scene: location.scene,
+            is_writable: false,
             world,
             feed,
             models: Models::new(),
@@ -232,7 +235,10 @@ impl View {
                     .at(&Target { workspace: Some(name), scene: None }, |editor, at| editor.switch(at.workspace))?;
                 self.project.notify();
             }
-            ViewInput::OpenScene { scene } => self.wanted_scene = scene,
+            ViewInput::OpenScene { scene } => {
+                self.wanted_scene = scene;
+                self.project.editor()?.remember_scene(scene)?;
+            }
             ViewInput::Look { lens } => self.set_lens(lens),
             ViewInput::Comment { text, at } => self.comment(&text, at)?,
             ViewInput::ShowComment { thread } => self.show_comment(&thread)?,
@@ -294,7 +300,11 @@ impl View {
     }
 
     fn gizmo(&self) -> Option<Gizmo> {
-        Gizmo::new(self.pivot().filter(|_| self.lens.is_none())?, &self.camera.viewpoint(), self.size)
+        Gizmo::new(
+            self.pivot().filter(|_| self.is_writable && self.lens.is_none())?,
+            &self.camera.viewpoint(),
+            self.size,
+        )
     }
 
     fn notice(&mut self, level: Level, message: String) {

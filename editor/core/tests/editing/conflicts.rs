@@ -154,6 +154,17 @@ fn case_5_a_child_added_to_a_deleted_group_is_listed_and_can_be_restored() {
 }
 
 #[test]
+fn a_restore_that_brushes_a_deleted_entity_does_not_unlist_the_work_on_it() {
+    let [mut a, mut b] = pair(["/World/X"]);
+    a.apply([delete("/World/X")]);
+    let (deleted, here) = (a.editor.name_version(WorkspaceId::MAIN, "deleted", None).unwrap(), a.here());
+    b.apply([shift("/World/X", 1)]);
+    only_conflict(&mut a, &mut b);
+    a.editor.restore(here, deleted, None).unwrap();
+    assert_eq!(only_conflict(&mut a, &mut b).kind, ConflictKind::Orphan);
+}
+
+#[test]
 fn deleting_what_one_has_seen_is_no_conflict() {
     let [mut a, mut b] = pair(["/World/Group"]);
     b.apply([add("/World/Group/New")]);

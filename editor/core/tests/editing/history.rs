@@ -17,7 +17,7 @@ fn the_log_says_who_did_what_in_the_same_order_for_everyone() {
     assert_eq!(json!(log(&mut a, None)), json!(log(&mut b, None)));
     let lines: Vec<String> =
         log(&mut a, Some(y)).iter().map(|it| format!("{}: {}", it.author.name, it.label)).collect();
-    assert_eq!(lines, [r#"B: Undo "Set""#, "B: Set", "A: 2 edits"]);
+    assert_eq!(lines, [r#"B: Undo "Set Transform of /World/Y""#, "B: Set Transform of /World/Y", "A: 2 edits"]);
 
     let change = a.editor.find_change(&log(&mut b, Some(y))[1].id).unwrap();
     assert_eq!(a.editor.show(MAIN, change).unwrap()[0].fields[0].after, json!([1, 0, 0]));

@@ -36,8 +36,27 @@ pub(crate) fn assert_nothing_vanished(peer: &mut Peer, workspace: WorkspaceId) {
         } else {
             judge.was_deleted_knowingly(entity)
         };
-        assert!(accounted_for, "{write:?} vanished from workspace {workspace}; the conflicts are {conflicts:#?}");
+        let lineage = [vec![entity], stage.written_ancestors(entity)].concat();
+        drop(replica);
+        assert!(accounted_for, "{write:?} vanished from workspace {workspace}:\n{}", story(peer, workspace, &lineage));
     }
+}
+
+/// The changes that bear on some entities, for working out a failure.
+fn story(peer: &Peer, workspace: WorkspaceId, entities: &[EntityId]) -> String {
+    let mut replica = peer.replica.lock();
+    let mut story = format!("the entity and its ancestors are {entities:?}\n");
+    for position in replica.history().between(&[], &replica.history().heads(Branch::content(workspace))) {
+        let change = replica.change(position).unwrap();
+        let follows: Vec<_> = change.deps().iter().filter_map(|hash| replica.history().position(hash)).collect();
+        story += &format!("{position} follows {follows:?}: {:.50}\n", change.message);
+        for write in
+            change.writes.iter().filter(|it| entities.iter().any(|entity| entity.to_string() == it.key.subject()))
+        {
+            story += &format!("    {} = {:.50}\n", write.key, format!("{:x?}", write.value));
+        }
+    }
+    story
 }
 
 fn standing(peer: &Peer, workspace: WorkspaceId) -> Vec<Standing> {

@@ -35,6 +35,11 @@ fn peers_converge_and_nothing_vanishes() {
     assert!(failed.is_empty(), "these seeds fail: {failed:?}");
 }
 
+#[test]
+fn seeds_that_once_failed() {
+    [654, 814, 1253, 1385, 1489, 1732].into_iter().for_each(run);
+}
+
 struct Simulation {
     random: Rng,
     peers: Vec<Peer>,

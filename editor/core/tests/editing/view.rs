@@ -33,7 +33,7 @@ impl Window {
         let user = User { home: Home::open(&folder.path().join("home")).unwrap(), network: Network::Loopback };
         let project =
             Project::create(&folder.path().join("game"), Template::Empty, user, runtime.handle().clone()).unwrap();
-        let view = View::open(project.clone(), None).unwrap();
+        let view = View::open(project.clone()).unwrap();
         let viewpoint = Viewpoint::framing(None, 1.0);
         let mut window = Self { view, project, state: Default::default(), viewpoint, _keep: (runtime, folder) };
         window.apply(None, add("/World/Box"));

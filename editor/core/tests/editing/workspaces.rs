@@ -216,4 +216,6 @@ fn a_review_goes_back_and_forth_through_the_inboxes() {
     assert_eq!(state(&mut a, &mut b).0, ReviewState::Open);
     merge(&mut a, &mut b, branch, None).unwrap();
     assert_eq!(state(&mut a, &mut b), (ReviewState::Merged, None, None));
+    a.undo();
+    assert_eq!(state(&mut a, &mut b).0, ReviewState::ChangesRequested);
 }

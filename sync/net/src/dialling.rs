@@ -1,0 +1,80 @@
+//! Answering callers, and calling every copy that the roster knows of.
+
+use std::{collections::HashSet, sync::Arc, time::Duration};
+
+use tokio::{task::JoinSet, time::sleep};
+use weft_link::{DeviceId, Link, LinkError, Protocol, Watcher};
+
+use crate::hub::Hub;
+
+const FIRST_RETRY: Duration = Duration::from_millis(250);
+const LAST_RETRY: Duration = Duration::from_secs(15);
+
+pub(crate) async fn accept(hub: Arc<Hub>) {
+    let mut callers = JoinSet::new();
+    while let Some(incoming) = hub.endpoint.accept().await {
+        while callers.try_join_next().is_some() {}
+        let hub = hub.clone();
+        callers.spawn(async move {
+            let admit = |protocol, greeting, device| Ok((hub.admit(protocol, greeting, device)?, hub.greeting()));
+            match Link::accept(incoming, admit).await {
+                Ok(link) if link.protocol == Protocol::Live => hub.observer.player_connected(link),
+                Ok(link) => hub.run_link(link).await,
+                Err(LinkError::Lost(_) | LinkError::Unreachable) => {}
+                Err(error) => tracing::warn!("turned a caller away: {error}"),
+            }
+        });
+    }
+}
+
+/// Dials each copy as the roster learns of it, and keeps this copy's own entry true.
+pub(crate) async fn follow_roster(hub: Arc<Hub>) {
+    let mut dialers = JoinSet::new();
+    let mut dialled = HashSet::new();
+    let mut own_address = hub.endpoint.watch_addr();
+    let mut roster = hub.with_replica(|replica| replica.subscribe_to_roster());
+    loop {
+        hub.announce();
+        for device in hub.addresses().into_keys().filter(|&device| dialled.insert(device)) {
+            dialers.spawn(keep_linked(hub.clone(), device));
+        }
+        tokio::select! {
+            Ok(_) = own_address.updated() => {}
+            Ok(()) = roster.changed() => {}
+            else => return,
+        }
+    }
+}
+
+/// Both ends dial, so a copy that comes back at a new address is found as long as the other has kept its own.
+async fn keep_linked(hub: Arc<Hub>, device: DeviceId) {
+    let mut statuses = hub.statuses.subscribe();
+    let mut rounds = hub.round.subscribe();
+    let mut retry = FIRST_RETRY;
+    while statuses.wait_for(|all| all.get(&device).is_none_or(|status| !status.connected)).await.is_ok()
+        && !*hub.closing.borrow()
+        && let Some(address) = hub.addresses().remove(&device)
+    {
+        rounds.mark_unchanged();
+        let admit = |greeting, device| hub.admit(Protocol::Sync, greeting, device);
+        let endpoint = (&hub.endpoint, hub.options.network);
+        match Link::dial(endpoint, address, Protocol::Sync, &hub.greeting(), admit).await {
+            Ok(link) => {
+                hub.run_link(link).await;
+                if hub.statuses.borrow().get(&device).is_some_and(|status| status.problem.is_none()) {
+                    retry = FIRST_RETRY;
+                }
+            }
+            Err(error) => hub.update(device, |status| {
+                status.failed_in = Some(hub.round());
+                if matches!(error, LinkError::Denied(_) | LinkError::Version(_)) {
+                    status.problem = Some(error.to_string());
+                }
+            }),
+        }
+        tokio::select! {
+            () = sleep(retry) => retry = LAST_RETRY.min(retry * 2),
+            _ = rounds.changed() => {}
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! What a journey needs from the machine that it runs on.
+
+use std::{
+    env,
+    io::{self, Write},
+    path::PathBuf,
+    process::Command,
+    sync::LazyLock,
+    thread,
+};
+
+use super::Project;
+
+/// One of Weft's executables, which Cargo puts two folders above a test's.
+pub(crate) fn executable(name: &str) -> PathBuf {
+    let path = env::current_exe().unwrap().ancestors().nth(2).unwrap().join(name);
+    assert!(path.is_file(), "{} is missing; run `cargo build --workspace` first", path.display());
+    path
+}
+
+/// Returns `found`, and announces the skip if it is false.
+pub(crate) fn is_there(what: &str, found: bool) -> bool {
+    if !found {
+        assert!(env::var_os("WEFT_TEST_ALL").is_none(), "{what} is missing, and WEFT_TEST_ALL is set");
+        // Unlike `eprintln!`, this gets past the test runner's capture.
+        let _ = writeln!(io::stderr(), "skipped: {} needs {what}", thread::current().name().unwrap_or("a journey"));
+    }
+    found
+}
+
+pub(crate) fn has_tools(names: &[&str]) -> bool {
+    let path = env::var_os("PATH").unwrap_or_default();
+    names.iter().all(|name| is_there(name, env::split_paths(&path).any(|folder| folder.join(name).is_file())))
+}
+
+pub(crate) fn has_graphics() -> bool {
+    static FOUND: LazyLock<bool> = LazyLock::new(|| {
+        let output = Project::empty().run(&["render", "-o", "probe.png", "--size", "8x8"]);
+        !String::from_utf8_lossy(&output.stdout).contains(r#""code":"graphics""#)
+    });
+    is_there("a graphics driver", *FOUND)
+}
+
+pub(crate) fn succeeds(command: &mut Command) -> bool {
+    command.output().is_ok_and(|output| output.status.success())
+}
+
+pub(crate) fn seeded_random() -> fastrand::Rng {
+    let seed: u64 = env::var("WEFT_TEST_SEED").map_or(1, |seed| seed.parse().expect("WEFT_TEST_SEED is a number"));
+    println!("WEFT_TEST_SEED={seed}");
+    fastrand::Rng::with_seed(seed)
+}

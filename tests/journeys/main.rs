@@ -1,0 +1,23 @@
+//! Journeys through the real executables, which know nothing of Weft's crates.
+//!
+//! Everything stays on loopback and in temporary folders. A journey that lacks a tool says so and passes, unless
+//! `WEFT_TEST_ALL` is set. `WEFT_TEST_SEED` varies the random ones, and `WEFT_TEST_PYTHON` names a Python that has
+//! usd-core.
+
+#![cfg(unix)]
+#![allow(clippy::unwrap_used)]
+
+mod api;
+mod bad_input;
+mod command_line;
+mod desktop;
+mod full_disk;
+mod harness;
+mod kills;
+mod layers;
+mod main_loop;
+mod merging;
+mod replication;
+mod teamwork;
+mod transactions;
+mod usd;
