@@ -69,7 +69,7 @@ fn a_workspace_is_reviewed_merged_and_reverted_while_a_player_stays_in_main() {
     let playing = |x: f64| {
         eventually("the player shows main", || {
             same(b.query(&player)?["entities"][1]["world"]["translation"][0].clone(), x)
-        })
+        });
     };
 
     b.json(&["workspace", "new", "idea", "--switch"]);

@@ -24,10 +24,13 @@ pub(crate) async fn serve(app: Arc<App>, project: Arc<Project>, mut socket: WebS
     }
 }
 
+/// The renderer, handed back with its frame.
+type Drawn = Result<(Box<Renderer>, Vec<u8>), RenderError>;
+
 enum Painter {
     /// With no renderer until the first frame is wanted.
     Idle(Option<Box<Renderer>>),
-    Drawing(JoinHandle<Result<(Box<Renderer>, Vec<u8>), RenderError>>),
+    Drawing(JoinHandle<Drawn>),
     /// The frame is on its way to the screen.
     Sent(Box<Renderer>),
     Broken,
@@ -92,7 +95,7 @@ impl Painter {
 }
 
 /// The frame is its width and height as little-endian 32-bit numbers, and then its RGBA pixels.
-fn draw(renderer: Option<Box<Renderer>>, picture: &Picture) -> Result<(Box<Renderer>, Vec<u8>), RenderError> {
+fn draw(renderer: Option<Box<Renderer>>, picture: &Picture) -> Drawn {
     let mut renderer = renderer.map_or_else(|| render::renderer().map(Box::new), Ok)?;
     renderer.update(&picture.models, &picture.changes);
     let frame = renderer.render(&picture.setting.viewpoint, &picture.setting.overlay, picture.setting.size)?;

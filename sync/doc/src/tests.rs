@@ -140,25 +140,25 @@ fn a_subject_lists_only_its_own_registers() {
     let (mut log, mut ada) = (Log::default(), Writer::new(1));
     let neighbour =
         (0..).map(|n| format!("a{n}")).find(|name| register::map_of(name) == register::map_of("a")).unwrap();
-    ada.write(&mut log, &[("a/0/x", true_()), ("a/1/y", true_()), (&format!("{neighbour}/0/x"), true_())]);
+    ada.write(
+        &mut log,
+        &[("a/0/x", Value::Bool(true)), ("a/1/y", Value::Bool(true)), (&format!("{neighbour}/0/x"), Value::Bool(true))],
+    );
     let keys: Vec<Key> = ada.document.subject("a").map(|(key, _)| key).collect();
     assert_eq!(keys, ["a/0/x".into(), "a/1/y".into()]);
-}
-
-fn true_() -> Value {
-    Value::Bool(true)
 }
 
 #[test]
 fn changes_that_do_not_fit_their_ancestors_are_refused() {
     let (mut log, mut ada, mut bo) = (Log::default(), Writer::new(1), Writer::new(2));
-    ada.write(&mut log, &[("a/0/x", true_()), ("a/0/y", true_())]);
-    bo.write(&mut log, &[("a/0/x", true_())]);
+    ada.write(&mut log, &[("a/0/x", Value::Bool(true)), ("a/0/y", Value::Bool(true))]);
+    bo.write(&mut log, &[("a/0/x", Value::Bool(true))]);
     let concurrent = bo.document.versions(&"a/0/x".into())[0].op;
     let other_key = ada.document.versions(&"a/0/y".into())[0].op;
     let unknown = ChangeHash([9; 32]);
 
-    let cases: [(&dyn Fn(&mut Draft), Refusal); 9] = [
+    type Damage<'a> = &'a dyn Fn(&mut Draft);
+    let cases: [(Damage<'_>, Refusal); 9] = [
         (&|draft| draft.deps.push(unknown), Refusal::MissingDependency(unknown)),
         (&|draft| draft.deps.clear(), Refusal::ForeignDependency),
         (&|draft| draft.actor = bo.actor, Refusal::ForeignActor),

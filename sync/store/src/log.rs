@@ -117,8 +117,9 @@ impl Store {
 
     fn write(&mut self, edit: impl FnOnce(&WriteTransaction) -> Result<(), redb::Error>) -> Result<(), StoreError> {
         let commit = |database: &Database| {
-            let mut transaction = database.begin_write()?;
-            transaction.set_quick_repair(true);
+            // Quick repair stays off. It would double the cost of every commit to save one pass over the file after
+            // a crash, and opening a project reads the whole log anyway.
+            let transaction = database.begin_write()?;
             edit(&transaction)?;
             Ok::<_, redb::Error>(transaction.commit()?)
         };

@@ -221,8 +221,8 @@ impl Planner<'_> {
             }
             // This version cannot show the values, so both stay for one that can.
             None if clash => {
-                (field.after, field.settles) =
-                    (field.joined.last().map(|it| it.value.clone()).unwrap_or_default(), Vec::new())
+                field.after = field.joined.last().map(|it| it.value.clone()).unwrap_or_default();
+                field.settles.clear();
             }
             _ => {}
         }

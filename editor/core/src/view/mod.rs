@@ -250,10 +250,9 @@ impl View {
     fn load_models(&mut self) {
         for (&id, asset) in self.world.assets() {
             match self.project.library.poll(asset) {
-                Some(Ok(model)) => {
-                    if self.models.insert(id, model.clone()).is_none_or(|old| !Arc::ptr_eq(&old, &model)) {
-                        self.drawn = None;
-                    }
+                Some(Ok(model)) if self.models.get(&id).is_none_or(|old| !Arc::ptr_eq(old, &model)) => {
+                    self.models.insert(id, model);
+                    self.drawn = None;
                 }
                 Some(Err(error)) if self.broken.insert(id) => {
                     self.events.push(ViewEvent::Notice { level: Level::Error, message: error.message });
