@@ -518,6 +518,9 @@ archived: boolean,
  */
 changes: number, };
 export type SubmitWorkspace = { text: string, };
+/**
+ * If the target names a scene, the next view opens on it.
+ */
 export type SwitchWorkspace = Record<symbol, never>;
 /**
  * Exchanges changes and files both ways with every peer that can be reached.

@@ -46,12 +46,15 @@ pub(super) struct Activity {
     deletions: BTreeMap<Subject, Latest>,
     /// Deletions that came of undo or redo, where the person did not look at what they took away.
     blind: HashSet<Position>,
+    /// Changes such as undo and restore, which may write to what their author knows to be deleted.
+    sweeping: HashSet<Position>,
 }
 
 impl Activity {
     pub(super) fn record(&mut self, history: &History, position: Position, change: &Change, note: &Note) {
         // Only an ordinary edit is sure to be made with the entity in sight.
         let in_sight = note.kind == Kind::Edit && !note.sweeping;
+        self.sweeping.extend((!in_sight).then_some(position));
         let add = |latest: &mut Latest| {
             latest.retain(|earlier| *earlier != position && !(in_sight && history.precedes(*earlier, position)));
             latest.push(position);
@@ -91,7 +94,9 @@ impl Activity {
         let author = |position: Position| history.entries()[position].origin.author;
         let knew = |work: Position, deletion: Position| {
             let looked = !self.blind.contains(&deletion) || author(work) == author(deletion);
-            history.precedes(deletion, work) || (history.precedes(work, deletion) && looked)
+            // An ordinary edit after the deletion means that the entity was elsewhere, and has been moved in since.
+            let brushed = self.sweeping.contains(&work) && history.precedes(deletion, work);
+            brushed || (history.precedes(work, deletion) && looked)
         };
         latest(
             history,

@@ -1,10 +1,12 @@
 //! A project's scenes. Each of these is an ordinary change, which undoes and merges like any other.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use weft_doc::{Key, Value, WorkspaceId};
 use weft_format::LayerId;
-use weft_stage::{Register, SceneField, file_name};
+use weft_stage::{EntityField, Register, SceneField, encode_place, file_name};
 
 use super::{Editor, LAST_SCENE, Location};
 use crate::{Error, Result};
@@ -59,7 +61,14 @@ impl Editor {
                 .flat_map(|(entity, _)| document.subject(&entity.to_string()).collect::<Vec<_>>());
             let set =
                 registers.filter(|(key, value)| key.layer() == layer && !value.is_null() && !stage.is_dormant(key));
-            values.extend(set.map(|(key, value)| (Key::new(key.subject(), scene, key.field()), value)));
+            let mut copy: BTreeMap<Key, Value> =
+                set.map(|(key, value)| (Key::new(key.subject(), scene, key.field()), value)).collect();
+            // The rest of a cycle may be deleted and not copied, so the copy gets the place that the cycle was broken to.
+            for entity in stage.cycle_breakers() {
+                let key = Register::Entity(entity, scene, EntityField::Place).key();
+                copy.extend(stage.scene().tree().place(entity).map(|place| (key, encode_place(place))));
+            }
+            values.extend(copy);
         }
         self.write(workspace, format!("Add scene {name}"), values).map(|_| scene)
     }

@@ -37,7 +37,7 @@ fn peers_converge_and_nothing_vanishes() {
 
 #[test]
 fn seeds_that_once_failed() {
-    [654, 814, 1253, 1385, 1489, 1732].into_iter().for_each(run);
+    [654, 814, 1253, 1385, 1489, 1732, 4643, 4663, 8261].into_iter().for_each(run);
 }
 
 struct Simulation {
