@@ -7,10 +7,11 @@ use crate::{
     error::{Problem, importing},
     gltf,
     limits::{Budget, MAX_SOURCE_BYTES},
+    usd,
 };
 
 /// Part of every cache key. Raise it whenever the same sources would cook or encode differently.
-pub(crate) const COOKER_VERSION: u32 = 1;
+pub(crate) const COOKER_VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cooked {
@@ -27,6 +28,6 @@ pub fn cook(sources: &Sources) -> Result<Cooked, ImportError> {
     importing(name, || {
         let size = sources.files.iter().map(|(_, bytes)| bytes.len() as u64).sum();
         Budget::new(MAX_SOURCE_BYTES, "bytes of files").spend(size)?;
-        gltf::cook(bytes, sources)
+        if usd::is_usd(name) { usd::cook(name, sources) } else { gltf::cook(bytes, sources) }
     })
 }

@@ -17,7 +17,9 @@ pub struct ImportError {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Problem {
-    #[error("it is not in a format that Weft reads; export it as glTF 2.0 (.gltf or .glb)")]
+    #[error(
+        "it is not in a format that Weft reads; export it as glTF 2.0 (.gltf or .glb) or USD (.usd, .usda, .usdc, .usdz)"
+    )]
     OtherFormat,
     #[error("it requires {0}, which Weft does not support yet; export it without that")]
     Unsupported(String),
@@ -35,10 +37,18 @@ pub(crate) enum Problem {
     Missing(String),
     #[error("{0:?} is outside the model's folder")]
     Outside(String),
+    #[error("{0:?} is outside the folder that may be read")]
+    LeavesBoundary(String),
+    #[error("{0:?} leads outside its archive")]
+    LeavesArchive(String),
+    #[error("{0:?} is an absolute path or a URL, which Weft never follows")]
+    Absolute(String),
     #[error("{0:?} is not a regular file")]
     NotAFile(String),
     #[error("{name:?} cannot be read: {kind}")]
     Unreadable { name: String, kind: io::ErrorKind },
+    #[error("no thread could be started to read it: {0}")]
+    NoThread(io::ErrorKind),
     #[error("its decoder failed unexpectedly; the file is probably damaged")]
     Panicked,
 }

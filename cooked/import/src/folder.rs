@@ -21,13 +21,17 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    pub(crate) fn around(file: &Path) -> io::Result<Self> {
-        let root = std::path::absolute(file)?.with_file_name("").canonicalize()?;
-        Ok(Self { root, listings: HashMap::new() })
+    /// `root` has every link resolved.
+    pub(crate) fn at(root: PathBuf) -> Self {
+        Self { root, listings: HashMap::new() }
     }
 
-    /// Reads a clean relative path. Models made on Windows or macOS often have its letters in another case.
     pub(crate) fn read(&mut self, name: &str, budget: &Budget) -> Result<Vec<u8>> {
+        read_file(&self.find(name)?, name, budget)
+    }
+
+    /// Where a clean relative path leads. Models made on Windows or macOS often have its letters in another case.
+    pub(crate) fn find(&mut self, name: &str) -> Result<PathBuf> {
         let mut path = self.root.clone();
         for segment in name.split('/') {
             path = self.enter(&path, segment).map_err(|error| Problem::reading(name, &error))?;
@@ -35,7 +39,7 @@ impl Folder {
                 return Err(Problem::Outside(name.to_owned()));
             }
         }
-        read_file(&path, name, budget)
+        Ok(path)
     }
 
     fn enter(&mut self, folder: &Path, segment: &str) -> io::Result<PathBuf> {
@@ -44,6 +48,11 @@ impl Folder {
             folder.join(listing.get(&segment.to_lowercase()).ok_or(error)?).canonicalize()
         })
     }
+}
+
+/// The folder that a file is in, with every link resolved.
+pub(crate) fn folder_of(file: &Path) -> io::Result<PathBuf> {
+    std::path::absolute(file)?.with_file_name("").canonicalize()
 }
 
 pub(crate) fn read_file(path: &Path, name: &str, budget: &Budget) -> Result<Vec<u8>> {

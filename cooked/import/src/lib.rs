@@ -17,12 +17,14 @@ mod sources;
 mod tests;
 mod texture;
 mod uri;
+mod usd;
 mod warnings;
 
 pub use cache::Cache;
 pub use cook::{Cooked, cook};
 pub use error::ImportError;
 pub use limits::{
-    MAX_DECODED_BYTES, MAX_FILES, MAX_IMAGE_SIDE, MAX_JSON_OBJECTS, MAX_PLACEMENTS, MAX_SOURCE_BYTES, MAX_TRIANGLES,
+    MAX_DECODED_BYTES, MAX_FILES, MAX_FIXTURES, MAX_IMAGE_SIDE, MAX_JSON_OBJECTS, MAX_NESTING, MAX_PLACEMENTS,
+    MAX_SOURCE_BYTES, MAX_TRIANGLES,
 };
 pub use sources::{Sources, is_model};

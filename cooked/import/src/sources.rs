@@ -1,21 +1,22 @@
 //! The files that a model is cooked from.
 
-use std::{borrow::Cow, path::Path};
+use std::{borrow::Cow, io, path::Path};
 
 use crate::{
     ImportError,
     error::{Problem, Result, importing},
-    folder::{Folder, read_file},
+    folder::{Folder, folder_of, read_file},
     gltf,
     limits::{Budget, MAX_SOURCE_BYTES},
     uri::{Uri, decode_data},
+    usd,
 };
 
-const EXTENSIONS: [&str; 2] = ["glb", "gltf"];
+const EXTENSIONS: [&str; 7] = ["glb", "gltf", "usd", "usda", "usdc", "usdz", "zip"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sources {
-    /// The model's own file by its name, and then each file that it refers to, by a clean relative path with `/`.
+    /// The model's own file, and then each file that it refers to, all by a clean relative path with `/`.
     pub files: Vec<(String, Vec<u8>)>,
 }
 
@@ -25,30 +26,18 @@ pub fn is_model(path: &Path) -> bool {
 }
 
 impl Sources {
-    /// Reads a model and the files that it refers to, as far as they are regular files inside its folder.
+    /// Reads a model and the regular files that it refers to.
     ///
-    /// A texture that cannot be had is left out, and cooking warns of it.
+    /// Those of a glTF model must be inside its folder. A USD layer may refer upwards, but only to layers and images;
+    /// paths then count from the highest folder that is reached. A texture or layer that cannot be had is left out, and
+    /// cooking warns of it.
     pub fn gather(path: &Path) -> Result<Self, ImportError> {
-        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-        importing(&name, || {
-            if !is_model(path) {
-                return Err(Problem::OtherFormat);
-            }
-            let budget = Budget::new(MAX_SOURCE_BYTES, "bytes of files");
-            let bytes = read_file(path, &name, &budget)?;
-            let references = gltf::references(&bytes)?;
-            let mut folder = Folder::around(path).map_err(|error| Problem::reading(&name, &error))?;
-            let mut sources = Self { files: vec![(name.clone(), bytes)] };
-            for uri in &references.buffers {
-                sources.fetch(uri, &mut folder, &budget)?;
-            }
-            for uri in &references.images {
-                if let Err(problem @ Problem::TooLarge { .. }) = sources.fetch(uri, &mut folder, &budget) {
-                    return Err(problem);
-                }
-            }
-            Ok(sources)
-        })
+        Self::read(path, None)
+    }
+
+    /// Like [`Self::gather`], but refuses a model or a relative reference that is outside the folder `boundary`.
+    pub fn gather_within(path: &Path, boundary: &Path) -> Result<Self, ImportError> {
+        Self::read(path, Some(boundary))
     }
 
     /// The bytes that a reference stands for.
@@ -60,6 +49,44 @@ impl Sources {
                 bytes.map(Cow::Borrowed).ok_or_else(|| Problem::Missing(uri.to_owned()))
             }
         }
+    }
+
+    fn read(path: &Path, boundary: Option<&Path>) -> Result<Self, ImportError> {
+        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+        importing(&name, || {
+            if !is_model(path) {
+                return Err(Problem::OtherFormat);
+            }
+            let unreadable = |error: io::Error| Problem::reading(&name, &error);
+            let folder = folder_of(path).map_err(unreadable)?;
+            let boundary = boundary.map(Path::canonicalize).transpose().map_err(unreadable)?;
+            if let Some(boundary) = &boundary
+                && !(folder.starts_with(boundary) && path.canonicalize().map_err(unreadable)?.starts_with(boundary))
+            {
+                return Err(Problem::LeavesBoundary(name.clone()));
+            }
+            let budget = Budget::new(MAX_SOURCE_BYTES, "bytes of files");
+            let root = (name.clone(), read_file(path, &name, &budget)?);
+            if usd::is_usd(&name) {
+                usd::gather(root, &folder, boundary.as_deref(), budget)
+            } else {
+                Self::gather_gltf(root, Folder::at(folder), &budget)
+            }
+        })
+    }
+
+    fn gather_gltf(root: (String, Vec<u8>), mut folder: Folder, budget: &Budget) -> Result<Self> {
+        let references = gltf::references(&root.1)?;
+        let mut sources = Self { files: vec![root] };
+        for uri in &references.buffers {
+            sources.fetch(uri, &mut folder, budget)?;
+        }
+        for uri in &references.images {
+            if let Err(problem @ Problem::TooLarge { .. }) = sources.fetch(uri, &mut folder, budget) {
+                return Err(problem);
+            }
+        }
+        Ok(sources)
     }
 
     fn file(&self, path: &str) -> Option<&[u8]> {

@@ -39,7 +39,7 @@ pub(super) fn cook(input: &Input, warnings: &mut Warnings) -> Result<Model> {
         placed[index] = Some(builder.place(&input.document.nodes[index], parent)?);
     }
     let Builder { nodes, meshes, palette, .. } = builder;
-    Ok(Model { nodes, meshes, materials: palette.materials, images: palette.images })
+    Ok(Model { nodes, meshes, materials: palette.materials, images: palette.images, fixtures: Vec::new() })
 }
 
 struct Builder<'a> {

@@ -1,11 +1,15 @@
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+};
 
 use glam::DVec3;
 use serde::Deserialize;
 use weft_format::Model;
 
 use super::fixture::measure;
-use crate::{Sources, cook};
+use crate::{Cooked, ImportError, Sources, cook, error::Problem};
 
 const COMPRESSION: [&str; 2] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression"];
 
@@ -18,34 +22,92 @@ struct Expected {
 
 #[test]
 fn real_models_have_the_expected_triangles_and_boxes() {
-    let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let corpus = repository.join("../shared/corpus");
-    let Ok(text) = fs::read_to_string(corpus.join("expected.json")) else {
-        println!("skipped: there is no corpus at {}", corpus.display());
-        return;
-    };
-    let mut entries: BTreeMap<String, serde_json::Value> = serde_json::from_str(&text).unwrap();
-    entries.retain(|name, _| name.starts_with("gltf/"));
-    assert!(!entries.is_empty());
-    for (name, entry) in entries {
-        match Sources::gather(&corpus.join(&name)).and_then(|sources| cook(&sources)) {
+    let Some(corpus) = corpus() else { return };
+    for (name, expected) in expectations(&corpus, "gltf/") {
+        match import(&corpus.join(&name)) {
             Ok(cooked) => {
                 assert!(cooked.warnings.iter().all(|it| !it.contains("checker")), "{name}: {:?}", cooked.warnings);
-                check(&name, &cooked.model, &serde_json::from_value(entry).unwrap());
+                assert_eq!(check(&cooked.model, &expected), Ok(()), "{name}");
             }
             Err(error) => assert!(COMPRESSION.iter().any(|it| error.to_string().contains(it)), "{name}: {error}"),
         }
     }
 }
 
-fn check(name: &str, model: &Model, expected: &Expected) {
-    assert!(Model::decode(&model.encode()).is_ok(), "{name}");
+#[test]
+fn real_usd_has_the_expected_triangles_and_boxes() {
+    let Some(corpus) = corpus() else { return };
+    let outcomes = expectations(&corpus, "usd/").into_iter().map(|(name, expected)| {
+        let outcome = import(&corpus.join(&name)).map_err(|error| error.to_string()).and_then(|cooked| {
+            let missing = cooked.warnings.iter().find(|warning| warning.contains("is missing"));
+            missing.cloned().map_or_else(|| check(&cooked.model, &expected), Err)
+        });
+        (name, outcome)
+    });
+    assert_all_pass(outcomes);
+}
+
+#[test]
+fn every_usd_root_imports_or_is_refused_with_its_cause() {
+    let Some(corpus) = corpus() else { return };
+    let roots = fs::read_to_string(corpus.join("usd/ROOTS.txt")).unwrap();
+    let outcomes = roots.lines().filter_map(|line| line.split_once('\t')).map(|(name, _)| {
+        let outcome = match import(&corpus.join("usd").join(name)) {
+            Ok(cooked) => Model::decode(&cooked.model.encode()).map(drop).map_err(|error| error.to_string()),
+            Err(error) if error.to_string().ends_with(&Problem::Panicked.to_string()) => Err(error.to_string()),
+            Err(error) => {
+                println!("refused {name}: {error}");
+                Ok(())
+            }
+        };
+        (name.to_owned(), outcome)
+    });
+    assert_all_pass(outcomes);
+}
+
+fn corpus() -> Option<PathBuf> {
+    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
+    if !corpus.join("expected.json").exists() {
+        println!("skipped: there is no corpus at {}", corpus.display());
+        return None;
+    }
+    Some(corpus)
+}
+
+fn expectations(corpus: &Path, folder: &str) -> Vec<(String, Expected)> {
+    let text = fs::read_to_string(corpus.join("expected.json")).unwrap();
+    let mut entries: BTreeMap<String, serde_json::Value> = serde_json::from_str(&text).unwrap();
+    entries.retain(|name, _| name.starts_with(folder));
+    assert!(!entries.is_empty());
+    entries.into_iter().map(|(name, entry)| (name, serde_json::from_value(entry).unwrap())).collect()
+}
+
+fn import(path: &Path) -> Result<Cooked, ImportError> {
+    cook(&Sources::gather(path)?)
+}
+
+fn assert_all_pass(outcomes: impl Iterator<Item = (String, Result<(), String>)>) {
+    let failures: Vec<String> =
+        outcomes.filter_map(|(name, outcome)| outcome.err().map(|cause| format!("{name}: {cause}"))).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+fn check(model: &Model, expected: &Expected) -> Result<(), String> {
+    Model::decode(&model.encode()).map_err(|error| error.to_string())?;
+    if model.placements().is_empty() {
+        return Err("nothing is drawn".to_owned());
+    }
     let (triangles, min, max) = measure(model);
-    assert_eq!(triangles, expected.triangles, "{name}");
+    if triangles != expected.triangles {
+        return Err(format!("{triangles} triangles are not {}", expected.triangles));
+    }
     for (found, expected) in [(min, expected.min), (max, expected.max)] {
         let Some(expected) = expected else { continue };
         // The reference figures take a rotation such as (0, 0, 0.707, 0.707) as written, and Weft makes it a unit.
         let tolerance = 2e-4 * expected.abs().max_element().max(1.0);
-        assert!(expected.abs_diff_eq(found.into(), tolerance), "{name}: {found:?} is not {expected}");
+        if !expected.abs_diff_eq(found.into(), tolerance) {
+            return Err(format!("{found:?} is not {expected}"));
+        }
     }
+    Ok(())
 }

@@ -4,3 +4,4 @@ mod corpus;
 mod fixture;
 mod gathering;
 mod refusals;
+mod usd;
