@@ -17,9 +17,7 @@ pub struct ImportError {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Problem {
-    #[error(
-        "it is not in a format that Weft reads; export it as glTF 2.0 (.gltf or .glb) or USD (.usd, .usda, .usdc, .usdz)"
-    )]
+    #[error("it is not in a format that Weft reads; export it as glTF 2.0 (.gltf or .glb) or USD (.usd or .usdz)")]
     OtherFormat,
     #[error("it requires {0}, which Weft does not support yet; export it without that")]
     Unsupported(String),

@@ -41,6 +41,7 @@ mod kind {
     pub(super) const TIME_SAMPLES: u8 = 46;
     pub(super) const DOUBLES: u8 = 48;
     pub(super) const STRINGS: u8 = 50;
+    pub(super) const UNREGISTERED_LIST: u8 = 54;
     pub(super) const PAYLOAD_LIST: u8 = 55;
     pub(super) const TIME_CODE: u8 = 56;
     pub(super) const RELOCATES: u8 = 58;
@@ -109,7 +110,8 @@ impl Reader<'_> {
             _ if value & (ARRAY | INLINED) == INLINED => Some(()),
             kind::DICTIONARY => reader.dictionary(depth),
             kind::TIME_SAMPLES => reader.time_samples(depth),
-            list @ kind::TOKEN_LIST..=kind::UINT64_LIST => reader.list(list, depth),
+            list @ (kind::TOKEN_LIST..=kind::UINT64_LIST | kind::UNREGISTERED_LIST) => reader.list(list, depth),
+            kind::DOUBLES if value & COMPRESSED != 0 => None,
             kind::PATHS | kind::TOKENS | kind::VARIANT_SELECTIONS | kind::RELOCATES | kind::DOUBLES..=kind::STRINGS => {
                 reader.count(16).map(drop)
             }

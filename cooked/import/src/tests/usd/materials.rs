@@ -27,7 +27,7 @@ fn material(name: &str, inputs: &str, others: &str) -> String {
 }
 
 /// A square with the material `/Look`.
-pub(super) fn painted(inputs: &str, others: &str) -> Vec<u8> {
+fn painted(inputs: &str, others: &str) -> Vec<u8> {
     layer(&(material("Look", inputs, others) + r#"def Mesh "Model" { $SQUARE; rel material:binding = </Look> }"#))
 }
 
