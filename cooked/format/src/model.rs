@@ -3,7 +3,7 @@
 use glam::{DAffine3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::Bounds;
+use crate::{Bounds, Components};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Model {
@@ -12,6 +12,15 @@ pub struct Model {
     pub meshes: Vec<Mesh>,
     pub materials: Vec<Material>,
     pub images: Vec<Image>,
+    pub fixtures: Vec<Fixture>,
+}
+
+/// A light or camera that came with a model. Placing the model makes it a child entity.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fixture {
+    pub name: String,
+    /// Its `Transform` is relative to the model.
+    pub components: Components,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

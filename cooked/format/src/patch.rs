@@ -13,6 +13,8 @@ use crate::{
 pub struct Entity {
     pub id: EntityId,
     pub name: Arc<str>,
+    /// An id that its path ends in whatever its siblings are called, because a prefab's file has it so.
+    pub suffix: Option<EntityId>,
     pub place: Place,
     pub components: Components,
 }
@@ -67,6 +69,7 @@ pub enum Edit {
     Rename {
         entity: EntityId,
         name: Arc<str>,
+        suffix: Option<EntityId>,
     },
     Component {
         entity: EntityId,

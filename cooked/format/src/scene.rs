@@ -60,7 +60,7 @@ impl Scene {
 
     pub fn entity(&self, id: EntityId) -> Option<Entity> {
         let (name, place) = (self.tree.name(id)?.clone(), self.tree.place(id)?.clone());
-        Some(Entity { id, name, place, components: self.components(id)?.clone() })
+        Some(Entity { id, name, suffix: self.tree.suffix(id), place, components: self.components(id)?.clone() })
     }
 
     /// From the entity's space to the world's. `None` stands for the world.

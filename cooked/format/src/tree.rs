@@ -22,12 +22,39 @@ pub struct Order(SmallVec<[u8; 8]>);
 impl Order {
     /// Counts up in the first four bytes, so appending never makes positions longer.
     pub fn after(last: Option<&Self>) -> Self {
-        let Some(Self(last)) = last else { return Self(SmallVec::from_slice(&[0x80, 0, 0, 0])) };
+        let Some(Self(last)) = last.filter(|last| !last.is_inherited()) else {
+            return Self(SmallVec::from_slice(&[0x80, 0, 0, 0]));
+        };
         let whole = u32::from_be_bytes(std::array::from_fn(|index| last.get(index).copied().unwrap_or(0)));
         match whole.checked_add(1) {
             Some(next) => Self(SmallVec::from_slice(&next.to_be_bytes())),
             None => Self(last.iter().copied().chain([0x80]).collect()),
         }
+    }
+
+    /// A position after `before` and ahead of `after`. Where they leave no room, it follows both.
+    pub fn between(before: Option<&Self>, after: Option<&Self>) -> Self {
+        let Some(after) = after else { return Self::after(before) };
+        let low = before.filter(|before| !before.is_inherited()).map_or(&[1][..], |before| &before.0);
+        let (mut bytes, mut is_bounded) = (SmallVec::new(), low < &after.0[..]);
+        loop {
+            let floor = low.get(bytes.len()).map_or(0, |&byte| u16::from(byte));
+            let ceiling = after.0.get(bytes.len()).filter(|_| is_bounded).map_or(256, |&byte| u16::from(byte));
+            bytes.push(floor.midpoint(ceiling) as u8);
+            if ceiling > floor + 1 {
+                return Self(bytes);
+            }
+            is_bounded &= ceiling == floor;
+        }
+    }
+
+    /// The position in an instance that is `depth` prefabs deep. As in USD, a prefab's children come first.
+    pub fn inherited(&self, depth: usize) -> Self {
+        Self(std::iter::repeat_n(0, depth).chain(self.0.iter().copied()).collect())
+    }
+
+    fn is_inherited(&self) -> bool {
+        self.0.first() == Some(&0)
     }
 }
 
@@ -48,8 +75,9 @@ pub struct NoSuchEntity {
 #[derive(Clone, Debug)]
 struct Node {
     name: Arc<str>,
-    /// The name as a USD identifier.
+    /// The name as a USD identifier, with `suffix` if there is one.
     prim_name: Arc<str>,
+    suffix: Option<EntityId>,
     place: Place,
 }
 
@@ -78,6 +106,11 @@ impl Tree {
 
     pub fn name(&self, entity: EntityId) -> Option<&Arc<str>> {
         Some(&self.nodes.get(&entity)?.name)
+    }
+
+    /// See [`Entity::suffix`](crate::Entity::suffix).
+    pub fn suffix(&self, entity: EntityId) -> Option<EntityId> {
+        self.nodes.get(&entity)?.suffix
     }
 
     pub fn place(&self, entity: EntityId) -> Option<&Place> {
@@ -141,9 +174,9 @@ impl Tree {
 
     /// The last part of the entity's path.
     pub fn segment(&self, entity: EntityId) -> String {
-        let Some(Node { prim_name, place, .. }) = self.nodes.get(&entity) else { return String::new() };
+        let Some(Node { prim_name, suffix, place, .. }) = self.nodes.get(&entity) else { return String::new() };
         let is_first = self.namesakes(place.parent, prim_name).next() == Some(entity);
-        if is_first && suffix(prim_name).is_none() && !prim_name.starts_with(RESERVED_PREFIX) {
+        if is_first && (suffix.is_some() || !is_reserved(prim_name)) {
             prim_name.to_string()
         } else {
             format!("{prim_name}_{entity}")
@@ -195,7 +228,7 @@ impl Tree {
                 return Err(PatchError::Duplicate(entity));
             }
             self.require(spawned.place.parent)?;
-            self.attach(entity, spawned.name.clone(), spawned.place.clone());
+            self.attach(entity, spawned.name.clone(), spawned.suffix, spawned.place.clone());
             return Ok(Vec::new());
         }
         self.require(Some(entity))?;
@@ -211,11 +244,11 @@ impl Tree {
                     return Err(PatchError::Cycle(entity));
                 }
                 let node = self.detach(entity)?;
-                self.attach(entity, node.name, place.clone());
+                self.attach(entity, node.name, node.suffix, place.clone());
             }
-            Edit::Rename { name, .. } => {
+            Edit::Rename { name, suffix, .. } => {
                 let node = self.detach(entity)?;
-                self.attach(entity, name.clone(), node.place);
+                self.attach(entity, name.clone(), *suffix, node.place);
             }
             _ => {}
         }
@@ -226,12 +259,12 @@ impl Tree {
         entity.filter(|&entity| !self.contains(entity)).map_or(Ok(()), |entity| Err(PatchError::Missing(entity)))
     }
 
-    fn attach(&mut self, entity: EntityId, name: Arc<str>, place: Place) {
-        let identifier = prim_name(&name);
+    fn attach(&mut self, entity: EntityId, name: Arc<str>, suffix: Option<EntityId>, place: Place) {
+        let identifier = segment(&name, suffix);
         let prim_name = if *identifier == *name { name.clone() } else { identifier.into() };
         self.by_place.insert((place.clone(), entity));
         self.by_name.insert((prim_name.clone(), place.clone(), entity));
-        self.nodes.insert(entity, Node { name, prim_name, place });
+        self.nodes.insert(entity, Node { name, prim_name, suffix, place });
     }
 
     fn detach(&mut self, entity: EntityId) -> Result<Node, PatchError> {
@@ -252,7 +285,16 @@ pub fn prim_name(name: &str) -> String {
     }
 }
 
-/// The id at the end of a segment. A name that happens to end in one is suffixed too, so that no two paths can meet.
+/// A name as the last part of a path.
+pub fn segment(name: &str, suffix: Option<EntityId>) -> String {
+    suffix.map_or_else(|| prim_name(name), |suffix| format!("{}_{suffix}", prim_name(name)))
+}
+
+/// Whether an identifier needs a suffix even with no namesake. One that ends in an id does, so that no two paths meet.
+pub fn is_reserved(identifier: &str) -> bool {
+    suffix(identifier).is_some() || identifier.starts_with(RESERVED_PREFIX)
+}
+
 fn suffix(segment: &str) -> Option<EntityId> {
     segment.rsplit_once('_')?.1.parse().ok()
 }
@@ -270,7 +312,8 @@ mod tests {
         let mut tree = Tree::default();
         for (number, name) in (1..).zip([&"World"].into_iter().chain(names)) {
             let place = tree.end_of((number > 1).then_some(id(1)));
-            let entity = Entity { id: id(number), name: (*name).into(), place, components: Default::default() };
+            let entity =
+                Entity { id: id(number), name: (*name).into(), suffix: None, place, components: Default::default() };
             tree.apply(&Edit::Spawn(entity)).unwrap();
         }
         tree
@@ -296,6 +339,16 @@ mod tests {
             assert_eq!(tree.find(&tree.path(entity)).unwrap(), entity);
         }
         assert_eq!(tree.find("/World/A b").unwrap(), id(5));
+    }
+
+    #[test]
+    fn there_is_room_between_any_two_positions() {
+        let mut orders = vec![Order::after(None).inherited(1), Order::after(None)];
+        for step in 0..300 {
+            let index = [1, orders.len(), orders.len() / 2, 1 + step % orders.len()][step % 4];
+            orders.insert(index, Order::between(orders.get(index - 1), orders.get(index)));
+        }
+        assert!(orders.is_sorted_by(|left, right| left < right));
     }
 
     #[test]

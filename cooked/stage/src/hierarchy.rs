@@ -3,27 +3,27 @@
 //! Concurrent moves can form a cycle. Every peer breaks it the same way on reading, by hanging its lowest id under
 //! the world, and nobody writes a repair.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use weft_format::{EntityId, Place};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Hierarchy {
     places: HashMap<EntityId, Place>,
-    deleted: HashSet<EntityId>,
+    deleted: BTreeSet<EntityId>,
     /// Each written parent and child.
-    children: BTreeSet<(EntityId, EntityId)>,
+    children: BTreeSet<(Option<EntityId>, EntityId)>,
     /// The lowest id of each cycle.
     breakers: BTreeSet<EntityId>,
 }
 
 impl Hierarchy {
     pub(crate) fn set_place(&mut self, entity: EntityId, place: Option<Place>) {
-        if let Some(parent) = self.places.remove(&entity).and_then(|place| place.parent) {
-            self.children.remove(&(parent, entity));
+        if let Some(old) = self.places.remove(&entity) {
+            self.children.remove(&(old.parent, entity));
         }
         if let Some(place) = place {
-            self.children.extend(place.parent.map(|parent| (parent, entity)));
+            self.children.insert((place.parent, entity));
             self.places.insert(entity, place);
         }
     }
@@ -66,6 +66,10 @@ impl Hierarchy {
         self.places.get(&entity)?.parent
     }
 
+    pub(crate) fn is_breaker(&self, entity: EntityId) -> bool {
+        self.breakers.contains(&entity)
+    }
+
     pub(crate) fn is_deleted(&self, entity: EntityId) -> bool {
         self.deleted.contains(&entity)
     }
@@ -83,9 +87,31 @@ impl Hierarchy {
     }
 
     /// The entities that show exactly when `parent` does.
-    pub(crate) fn children(&self, parent: EntityId) -> impl Iterator<Item = EntityId> {
+    pub(crate) fn children(&self, parent: Option<EntityId>) -> impl Iterator<Item = EntityId> {
+        self.all_children(parent).filter(|&child| !self.is_deleted(child))
+    }
+
+    pub(crate) fn deleted_children(&self, parent: EntityId) -> impl Iterator<Item = EntityId> {
+        // Few are deleted, and a parent may have very many children.
+        self.deleted.iter().copied().filter(move |&child| self.written_parent(child) == Some(parent))
+    }
+
+    fn all_children(&self, parent: Option<EntityId>) -> impl Iterator<Item = EntityId> {
         let written = self.children.range((parent, EntityId::default())..=(parent, EntityId([u8::MAX; 8])));
-        written.map(|&(_, child)| child).filter(|child| !self.breakers.contains(child) && !self.is_deleted(*child))
+        let written = written.map(|&(_, child)| child).filter(|child| !self.breakers.contains(child));
+        let adopted = self.breakers().take_while(move |_| parent == Some(EntityId::WORLD));
+        parent.is_none().then_some(EntityId::WORLD).into_iter().chain(written).chain(adopted)
+    }
+
+    /// Whether the entity was ever given a place.
+    pub(crate) fn holds(&self, entity: EntityId) -> bool {
+        entity == EntityId::WORLD || self.places.contains_key(&entity)
+    }
+
+    /// Whether it is placed, and neither it nor an ancestor is deleted.
+    pub(crate) fn is_live(&self, entity: EntityId) -> bool {
+        let lineage = std::iter::successors(self.place(entity), |place| self.place(place.parent?));
+        lineage.last().is_some_and(|top| top.parent.is_none())
     }
 
     /// How many ancestors each entity has, or `None` for one that is hidden because it or an ancestor is deleted.

@@ -1,21 +1,34 @@
-//! What a document's registers mean, and the scene that they compose to.
+//! What a document's registers mean, and the scenes that they compose to.
 //!
-//! A [`Register`] is a key read as part of a project. A [`Stage`] takes in the registers that changed, and gives the
-//! edits that bring a cooked scene up to date. It is a pure function of the registers: the order in which they
-//! arrive makes no difference, and moving an entity never touches its siblings.
+//! A [`Register`] is a key read as part of a project, and [`Content`] is all that the registers say. A [`Composer`]
+//! takes in those that changed, and gives the edits that bring each cooked scene up to date; a [`Stage`] is a look at
+//! one. All of it is a pure function of the registers, whatever order they arrive in. Moving an entity never touches
+//! its siblings, and editing a prefab touches only its instances.
 //!
 //! Nothing here knows about the network or the GPU.
 
 mod catalog;
+mod composer;
+mod composition;
+mod content;
+mod expansion;
 mod hierarchy;
+mod nesting;
+mod opinion;
+mod outline;
 mod register;
 mod stage;
+mod values;
 
-pub use catalog::{Catalog, file_name};
-pub use register::{
-    AssetField, EntityField, Register, SceneField, decode_field, decode_place, encode_field, encode_place,
-};
-pub use stage::{Stage, revision};
+pub use catalog::{Catalog, InnerLayer, file_name, variant_name};
+pub use composer::{Composer, revision};
+pub use content::{Changes, Content, Record};
+pub use nesting::{MAX_NESTED_INSTANCES, MAX_NESTING, Severed};
+pub use opinion::{Opinion, Source};
+pub use outline::{Node, Outline};
+pub use register::{AssetField, EntityField, Layer, LayerField, Register, SceneField, Tag};
+pub use stage::Stage;
+pub use values::{Loading, Seat, decode_field, decode_id, encode_field, encode_id};
 
 #[cfg(test)]
 mod tests;

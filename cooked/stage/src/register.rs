@@ -1,39 +1,73 @@
 //! The layout of a project in registers. This is a stored format: it may gain keys, and none may change meaning.
 //!
+//! A scene and a prefab are stored alike. What an entity is and where it hangs are said once, under its scene:
+//!
 //! | Key | Value |
 //! | --- | --- |
-//! | `<entity>/<layer>/Entity.name` | text |
-//! | `<entity>/<layer>/Entity.place` | parent and order; an entity exists once it has one |
-//! | `<entity>/<layer>/Entity.deleted` | true |
-//! | `<entity>/<layer>/<Component>` | true while the entity has the component |
+//! | `<entity>/<scene>/Entity.name` | text |
+//! | `<entity>/<scene>/Entity.place` | a [`Seat`](crate::Seat); an entity exists once it has one |
+//! | `<entity>/<scene>/Entity.deleted` | true |
+//! | `<entity>/<scene>/Entity.layer` | the sublayer or variant that defines it |
+//! | `<entity>/<scene>/Entity.prefab`, `Entity.loading` | the prefab that it is an instance of; a [`Loading`](crate::Loading) |
+//!
+//! Any layer can have opinions on it. `<layer>` is `<scene>`, or `<scene>.<id>` for a sublayer or a variant:
+//!
+//! | Key | Value |
+//! | --- | --- |
+//! | `<entity>/<layer>/<Component>` | whether it has the component |
 //! | `<entity>/<layer>/<Component>.<field>` | the value that someone set |
+//! | `<entity>/<layer>/Entity.active` | whether it shows |
+//! | `<entity>/<layer>/Variant.<tag>` | the variant chosen in the set of that [`Tag`] |
+//! | `<entity>/<layer>/Usd.<tag>` | USD text that Weft keeps without understanding it |
+//!
+//! | Key | Value |
+//! | --- | --- |
 //! | `asset:<asset>//name`, `files` | text; the asset's originals |
-//! | `scene:<layer>//name`, `deleted` | text; true |
-//! | `project//name`, `mainScene` | text; a layer's id |
+//! | `scene:<scene>//name`, `prefab`, `deleted` | text; true; true |
+//! | `layer:<layer>//name`, `set`, `rank`, `muted`, `deleted` | text; a variant's set; lowest first; true; true |
+//! | `project//name`, `mainScene` | text; a scene's id |
 
-use weft_doc::{Attachment, Key, Value as Stored};
+use std::{fmt, str::FromStr};
+
+use weft_doc::{Attachment, Key};
 use weft_format::{
-    AssetId, EntityId, LayerId, Place,
-    schema::{ComponentId, FieldId, FieldKind, Value},
+    AssetId, EntityId, LayerId,
+    schema::{ComponentId, FieldId},
 };
 
 /// A key that this version understands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Register {
-    Entity(EntityId, LayerId, EntityField),
+    Entity(EntityId, Layer, EntityField),
     Asset(AssetId, AssetField),
     Scene(LayerId, SceneField),
+    /// A scene, and one of its sublayers or variants.
+    Layer(LayerId, LayerId, LayerField),
     MainScene,
     ProjectName,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Something that holds opinions: the root layer of a scene or prefab, or one of its sublayers or variants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Layer {
+    pub scene: LayerId,
+    /// `None` for the root layer.
+    pub inner: Option<LayerId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum EntityField {
     Name,
     Place,
     Deleted,
+    Home,
+    Prefab,
+    Loading,
+    Active,
+    Variant(Tag),
     Component(ComponentId),
     Field(FieldId),
+    Foreign(Tag),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +79,56 @@ pub enum AssetField {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SceneField {
     Name,
+    Prefab,
     Deleted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LayerField {
+    Name,
+    Set,
+    Rank,
+    Muted,
+    Deleted,
+}
+
+/// A hash that stands in a key for a name of any length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Tag(u64);
+
+impl From<LayerId> for Layer {
+    fn from(scene: LayerId) -> Self {
+        Self { scene, inner: None }
+    }
+}
+
+impl FromStr for Layer {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        Ok(match text.split_once('.') {
+            Some((scene, inner)) => Self { scene: scene.parse()?, inner: Some(inner.parse()?) },
+            None => Self { scene: text.parse()?, inner: None },
+        })
+    }
+}
+
+impl fmt::Display for Layer {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.scene.fmt(formatter)?;
+        self.inner.map_or(Ok(()), |inner| write!(formatter, ".{inner}"))
+    }
+}
+
+impl Tag {
+    pub fn of(name: &str) -> Self {
+        let hash = blake3::hash(name.as_bytes());
+        Self(u64::from_be_bytes(std::array::from_fn(|index| hash.as_bytes()[index])))
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        u64::from_str_radix(text, 16).ok().filter(|number| format!("{number:016x}") == text).map(Self)
+    }
 }
 
 impl Register {
@@ -60,10 +143,17 @@ impl Register {
             ("asset", "", Attachment::FIELD) => Self::Asset(id.parse().ok()?, AssetField::Files),
             ("scene", "", "name") => Self::Scene(id.parse().ok()?, SceneField::Name),
             ("scene", "", "deleted") => Self::Scene(id.parse().ok()?, SceneField::Deleted),
+            ("scene", "", "prefab") => Self::Scene(id.parse().ok()?, SceneField::Prefab),
+            ("layer", "", field) => {
+                let Layer { scene, inner } = id.parse().ok()?;
+                Self::Layer(scene, inner?, LayerField::ALL.into_iter().find(|it| it.name() == field)?)
+            }
             (_, "", "mainScene") if key.subject() == "project" => Self::MainScene,
             (_, "", "name") if key.subject() == "project" => Self::ProjectName,
             (_, layer, field) => {
-                Self::Entity(key.subject().parse().ok()?, layer.parse().ok()?, EntityField::parse(field)?)
+                let (layer, field): (Layer, _) = (layer.parse().ok()?, EntityField::parse(field)?);
+                let is_in_place = field.is_opinion() || layer.inner.is_none();
+                Self::Entity(key.subject().parse().ok().filter(|_| is_in_place)?, layer, field)
             }
         })
     }
@@ -75,69 +165,69 @@ impl Register {
             Self::Asset(asset, AssetField::Files) => Key::new(format_args!("asset:{asset}"), "", Attachment::FIELD),
             Self::Scene(layer, SceneField::Name) => Key::new(format_args!("scene:{layer}"), "", "name"),
             Self::Scene(layer, SceneField::Deleted) => Key::new(format_args!("scene:{layer}"), "", "deleted"),
+            Self::Scene(layer, SceneField::Prefab) => Key::new(format_args!("scene:{layer}"), "", "prefab"),
+            Self::Layer(scene, layer, field) => Key::new(format_args!("layer:{scene}.{layer}"), "", field.name()),
             Self::MainScene => Key::new("project", "", "mainScene"),
             Self::ProjectName => Key::new("project", "", "name"),
         }
     }
 }
 
+impl LayerField {
+    const ALL: [Self; 5] = [Self::Name, Self::Set, Self::Rank, Self::Muted, Self::Deleted];
+
+    fn name(self) -> &'static str {
+        ["name", "set", "rank", "muted", "deleted"][self as usize]
+    }
+}
+
 impl EntityField {
-    fn parse(text: &str) -> Option<Self> {
+    pub fn key(self, entity: EntityId, layer: impl Into<Layer>) -> Key {
+        Register::Entity(entity, layer.into(), self).key()
+    }
+
+    /// Whether each instance has its own value for this field of a prefab's root: its pose, variants, and showing.
+    pub fn belongs_to_the_instance(self) -> bool {
+        matches!(self, Self::Active | Self::Variant(_))
+            || matches!(self, Self::Field(field) if !field.component().is_optional())
+    }
+
+    /// Whether each layer has its own say on it.
+    pub fn is_opinion(self) -> bool {
+        !matches!(self, Self::Name | Self::Place | Self::Deleted | Self::Home | Self::Prefab | Self::Loading)
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
         Some(match text.split_once('.') {
             Some(("Entity", "name")) => Self::Name,
             Some(("Entity", "place")) => Self::Place,
             Some(("Entity", "deleted")) => Self::Deleted,
+            Some(("Entity", "layer")) => Self::Home,
+            Some(("Entity", "prefab")) => Self::Prefab,
+            Some(("Entity", "loading")) => Self::Loading,
+            Some(("Entity", "active")) => Self::Active,
+            Some(("Variant", tag)) => Self::Variant(Tag::parse(tag)?),
+            Some(("Usd", tag)) => Self::Foreign(Tag::parse(tag)?),
             Some((component, field)) => Self::Field(ComponentId::named(component)?.field(field)?),
             None => Self::Component(ComponentId::named(text)?),
         })
     }
 }
 
-impl std::fmt::Display for EntityField {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for EntityField {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Name => formatter.write_str("Entity.name"),
             Self::Place => formatter.write_str("Entity.place"),
             Self::Deleted => formatter.write_str("Entity.deleted"),
+            Self::Home => formatter.write_str("Entity.layer"),
+            Self::Prefab => formatter.write_str("Entity.prefab"),
+            Self::Loading => formatter.write_str("Entity.loading"),
+            Self::Active => formatter.write_str("Entity.active"),
+            Self::Variant(Tag(tag)) => write!(formatter, "Variant.{tag:016x}"),
+            Self::Foreign(Tag(tag)) => write!(formatter, "Usd.{tag:016x}"),
             Self::Component(component) => formatter.write_str(component.name()),
             Self::Field(field) => field.fmt(formatter),
         }
     }
-}
-
-pub fn encode_place(place: &Place) -> Stored {
-    postcard::to_stdvec(place).map_or(Stored::Null, Stored::Bytes)
-}
-
-pub fn decode_place(stored: &Stored) -> Option<Place> {
-    postcard::from_bytes(stored.as_bytes()?).ok()
-}
-
-/// An option is stored by name, so that a version which lacks it can say so.
-pub fn encode_field(field: FieldId, value: &Value) -> Stored {
-    match *value {
-        Value::Bool(flag) => Stored::Bool(flag),
-        Value::Number(number) => Stored::Number(number),
-        Value::Vector(numbers) => Stored::Bytes(numbers.iter().flat_map(|number| number.to_le_bytes()).collect()),
-        Value::Choice(index) => field.kind().option(index).unwrap_or_default().into(),
-        Value::Asset(asset) => Stored::Text(asset.map(|asset| asset.to_string()).unwrap_or_default()),
-    }
-}
-
-/// `None` for a field that nobody has set, and an error for a value that breaks the schema.
-pub fn decode_field(field: FieldId, stored: &Stored) -> Result<Option<Value>, String> {
-    let kind = field.kind();
-    let value = match (kind, stored) {
-        (_, Stored::Null) => return Ok(None),
-        (_, &Stored::Bool(flag)) => Some(Value::Bool(flag)),
-        (_, &Stored::Number(number)) => Some(Value::Number(number)),
-        (_, Stored::Bytes(bytes)) => match bytes.as_chunks() {
-            (&[x, y, z], []) => Some(Value::Vector([x, y, z].map(f64::from_le_bytes))),
-            _ => None,
-        },
-        (FieldKind::Asset, Stored::Text(text)) if text.is_empty() => Some(Value::Asset(None)),
-        (_, Stored::Text(text)) => Some(kind.from_json(&text.as_str().into())?),
-    };
-    let value = value.ok_or_else(|| format!("expected {}", kind.description()))?;
-    kind.check(&value).map(|()| Some(value))
 }

@@ -1,8 +1,8 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use weft_doc::{Attachment, Key, Value};
 use weft_format::{
-    Edit, EntityId, LayerId, Order, Place, Revision, Scene,
+    Edit, EntityId, LayerId, Order, Place, Scene,
     schema::{self, ComponentId, FieldId},
 };
 
@@ -12,58 +12,149 @@ fn id(number: u64) -> EntityId {
     EntityId(number.to_be_bytes())
 }
 
+const MAIN: LayerId = LayerId([0; 4]);
+const SCENES: [LayerId; 4] = [MAIN, LayerId([1; 4]), LayerId([2; 4]), LayerId([3; 4])];
+
 fn key(entity: u64, field: EntityField) -> Key {
-    Register::Entity(id(entity), LayerId::default(), field).key()
+    field.key(id(entity), MAIN)
+}
+
+fn seat(parent: u64, part: Option<EntityId>) -> Value {
+    Seat { place: Place { parent: Some(id(parent)), order: Order::after(None) }, part }.encode()
 }
 
 fn under(entity: u64, parent: u64) -> (Key, Value) {
-    (key(entity, EntityField::Place), encode_place(&Place { parent: Some(id(parent)), order: Order::after(None) }))
+    (key(entity, EntityField::Place), seat(parent, None))
 }
 
-fn compose(registers: impl IntoIterator<Item = (Key, Value)>) -> Stage {
-    Stage::compose(LayerId::default(), Revision::default(), registers)
+fn prefab(scene: LayerId) -> [(Key, Value); 2] {
+    [(SceneField::Name, Value::Text(scene.to_string())), (SceneField::Prefab, Value::Bool(true))]
+        .map(|(field, value)| (Register::Scene(scene, field).key(), value))
 }
 
+fn instance(entity: u64, scene: LayerId, prefab: LayerId) -> [(Key, Value); 2] {
+    [(EntityField::Place, seat(1, None)), (EntityField::Prefab, encode_id(Some(prefab)))]
+        .map(|(field, value)| (field.key(id(entity), scene), value))
+}
+
+fn compose(registers: impl IntoIterator<Item = (Key, Value)>) -> Composer {
+    let mut composer = Composer::default();
+    update(&mut composer, registers);
+    composer.open(MAIN);
+    composer
+}
+
+fn update(composer: &mut Composer, registers: impl IntoIterator<Item = (Key, Value)>) -> Vec<Edit> {
+    composer.update(&BTreeMap::from_iter(registers)).remove(&MAIN).unwrap_or_default()
+}
+
+/// Each scene has entities of its own numbers, and two inner layers.
 fn random_write(random: &mut fastrand::Rng) -> (Key, Value) {
-    let entity = random.u64(1..9);
+    let number = random.u8(..4);
+    let (scene, own) = (SCENES[usize::from(number)], |random: &mut fastrand::Rng, number: u8| {
+        10 * u64::from(number) + random.u64(2..6)
+    });
+    let inner = |random: &mut fastrand::Rng, number| LayerId([number, random.u8(..2), 9, 9]);
+    let (entity, other) = (id(own(random, number)), random.u8(1..4));
+    let part = id(own(random, other));
+    let subject = [entity, entity, part.inside(entity), EntityId::WORLD][random.usize(..4)];
+    let layer = Layer { scene, inner: random.bool().then(|| inner(random, number)) };
     let component = random.choice(ComponentId::ALL.iter().copied()).unwrap();
     let field = random.choice(component.fields().collect::<Vec<_>>()).unwrap();
-    match random.u8(..10) {
-        0..4 => under(entity, random.u64(1..9)),
-        4 => (key(entity, EntityField::Place), Value::Null),
-        5 => (key(entity, EntityField::Deleted), Value::Bool(random.u8(..3) == 0)),
-        6 => (key(entity, EntityField::Name), ["A", "B"][random.usize(..2)].into()),
-        7 => (key(entity, EntityField::Component(component)), Value::Bool(random.bool())),
-        8 => (key(entity, EntityField::Field(field)), encode_field(field, &field.kind().default_value())),
-        _ => (key(entity, EntityField::Field(field)), Value::Number(random.f64())),
+    let of_layer = |random: &mut fastrand::Rng, field| Register::Layer(scene, inner(random, number), field).key();
+    let rarely = Value::Bool(random.u8(..3) == 0);
+    match random.u8(..26) {
+        0..4 => (EntityField::Place.key(entity, scene), seat(1, None)),
+        4..7 => (EntityField::Place.key(entity, scene), seat(own(random, number), random.bool().then_some(part))),
+        7 => (EntityField::Place.key(entity, scene), Value::Null),
+        8 => (EntityField::Deleted.key(entity, scene), rarely),
+        9 | 10 => (EntityField::Name.key(entity, scene), ["A", "B"][random.usize(..2)].into()),
+        11..14 => (EntityField::Prefab.key(entity, scene), encode_id(Some(SCENES[usize::from(other)]))),
+        14 => (EntityField::Loading.key(entity, scene), ["payload", "unloaded"][random.usize(..2)].into()),
+        15 => (EntityField::Home.key(entity, scene), encode_id(layer.inner)),
+        16 => (EntityField::Active.key(subject, layer), Value::Bool(random.bool())),
+        17 => (EntityField::Variant(Tag::of("Set")).key(subject, layer), encode_id(Some(inner(random, other)))),
+        18 => (EntityField::Component(component).key(subject, layer), Value::Bool(random.bool())),
+        19 => (EntityField::Field(field).key(subject, layer), Value::Number(random.f64())),
+        20 | 21 => (EntityField::Field(FieldId::SCALE).key(subject, layer), vector(random.f64())),
+        22 => (of_layer(random, LayerField::Rank), Value::Number(random.f64())),
+        23 => (of_layer(random, LayerField::Muted), rarely),
+        24 => (of_layer(random, LayerField::Deleted), rarely),
+        _ => (Register::Scene(scene, SceneField::Deleted).key(), rarely),
     }
+}
+
+fn vector(number: f64) -> Value {
+    encode_field(FieldId::SCALE, &schema::Value::Vector([number; 3]))
 }
 
 #[test]
 fn patches_always_arrive_where_a_fresh_composition_does() {
+    let layers =
+        (0..4).flat_map(|number| [0, 1].map(|inner| (SCENES[usize::from(number)], LayerId([number, inner, 9, 9]))));
+    let layers = layers.flat_map(|(scene, layer)| {
+        [(LayerField::Name, layer.to_string()), (LayerField::Set, "Set".into())]
+            .map(|(field, text)| (Register::Layer(scene, layer, field).key(), Value::Text(text)))
+    });
+    let start: BTreeMap<_, _> = SCENES.into_iter().flat_map(prefab).chain(layers).collect();
     for seed in 0..300 {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let mut registers = BTreeMap::new();
-        let mut stage = compose([]);
-        let mut follower = Scene::from_snapshot(stage.scene().snapshot()).unwrap();
-        for _ in 0..30 {
-            let writes: BTreeMap<_, _> = (0..random.usize(1..6)).map(|_| random_write(&mut random)).collect();
+        let (mut random, mut registers) = (fastrand::Rng::with_seed(seed), start.clone());
+        let mut composer = compose(start.clone());
+        let mut followers =
+            [MAIN, SCENES[1]].map(|it| (it, Scene::from_snapshot(composer.open(it).scene().snapshot()).unwrap()));
+        for _ in 0..40 {
+            let writes: BTreeMap<_, _> = (0..random.usize(1..8)).map(|_| random_write(&mut random)).collect();
             registers.extend(writes.clone());
-            follower.patch(&stage.advance(Revision::default(), writes)).unwrap();
-            let fresh = compose(registers.clone());
-            assert_eq!(follower.snapshot(), fresh.scene().snapshot(), "seed {seed}");
-            assert_eq!(follower.tree().walk(None).count(), follower.tree().len(), "seed {seed}");
-            assert_eq!(stage.problems(), fresh.problems(), "seed {seed}");
+            let (patches, mut fresh) = (composer.advance(revision(&[]), &writes), compose(registers.clone()));
+            for (scene, follower) in &mut followers {
+                follower.patch(&patches[scene]).unwrap();
+                assert_eq!(follower.snapshot(), fresh.open(*scene).scene().snapshot(), "seed {seed}");
+                assert_eq!(follower.tree().walk(None).count(), follower.tree().len(), "seed {seed}");
+            }
+            assert_eq!(composer.content().problems(), fresh.content().problems(), "seed {seed}");
+
+            let (tree, outline) = (followers[0].1.tree(), Outline::new(fresh.content(), MAIN));
+            let shown = outline
+                .nodes()
+                .iter()
+                .filter(|node| tree.contains(node.id))
+                .map(|node| (node.id, node.segment.clone()));
+            assert!(shown.eq(tree.walk(None).map(|(entity, _)| (entity, tree.segment(entity)))), "seed {seed}");
         }
     }
 }
 
 #[test]
+fn editing_a_prefab_gives_one_edit_for_each_instance() {
+    let (part, crates) = (id(2), SCENES[1]);
+    let instances = (10..15).flat_map(|entity| instance(entity, MAIN, crates));
+    let others =
+        (100..300).map(|entity| under(entity, 1)).chain([(EntityField::Place.key(part, crates), seat(1, None))]);
+    let mut composer = compose(prefab(crates).into_iter().chain(instances).chain(others));
+    let edits = update(&mut composer, [(EntityField::Field(FieldId::SCALE).key(part, crates), vector(2.0))]);
+    let edited: BTreeSet<_> = edits.iter().filter_map(Edit::entity).collect();
+    assert_eq!((edits.len(), edited), (5, (10..15).map(|instance| part.inside(id(instance))).collect()));
+}
+
+#[test]
+fn prefabs_that_double_at_each_level_are_cut_short() {
+    let level = |number: u8| LayerId([number, 0, 0, 1]);
+    let doubling = (1..60).flat_map(|number| {
+        let pair = [0, 1].map(|which| instance(2 * u64::from(number) + which, level(number), level(number + 1)));
+        [prefab(level(number)), pair[0].clone(), pair[1].clone()].concat()
+    });
+    let mut composer = compose(doubling.chain(prefab(level(60))).chain(instance(1000, MAIN, level(1))));
+    assert!(composer.open(MAIN).scene().tree().len() <= MAX_NESTED_INSTANCES + 4);
+    assert!((1..60).any(|it| composer.content().link(level(it), level(it + 1)) == Err(Severed::TooLarge)));
+}
+
+#[test]
 fn a_cycle_hangs_from_its_lowest_id_until_it_is_undone() {
     let mut stage = compose([under(2, 3), under(3, 4), under(4, 2)]);
-    let parents = |stage: &Stage| [2, 3, 4].map(|entity| stage.scene().tree().parent(id(entity)));
+    let parents =
+        |stage: &Composer| [2, 3, 4].map(|entity| stage.stage(MAIN).unwrap().scene().tree().parent(id(entity)));
     assert_eq!(parents(&stage), [1, 4, 2].map(|parent| Some(id(parent))));
-    stage.update([under(4, 1)]);
+    update(&mut stage, [under(4, 1)]);
     assert_eq!(parents(&stage), [3, 4, 1].map(|parent| Some(id(parent))));
 }
 
@@ -72,7 +163,7 @@ fn a_move_is_one_edit_however_many_siblings_and_children_there_are() {
     let mut stage = compose((2..200).map(|entity| under(entity, if entity < 100 { 1 } else { 2 })));
     let value = schema::Value::Vector([1.0, 2.0, 3.0]);
     let field = FieldId::TRANSLATION;
-    let edits = stage.update([(key(2, EntityField::Field(field)), encode_field(field, &value))]);
+    let edits = update(&mut stage, [(key(2, EntityField::Field(field)), encode_field(field, &value))]);
     assert_eq!(edits, [Edit::Set { entity: id(2), field, value: Some(value) }]);
 }
 
@@ -80,15 +171,15 @@ fn a_move_is_one_edit_however_many_siblings_and_children_there_are() {
 fn a_value_that_breaks_the_schema_is_reported_and_reads_as_the_default() {
     let scale = key(2, EntityField::Field(FieldId::SCALE));
     let not_a_number = Value::Bytes([f64::NAN; 3].iter().flat_map(|number| number.to_le_bytes()).collect());
-    let stage = compose([under(2, 1), (scale.clone(), not_a_number)]);
-    assert_eq!(stage.scene().components(id(2)).unwrap().transform().scale.to_array(), [1.0; 3]);
-    assert!(stage.problems()[&scale].contains("out of range"));
+    let mut stage = compose([under(2, 1), (scale.clone(), not_a_number)]);
+    assert_eq!(stage.open(MAIN).scene().components(id(2)).unwrap().transform().scale.to_array(), [1.0; 3]);
+    assert!(stage.content().problems()[&scale].contains("out of range"));
 }
 
 #[test]
 fn a_very_deep_tree_does_not_overflow_the_stack() {
-    let stage = compose((2..50_000).map(|entity| under(entity, entity - 1)));
-    assert_eq!(stage.scene().snapshot().entities.len(), 49_999);
+    let mut stage = compose((2..50_000).map(|entity| under(entity, entity - 1)));
+    assert_eq!(stage.open(MAIN).scene().snapshot().entities.len(), 49_999);
 }
 
 #[test]
@@ -102,8 +193,8 @@ fn asset_names_from_peers_stay_inside_their_folder_and_apart() {
             (Register::Asset(asset, AssetField::Files).key(), files),
         ]
     });
-    let stage = compose(registers);
-    let paths: Vec<&str> = stage.scene().assets().values().map(|asset| asset.path.as_str()).collect();
+    let mut stage = compose(registers);
+    let paths: Vec<&str> = stage.open(MAIN).scene().assets().values().map(|asset| asset.path.as_str()).collect();
     let expected =
         ["_.._evil", "Crate", "CRATE_0303030303030303", "_nul", "_"].map(|name| format!("Assets/{name}.glb"));
     assert_eq!(paths, expected);

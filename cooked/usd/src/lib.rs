@@ -1,20 +1,44 @@
-//! A scene as an OpenUSD text layer.
+//! Scenes and prefabs as OpenUSD text layers, and those layers read back.
 //!
 //! Each entity is one prim at its own path, in a standard schema wherever one exists, so that other tools show it.
-//! The rest goes in `weft:` attributes. The text is a pure function of the scene, and an edit changes only its lines.
+//! The rest goes in `weft:` attributes. The text is a pure function of the content, and USD composes it to what Weft
+//! shows. A [`LayerFile`] is what a text says, however it is spelt, with all that Weft does not understand kept.
 //!
-//! This crate must not know the document, the network or the GPU.
+//! This crate must not know the network or the GPU.
 
-mod camera;
-mod custom;
-mod entity;
-mod layer;
-mod light;
-mod literal;
-mod material;
-mod shape;
+mod foreign;
+mod mapping;
+mod model;
+mod package;
+mod paths;
+mod read;
+mod syntax;
 #[cfg(test)]
 mod tests;
-mod text;
+mod write;
 
-pub use layer::write_layer;
+pub use foreign::{kept_arcs, kept_selection};
+pub use model::{DerivedModel, derive_model};
+pub use package::package;
+pub use paths::derived_layer;
+pub use read::{Fact, LayerFile, Spec, Sublayer};
+pub use syntax::{SyntaxError, decode};
+pub use write::Writer;
+
+/// The names of what Weft adds to the standard schemas.
+mod names {
+    /// On an entity's prim: its id.
+    pub(crate) const ID: &str = "weft:id";
+    /// In place of the id, on a prim that a prefab defines.
+    pub(crate) const PART: &str = "weft:part";
+    /// In place of a reference that USD could not follow.
+    pub(crate) const PREFAB: &str = "weft:prefab";
+    pub(crate) const LOADED: &str = "weft:loaded";
+    /// On the root prim: the id of the scene or prefab.
+    pub(crate) const SCENE: &str = "weft:scene";
+    pub(crate) const MAIN: &str = "weft:main";
+    /// On the root prim, while any sublayer is muted: all of them, in order.
+    pub(crate) const LAYERS: &str = "weft:layers";
+    /// The class that holds a prefab's root layer if it has variants, which USD makes stronger only than a reference.
+    pub(crate) const BASE: &str = "weft_base";
+}

@@ -8,6 +8,8 @@ use weft_core::{Role, Template};
 use crate::{
     comments::CommentAction,
     history::{ConflictAction, HistoryAction},
+    layers::LayerCommand,
+    prefabs::{PrefabCommand, VariantCommand},
     scenes::SceneAction,
     workspaces::WorkspaceAction,
 };
@@ -22,7 +24,7 @@ pub(crate) struct Arguments {
     /// The workspace [default: the current one]
     #[arg(short, long, global = true, value_name = "NAME")]
     pub(crate) workspace: Option<String>,
-    /// The scene [default: the main one]
+    /// The scene or prefab [default: the main one]
     #[arg(long, global = true, value_name = "FILE")]
     pub(crate) scene: Option<String>,
     /// Prints one JSON value instead of text
@@ -61,12 +63,22 @@ pub(crate) enum Action {
         /// An entity's path or id
         path: Option<String>,
     },
-    /// Adds a glTF or GLB model to the project
+    /// Adds a glTF or USD model to the project
     Import {
         file: PathBuf,
         /// Places the model at this path, or under it if it exists
         #[arg(long, value_name = "PATH")]
         at: Option<String>,
+    },
+    /// Checks the project's files, references and assets
+    Validate,
+    /// Writes the scene as one file for other tools
+    Export {
+        #[arg(long, value_enum)]
+        target: ExportTarget,
+        /// The file, or a folder to put it in
+        #[arg(short, long, value_name = "PATH")]
+        output: PathBuf,
     },
     /// Lists the components and their fields
     Schema,
@@ -98,6 +110,15 @@ pub(crate) enum Action {
     /// Lists, adds and removes scenes
     #[command(subcommand)]
     Scene(SceneAction),
+    /// Lists, changes and explains a scene's layers
+    #[command(subcommand)]
+    Layer(LayerCommand),
+    /// Makes, places and manages prefabs
+    #[command(subcommand)]
+    Prefab(PrefabCommand),
+    /// Adds, removes and chooses a prefab's variants
+    #[command(subcommand)]
+    Variant(VariantCommand),
     /// Reads and writes comments
     #[command(subcommand)]
     Comment(CommentAction),
@@ -157,6 +178,12 @@ pub(crate) enum RuntimeAction {
     List,
     /// Shows a player's running world, or one subtree
     Query { path: Option<String> },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum ExportTarget {
+    /// An OpenUSD package, with the scene's layers, prefabs, models and textures
+    Usdz,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

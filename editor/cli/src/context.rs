@@ -1,6 +1,7 @@
 //! What every command starts from.
 
 use std::{
+    cell::Cell,
     env,
     path::{Path, PathBuf},
     sync::Arc,
@@ -20,6 +21,8 @@ pub(crate) struct Context {
     pub(crate) output: Output,
     pub(crate) user: User,
     pub(crate) runtime: Runtime,
+    /// Set by a command that has run and reported, and found something wrong.
+    pub(crate) check_failed: Cell<bool>,
 }
 
 impl Context {

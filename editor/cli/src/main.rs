@@ -5,9 +5,12 @@ mod comments;
 mod context;
 mod history;
 mod hosting;
+mod layers;
 mod output;
+mod prefabs;
 mod run;
 mod scenes;
+mod validate;
 mod workspaces;
 
 use std::{env, process::ExitCode};
@@ -27,7 +30,7 @@ fn main() -> ExitCode {
     weft_link::log_to_stderr();
     let output = Output { json: arguments.json };
     match run::run(arguments, output) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(status) => status,
         Err(error) => {
             output.fail(&error);
             if error.code == ErrorCode::Usage { WRONG_USAGE.into() } else { ExitCode::FAILURE }

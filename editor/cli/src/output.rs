@@ -29,8 +29,12 @@ impl Output {
         }
     }
 
+    pub(crate) fn complain(self, message: &str) {
+        let _ = writeln!(io::stderr(), "error: {}", printable(message));
+    }
+
     pub(crate) fn fail(self, error: &Error) {
-        let _ = writeln!(io::stderr(), "error: {}", printable(&error.message));
+        self.complain(&error.message);
         self.fail_in_json(error);
     }
 

@@ -4,28 +4,35 @@ use std::{
     fs::File,
     io::{self, Read},
     path::Path,
+    process::ExitCode,
     sync::Arc,
 };
 
 use serde_json::json;
-use weft_core::{Error, Project, Result, Target, User, commands::*, parse_json, transaction::Transaction};
+use weft_core::{
+    Error, Project, Result, Target, User,
+    commands::*,
+    parse_json,
+    transaction::{Op, Transaction},
+};
 use weft_format::schema::{COMPONENTS, json_schema};
 use weft_server::Render;
 
 use crate::{
-    arguments::{Action, Arguments, RuntimeAction},
+    arguments::{Action, Arguments, ExportTarget, RuntimeAction},
     context::{Context, absolute},
     output::{Output, entities, table},
 };
 
 const MAX_TRANSACTION_BYTES: u64 = 256 << 20;
 
-pub(crate) fn run(Arguments { project, workspace, scene, action, .. }: Arguments, output: Output) -> Result<()> {
+pub(crate) fn run(Arguments { project, workspace, scene, action, .. }: Arguments, output: Output) -> Result<ExitCode> {
     let (user, runtime) = (User::from_environment()?, tokio::runtime::Runtime::new()?);
-    let context = Context { project, target: Target { workspace, scene }, output, user, runtime };
+    let context =
+        Context { project, target: Target { workspace, scene }, output, user, runtime, check_failed: false.into() };
     let outcome = context.run(action);
     context.runtime.shutdown_background();
-    outcome
+    outcome.map(|()| if context.check_failed.get() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 impl Context {
@@ -49,11 +56,16 @@ impl Context {
             Action::Serve => self.serve(false),
             Action::Play { headless } => self.play(headless),
             Action::Status => output.print(&self.call(Status {})?, status),
-            Action::Apply { file } => {
-                let applied = self.call(read_transaction(&file)?)?;
-                output.warn(&applied.warnings);
-                output.print(&applied, |applied| format!("Saved as revision {}.", applied.revision))
+            Action::Apply { file } => self.apply(None, read_transaction(&file)?),
+            Action::Validate => self.validate(),
+            Action::Export { target: ExportTarget::Usdz, output: file } => {
+                let exported = self.call(ExportUsdz { output: absolute(&file)? })?;
+                output.warn(&exported.warnings);
+                output.print(&exported, |exported| format!("Wrote {}.", exported.entry.display()))
             }
+            Action::Layer(command) => self.layer(command),
+            Action::Prefab(command) => self.prefab(command),
+            Action::Variant(command) => self.variant(command),
             Action::Inspect { path } => {
                 let inspection = self.call(Inspect { path })?;
                 output.warn(&inspection.warnings);
@@ -96,6 +108,18 @@ impl Context {
                 output.print(&self.call(QueryRuntime { runtime, path })?, |report| entities(&report.entities))
             }
         }
+    }
+
+    /// To `scene`, or else to the one that `--scene` names.
+    pub(crate) fn apply(&self, scene: Option<String>, transaction: Transaction) -> Result<()> {
+        let applied = self.call_on(Target { workspace: None, scene }, transaction)?;
+        self.output.warn(&applied.warnings);
+        self.output.print(&applied, |applied| format!("Saved as revision {}.", applied.revision))
+    }
+
+    pub(crate) fn apply_op(&self, scene: Option<String>, layer: Option<String>, op: impl Into<Op>) -> Result<()> {
+        let plain = |error: Error| Error { message: error.without_op_path().to_owned(), ..error };
+        self.apply(scene, Transaction { layer, ..Transaction::new("", [op]) }).map_err(plain)
     }
 
     fn made(&self, project: &Arc<Project>, verb: &str) -> Result<()> {

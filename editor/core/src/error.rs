@@ -60,6 +60,12 @@ impl Error {
         Self::from(error).at(path.display())
     }
 
+    /// The message for someone who did not write the transaction as JSON.
+    pub fn without_op_path(&self) -> &str {
+        let rest = self.message.strip_prefix("ops[").and_then(|rest| rest.split_once(": "));
+        rest.map_or(&self.message, |(_, message)| message)
+    }
+
     /// Says where: a file, or a path into some JSON.
     pub fn at(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }

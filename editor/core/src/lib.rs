@@ -19,8 +19,9 @@ pub mod view;
 
 pub use editor::{
     ChangeKind, Choice, Comparison, Conflict, ConflictKind, Difference, DifferenceKind, Editor, Environment, Feed,
-    FieldChange, InboxItem, InboxKind, Lens, Location, Log, LogEntry, Message, Review, ReviewNote, ReviewState,
-    SceneReport, Settlement, Side, Target, Thing, Thread, Undone, Way, WorkspaceReport,
+    FieldChange, FieldSources, HiddenEntity, InboxItem, InboxKind, InstanceReport, LayerReport, Lens, Location, Log,
+    LogEntry, Message, Provenance, Review, ReviewNote, ReviewState, SceneReport, Settlement, Side, SourceReport,
+    Target, Thing, Thread, Undone, VariantSetReport, Way, WorkspaceReport,
 };
 pub use error::{Error, ErrorCode, Result};
 pub use json::{from_json, parse_json};

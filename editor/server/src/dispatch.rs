@@ -53,7 +53,12 @@ impl Call<'_> {
 
 impl Registry for Call<'_> {
     fn add<C: Command>(&mut self) {
-        self.answer(C::NAME, |input| C::from_json(input)?.run(&self.app.project()?, self.target));
+        self.answer(C::NAME, |input| {
+            let (command, project) = (C::from_json(input)?, self.app.project()?);
+            // A script may edit a file and run a command at once.
+            project.look_at_files();
+            command.run(&project, self.target)
+        });
     }
 }
 

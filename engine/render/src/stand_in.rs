@@ -15,5 +15,6 @@ pub(crate) fn model() -> Model {
         meshes: vec![Mesh { material: Some(0), ..Primitive::Box.mesh().clone() }],
         materials: vec![Material { textures: [Some(stripes), None, None, None, None], ..Material::default() }],
         images: vec![Image { width: SIDE, height: SIDE, rgba: (0..SIDE * SIDE).flat_map(texel).collect() }],
+        fixtures: Vec::new(),
     }
 }

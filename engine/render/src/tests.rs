@@ -80,6 +80,7 @@ fn painted_box(texels: [[u8; 4]; 4]) -> Arc<Model> {
         meshes: vec![Mesh { material: Some(0), ..Primitive::Box.mesh().clone() }],
         materials: vec![Material { unlit: true, textures, ..Material::default() }],
         images: vec![Image { width: 2, height: 2, rgba: texels.concat() }],
+        fixtures: Vec::new(),
     })
 }
 

@@ -17,7 +17,7 @@ fn spawn(world: &mut World, number: u8, parent: Option<u8>, shape: &str, transla
     components.set(field, Some(field.kind().from_json(&shape.into()).unwrap()));
     components.set(FieldId::TRANSLATION, Some(Value::Vector(translation)));
     let place = Place { parent: parent.map(id), ..Place::default() };
-    world.apply(&Edit::Spawn(Entity { id: id(number), name: shape.into(), place, components })).unwrap();
+    world.apply(&Edit::Spawn(Entity { id: id(number), name: shape.into(), suffix: None, place, components })).unwrap();
 }
 
 #[test]

@@ -144,7 +144,7 @@ impl World {
     pub fn snapshot(&self) -> Snapshot {
         let entity = |(id, _)| {
             let (name, place) = (self.tree.name(id)?.clone(), self.tree.place(id)?.clone());
-            Some(Entity { id, name, place, components: self.components(id)?.clone() })
+            Some(Entity { id, name, suffix: self.tree.suffix(id), place, components: self.components(id)?.clone() })
         };
         let entities = self.tree.walk(None).filter_map(entity).collect();
         Snapshot { revision: self.revision, assets: self.assets.clone().into_iter().collect(), entities }

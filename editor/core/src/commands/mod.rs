@@ -1,12 +1,16 @@
 //! Everything that can be asked of a project. The UI and the command line both come through here.
 
 mod comments;
+mod export;
 mod history;
 mod import;
+mod layers;
 mod runtime;
 mod scene;
 mod scenes;
+mod source;
 mod team;
+mod validate;
 mod workspaces;
 
 use std::sync::Arc;
@@ -15,7 +19,11 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value as Json;
 use ts_rs::TS;
 
-pub use self::{comments::*, history::*, import::*, runtime::*, scene::*, scenes::*, team::*, workspaces::*};
+pub(crate) use self::import::attachments;
+pub use self::{
+    comments::*, export::*, history::*, import::*, layers::*, runtime::*, scene::*, scenes::*, source::*, team::*,
+    validate::*, workspaces::*,
+};
 use crate::{Project, Result, Target, from_json, transaction::Transaction};
 
 pub trait Command: Serialize + DeserializeOwned + TS + 'static {
@@ -46,6 +54,7 @@ pub fn register_all(registry: &mut impl Registry) {
     add!(SubmitWorkspace, RequestChanges);
     add!(ListComments, AddComment, Reply, ResolveComment, ReadComment, ReadInbox);
     add!(ListScenes, NewScene, DuplicateScene, RenameScene, DeleteScene, SetMainScene);
+    add!(ListLayers, SetEditTarget, Explain, ReadSource, WriteSource, Validate, ExportUsdz);
     add!(Status, Invite, Members, SyncNow);
     add!(Play, PlayerTicket, ListRuntimes, QueryRuntime);
 }

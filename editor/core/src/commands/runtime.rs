@@ -87,7 +87,7 @@ command!("listRuntimes": ListRuntimes => RuntimeList, |_, project, _| {
     let mut editor = project.editor()?;
     let mut runtimes = Vec::new();
     for (id, player) in project.players.connected() {
-        let scene = editor.catalog(player.location.workspace)?.scenes().remove(&player.location.scene).unwrap_or_default();
+        let scene = editor.catalog(player.location.workspace)?.file(player.location.scene.into());
         let workspace = editor.workspace_name(player.location.workspace);
         let person = Person::new(project.replica.lock().roster(), player.person);
         runtimes.push(RuntimeEntry { id, person, workspace, scene, headless: player.headless });

@@ -1,4 +1,4 @@
-//! The list of scenes. Each command but the first two is about the target's scene.
+//! The list of scenes and prefabs. Each command but the first two is about the target's scene, which may be a prefab.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -10,6 +10,7 @@ pub struct SceneList {
     /// The scene that the command made or changed.
     pub scene: weft_format::LayerId,
     pub scenes: Vec<SceneReport>,
+    pub prefabs: Vec<SceneReport>,
 }
 
 #[derive(Serialize, Deserialize, TS)]
@@ -63,5 +64,11 @@ fn then_list(
     target: &Target,
     action: impl FnOnce(&mut Editor, Location) -> Result<weft_format::LayerId>,
 ) -> Result<SceneList> {
-    project.at(target, |editor, at| Ok(SceneList { scene: action(editor, at)?, scenes: editor.scenes(at.workspace)? }))
+    project.at(target, |editor, at| {
+        Ok(SceneList {
+            scene: action(editor, at)?,
+            scenes: editor.scenes(at.workspace)?,
+            prefabs: editor.prefabs(at.workspace)?,
+        })
+    })
 }

@@ -64,13 +64,13 @@ command!("status": Status => StatusReport, |_, project, target| project.at(targe
 impl Project {
     pub(crate) fn status(&self, editor: &mut Editor, location: Location) -> Result<StatusReport> {
         let stage = editor.stage(location)?;
-        let schema_problems = stage.problems().iter().take(PROBLEMS_SHOWN).map(|(key, problem)| {
+        let schema_problems = stage.content().problems().iter().take(PROBLEMS_SHOWN).map(|(key, problem)| {
             let entity = key.subject().parse().map(|entity| stage.name(entity)).unwrap_or_default();
             format!("{} of {entity} reads as its default: {problem}", key.field())
         });
-        let mut problems: Vec<String> = self.files.problem().into_iter().chain(schema_problems).collect();
+        let mut problems: Vec<String> = self.files.problems().into_iter().chain(schema_problems).collect();
         let catalog = stage.catalog();
-        let (project, scene) = (catalog.project_name().to_owned(), catalog.scenes().remove(&location.scene));
+        let (project, scene) = (catalog.project_name().to_owned(), catalog.file(location.scene.into()));
         let (workspace, revision) = (editor.workspace_name(location.workspace), editor.revision(location.workspace));
 
         let ([undo, redo], conflicts) =
@@ -101,7 +101,7 @@ impl Project {
             project,
             folder: self.folder.root().to_owned(),
             workspace,
-            scene: scene.unwrap_or_default(),
+            scene,
             revision,
             state,
             me: Person::new(replica.roster(), editor.me()),

@@ -5,36 +5,60 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use smallvec::SmallVec;
 use weft_doc::{Change, History, Key, Position, Value};
 use weft_format::{EntityId, LayerId};
-use weft_stage::{EntityField, Register, SceneField};
+use weft_stage::{EntityField, LayerField, Register, SceneField, decode_id};
 
 use super::{Note, note::Kind};
 
-/// Something that can be deleted: a scene, or an entity in one.
+/// Something that can be deleted: a scene or prefab, or else an entity or a layer in one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Subject {
     pub(super) scene: LayerId,
     pub(super) entity: Option<EntityId>,
+    pub(super) layer: Option<LayerId>,
 }
 
 impl Subject {
     pub(super) fn of(register: Register) -> Option<Self> {
         match register {
-            Register::Entity(entity, scene, _) => Some(Self { scene, entity: Some(entity) }),
-            Register::Scene(scene, _) => Some(Self { scene, entity: None }),
+            Register::Entity(entity, layer, _) => Some(Self::entity(layer.scene, entity)),
+            Register::Scene(scene, _) => Some(Self { scene, entity: None, layer: None }),
+            Register::Layer(scene, layer, _) => Some(Self { scene, entity: None, layer: Some(layer) }),
             _ => None,
         }
     }
 
+    pub(super) fn entity(scene: LayerId, entity: EntityId) -> Self {
+        Self { scene, entity: Some(entity), layer: None }
+    }
+
+    /// The layer and the scene whose deletion would hide a write, apart from its own subject.
+    pub(super) fn around(register: Register, value: &Value) -> impl Iterator<Item = Self> {
+        let layer = match register {
+            Register::Entity(_, _, EntityField::Home) => decode_id(value),
+            Register::Entity(_, layer, _) => layer.inner,
+            _ => None,
+        };
+        let scene = Self::of(register).filter(|_| !matches!(register, Register::Scene(..)));
+        let scene = scene.map(|own| Self { entity: None, layer: None, ..own });
+        scene.into_iter().chain(scene.filter(|_| layer.is_some()).map(|scene| Self { layer, ..scene }))
+    }
+
     pub(super) fn deleted_key(self) -> Key {
-        match self.entity {
-            Some(entity) => Register::Entity(entity, self.scene, EntityField::Deleted).key(),
-            None => Register::Scene(self.scene, SceneField::Deleted).key(),
+        match (self.entity, self.layer) {
+            (Some(entity), _) => EntityField::Deleted.key(entity, self.scene),
+            (None, Some(layer)) => Register::Layer(self.scene, layer, LayerField::Deleted).key(),
+            (None, None) => Register::Scene(self.scene, SceneField::Deleted).key(),
         }
     }
 }
 
 pub(super) fn is_deletion(register: Register) -> bool {
-    matches!(register, Register::Entity(_, _, EntityField::Deleted) | Register::Scene(_, SceneField::Deleted))
+    matches!(
+        register,
+        Register::Entity(_, _, EntityField::Deleted)
+            | Register::Scene(_, SceneField::Deleted)
+            | Register::Layer(_, _, LayerField::Deleted)
+    )
 }
 
 /// Changes that no later edit has followed.
@@ -75,9 +99,7 @@ impl Activity {
             } else {
                 add(self.work.entry(subject).or_default());
             }
-            if subject.entity.is_some() {
-                add(self.work.entry(Subject { entity: None, ..subject }).or_default());
-            }
+            Subject::around(register, &write.value).for_each(|around| add(self.work.entry(around).or_default()));
         }
     }
 

@@ -28,7 +28,9 @@ pub(super) fn fields_of(key: &Key) -> Vec<Key> {
 /// Taking a component off writes null to every one of its fields, even those that nobody has set. A concurrent edit
 /// to one then conflicts with the null, where it would otherwise vanish with the component.
 pub(super) fn clear_removed(document: &Document, writes: Vec<Write>) -> Vec<Write> {
-    let removed = writes.iter().filter(|write| write.value.is_null() && !write.replaces.is_empty());
+    let removed = writes
+        .iter()
+        .filter(|write| write.value == Value::Bool(false) || (write.value.is_null() && !write.replaces.is_empty()));
     let fields: Vec<Key> = removed.flat_map(|write| fields_of(&write.key)).collect();
     if fields.is_empty() {
         return writes;

@@ -11,13 +11,13 @@ use ts_rs::TS;
 use weft_doc::{Key, Position, Value, WorkspaceId};
 use weft_format::{EntityId, LayerId, Revision};
 use weft_link::PersonId;
-use weft_stage::{EntityField, Register, Stage, encode_place};
+use weft_stage::{EntityField, Register, Seat, Severed, Stage};
 
 use super::{
     Editor, Workspace,
-    activity::{Subject, is_deletion, latest},
+    activity::{Subject, latest},
     components::presence_of,
-    describe::{Describer, Thing, field_name},
+    describe::{Describer, Thing},
 };
 use crate::{Error, Person, Result, transaction::free_name};
 
@@ -41,7 +41,7 @@ pub enum ConflictKind {
     Value,
     /// Something was deleted while someone else worked on it or inside it.
     Orphan,
-    /// Entities were moved inside each other.
+    /// Entities were moved inside each other, or prefabs were placed inside each other.
     Cycle,
     /// Two siblings were given one name.
     Name,
@@ -65,6 +65,8 @@ pub struct Choice {
 pub(super) struct Dispute {
     pub(super) kind: ConflictKind,
     pub(super) register: Register,
+    /// The register, as people call it.
+    pub(super) field: String,
     pub(super) thing: Thing,
     pub(super) summary: String,
     pub(super) options: Vec<Remedy>,
@@ -126,7 +128,7 @@ impl Editor {
             id: dispute.id(),
             kind: dispute.kind,
             thing: dispute.thing.clone(),
-            field: (dispute.kind == ConflictKind::Value).then(|| field_name(dispute.register)),
+            field: (dispute.kind == ConflictKind::Value).then(|| dispute.field.clone()),
             summary: dispute.summary.clone(),
             choices: dispute.options.iter().map(choice).collect(),
         }
@@ -137,16 +139,17 @@ impl Editor {
         if let Some(disputes) = &workspace.disputes {
             return Ok(disputes.clone());
         }
-        let scenes = workspace.catalog.scenes();
-        for &scene in scenes.keys() {
+        let scenes: Vec<LayerId> = workspace.catalog().scenes().map(|(scene, _)| scene).collect();
+        for &scene in &scenes {
             workspace.stage(scene);
         }
 
         let ids = [id];
         let survey = Survey { editor: self, workspace: &self.workspaces[&id], words: Describer::of_open(self, &ids) };
         let mut disputes: Vec<Dispute> = survey.values().chain(survey.orphans()).collect();
-        for stage in scenes.keys().filter_map(|&scene| survey.workspace.open_stage(scene)) {
+        for stage in scenes.iter().filter_map(|&scene| survey.workspace.open_stage(scene)) {
             disputes.extend(stage.cycle_breakers().map(|breaker| survey.cycle(stage, breaker)));
+            disputes.extend(survey.prefab_cycles(stage));
             disputes.extend(stage.namesakes().into_iter().filter_map(|pair| survey.name_clash(stage, pair)));
         }
         Ok(self.workspace(id)?.disputes.insert(disputes.into()).clone())
@@ -161,15 +164,24 @@ struct Survey<'a> {
 
 impl Survey<'_> {
     fn values(&self) -> impl Iterator<Item = Dispute> {
-        let scenes = self.workspace.catalog.scenes();
+        let catalog = self.workspace.catalog();
         self.workspace.contested.iter().filter_map(move |key| {
             let register = Register::parse(key)?;
             // What nobody can see needs no decision, unless the dispute is over whether it should be seen.
-            if let Register::Entity(entity, scene, _) = register {
-                let tree = self.workspace.open_stage(scene).filter(|_| scenes.contains_key(&scene))?.scene().tree();
-                if !tree.contains(entity) && !is_deletion(register) {
-                    return None;
+            match register {
+                Register::Entity(entity, layer, field) => {
+                    let is_there =
+                        catalog.has(layer.scene) && (layer.inner.is_none() || catalog.inner(layer).is_some());
+                    let stage = self.workspace.open_stage(layer.scene).filter(|_| is_there)?;
+                    // What is only hidden, by a muted layer or another variant, is still someone's work.
+                    let is_live =
+                        || stage.content().is_live(layer.scene, stage.instance_around(entity).unwrap_or(entity));
+                    if !stage.scene().tree().contains(entity) && !is_live() && field != EntityField::Deleted {
+                        return None;
+                    }
                 }
+                Register::Layer(scene, ..) if !catalog.has(scene) => return None,
+                _ => {}
             }
             let has_component =
                 presence_of(register).is_none_or(|key| !self.workspace.ledger.document.get(&key).is_null());
@@ -190,17 +202,22 @@ impl Survey<'_> {
                     });
                 }
             }
-            let summary = format!("{} was given different values at the same time", field_name(register));
+            let summary = format!("{} was given different values at the same time", self.words.field(register));
             (options.len() > 1).then(|| self.dispute(ConflictKind::Value, register, summary, options))
         })
     }
 
     fn orphans(&self) -> impl Iterator<Item = Dispute> {
-        let scenes = self.workspace.catalog.scenes();
+        let catalog = self.workspace.catalog();
         self.workspace.activity.deletions().filter_map(move |(subject, deletions)| {
-            let stage = self.workspace.open_stage(subject.scene).filter(|_| scenes.contains_key(&subject.scene));
+            let stage = self.workspace.open_stage(subject.scene).filter(|_| catalog.has(subject.scene));
             let inside = match (subject.entity, stage) {
-                (None, None) => vec![None],
+                (None, None) if subject.layer.is_none() => vec![None],
+                (None, Some(_))
+                    if subject.layer.is_some_and(|id| catalog.layers(subject.scene).iter().all(|it| it.id != id)) =>
+                {
+                    vec![None]
+                }
                 (Some(entity), Some(stage)) if stage.is_deleted(entity) => {
                     [entity].into_iter().chain(stage.dependents(entity)).map(Some).collect()
                 }
@@ -225,7 +242,7 @@ impl Survey<'_> {
     fn orphan(
         &self,
         subject: Subject,
-        stage: Option<&Stage>,
+        stage: Option<Stage<'_>>,
         work: Vec<EntityId>,
         by: [Option<(PersonId, u64)>; 2],
     ) -> Option<Dispute> {
@@ -245,7 +262,9 @@ impl Survey<'_> {
                 .extend(deleted_above.map(|it| (Subject { entity: Some(it), ..subject }.deleted_key(), Value::Null)));
 
             let is_topmost = |&entity: &EntityId| {
-                entity != root && stage.written_parent(entity).is_none_or(|it| it == root || !work.contains(&it))
+                entity != root
+                    && stage.instance_around(entity).is_none()
+                    && stage.written_parent(entity).is_none_or(|it| it == root || !work.contains(&it))
             };
             let inner: Vec<EntityId> = work.iter().copied().filter(is_topmost).collect();
             if let Some(&first) = inner.first() {
@@ -269,15 +288,13 @@ impl Survey<'_> {
         Some(self.dispute(ConflictKind::Orphan, Register::parse(&key)?, summary, options))
     }
 
-    fn cycle(&self, stage: &Stage, breaker: EntityId) -> Dispute {
+    fn cycle(&self, stage: Stage<'_>, breaker: EntityId) -> Dispute {
         let members: Vec<EntityId> = [breaker].into_iter().chain(stage.written_ancestors(breaker)).collect();
         let remedy = |(index, &outer): (usize, &EntityId)| {
             let inner = members[(index + members.len() - 1) % members.len()];
             Remedy {
                 label: format!("{} inside {}", stage.name(inner), stage.name(outer)),
-                by: self
-                    .writer(inner, stage.layer(), EntityField::Place)
-                    .map(|position| self.editor.author_at(position)),
+                by: self.writer(inner, stage.id(), EntityField::Place).map(|position| self.editor.author_at(position)),
                 current: outer == breaker,
                 values: vec![under_world(stage, outer)],
                 ..Remedy::default()
@@ -285,13 +302,40 @@ impl Survey<'_> {
         };
         let names: Vec<_> = members.iter().take(4).map(|&member| stage.name(member)).collect();
         let summary = format!("{} were moved inside each other", names.join(" and "));
-        let register = Register::Entity(breaker, stage.layer(), EntityField::Place);
+        let register = Register::Entity(breaker, stage.id().into(), EntityField::Place);
         self.dispute(ConflictKind::Cycle, register, summary, members.iter().enumerate().map(remedy).collect())
     }
 
+    fn prefab_cycles(&self, stage: Stage<'_>) -> Vec<Dispute> {
+        let (content, outer) = (stage.content(), stage.id());
+        let instances = content.instances(outer).take_while(|_| content.catalog().is_prefab(outer));
+        let dispute = |(instance, inner)| {
+            let [name, inner] = [outer, inner].map(|prefab| content.catalog().scene_name(prefab));
+            let by = self.writer(instance, outer, EntityField::Prefab).map(|position| self.editor.author_at(position));
+            let remedy = |label, field: EntityField, value| Remedy {
+                label,
+                by,
+                values: vec![(field.key(instance, outer), value)],
+                ..Remedy::default()
+            };
+            let options = vec![
+                remedy(format!("Take {inner} out of {name}"), EntityField::Deleted, Value::Bool(true)),
+                remedy("Keep it as an ordinary entity".into(), EntityField::Prefab, Value::Null),
+            ];
+            let summary = format!("The prefab {name} contains itself, so this instance of {inner} is empty");
+            self.dispute(
+                ConflictKind::Cycle,
+                Register::Entity(instance, outer.into(), EntityField::Prefab),
+                summary,
+                options,
+            )
+        };
+        instances.filter(|&(_, inner)| content.link(outer, inner) == Err(Severed::Cycle)).map(dispute).collect()
+    }
+
     /// Siblings may share a name. It is a conflict only if neither came by it in the knowledge of the other.
-    fn name_clash(&self, stage: &Stage, pair: [EntityId; 2]) -> Option<Dispute> {
-        let scene = stage.layer();
+    fn name_clash(&self, stage: Stage<'_>, pair: [EntityId; 2]) -> Option<Dispute> {
+        let scene = stage.id();
         let arrival = |entity| [EntityField::Name, EntityField::Place].map(|field| self.writer(entity, scene, field));
         let [first, second] = pair.map(|entity| arrival(entity).into_iter().flatten().collect::<Vec<Position>>());
         let replica = self.editor.replica.lock();
@@ -305,7 +349,7 @@ impl Survey<'_> {
 
         let (tree, name) = (stage.scene().tree(), stage.name(pair[1]));
         let free = free_name(tree, tree.parent(pair[1]), &name);
-        let key = |entity| Register::Entity(entity, scene, EntityField::Name).key();
+        let key = |entity| EntityField::Name.key(entity, scene);
         let rename = |which: &str, entity, arrival: &[Position]| Remedy {
             label: format!("Rename the {which} to {free}"),
             by: arrival.first().map(|&position| self.editor.author_at(position)),
@@ -320,16 +364,28 @@ impl Survey<'_> {
         };
         let options = vec![keep, rename("first", pair[0], &first), rename("second", pair[1], &second)];
         let summary = format!("Two siblings were both named {name}");
-        Some(self.dispute(ConflictKind::Name, Register::Entity(pair[1], scene, EntityField::Name), summary, options))
+        Some(self.dispute(
+            ConflictKind::Name,
+            Register::Entity(pair[1], scene.into(), EntityField::Name),
+            summary,
+            options,
+        ))
     }
 
     fn writer(&self, entity: EntityId, scene: LayerId, field: EntityField) -> Option<Position> {
-        let op = self.workspace.ledger.document.versions(&Register::Entity(entity, scene, field).key()).last()?.op;
+        let op = self.workspace.ledger.document.versions(&field.key(entity, scene)).last()?.op;
         self.editor.replica.lock().history().source(op)
     }
 
     fn dispute(&self, kind: ConflictKind, register: Register, summary: String, options: Vec<Remedy>) -> Dispute {
-        Dispute { kind, register, thing: self.words.thing(register), summary, options }
+        Dispute {
+            kind,
+            register,
+            field: self.words.field(register),
+            thing: self.words.thing(register),
+            summary,
+            options,
+        }
     }
 }
 
@@ -339,9 +395,9 @@ pub(super) fn with_presence(register: Register, value: Value) -> Vec<(Key, Value
     [(register.key(), value)].into_iter().chain(presence).collect()
 }
 
-fn under_world(stage: &Stage, entity: EntityId) -> (Key, Value) {
+fn under_world(stage: Stage<'_>, entity: EntityId) -> (Key, Value) {
     let tree = stage.scene().tree();
     let here = tree.place(entity).filter(|place| place.parent == Some(EntityId::WORLD)).cloned();
     let place = here.unwrap_or_else(|| tree.end_of(Some(EntityId::WORLD)));
-    (Register::Entity(entity, stage.layer(), EntityField::Place).key(), encode_place(&place))
+    (EntityField::Place.key(entity, stage.id()), Seat::from(place).encode())
 }

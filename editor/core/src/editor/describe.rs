@@ -7,7 +7,9 @@ use serde_json::Value as Json;
 use ts_rs::TS;
 use weft_doc::{Attachment, Key, Value, WorkspaceId};
 use weft_format::{EntityId, LayerId, schema};
-use weft_stage::{AssetField, EntityField, Register, SceneField, decode_field, decode_place};
+use weft_stage::{
+    AssetField, Catalog, EntityField, Layer, LayerField, Register, SceneField, Seat, Tag, decode_field, decode_id,
+};
 
 use super::{
     Editor,
@@ -35,13 +37,17 @@ pub enum DifferenceKind {
     Changed,
 }
 
-/// An entity, a scene, an asset, or the project itself.
+/// An entity, a scene or prefab, a layer, an asset, or the project itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Thing {
     /// An entity's path, or its name if it shows nowhere; a scene's or an asset's file.
     pub path: String,
     pub scene: Option<LayerId>,
     pub entity: Option<EntityId>,
+    /// The sublayer or variant, unless it is the root layer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub layer: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -66,7 +72,7 @@ impl Editor {
         keys: impl IntoIterator<Item = &'k Key>,
     ) -> Result<Describer<'a>> {
         let scenes: std::collections::BTreeSet<LayerId> =
-            keys.into_iter().filter_map(|it| it.layer().parse().ok()).collect();
+            keys.into_iter().filter_map(|it| Some(it.layer().parse::<Layer>().ok()?.scene)).collect();
         for &workspace in workspaces {
             let workspace = self.workspace(workspace)?;
             for &scene in &scenes {
@@ -105,6 +111,7 @@ impl<'a> Describer<'a> {
                 register,
                 Register::Entity(_, _, EntityField::Place)
                     | Register::Scene(_, SceneField::Name)
+                    | Register::Layer(_, _, LayerField::Name)
                     | Register::Asset(_, AssetField::Name)
             )
         };
@@ -118,7 +125,7 @@ impl<'a> Describer<'a> {
         let change = |&(register, transition): &(Register, &Transition)| {
             let (before, after) = (self.value(register, &transition.before), self.value(register, &transition.after));
             (before != after && !is_deletion(register)).then(|| FieldChange {
-                field: field_name(register),
+                field: self.field(register),
                 before,
                 after,
             })
@@ -136,22 +143,57 @@ impl<'a> Describer<'a> {
 
     pub(super) fn thing(&self, register: Register) -> Thing {
         let path = match register {
-            Register::Entity(entity, scene, _) => self.path(entity, scene),
+            Register::Entity(entity, layer, _) => self.path(entity, layer.scene),
+            Register::Layer(scene, id, _) => self.in_catalog(Layer { scene, inner: Some(id) }, Catalog::file),
             Register::Scene(scene, _) => self.scene_file(scene),
-            Register::Asset(asset, _) => {
-                self.find(|it| Some(it.catalog.assets().remove(&asset)?.path)).unwrap_or_else(|| "an asset".to_owned())
-            }
+            Register::Asset(asset, _) => self
+                .find(|it| Some(it.catalog().assets().remove(&asset)?.path))
+                .unwrap_or_else(|| "an asset".to_owned()),
             Register::MainScene | Register::ProjectName => "project.json".to_owned(),
         };
         let subject = Subject::of(register);
-        Thing { path, scene: subject.map(|it| it.scene), entity: subject.and_then(|it| it.entity) }
+        let layer = match register {
+            Register::Entity(_, layer, _) => Some(layer).filter(|layer| layer.inner.is_some()),
+            Register::Layer(scene, id, _) => Some(Layer { scene, inner: Some(id) }),
+            _ => None,
+        };
+        let layer = layer.map(|layer| self.in_catalog(layer, Catalog::layer_name));
+        Thing { path, scene: subject.map(|it| it.scene), entity: subject.and_then(|it| it.entity), layer }
+    }
+
+    pub(super) fn field(&self, register: Register) -> String {
+        match register {
+            Register::Entity(_, _, field) => self.find(|it| Some(field_label(it.catalog(), field))).unwrap_or_default(),
+            _ => register.key().field().to_owned(),
+        }
     }
 
     /// A field that nobody has set shows its default, and an id shows what it names.
     pub(super) fn value(&self, register: Register, stored: &Value) -> Json {
         match register {
-            Register::Entity(_, scene, EntityField::Place) => {
-                decode_place(stored).map(|place| place.parent.map_or("/".to_owned(), |it| self.path(it, scene))).into()
+            Register::Entity(_, layer, EntityField::Place) => Seat::decode(stored)
+                .map(|seat| seat.holder().map_or("/".to_owned(), |it| self.path(it, layer.scene)))
+                .into(),
+            Register::Entity(_, _, EntityField::Home | EntityField::Variant(_)) => decode_id(stored)
+                .and_then(|id| {
+                    self.find(|it| Some(it.catalog()).filter(|it| it.knows(id)).map(|it| it.layer_name(it.locate(id))))
+                })
+                .into(),
+            Register::Entity(_, _, EntityField::Prefab) => decode_id(stored).map(|it| self.scene_file(it)).into(),
+            Register::Entity(_, _, EntityField::Active) if !stored.is_null() => (*stored == Value::Bool(true)).into(),
+            Register::Entity(_, _, EntityField::Foreign(_)) => stored.as_text().map(inside_braces).into(),
+            Register::Layer(_, _, LayerField::Rank) => {
+                if let &Value::Number(rank) = stored {
+                    rank.into()
+                } else {
+                    Json::Null
+                }
+            }
+            // In a layer over others, an unset field is not the default: it shows what they say.
+            Register::Entity(entity, layer, EntityField::Field(_) | EntityField::Component(_))
+                if stored.is_null() && self.is_override(entity, layer) =>
+            {
+                Json::Null
             }
             Register::Entity(_, _, EntityField::Field(field)) => {
                 match decode_field(field, stored).unwrap_or_default().unwrap_or_else(|| field.kind().default_value()) {
@@ -162,7 +204,8 @@ impl<'a> Describer<'a> {
                 }
             }
             Register::Entity(_, _, EntityField::Deleted | EntityField::Component(_))
-            | Register::Scene(_, SceneField::Deleted) => (*stored == Value::Bool(true)).into(),
+            | Register::Scene(_, SceneField::Deleted | SceneField::Prefab)
+            | Register::Layer(_, _, LayerField::Deleted | LayerField::Muted) => (*stored == Value::Bool(true)).into(),
             Register::Asset(_, AssetField::Files) => {
                 Attachment::decode(stored).map(|files| files.into_iter().map(|it| it.path).collect::<Vec<_>>()).into()
             }
@@ -175,8 +218,9 @@ impl<'a> Describer<'a> {
     pub(super) fn same(&self, register: Register, left: &Value, right: &Value) -> bool {
         match register {
             Register::Entity(_, _, EntityField::Place) => {
-                decode_place(left).map(|it| it.parent) == decode_place(right).map(|it| it.parent)
+                Seat::decode(left).map(|it| it.holder()) == Seat::decode(right).map(|it| it.holder())
             }
+            Register::Layer(_, _, LayerField::Rank) => true,
             Register::Asset(_, AssetField::Files) => left == right,
             _ => left == right || self.value(register, left) == self.value(register, right),
         }
@@ -214,8 +258,21 @@ impl<'a> Describer<'a> {
     }
 
     fn scene_file(&self, scene: LayerId) -> String {
-        let deleted = || self.find(|it| Some(format!("Scenes/{}.usda", it.catalog.scene_name(scene))));
-        self.find(|it| it.catalog.scenes().remove(&scene)).or_else(deleted).unwrap_or_default()
+        self.in_catalog(scene.into(), Catalog::file)
+    }
+
+    fn in_catalog(&self, layer: Layer, read: fn(&Catalog, Layer) -> String) -> String {
+        let known =
+            self.find(|it| it.catalog().knows(layer.inner.unwrap_or(layer.scene)).then(|| read(it.catalog(), layer)));
+        known.unwrap_or_else(|| layer.to_string())
+    }
+
+    fn is_override(&self, entity: EntityId, layer: Layer) -> bool {
+        let is_plain = |content: &weft_stage::Content| {
+            let record = content.record(layer.scene, entity);
+            content.defines(layer.scene, entity) && record.home == layer.inner && record.prefab.is_none()
+        };
+        self.find(|it| is_plain(it.content()).then_some(())).is_none()
     }
 
     fn find<T>(&self, look: impl Fn(&super::Workspace) -> Option<T>) -> Option<T> {
@@ -223,10 +280,21 @@ impl<'a> Describer<'a> {
     }
 }
 
-pub(super) fn field_name(register: Register) -> String {
-    match register {
-        Register::Entity(_, _, EntityField::Place) => "parent".to_owned(),
-        Register::Entity(_, _, field @ (EntityField::Component(_) | EntityField::Field(_))) => field.to_string(),
-        _ => register.key().field().trim_start_matches("Entity.").to_owned(),
+/// An entity's field, as people call it.
+pub(crate) fn field_label(catalog: &Catalog, field: EntityField) -> String {
+    match field {
+        EntityField::Place => "parent".to_owned(),
+        EntityField::Foreign(_) => "USD".to_owned(),
+        EntityField::Variant(tag) => {
+            let mut sets = catalog.scenes().flat_map(|(prefab, _)| catalog.variant_sets(prefab));
+            format!("variant {}", sets.find(|&(set, _)| Tag::of(set) == tag).map_or("of a removed set", |(set, _)| set))
+        }
+        _ => field.to_string().trim_start_matches("Entity.").to_owned(),
     }
+}
+
+/// Kept USD on one line, without the prim that wraps it.
+fn inside_braces(fragment: &str) -> String {
+    let words: Vec<&str> = fragment.split_whitespace().skip(2).take(40).collect();
+    words.join(" ").trim_start_matches("{ ").trim_end_matches(" { }").trim_end_matches(" }").to_owned()
 }

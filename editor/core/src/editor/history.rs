@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use weft_doc::{Branch, ChangeHash, DocumentId, Key, Value, WorkspaceId};
 use weft_format::{EntityId, Revision, did_you_mean};
-use weft_stage::{EntityField, Register};
+use weft_stage::{EntityField, Layer, Register};
 
 use super::{
     Editor, Location, Note,
@@ -166,21 +166,21 @@ impl Editor {
         });
         let then = then?;
 
-        let layer = location.scene.to_string();
+        let is_in_scene = |key: &Key| match Register::parse(key) {
+            Some(Register::Layer(scene, ..)) => scene == location.scene,
+            _ => key.layer().parse().is_ok_and(|layer: Layer| layer.scene == location.scene),
+        };
         let stage = workspace.stage(location.scene);
         let mut label = format!("Restore the scene to {}", change_id(at));
-        let mut wanted: BTreeMap<Key, Value> = past.into_iter().filter(|(key, _)| key.layer() == layer).collect();
+        let mut wanted: BTreeMap<Key, Value> = past.into_iter().filter(|(key, _)| is_in_scene(key)).collect();
         if let Some((lineage, mut subtree)) = then {
             label = format!("Restore {} to {}", stage.name(lineage[0]), change_id(at));
             // What has been added inside since goes, and what has been moved inside since goes back.
             subtree.extend(stage.dependents(lineage[0]));
             let hidden = |entity: &&EntityId| !stage.scene().tree().contains(**entity);
-            let flags = [EntityField::Deleted, EntityField::Place];
-            let above: HashSet<Key> = lineage
-                .iter()
-                .filter(hidden)
-                .flat_map(|&it| flags.map(|flag| Register::Entity(it, location.scene, flag).key()))
-                .collect();
+            let flags = [EntityField::Deleted, EntityField::Place, EntityField::Active];
+            let above: HashSet<Key> =
+                lineage.iter().filter(hidden).flat_map(|&it| flags.map(|flag| flag.key(it, location.scene))).collect();
             wanted.retain(|key, _| {
                 key.subject().parse().is_ok_and(|entity| subtree.contains(&entity)) || above.contains(key)
             });

@@ -10,11 +10,13 @@ mod directory;
 mod history;
 mod inbox;
 mod journal;
+mod layers;
 mod ledger;
 mod lens;
 mod merge;
 mod note;
 mod plan;
+mod provenance;
 mod reviews;
 mod scenes;
 mod table;
@@ -26,22 +28,31 @@ use std::{collections::BTreeMap, time::SystemTime};
 
 use serde::{Deserialize, Serialize};
 use weft_doc::{Branch, DocumentId, Value, WorkspaceId};
-use weft_format::{LayerId, Revision, Snapshot, did_you_mean};
+use weft_format::{LayerId, Revision, Snapshot};
 use weft_link::{Identity, PersonId};
 use weft_net::SharedReplica;
-use weft_stage::{Catalog, Register, SceneField, Stage};
+use weft_stage::{Catalog, Content, Register, SceneField, Stage};
 
 use self::{comments::Discussion, ledger::Pen, note::Kind, table::Table, workspace::Workspace};
-pub(crate) use self::{comments::Pin, history::change_id, note::Note, workspace::Detour};
+pub(crate) use self::{
+    comments::Pin,
+    describe::field_label,
+    history::change_id,
+    note::Note,
+    provenance::explain,
+    workspace::{Detour, RegisterFeed},
+};
 pub use self::{
     comments::{Message, Thread},
     conflicts::{Choice, Conflict, ConflictKind},
     describe::{Difference, DifferenceKind, FieldChange, Thing},
     history::{Log, LogEntry},
     inbox::{InboxItem, InboxKind},
+    layers::LayerReport,
     lens::Lens,
     merge::{Comparison, Settlement, Side, Way},
     note::Kind as ChangeKind,
+    provenance::{FieldSources, HiddenEntity, InstanceReport, Provenance, SourceReport, VariantSetReport},
     reviews::{Review, ReviewNote, ReviewState},
     scenes::SceneReport,
     undo::Undone,
@@ -49,8 +60,8 @@ pub use self::{
     workspaces::WorkspaceReport,
 };
 use crate::{
-    Error, Result, Template,
-    transaction::{Applied, Draft, Drafting, Transaction},
+    Result, Template,
+    transaction::{Applied, Draft, Drafting, Transaction, find_scene},
 };
 
 const CURRENT_WORKSPACE: &str = "workspace";
@@ -84,6 +95,7 @@ pub struct Target {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Location {
     pub workspace: WorkspaceId,
+    /// A scene or a prefab. A variant's id stands for its prefab, shown in that variant.
     pub scene: LayerId,
 }
 
@@ -98,6 +110,8 @@ pub struct Editor {
     discussions: Vec<Discussion>,
     /// How many of other people's messages this copy has shown, by thread.
     seen: BTreeMap<String, usize>,
+    /// The edit target of each scene that has been asked about.
+    targets: BTreeMap<LayerId, Option<LayerId>>,
 }
 
 impl Editor {
@@ -113,6 +127,7 @@ impl Editor {
             comments: Table::new(Branch::only(DocumentId::COMMENTS)),
             discussions: Vec::new(),
             seen: seen.unwrap_or_default(),
+            targets: BTreeMap::new(),
         };
         editor.catch_up()?;
         Ok(editor)
@@ -162,23 +177,25 @@ impl Editor {
         Ok(Location { workspace, scene })
     }
 
-    /// Finds a scene by its file, with or without the folder and extension, in any letter case.
     pub(crate) fn find_scene(&mut self, workspace: WorkspaceId, name: &str) -> Result<LayerId> {
-        let stem = |file: &str| {
-            let file = file.rsplit(['/', '\\']).next().unwrap_or(file).to_lowercase();
-            file.strip_suffix(".usda").map(str::to_owned).unwrap_or(file)
-        };
-        let scenes = self.catalog(workspace)?.scenes();
-        let found = scenes.iter().find(|(layer, file)| stem(file) == stem(name) || layer.to_string() == name);
-        let missing = || format!("there is no scene {name:?}{}", did_you_mean(name, scenes.values()));
-        found.map(|(&layer, _)| layer).ok_or_else(|| Error::not_found(missing()))
+        find_scene(self.catalog(workspace)?, name, false)
+    }
+
+    pub fn content(&mut self, workspace: WorkspaceId) -> Result<&Content> {
+        Ok(self.workspace(workspace)?.content())
+    }
+
+    /// A copy of all that a workspace says, and every change to it from here on.
+    pub(crate) fn follow_content(&mut self, workspace: WorkspaceId) -> Result<(Content, RegisterFeed)> {
+        let workspace = self.workspace(workspace)?;
+        Ok((workspace.content().clone(), workspace.register_feed()))
     }
 
     pub fn catalog(&mut self, workspace: WorkspaceId) -> Result<&Catalog> {
-        Ok(&self.workspace(workspace)?.catalog)
+        Ok(self.workspace(workspace)?.catalog())
     }
 
-    pub fn stage(&mut self, location: Location) -> Result<&Stage> {
+    pub fn stage(&mut self, location: Location) -> Result<Stage<'_>> {
         Ok(self.workspace(location.workspace)?.stage(location.scene))
     }
 
@@ -195,16 +212,28 @@ impl Editor {
 
     /// Makes a project's first change.
     pub fn start(&mut self, name: &str, template: Template) -> Result<()> {
+        self.start_with(name, |drafting| drafting.run(&template.transaction()?)).map(drop)
+    }
+
+    /// If `fill` makes no scene, the project gets one called Main. Returns the warnings.
+    pub(crate) fn start_with(
+        &mut self,
+        name: &str,
+        fill: impl FnOnce(&mut Drafting<'_>) -> Result<()>,
+    ) -> Result<Vec<String>> {
         let (workspace, scene) = (WorkspaceId::MAIN, LayerId::default());
         let draft = self.rehearse(Location { workspace, scene }, |drafting| {
+            fill(drafting)?;
+            let main = drafting.catalog().main_scene();
             drafting.write(vec![
                 (Register::ProjectName.key(), name.into()),
-                (Register::Scene(scene, SceneField::Name).key(), "Main".into()),
-                (Register::MainScene.key(), Value::Text(scene.to_string())),
+                (Register::Scene(main, SceneField::Name).key(), drafting.catalog().scene_name(main).into()),
+                (Register::MainScene.key(), Value::Text(main.to_string())),
             ]);
-            drafting.run(&template.transaction()?)
+            Ok(())
         })?;
-        self.commit(workspace, &Note::new("Create the project").of_kind(Kind::Start), draft.writes).map(drop)
+        self.commit(workspace, &Note::new("Create the project").of_kind(Kind::Start), draft.writes)
+            .map(|_| draft.warnings)
     }
 
     /// What an edit would do to the scene, without making a change.

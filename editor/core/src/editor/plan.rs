@@ -15,7 +15,7 @@ use super::{
     activity::{Subject, is_deletion},
     components::presence_of,
     conflicts::{ConflictKind, Dispute, Remedy, with_presence},
-    describe::{Describer, field_name},
+    describe::Describer,
     undo::Transition,
 };
 use crate::Result;
@@ -203,7 +203,7 @@ impl Planner<'_> {
         let mut field = self.field(key, if ours_stands { ours.clone() } else { theirs.clone() });
         match register {
             Some(register) if clash && (removed(0) || removed(1) || !self.words.same(register, &ours, &theirs)) => {
-                let summary = format!("{} was changed on both sides", field_name(register));
+                let summary = format!("{} was changed on both sides", self.words.field(register));
                 if let Some(presence) =
                     presence_of(register).filter(|presence| !self.parties[1].keys.contains(presence))
                 {
@@ -242,8 +242,12 @@ impl Planner<'_> {
             return;
         }
         let mut work: BTreeMap<Subject, Vec<&Key>> = BTreeMap::new();
-        for (key, subject) in registers(worker).filter_map(|(key, register)| Some((key, Subject::of(register)?))) {
-            work.entry(subject).or_default().push(key);
+        for (key, register) in registers(worker) {
+            let layer = Subject::around(register, &self.value(worker, key)).find(|around| around.layer.is_some());
+            Subject::of(register)
+                .into_iter()
+                .chain(layer)
+                .for_each(|subject| work.entry(subject).or_default().push(key));
         }
 
         for (key, register) in deleted {
@@ -276,12 +280,13 @@ impl Planner<'_> {
     /// Those of `work` that would be hidden along with `deleted`.
     fn lost_with(&self, deleted: Subject, deleter: usize, work: &BTreeMap<Subject, Vec<&Key>>) -> Vec<Subject> {
         let Some(root) = deleted.entity else {
-            return work.keys().copied().filter(|subject| subject.scene == deleted.scene).collect();
+            let is_inside = |it: &Subject| it.scene == deleted.scene && (deleted.layer.is_none() || *it == deleted);
+            return work.keys().copied().filter(is_inside).collect();
         };
         let stage = |party: usize| self.editor.workspaces[&self.parties[party].id].open_stage(deleted.scene);
         let Some((deleters, workers)) = stage(deleter).zip(stage(1 - deleter)) else { return Vec::new() };
         let moved_out = |entity: EntityId| {
-            let place = Register::Entity(entity, deleted.scene, EntityField::Place).key();
+            let place = EntityField::Place.key(entity, deleted.scene);
             deleters.scene().tree().contains(entity) && self.parties[deleter].keys.contains(&place)
         };
         let inside =
@@ -314,6 +319,13 @@ impl Planner<'_> {
         };
         let mut options: Vec<Remedy> = values.into_iter().enumerate().map(remedy).collect();
         options.swap(1, source_side);
-        Dispute { kind, register, thing: self.words.thing(register), summary, options }
+        Dispute {
+            kind,
+            register,
+            field: self.words.field(register),
+            thing: self.words.thing(register),
+            summary,
+            options,
+        }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use weft_doc::{ChangeHash, Document, Key, Value, WorkspaceId};
 use weft_format::{AssetId, LayerId, Revision};
-use weft_stage::{AssetField, EntityField, Register, SceneField};
+use weft_stage::{AssetField, EntityField, Layer, LayerField, Register, SceneField};
 
 use super::{Editor, Note, activity::Subject, components::fields_of, note::Kind};
 use crate::{Error, Result};
@@ -98,27 +98,28 @@ impl Editor {
     }
 }
 
-/// Treats the making of an entity or scene as its undeleting. Going back then sets one flag and erases nothing, so
+/// Treats the making of an entity, layer or scene as its undeleting. Going back then sets one flag and erases nothing, so
 /// going forward again brings it back whole, with whatever others did to it.
 pub(super) fn wind_back(mut transitions: Vec<Transition>) -> Vec<Transition> {
     let made =
         |transition: &Transition| match Register::parse(&transition.key).filter(|_| transition.before.is_null())? {
-            register @ (Register::Entity(_, _, EntityField::Place) | Register::Scene(_, SceneField::Name)) => {
-                Subject::of(register)
-            }
+            register @ (Register::Entity(_, _, EntityField::Place)
+            | Register::Scene(_, SceneField::Name)
+            | Register::Layer(_, _, LayerField::Name)) => Subject::of(register),
             _ => None,
         };
     let mut made: BTreeSet<Subject> = transitions.iter().filter_map(made).collect();
-    let scenes: HashSet<LayerId> = made.iter().filter(|it| it.entity.is_none()).map(|it| it.scene).collect();
+    let is_scene = |subject: &Subject| subject.entity.is_none() && subject.layer.is_none();
+    let scenes: HashSet<LayerId> = made.iter().filter(|it| is_scene(it)).map(|it| it.scene).collect();
 
     // Fields that this version does not know are part of their entity too.
     let owner = |key: &Key| match Register::parse(key) {
         Some(register) => Subject::of(register),
-        None => Some(Subject { scene: key.layer().parse().ok()?, entity: Some(key.subject().parse().ok()?) }),
+        None => Some(Subject::entity(key.layer().parse::<Layer>().ok()?.scene, key.subject().parse().ok()?)),
     };
     transitions
         .retain(|it| !owner(&it.key).is_some_and(|owner| made.contains(&owner) || scenes.contains(&owner.scene)));
-    made.retain(|subject| subject.entity.is_none() || !scenes.contains(&subject.scene));
+    made.retain(|subject| is_scene(subject) || !scenes.contains(&subject.scene));
     let undeleted =
         |subject: Subject| Transition { key: subject.deleted_key(), before: Value::Bool(true), after: Value::Null };
     transitions.into_iter().chain(made.into_iter().map(undeleted)).collect()

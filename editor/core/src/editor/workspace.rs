@@ -10,7 +10,7 @@ use weft_doc::{Branch, Document, Key, Value, WorkspaceId};
 use weft_format::{Edit, LayerId, Patch};
 use weft_link::PersonId;
 use weft_net::SharedReplica;
-use weft_stage::{Catalog, Register, Stage, revision};
+use weft_stage::{Catalog, Composer, Content, Stage, revision};
 
 use super::{Note, activity::Activity, conflicts::Dispute, journal::Journal, ledger::Ledger};
 use crate::{Result, transaction::Drafting};
@@ -21,6 +21,9 @@ const FEED_LENGTH: usize = 1024;
 /// A scene's patches, in order.
 pub type Feed = broadcast::Receiver<Arc<Patch>>;
 
+/// The registers that each step of a workspace changed, in order.
+pub(crate) type RegisterFeed = broadcast::Receiver<Arc<[(Key, Value, bool)]>>;
+
 /// The way from a scene as it is to something else that someone wants to see, and the way back.
 #[derive(Debug, Default)]
 pub(crate) struct Detour {
@@ -28,28 +31,18 @@ pub(crate) struct Detour {
     pub(crate) back: Vec<Edit>,
 }
 
-struct OpenScene {
-    stage: Stage,
-    feed: broadcast::Sender<Arc<Patch>>,
-}
-
-impl OpenScene {
-    fn new(stage: Stage) -> Self {
-        Self { stage, feed: broadcast::Sender::new(FEED_LENGTH) }
-    }
-}
-
 pub(super) struct Workspace {
     id: WorkspaceId,
     pub(super) ledger: Ledger,
-    pub(super) catalog: Catalog,
+    composer: Composer,
     /// The registers that hold several versions.
     pub(super) contested: BTreeSet<Key>,
     pub(super) activity: Activity,
     pub(super) journal: Journal,
     /// The conflicts, if they have been listed since the last change.
     pub(super) disputes: Option<Arc<[Dispute]>>,
-    scenes: BTreeMap<LayerId, OpenScene>,
+    feeds: BTreeMap<LayerId, broadcast::Sender<Arc<Patch>>>,
+    registers: broadcast::Sender<Arc<[(Key, Value, bool)]>>,
 }
 
 impl Workspace {
@@ -57,24 +50,24 @@ impl Workspace {
         Self {
             id,
             ledger: Ledger::new(Branch::content(id)),
-            catalog: Catalog::default(),
+            composer: Composer::default(),
             contested: BTreeSet::new(),
             activity: Activity::default(),
             journal: Journal::default(),
             disputes: None,
-            scenes: BTreeMap::new(),
+            feeds: BTreeMap::new(),
+            registers: broadcast::Sender::new(FEED_LENGTH),
         }
     }
 
     /// A start for another workspace that is much quicker than its whole history. See [`Ledger::fork`].
     pub(super) fn fork(&self, id: WorkspaceId) -> Self {
-        let copy = |(&layer, open): (&LayerId, &OpenScene)| (layer, OpenScene::new(open.stage.clone()));
         Self {
             ledger: self.ledger.fork(Branch::content(id)),
-            catalog: self.catalog.clone(),
+            composer: self.composer.clone(),
             contested: self.contested.clone(),
             activity: self.activity.clone(),
-            scenes: self.scenes.iter().map(copy).collect(),
+
             ..Self::new(id)
         }
     }
@@ -90,46 +83,54 @@ impl Workspace {
         let Some(keys) = keys? else { return Ok(()) };
         self.disputes = None;
         let registers = self.ledger.document.read(keys);
-        for (key, value, contested) in &registers {
+        for (key, _, contested) in &registers {
             if *contested {
                 self.contested.insert(key.clone());
             } else {
                 self.contested.remove(key);
             }
-            if key.layer().is_empty()
-                && let Some(register) = Register::parse(key)
-            {
-                self.catalog.update(register, value);
-            }
         }
 
-        let revision = revision(&self.ledger.heads);
-        for OpenScene { stage, feed } in self.scenes.values_mut() {
-            let patch = stage.advance(revision, registers.iter().map(|(key, value, _)| (key.clone(), value.clone())));
-            // Having no follower is no fault.
-            let _ = feed.send(Arc::new(patch));
+        let values = registers.iter().map(|(key, value, _)| (key, value));
+        // Having no follower is no fault.
+        for (scene, patch) in self.composer.advance(revision(&self.ledger.heads), values) {
+            let _ = self.feeds.get(&scene).map(|feed| feed.send(Arc::new(patch)));
         }
+        let _ = self.registers.send(registers.into());
         Ok(())
     }
 
-    pub(super) fn stage(&mut self, scene: LayerId) -> &Stage {
-        &open(&mut self.scenes, &self.ledger, scene).stage
+    pub(super) fn content(&self) -> &Content {
+        self.composer.content()
     }
 
-    pub(super) fn stage_and_document(&mut self, scene: LayerId) -> (&Stage, &Document) {
-        (&open(&mut self.scenes, &self.ledger, scene).stage, &self.ledger.document)
+    pub(super) fn catalog(&self) -> &Catalog {
+        self.content().catalog()
     }
 
-    pub(super) fn open_stage(&self, scene: LayerId) -> Option<&Stage> {
-        self.scenes.get(&scene).map(|open| &open.stage)
+    pub(super) fn stage(&mut self, scene: LayerId) -> Stage<'_> {
+        self.composer.open(scene)
+    }
+
+    pub(super) fn stage_and_document(&mut self, scene: LayerId) -> (Stage<'_>, &Document) {
+        (self.composer.open(scene), &self.ledger.document)
+    }
+
+    pub(super) fn open_stage(&self, scene: LayerId) -> Option<Stage<'_>> {
+        self.composer.stage(scene)
     }
 
     pub(super) fn feed(&mut self, scene: LayerId) -> Feed {
-        open(&mut self.scenes, &self.ledger, scene).feed.subscribe()
+        self.composer.open(scene);
+        self.feeds.entry(scene).or_insert_with(|| broadcast::Sender::new(FEED_LENGTH)).subscribe()
+    }
+
+    pub(super) fn register_feed(&self) -> RegisterFeed {
+        self.registers.subscribe()
     }
 
     pub(super) fn draft(&mut self, scene: LayerId, seed: u64) -> Drafting<'_> {
-        Drafting::new(&mut open(&mut self.scenes, &self.ledger, scene).stage, &self.ledger.document, seed)
+        Drafting::new(&mut self.composer, scene, &self.ledger.document, seed)
     }
 
     /// Shows the stage other values for a moment. It costs what differs, and leaves the stage as it was.
@@ -137,19 +138,13 @@ impl Workspace {
         &mut self,
         scene: LayerId,
         values: &BTreeMap<Key, Value>,
-        look: impl FnOnce(&Stage) -> T,
+        look: impl FnOnce(Stage<'_>) -> T,
     ) -> (T, Detour) {
-        let stage = &mut open(&mut self.scenes, &self.ledger, scene).stage;
-        let there = stage.update(values.clone());
-        let seen = look(stage);
-        let back = stage.update(values.keys().map(|key| (key.clone(), self.ledger.document.get(key))));
+        self.composer.open(scene);
+        let there = self.composer.update(values).remove(&scene).unwrap_or_default();
+        let seen = look(self.composer.open(scene));
+        let present: Vec<Value> = values.keys().map(|key| self.ledger.document.get(key)).collect();
+        let back = self.composer.update(values.keys().zip(&present)).remove(&scene).unwrap_or_default();
         (seen, Detour { there, back })
     }
-}
-
-fn open<'a>(scenes: &'a mut BTreeMap<LayerId, OpenScene>, ledger: &Ledger, scene: LayerId) -> &'a mut OpenScene {
-    scenes.entry(scene).or_insert_with(|| {
-        let registers = ledger.document.registers().map(|(key, value, _)| (key, value));
-        OpenScene::new(Stage::compose(scene, revision(&ledger.heads), registers))
-    })
 }

@@ -1,4 +1,4 @@
-//! Making a project folder: from a template, or from a teammate's invite.
+//! Making a project folder: from a template, from a teammate's invite, or from its visible files alone.
 
 use std::{fs, path::Path, sync::Arc, time::Duration};
 
@@ -67,12 +67,24 @@ impl Project {
             Ok(project)
         };
         build().inspect_err(|_| {
-            let made = if existed { vec![".weft", "Scenes", "Assets"] } else { vec![""] };
+            let made = if existed { vec![".weft", "Scenes", "Prefabs", "Assets"] } else { vec![""] };
             for name in made {
                 let _ = fs::remove_dir_all(folder.root().join(name));
             }
         })
     }
+}
+
+/// Makes `user` the owner of a new project in a folder whose history is empty.
+pub(super) fn found_anew(folder: &Folder, user: &User, empty: Replica) -> Result<Replica> {
+    let roster = Roster::found(user.home.identity(), Environment::real()?.random.u128(..).to_le_bytes());
+    let (id, blobs) = (roster.project(), empty.blobs().clone());
+    folder.renew_manifest(id)?;
+    let mut replica = Replica::open(id, empty.into_store(), blobs)?;
+    replica.update_roster(|held| *held = roster)?;
+    user.node_options(folder, None).reserve_address(&mut replica)?;
+    user.publish_profile(&mut replica)?;
+    Ok(replica)
 }
 
 async fn copy(node: &Node, user: &User, replica: &SharedReplica) -> Result<()> {

@@ -6,6 +6,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 use weft_link::ProjectId;
 use weft_net::Replica;
 
@@ -13,6 +14,7 @@ use crate::{Error, ErrorCode, Result, from_json, parse_json};
 
 const MANIFEST: &str = "project.json";
 const PRIVATE: &str = ".weft";
+const OWN_ID: &str = "id";
 /// The version of the folder's layout, and of the registers in its history.
 const FORMAT: u32 = 1;
 
@@ -46,9 +48,7 @@ impl Folder {
         let root = start.ancestors().find(|folder| Self::is_project(folder));
         let folder = Self { root: root.ok_or_else(|| not_a_project("is not in a Weft project"))?.to_owned() };
         folder.project_id()?;
-        if !folder.history().is_file() {
-            return Err(folder.no_history());
-        }
+        fs::create_dir_all(folder.private()).map_err(|error| Error::io(&folder.private(), error))?;
         Ok(folder)
     }
 
@@ -110,15 +110,30 @@ impl Folder {
         [&created.as_nanos().to_le_bytes(), self.root.as_os_str().as_encoded_bytes()].concat()
     }
 
-    pub(super) fn project_id(&self) -> Result<ProjectId> {
+    /// The project that the history belongs to. Git may have put another clone's id in the manifest since.
+    pub(super) fn history_id(&self) -> Result<ProjectId> {
+        let own = fs::read_to_string(self.private().join(OWN_ID)).ok().and_then(|id| id.trim().parse().ok());
+        self.project_id().map(|id| own.unwrap_or(id))
+    }
+
+    pub(super) fn project_name(&self) -> Result<String> {
+        self.manifest().map(|(_, manifest, _)| manifest.name)
+    }
+
+    fn project_id(&self) -> Result<ProjectId> {
+        self.manifest().map(|(id, ..)| id)
+    }
+
+    fn manifest(&self) -> Result<(ProjectId, Manifest, Json)> {
         let path = self.root.join(MANIFEST);
         let read = || {
             let json = parse_json(&fs::read(&path)?)?;
             if json["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
                 return Err(Error::refused("this project was made by a newer version of Weft; update Weft to open it"));
             }
-            let manifest: Manifest = from_json(json, "")?;
-            manifest.id.trim().parse().map_err(|()| Error::invalid("id: expected 32 hexadecimal digits"))
+            let manifest: Manifest = from_json(json.clone(), "")?;
+            let id = manifest.id.trim().parse().map_err(|()| Error::invalid("id: expected 32 hexadecimal digits"))?;
+            Ok((id, manifest, json))
         };
         read().map_err(|error| Error { code: ErrorCode::NotAProject, ..error }.at(path.display()))
     }
@@ -130,12 +145,30 @@ impl Folder {
     /// Written last, so a folder becomes a project only once it is whole.
     pub(super) fn write_manifest(&self, id: ProjectId, name: &str) -> Result<()> {
         let manifest = Manifest { id: id.to_string(), name: name.to_owned(), format: FORMAT };
-        let manifest = serde_json::to_string_pretty(&manifest).map_err(Error::invalid)? + "\n";
-        for (name, contents) in [(".gitignore", format!("{PRIVATE}/\n")), (MANIFEST, manifest)] {
-            let path = self.root.join(name);
-            weft_store::write_atomically(&path, contents.as_bytes()).map_err(|error| Error::io(&path, error))?;
+        self.write(".gitignore", &format!("{PRIVATE}/\n"))?;
+        self.write_identity(id, &manifest)
+    }
+
+    /// Gives the folder another id, and keeps whatever else the manifest holds.
+    pub(super) fn renew_manifest(&self, id: ProjectId) -> Result<()> {
+        let (_, _, mut manifest) = self.manifest()?;
+        if let Some(fields) = manifest.as_object_mut() {
+            fields.insert("id".to_owned(), id.to_string().into());
         }
-        Ok(())
+        if !self.root.join(".gitignore").exists() {
+            self.write(".gitignore", &format!("{PRIVATE}/\n"))?;
+        }
+        self.write_identity(id, &manifest)
+    }
+
+    fn write_identity(&self, id: ProjectId, manifest: &impl Serialize) -> Result<()> {
+        self.write(&format!("{PRIVATE}/{OWN_ID}"), &id.to_string())?;
+        self.write(MANIFEST, &(serde_json::to_string_pretty(manifest).map_err(Error::invalid)? + "\n"))
+    }
+
+    fn write(&self, name: &str, contents: &str) -> Result<()> {
+        let path = self.root.join(name);
+        weft_store::write_atomically(&path, contents.as_bytes()).map_err(|error| Error::io(&path, error))
     }
 
     fn no_history(&self) -> Error {

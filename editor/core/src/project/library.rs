@@ -58,9 +58,9 @@ impl Library {
     }
 
     /// Keeps a model that has just been imported.
-    pub(crate) fn insert(&self, asset: &Asset, model: Model) {
+    pub(crate) fn insert(&self, asset: &Asset, model: Arc<Model>) {
         self.remember(asset, &model);
-        self.models.lock().insert(asset.digest(), Arc::new(OnceLock::from(Ok(Arc::new(model)))));
+        self.models.lock().insert(asset.digest(), Arc::new(OnceLock::from(Ok(model))));
     }
 
     fn slot(&self, asset: &Asset) -> Option<(Slot, bool)> {

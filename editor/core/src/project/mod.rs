@@ -15,6 +15,7 @@ use weft_link::{Home, Link, Network};
 use weft_net::{Node, NodeOptions, Observer, Replica, SharedReplica};
 use weft_store::{Blobs, Store};
 
+pub(crate) use self::files::{Sublayers, derived_files, read_layer};
 use self::{files::Files, library::Library, players::Players};
 pub use self::{
     folder::{Folder, FolderLock},
@@ -55,18 +56,35 @@ pub struct Project {
 }
 
 impl Project {
-    /// Opens the project without touching the network. Opening makes no change.
+    /// Opens the project without touching the network. It makes no change, unless files were edited outside Weft.
+    ///
+    /// A folder that has the visible files and no history, such as a git clone, becomes a new project.
     pub fn open(lock: FolderLock, user: User, runtime: Handle) -> Result<Arc<Self>> {
         let folder = lock.folder();
-        let replica =
-            Replica::open(folder.project_id()?, Store::open(&folder.history())?, Blobs::new(folder.originals()))?;
-        folder.check_history(&replica)?;
-        for written in
-            [folder.root().join("Scenes"), folder.root().join("Assets"), folder.private(), folder.originals()]
-        {
-            weft_store::remove_leftovers(&written);
+        for written in files::FOLDERS.into_iter().chain(["Assets"]) {
+            weft_store::remove_leftovers(&folder.root().join(written));
         }
-        Self::assemble(lock, Arc::new(Mutex::new(replica)), user, runtime)
+        [folder.private(), folder.originals()].iter().for_each(|written| weft_store::remove_leftovers(written));
+        let mut replica =
+            Replica::open(folder.history_id()?, Store::open(&folder.history())?, Blobs::new(folder.originals()))?;
+        let is_new = replica.history().entries().is_empty();
+        if is_new {
+            replica = create::found_anew(folder, &user, replica)?;
+        }
+        folder.check_history(&replica)?;
+        let project = Self::assemble(lock, Arc::new(Mutex::new(replica)), user, runtime)?;
+        match project.files.take_in(&project) {
+            Err(error) if is_new => return Err(error),
+            Err(error) => tracing::warn!("cannot take in the files that were edited outside Weft: {error}"),
+            Ok(()) => {}
+        }
+        Ok(project)
+    }
+
+    /// Takes in what was edited outside Weft, without waiting to be told of it.
+    pub fn look_at_files(&self) {
+        // The next pass over the files meets the same failure, and keeps it for `status` to show.
+        let _ = self.files.take_in(self);
     }
 
     fn assemble(lock: FolderLock, replica: SharedReplica, user: User, runtime: Handle) -> Result<Arc<Self>> {

@@ -6,21 +6,28 @@
 use std::collections::{BTreeMap, HashSet};
 
 use weft_doc::{Document, Key, Value, Write};
-use weft_format::{Edit, EntityId, Scene};
-use weft_stage::{EntityField, Register, Stage};
+use weft_format::{Edit, EntityId, LayerId, Scene};
+use weft_stage::{Catalog, Composer, Content, Layer, Stage};
 
 use crate::editor::Detour;
 
+const MOST_WARNINGS: usize = 100;
+
 pub(crate) struct Drafting<'a> {
-    stage: &'a mut Stage,
+    composer: &'a mut Composer,
     document: &'a Document,
     pub(crate) random: fastrand::Rng,
+    /// The stage that the transaction was made on.
+    origin: LayerId,
+    /// The stage that ops find their entities on, and the layer that they write to.
+    stage: LayerId,
+    pub(super) layer: Layer,
     pending: BTreeMap<Key, Pending>,
     /// Entities made here, which the document need not be asked about.
     fresh: HashSet<EntityId>,
     edits: Vec<Edit>,
-    pub(super) warnings: Vec<String>,
-    pub(super) added: Vec<EntityId>,
+    warnings: Vec<String>,
+    pub(crate) added: Vec<EntityId>,
 }
 
 struct Pending {
@@ -36,9 +43,12 @@ pub(crate) struct Draft {
 }
 
 impl<'a> Drafting<'a> {
-    pub(crate) fn new(stage: &'a mut Stage, document: &'a Document, seed: u64) -> Self {
+    pub(crate) fn new(composer: &'a mut Composer, stage: LayerId, document: &'a Document, seed: u64) -> Self {
         Self {
+            layer: composer.open(stage).subject(),
+            origin: stage,
             stage,
+            composer,
             document,
             random: fastrand::Rng::with_seed(seed),
             pending: BTreeMap::new(),
@@ -49,12 +59,38 @@ impl<'a> Drafting<'a> {
         }
     }
 
-    pub(crate) fn stage(&self) -> &Stage {
-        self.stage
+    pub(crate) fn stage(&self) -> Stage<'_> {
+        self.composer.stage(self.stage).expect("a stage is opened before it is entered")
     }
 
     pub(crate) fn scene(&self) -> &Scene {
-        self.stage.scene()
+        self.stage().scene()
+    }
+
+    pub(crate) fn content(&self) -> &Content {
+        self.composer.content()
+    }
+
+    pub(crate) fn catalog(&self) -> &Catalog {
+        self.content().catalog()
+    }
+
+    /// Has the ops that follow write to a layer. A variant is edited on a stage that shows it.
+    pub(crate) fn enter(&mut self, layer: Layer) {
+        let origin = self.composer.open(self.origin).subject();
+        self.stage = match layer.inner {
+            Some(variant) if self.catalog().is_prefab(layer.scene) => variant,
+            _ if layer.scene == origin.scene => self.origin,
+            _ => layer.scene,
+        };
+        self.composer.open(self.stage);
+        self.layer = layer;
+    }
+
+    pub(crate) fn warn(&mut self, warning: String) {
+        if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 
     pub(super) fn pending_writes(&self) -> usize {
@@ -65,10 +101,6 @@ impl<'a> Drafting<'a> {
         let entity = EntityId(self.random.u64(1 << 32..).to_be_bytes());
         self.fresh.insert(entity);
         entity
-    }
-
-    pub(crate) fn key(&self, entity: EntityId, field: EntityField) -> Key {
-        Register::Entity(entity, self.stage.layer(), field).key()
     }
 
     pub(crate) fn write(&mut self, values: Vec<(Key, Value)>) {
@@ -82,20 +114,21 @@ impl<'a> Drafting<'a> {
             });
             pending.write.value = value.clone();
         }
-        self.edits.extend(self.stage.update(values));
+        let mut edits = self.composer.update(values.iter().map(|(key, value)| (key, value)));
+        self.edits.extend(edits.remove(&self.origin).into_iter().flatten());
     }
 
-    /// All that is set on an entity in this scene, by field, whether or not this version knows the field.
-    pub(super) fn registers(&self, entity: EntityId) -> BTreeMap<String, Value> {
-        let (subject, layer) = (entity.to_string(), self.stage.layer().to_string());
+    /// All that is set on an entity in any layer of a scene, whether or not this version knows the field.
+    pub(super) fn registers(&self, scene: LayerId, entity: EntityId) -> BTreeMap<(Layer, String), Value> {
+        let subject = entity.to_string();
         let pending = self.pending.range(Key::new(&subject, "", "")..).take_while(|(key, _)| key.subject() == subject);
         let pending = pending.map(|(key, pending)| (key.clone(), pending.write.value.clone()));
-        let in_layer = self
-            .document
-            .subject(&subject)
-            .chain(pending)
-            .filter(|(key, _)| key.layer() == layer && !self.stage.is_dormant(key));
-        let mut registers: BTreeMap<_, _> = in_layer.map(|(key, value)| (key.field().to_owned(), value)).collect();
+        let in_scene = |(key, value): (Key, Value)| {
+            let layer = key.layer().parse().ok().filter(|layer: &Layer| layer.scene == scene)?;
+            (!self.content().is_dormant(&key)).then(|| ((layer, key.field().to_owned()), value))
+        };
+        let mut registers: BTreeMap<_, _> =
+            self.document.subject(&subject).chain(pending).filter_map(in_scene).collect();
         registers.retain(|_, value| !value.is_null());
         registers
     }
@@ -114,7 +147,8 @@ impl<'a> Drafting<'a> {
     }
 
     fn take_back(&mut self) -> Vec<Edit> {
-        self.stage.update(self.pending.iter().map(|(key, pending)| (key.clone(), pending.before.clone())))
+        let before = self.pending.iter().map(|(key, pending)| (key, &pending.before));
+        self.composer.update(before).remove(&self.origin).unwrap_or_default()
     }
 }
 

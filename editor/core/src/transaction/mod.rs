@@ -1,16 +1,31 @@
 //! Transactions: lists of ops that apply whole or not at all.
 
+mod copying;
 mod drafting;
+mod entities;
+mod fault;
+mod fields;
+mod intake;
+mod layers;
 mod names;
-mod ops;
+mod overrides;
+mod prefabs;
+mod run;
+mod variants;
+mod vocabulary;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use ts_rs::TS;
 use weft_format::{EntityId, Revision, did_you_mean};
 
-pub(crate) use self::drafting::{Draft, Drafting};
-pub(crate) use self::names::free_name;
+pub use self::vocabulary::*;
+pub(crate) use self::{
+    drafting::{Draft, Drafting},
+    intake::{Disk, Edited, Intake, distance},
+    layers::find_layer,
+    names::{check_file_name, find_scene, free_name},
+};
 use crate::{Error, Result, from_json};
 
 pub const MAX_OPS: usize = 200_000;
@@ -28,15 +43,29 @@ pub struct Transaction {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub label: Option<String>,
+    /// Where the ops that name no layer go. Else the scene's root layer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub layer: Option<String>,
     /// Each sees the ones before it.
-    pub ops: Vec<Op>,
+    pub ops: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Step {
+    #[serde(flatten)]
+    pub op: Op,
+    /// A sublayer's name, a variant as `Set=Name`, or `root`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub layer: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct Applied {
     pub revision: Revision,
     pub warnings: Vec<String>,
-    /// The entity that each `add` and `duplicate` made.
+    /// The entity that each `add`, `duplicate` and making of a prefab gave.
     pub added: Vec<EntityId>,
 }
 
@@ -79,99 +108,18 @@ ops! {
     Rename = "rename",
     Delete = "delete",
     Duplicate = "duplicate",
-}
-
-/// Makes an entity. The last part of the path is its name.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-pub struct Add {
-    pub path: String,
-    #[serde(default)]
-    #[ts(optional, as = "Option<std::collections::BTreeMap<String, std::collections::BTreeMap<String, Json>>>")]
-    pub components: Map<String, Json>,
-}
-
-/// Adds the component if need be, and writes only the fields given.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-pub struct Set {
-    pub entity: String,
-    pub component: String,
-    #[serde(default)]
-    #[ts(optional, as = "Option<std::collections::BTreeMap<String, Json>>")]
-    pub data: Fields,
-}
-
-/// Returns fields to their defaults: those named, or else all of the component's.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-pub struct Clear {
-    pub entity: String,
-    pub component: String,
-    #[serde(default)]
-    #[ts(optional)]
-    pub fields: Option<Vec<String>>,
-}
-
-/// Takes a component off an entity.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-pub struct Remove {
-    pub entity: String,
-    pub component: String,
-}
-
-/// Makes an entity the last child of another, keeping its world pose.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-pub struct Reparent {
-    pub entity: String,
-    pub parent: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-pub struct Rename {
-    pub entity: String,
-    pub name: String,
-}
-
-/// Deletes an entity with its descendants.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-pub struct Delete {
-    pub entity: String,
-}
-
-/// Copies an entity with its descendants, beside the original.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-pub struct Duplicate {
-    pub entity: String,
-    /// Else the original's, with the next free number.
-    #[serde(default)]
-    #[ts(optional)]
-    pub name: Option<String>,
-}
-
-impl Op {
-    fn label(&self) -> String {
-        match self {
-            Self::Add(Add { path, .. }) => format!("Add {path}"),
-            Self::Set(Set { entity, component, .. }) => format!("Set {component} of {entity}"),
-            Self::Clear(Clear { entity, component, .. }) => format!("Reset {component} of {entity}"),
-            Self::Remove(Remove { entity, component }) => format!("Remove {component} from {entity}"),
-            Self::Reparent(Reparent { entity, parent }) => format!("Move {entity} under {parent}"),
-            Self::Rename(Rename { entity, name }) => format!("Rename {entity} to {name}"),
-            Self::Delete(Delete { entity }) => format!("Delete {entity}"),
-            Self::Duplicate(Duplicate { entity, .. }) => format!("Duplicate {entity}"),
-        }
-    }
+    Activate = "activate",
+    MoveOverride = "moveOverride",
+    LayerOp = "layer",
+    PrefabOp = "prefab",
+    VariantOp = "variant",
+    Load = "load",
 }
 
 impl Transaction {
     pub fn new(label: impl Into<String>, ops: impl IntoIterator<Item = impl Into<Op>>) -> Self {
-        Self { label: Some(label.into()), ops: ops.into_iter().map(Into::into).collect() }
+        let ops = ops.into_iter().map(|op| Step { op: op.into(), layer: None }).collect();
+        Self { label: Some(label.into()), layer: None, ops }
     }
 
     /// An error gives the path to what is wrong, such as `ops[1].entity`.
@@ -183,8 +131,11 @@ impl Transaction {
         let envelope: Self = from_json(json, "")?;
         let op = |(index, mut op): (usize, Json)| {
             let path = format!("ops[{index}]");
-            match op.as_object_mut().and_then(|fields| fields.shift_remove("op")) {
-                Some(Json::String(name)) => Op::from_json(&name, op, &path),
+            let [name, layer] =
+                ["op", "layer"].map(|key| op.as_object_mut().and_then(|fields| fields.shift_remove(key)));
+            let layer = layer.map(|layer| from_json(layer, &format!("{path}.layer"))).transpose()?.flatten();
+            match name {
+                Some(Json::String(name)) => Ok(Step { op: Op::from_json(&name, op, &path)?, layer }),
                 _ => {
                     Err(Error::invalid(r#"expected an object that names its op, such as {"op": "add", ...}"#).at(path))
                 }
@@ -196,7 +147,7 @@ impl Transaction {
     pub(crate) fn label(&self) -> String {
         match (&self.label, self.ops.as_slice()) {
             (Some(label), _) if !label.trim().is_empty() => label.clone(),
-            (_, [op]) => op.label(),
+            (_, [step]) => step.op.label(),
             (_, ops) => format!("{} edits", ops.len()),
         }
     }

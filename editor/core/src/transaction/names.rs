@@ -1,6 +1,7 @@
-//! What an entity may be called.
+//! What entities, scenes and layers may be called, and finding them by name.
 
-use weft_format::{EntityId, Tree};
+use weft_format::{EntityId, LayerId, Tree, did_you_mean};
+use weft_stage::{Catalog, file_name};
 
 use super::MAX_NAME_BYTES;
 use crate::{Error, Result};
@@ -15,6 +16,31 @@ pub(super) fn check_name(name: &str) -> Result<()> {
     } else {
         Ok(())
     }
+}
+
+/// The name of a scene, prefab or layer is its file's, so it must suit every system.
+pub(crate) fn check_file_name(wanted: &str) -> Result<&str> {
+    let name = wanted.trim().trim_start_matches("Scenes/").trim_start_matches("Layers/").trim_start_matches("Prefabs/");
+    let name = name.trim_end_matches(".usda");
+    if file_name(name) == name {
+        return Ok(name);
+    }
+    Err(Error::invalid(format!("{name:?} cannot be a file's name on every system; try {:?}", file_name(name))))
+}
+
+/// Finds a scene or prefab by its id or its file, with or without the folder and extension, in any letter case.
+/// `is_prefab` says which kind a name without a folder means, if there is one of each.
+pub(crate) fn find_scene(catalog: &Catalog, name: &str, is_prefab: bool) -> Result<LayerId> {
+    let wanted = name.replace('\\', "/").to_lowercase();
+    let mut parts = wanted.rsplit('/');
+    let (stem, folder) = (parts.next().unwrap_or_default().trim_end_matches(".usda"), parts.next());
+    let (own, other) = if is_prefab { ("prefabs", "scenes") } else { ("scenes", "prefabs") };
+    let folders = folder.filter(|&folder| folder == own || folder == other).map_or([own, other], |folder| [folder; 2]);
+    let by_file = folders.into_iter().find_map(|folder| catalog.layer_in(&format!("{folder}/{stem}.usda")));
+    by_file.map(|layer| layer.scene).or(name.parse().ok().filter(|&id| catalog.has(id))).ok_or_else(|| {
+        let files = catalog.scenes().filter(|&(id, _)| catalog.is_prefab(id) == is_prefab).map(|(_, file)| file);
+        Error::not_found(format!("there is no {} {name:?}{}", &own[..own.len() - 1], did_you_mean(name, files)))
+    })
 }
 
 /// `wanted`, or the same with a number that no child of `parent` has.

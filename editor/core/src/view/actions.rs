@@ -3,13 +3,15 @@
 use std::{path::PathBuf, thread};
 
 use glam::{DVec2, DVec3};
+use serde_json::json;
 use weft_doc::WorkspaceId;
-use weft_format::{AssetId, Bounds, EntityId};
+use weft_format::{AssetId, Bounds, EntityId, LayerId};
+use weft_runtime::World;
 
 use super::{Direction, Level, Preset, Progress, SelectMode, View, to_millimetres};
 use crate::{
-    Editor, Error, Result, Undone,
-    transaction::{Add, Applied, Delete, Duplicate, Op, Transaction},
+    Editor, Error, Location, Result, Undone,
+    transaction::{Add, Applied, Delete, Drafting, Duplicate, Op, PrefabOp, Transaction},
 };
 
 impl View {
@@ -80,48 +82,81 @@ impl View {
         Ok(())
     }
 
+    /// Ops that name no layer go to this person's edit target.
     pub(super) fn apply(&mut self, transaction: &Transaction) -> Result<()> {
         self.set_preview(None);
         // A field shows what was typed until it hears back, even if that turns out to change nothing.
         self.told.clear();
-        let applied = self.project.editor()?.apply(self.location, transaction)?;
-        self.applied(applied);
-        Ok(())
+        self.edit(transaction.label(), |drafting| drafting.run(transaction))
     }
 
-    pub(super) fn add(&mut self, preset: Preset) -> Result<()> {
-        let (name, components) = (preset.name(), preset.components(self.landing(None)));
-        let applied = self.project.editor()?.edit(self.location, format!("Add {name}"), |drafting| {
-            let world = drafting.scene().tree().path(EntityId::WORLD);
-            let path = format!("{world}/{}", drafting.free_name(Some(EntityId::WORLD), &name));
-            drafting.run_op(Add { path, components })
+    fn edit(&mut self, label: String, edit: impl FnOnce(&mut Drafting<'_>) -> Result<()>) -> Result<()> {
+        let applied = self.project.editor()?.edit(self.shown, label, |drafting| {
+            drafting.enter(self.target);
+            edit(drafting)
         })?;
         self.applied(applied);
         Ok(())
     }
 
-    pub(super) fn place(&mut self, asset: AssetId, at: Option<[f64; 2]>) -> Result<()> {
-        let landing = self.landing(at);
-        let translation = resting(landing, self.models.get(&asset).map(AsRef::as_ref));
+    pub(super) fn add(&mut self, preset: Preset) -> Result<()> {
+        self.add_to_world(
+            "Add",
+            &preset.name(),
+            Add { components: preset.components(self.landing(None)), ..Add::default() },
+        )
+    }
+
+    pub(super) fn place_prefab(&mut self, prefab: LayerId, at: Option<[f64; 2]>) -> Result<()> {
         let mut editor = self.project.editor()?;
-        let label = format!("Place {}", editor.catalog(self.location.workspace)?.asset_name(asset));
-        let applied = editor.edit(self.location, label, |it| it.place(asset, EntityId::WORLD, Some(translation)))?;
+        let name = editor.catalog(self.location.workspace)?.scene_name(prefab).to_owned();
+        let mut world = World::default();
+        world.load(editor.stage(Location { scene: prefab, ..self.location })?.scene().snapshot())?;
         drop(editor);
-        self.applied(applied);
-        Ok(())
+        let root = world.matrix(Some(EntityId::WORLD)).translation;
+        let lowest = world.bounds(None, &self.models).map_or(0.0, |bounds| bounds.min.y - root.y);
+        let translation = to_millimetres(self.landing(at) - DVec3::Y * lowest);
+        let components = [("Transform".to_owned(), json!({ "translation": translation }))].into_iter().collect();
+        self.add_to_world("Place", &name, Add { components, prefab: Some(prefab.to_string()), ..Add::default() })
+    }
+
+    fn add_to_world(&mut self, verb: &str, name: &str, add: Add) -> Result<()> {
+        self.edit(format!("{verb} {name}"), |drafting| {
+            let world = drafting.scene().tree().path(EntityId::WORLD);
+            drafting.run_op(Add { path: format!("{world}/{}", drafting.free_name(Some(EntityId::WORLD), name)), ..add })
+        })
+    }
+
+    pub(super) fn make_prefab(&mut self, name: String) -> Result<()> {
+        let entities: Vec<String> = self.selection.roots(self.world.tree()).iter().map(EntityId::to_string).collect();
+        if entities.is_empty() {
+            return Err(Error::refused("Select what the prefab is to be made of."));
+        }
+        let label = format!("Make prefab {name}");
+        self.apply(&Transaction::new(
+            label,
+            [PrefabOp { entities: Some(entities), name: Some(name), ..PrefabOp::default() }],
+        ))
+    }
+
+    pub(super) fn place(&mut self, asset: AssetId, at: Option<[f64; 2]>) -> Result<()> {
+        let model = self.models.get(&asset).cloned();
+        let translation = resting(self.landing(at), model.as_deref());
+        let label = format!("Place {}", self.project.editor()?.catalog(self.location.workspace)?.asset_name(asset));
+        self.edit(label, |drafting| drafting.place(asset, model.as_deref(), EntityId::WORLD, Some(translation)))
     }
 
     /// Cooking takes a while, so it runs on a thread of its own. It lands where it was dropped, wherever the view
     /// has gone by then.
     pub(super) fn import(&mut self, mut files: Vec<PathBuf>, at: Option<[f64; 2]>) {
-        // A .gltf comes with its buffers and textures. With no model at all, the first file gets the refusal.
+        // A .gltf or a USD layer comes with its buffers and textures. With no model at all, the first file gets the refusal.
         if files.iter().any(|file| weft_import::is_model(file)) {
             files.retain(|file| weft_import::is_model(file));
         } else {
             files.truncate(1);
         }
-        let (project, location, landing) = (self.project.clone(), self.location, self.landing(at));
-        let progress = self.progress.0.clone();
+        let (project, location, landing) = (self.project.clone(), self.shown, self.landing(at));
+        let (progress, target) = (self.progress.0.clone(), self.target);
         thread::spawn(move || {
             let report = |step| {
                 let _ = progress.send(step);
@@ -129,9 +164,9 @@ impl View {
             };
             for file in files {
                 report(Progress::Started(format!("Importing {}", file.file_name().unwrap_or_default().display())));
-                let imported = project.import(location, &file, |drafting, asset| {
-                    let model = drafting.scene().assets().get(&asset).and_then(|it| project.library.poll(it)?.ok());
-                    drafting.place(asset, EntityId::WORLD, Some(resting(landing, model.as_deref())))
+                let imported = project.import(location, &file, |drafting, asset, model| {
+                    drafting.enter(target);
+                    drafting.place(asset, Some(model), EntityId::WORLD, Some(resting(landing, Some(model))))
                 });
                 report(Progress::Ended(imported.map(|imported| Applied {
                     revision: imported.revision,
@@ -173,10 +208,8 @@ impl View {
         }
     }
 
-    /// The JSON path in a refusal is for those who wrote JSON.
     pub(super) fn refused(&mut self, error: &Error) {
-        let message = error.message.strip_prefix("ops[").and_then(|rest| Some(rest.split_once(": ")?.1));
-        self.notice(Level::Error, message.unwrap_or(&error.message).to_owned());
+        self.notice(Level::Error, error.without_op_path().to_owned());
     }
 
     /// What is drawn at a pixel and where, or else the point on the ground there.

@@ -9,7 +9,10 @@ use tokio::sync::broadcast::error::TryRecvError;
 use weft_format::{Edit, EntityId};
 
 use super::View;
-use crate::{Editor, Lens, Location, Result, transaction::Transaction};
+use crate::{
+    Editor, Lens, Location, Result,
+    transaction::{Drafting, Transaction},
+};
 
 impl View {
     /// The editor is held throughout, so a detour starts from exactly the revision that the world has reached.
@@ -21,7 +24,7 @@ impl View {
         // A lens may show other workspaces, whose changes are not in this one's feed.
         let history = self.lens.as_ref().map(|_| editor.change_count());
         let lens_is_stale = std::mem::replace(&mut self.lens_history, history) != history;
-        if take(&mut self.detour_is_stale) || lens_is_stale || !self.feed.is_empty() || destination != self.location {
+        if take(&mut self.detour_is_stale) || lens_is_stale || !self.feed.is_empty() || destination != self.shown {
             let way_back = take(&mut self.way_back);
             self.walk(&way_back)?;
             self.take_patches(&mut editor)?;
@@ -63,25 +66,30 @@ impl View {
     /// A gesture ends in the workspace where it began, so a switch from elsewhere waits for it.
     fn destination(&mut self, editor: &mut Editor) -> Result<Location> {
         if self.preview.is_some() || self.gesture.as_ref().is_some_and(|gesture| gesture.edits()) {
-            return Ok(self.location);
+            return Ok(self.shown);
         }
         let workspace = editor.current();
         if workspace != self.location.workspace {
             self.set_lens(None);
         }
         let catalog = editor.catalog(workspace)?;
-        if self.lens.is_none() && !catalog.scenes().contains_key(&self.wanted_scene) {
+        if self.lens.is_none() && !catalog.has(self.wanted_scene) {
             self.wanted_scene = catalog.main_scene();
         }
-        Ok(Location { workspace, scene: self.wanted_scene })
+        let is_prefab = catalog.is_prefab(self.wanted_scene);
+        self.target = editor.edit_target(Location { workspace, scene: self.wanted_scene })?;
+        Ok(Location { workspace, scene: self.target.inner.filter(|_| is_prefab).unwrap_or(self.wanted_scene) })
     }
 
     fn go_to(&mut self, editor: &mut Editor, destination: Location) -> Result<()> {
-        let origin = std::mem::replace(&mut self.location, destination);
+        let origin = std::mem::replace(&mut self.shown, destination);
+        let left = std::mem::replace(&mut self.location, Location { scene: self.target.scene, ..destination }).scene;
         if origin.scene != destination.scene {
             self.reload(editor)?;
-            self.selection.replace([]);
-            self.frame_scene();
+            if left != self.location.scene {
+                self.selection.replace([]);
+                self.frame_scene();
+            }
         } else if origin.workspace != destination.workspace {
             let (patch, feed) = editor.cross(origin, destination.workspace)?;
             self.feed = feed;
@@ -93,10 +101,14 @@ impl View {
 
     fn take_detour(&mut self, editor: &mut Editor) -> Result<()> {
         let detour = match (&self.lens, &self.preview) {
-            (Some(lens), _) => editor.look(self.location, lens).inspect_err(|_| self.lens = None)?,
+            (Some(lens), _) => editor.look(self.shown, lens).inspect_err(|_| self.lens = None)?,
             // A preview that no longer fits, say of something that a teammate has deleted, is refused when applied.
             (None, Some(preview)) => {
-                editor.rehearse(self.location, |it| it.run(preview)).map(|draft| draft.detour).unwrap_or_default()
+                let run = |drafting: &mut Drafting<'_>| {
+                    drafting.enter(self.target);
+                    drafting.run(preview)
+                };
+                editor.rehearse(self.shown, run).map(|draft| draft.detour).unwrap_or_default()
             }
             (None, None) => return Ok(()),
         };
@@ -115,7 +127,7 @@ impl View {
     }
 
     fn reload(&mut self, editor: &mut Editor) -> Result<()> {
-        let (snapshot, feed) = editor.follow(self.location)?;
+        let (snapshot, feed) = editor.follow(self.shown)?;
         self.feed = feed;
         self.outliner.invalidate();
         Ok(self.world.load(snapshot)?)

@@ -21,6 +21,7 @@ use glam::{DVec2, DVec3};
 
 use weft_format::{AssetId, Drawable, Edit, EntityId, LayerId, Models, Overlay, Viewpoint};
 use weft_runtime::World;
+use weft_stage::Layer;
 
 pub use self::{
     badges::Badge,
@@ -67,6 +68,10 @@ enum Progress {
 pub struct View {
     project: Arc<Project>,
     location: Location,
+    /// The same, or a variant of the prefab if that is the edit target.
+    shown: Location,
+    /// The layer that edits go to.
+    target: Layer,
     wanted_scene: LayerId,
     /// False for a viewer, and in an archived workspace.
     is_writable: bool,
@@ -112,9 +117,11 @@ impl View {
         drop(editor);
         let mut world = World::default();
         world.load(snapshot)?;
-        Ok(Self {
+        let mut view = Self {
             project,
             location,
+            shown: location,
+            target: location.scene.into(),
             wanted_scene: location.scene,
             is_writable: false,
             world,
@@ -138,7 +145,8 @@ impl View {
             events: Vec::new(),
             told: HashMap::new(),
             drawn: None,
-        })
+        };
+        view.catch_up().map(|()| view)
     }
 
     /// A refusal becomes a notice.
@@ -169,9 +177,16 @@ impl View {
         let state = [
             ViewEvent::Status { status: project.status(&mut editor, self.location)? },
             ViewEvent::Assets { assets: self.assets(&mut editor)? },
-            ViewEvent::Outline { outline: self.outliner.outline(&self.world, &self.selection) },
+            ViewEvent::Outline {
+                outline: self.outliner.outline(&self.world, &self.selection, editor.stage(self.shown)?),
+            },
             ViewEvent::Inspected { inspected: self.inspected(&mut editor)? },
-            ViewEvent::Scenes { scenes: editor.scenes(self.location.workspace)?, open: self.location.scene },
+            ViewEvent::Scenes {
+                scenes: editor.scenes(self.location.workspace)?,
+                prefabs: editor.prefabs(self.location.workspace)?,
+                open: self.location.scene,
+            },
+            ViewEvent::Layers { layers: editor.layers(self.location)? },
             ViewEvent::Looking { lens: self.lens.clone() },
             ViewEvent::Badges { badges: self.badges(&editor) },
         ];
@@ -225,6 +240,11 @@ impl View {
             ViewInput::Apply { transaction } => self.apply(&transaction)?,
             ViewInput::Add { preset } => self.add(preset)?,
             ViewInput::Place { asset, at } => self.place(asset, at)?,
+            ViewInput::PlacePrefab { prefab, at } => self.place_prefab(prefab, at)?,
+            ViewInput::MakePrefab { name } => self.make_prefab(name)?,
+            ViewInput::EditTarget { layer } => {
+                self.project.editor()?.set_edit_target(self.location, &layer.to_string())?
+            }
             ViewInput::Import { files, at } => self.import(files, at),
             ViewInput::Duplicate => self.duplicate()?,
             ViewInput::Delete => self.delete()?,
@@ -287,6 +307,7 @@ impl View {
                 .flat_map(|it| it.explicit_values())
                 .map(|(field, _)| field.to_string())
                 .collect(),
+            provenance: present.map(|active| editor.provenance(self.shown, active)).transpose()?,
             conflicts: present
                 .map(|active| editor.conflicts_on(self.location, active))
                 .transpose()?

@@ -6,6 +6,7 @@ use serde::Serialize;
 use ts_rs::TS;
 use weft_format::{Components, EntityId, Tree, schema::ComponentId};
 use weft_runtime::World;
+use weft_stage::{Loading, Stage};
 
 use super::selection::Selection;
 
@@ -29,6 +30,12 @@ pub struct Row {
     /// Null for a leaf.
     pub open: Option<bool>,
     pub selected: bool,
+    /// Whether it is an instance of a prefab.
+    pub instance: bool,
+    /// Whether a prefab defines it, so that it cannot be moved or renamed here.
+    pub part: bool,
+    /// Whether it is a payload that is not loaded.
+    pub unloaded: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -93,7 +100,7 @@ impl Outliner {
         Some(self.last_found)
     }
 
-    pub(super) fn outline(&mut self, world: &World, selection: &Selection) -> Outline {
+    pub(super) fn outline(&mut self, world: &World, selection: &Selection, stage: Stage<'_>) -> Outline {
         let tree = world.tree();
         let focus = selection.active().and_then(|active| self.index_of(tree, active));
         let (total, Range { start, end }) = (self.rows(tree).len(), self.window.clone());
@@ -107,6 +114,9 @@ impl Outliner {
                 kind: EntityKind::of(&*world.components(id)?),
                 open: tree.children(Some(id)).next().map(|_| self.is_expanded(id)),
                 selected: selection.contains(id),
+                instance: stage.record(id).prefab.is_some(),
+                part: stage.owner(id).is_some(),
+                unloaded: stage.record(id).loading == Loading::Unloaded,
             })
         };
         Outline { total, offset, rows: shown.into_iter().filter_map(row).collect(), focus }

@@ -8,7 +8,7 @@ use weft_format::{AssetId, EntityId, EntityReport, LayerId};
 
 use super::{badges::Badge, outliner::Outline, presets::Preset};
 use crate::{
-    Conflict, Lens, SceneReport,
+    Conflict, LayerReport, Lens, Provenance, SceneReport,
     commands::StatusReport,
     transaction::{Set, Transaction},
 };
@@ -61,6 +61,18 @@ pub enum ViewInput {
         asset: AssetId,
         at: Option<[f64; 2]>,
     },
+    PlacePrefab {
+        prefab: LayerId,
+        at: Option<[f64; 2]>,
+    },
+    /// Of the selection.
+    MakePrefab {
+        name: String,
+    },
+    /// Sends this person's edits to a layer of the open scene. A variant is shown while it is the target.
+    EditTarget {
+        layer: LayerId,
+    },
     /// Imports and places each model among these files.
     Import {
         files: Vec<PathBuf>,
@@ -74,6 +86,7 @@ pub enum ViewInput {
     SwitchWorkspace {
         name: String,
     },
+    /// A scene or a prefab.
     OpenScene {
         scene: LayerId,
     },
@@ -99,7 +112,17 @@ impl ViewInput {
         use ViewInput::*;
         matches!(
             self,
-            Preview(_) | Apply { .. } | Add { .. } | Place { .. } | Import { .. } | Duplicate | Delete | Undo | Redo
+            Preview(_)
+                | Apply { .. }
+                | Add { .. }
+                | Place { .. }
+                | PlacePrefab { .. }
+                | MakePrefab { .. }
+                | Import { .. }
+                | Duplicate
+                | Delete
+                | Undo
+                | Redo
         )
     }
 }
@@ -170,7 +193,11 @@ pub enum ViewEvent {
     },
     Scenes {
         scenes: Vec<SceneReport>,
+        prefabs: Vec<SceneReport>,
         open: LayerId,
+    },
+    Layers {
+        layers: Vec<LayerReport>,
     },
     Looking {
         lens: Option<Lens>,
@@ -210,6 +237,8 @@ pub struct Inspected {
     pub active: Option<EntityReport>,
     /// Its fields that someone has set, as `Component.field`.
     pub explicit: Vec<String>,
+    /// Where its values come from. Null while looking at the past or at another workspace.
+    pub provenance: Option<Provenance>,
     pub conflicts: Vec<Conflict>,
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use weft_core::{Conflict, Location};
 use weft_doc::{Branch, History, Key, Position, Value, WorkspaceId};
 use weft_format::{EntityId, LayerId};
-use weft_stage::{EntityField, Register, SceneField, Stage, decode_field, decode_place};
+use weft_stage::{EntityField, Layer, LayerField, Register, SceneField, Seat, Stage, decode_field, decode_id};
 
 use crate::team::Peer;
 
@@ -21,20 +21,26 @@ struct Standing {
 pub(crate) fn assert_nothing_vanished(peer: &mut Peer, workspace: WorkspaceId) {
     let standing = standing(peer, workspace);
     let conflicts = peer.editor.conflicts(workspace).unwrap();
-    let scenes = peer.editor.catalog(workspace).unwrap().scenes();
+
     for write in &standing {
-        let Some(Register::Entity(entity, scene, field)) = Register::parse(&write.key) else { continue };
+        let Some(Register::Entity(entity, layer, field)) = Register::parse(&write.key) else { continue };
+        let scene = layer.scene;
         let stage = peer.editor.stage(Location { workspace, scene }).unwrap();
         let replica = peer.replica.lock();
         let judge =
             Judge { history: replica.history(), standing: &standing, conflicts: &conflicts, stage, scene, write };
-        let accounted_for = if !scenes.contains_key(&scene) {
+        let holder = stage.instance_around(entity).unwrap_or(entity);
+        let accounted_for = if !stage.catalog().has(scene) {
             judge.is_listed(None)
                 || judge.is_ordered_with(Register::Scene(scene, SceneField::Deleted), &Value::Bool(true))
-        } else if stage.scene().tree().contains(entity) {
-            judge.is_listed(Some(entity)) || judge.is_in_effect(entity, field)
+        } else if let Some(inner) = layer.inner.filter(|_| stage.catalog().inner(layer).is_none()) {
+            judge.is_listed(None)
+                || judge.is_ordered_with(Register::Layer(scene, inner, LayerField::Deleted), &Value::Bool(true))
+        } else if stage.content().is_live(scene, holder) {
+            judge.is_listed(Some(entity)) || judge.is_held(entity, layer, field)
         } else {
-            judge.was_deleted_knowingly(entity)
+            // An override stays with a part that its prefab no longer has, for when it has it again.
+            !stage.knows(entity) || judge.was_deleted_knowingly(entity)
         };
         let lineage = [vec![entity], stage.written_ancestors(entity)].concat();
         drop(replica);
@@ -75,7 +81,7 @@ struct Judge<'a> {
     history: &'a History,
     standing: &'a [Standing],
     conflicts: &'a [Conflict],
-    stage: &'a Stage,
+    stage: Stage<'a>,
     scene: LayerId,
     write: &'a Standing,
 }
@@ -85,6 +91,7 @@ impl Judge<'_> {
         self.conflicts.iter().any(|conflict| {
             let about_this_field = conflict.field.as_deref().is_none_or(|listed| match self.write.key.field() {
                 _ if entity.is_none_or(|it| it.to_string() != self.write.key.subject()) => listed == "deleted",
+                field if field.starts_with("Variant.") => listed.starts_with("variant") || listed == "deleted",
                 "Entity.place" => listed == "parent" || listed == "deleted",
                 field => {
                     field.trim_start_matches("Entity.") == listed || field.starts_with(listed) || listed == "deleted"
@@ -102,19 +109,36 @@ impl Judge<'_> {
         })
     }
 
-    fn is_in_effect(&self, entity: EntityId, field: EntityField) -> bool {
-        let (scene, value) = (self.stage.scene(), &self.write.value);
-        let components = scene.components(entity).unwrap();
+    /// Whether its layer says what the write said. A stronger layer may hide it, which loses nothing.
+    fn is_held(&self, entity: EntityId, layer: Layer, field: EntityField) -> bool {
+        let (content, value) = (self.stage.content(), &self.write.value);
+        let (record, blank) = (content.record(self.scene, entity), Default::default());
+        let opinion = record.opinion(layer.inner).unwrap_or(&blank);
         match field {
-            EntityField::Name => value.as_text().is_none_or(|name| **scene.tree().name(entity).unwrap() == *name),
-            EntityField::Place => decode_place(value).unwrap().parent == scene.tree().parent(entity),
+            EntityField::Name => value.as_text().is_none_or(|name| *content.name(self.scene, entity) == *name),
+            EntityField::Place => {
+                let (written, tree) = (Seat::decode(value).unwrap(), self.stage.scene().tree());
+                let parent =
+                    if tree.contains(entity) { tree.parent(entity) } else { self.stage.written_parent(entity) };
+                parent == written.holder() || parent == written.place.parent
+            }
             EntityField::Deleted => *value != Value::Bool(true),
-            EntityField::Component(component) => components.has(component) == (*value == Value::Bool(true)),
+            EntityField::Home => record.home == decode_id(value),
+            EntityField::Prefab => record.prefab == decode_id(value),
+            EntityField::Loading => record.loading.encode() == *value,
+            EntityField::Active => opinion.active.map_or(Value::Null, Value::Bool) == *value,
+            EntityField::Variant(set) => opinion.variant(set) == decode_id(value),
+            EntityField::Foreign(_) => value.as_text().is_none_or(|text| opinion.foreign().any(|kept| kept == text)),
+            EntityField::Component(component) => opinion.has(component).map_or(Value::Null, Value::Bool) == *value,
             EntityField::Field(field) => {
-                let presence = Register::Entity(entity, self.scene, EntityField::Component(field.component()));
-                components.value(field)
-                    == decode_field(field, value).unwrap().unwrap_or_else(|| field.kind().default_value())
-                    || (!components.has(field.component()) && self.is_ordered_with(presence, &Value::Null))
+                let presence = Register::Entity(entity, layer, EntityField::Component(field.component()));
+                let is_given = !field.component().is_optional() || opinion.has(field.component()) == Some(true);
+                let [held, written] =
+                    [opinion.value(field).filter(|_| is_given).cloned(), decode_field(field, value).unwrap()]
+                        .map(|value| value.unwrap_or_else(|| field.kind().default_value()));
+                held == written
+                    || (!is_given
+                        && [Value::Null, Value::Bool(false)].iter().any(|it| self.is_ordered_with(presence, it)))
             }
         }
     }
@@ -124,7 +148,7 @@ impl Judge<'_> {
         let mut deleted =
             [entity].into_iter().chain(self.stage.written_ancestors(entity)).filter(|&it| self.stage.is_deleted(it));
         deleted.any(|root| {
-            let flag = Register::Entity(root, self.scene, EntityField::Deleted);
+            let flag = Register::Entity(root, self.scene.into(), EntityField::Deleted);
             is_deletion || self.is_listed(Some(root)) || self.is_ordered_with(flag, &Value::Bool(true))
         })
     }

@@ -12,11 +12,12 @@ use serde_json::{Value as Json, json};
 use weft_core::{ErrorCode, Feed, Location, Result, Settlement, Side, Way};
 use weft_doc::{ChangeHash, WorkspaceId};
 use weft_format::{
-    Scene, Snapshot,
+    LayerId, Scene, Snapshot,
     schema::{ComponentId, FieldKind},
 };
 use weft_net::{Message, Session};
 use weft_runtime::World;
+use weft_usd::Writer;
 
 use crate::{oracle::assert_nothing_vanished, team::*};
 
@@ -26,8 +27,9 @@ const STEPS: usize = 120;
 fn peers_converge_and_nothing_vanishes() {
     let range = std::env::var("WEFT_SEEDS").unwrap_or_else(|_| "0..300".to_owned());
     let [first, end] = <[&str; 2]>::from(range.split_once("..").unwrap()).map(|number| number.parse::<u64>().unwrap());
-    let failing =
-        |half| (first..end).filter(move |seed| seed % 2 == half && catch_unwind(|| run(*seed)).is_err()).take(3);
+    let failing = |half| {
+        (first..end).filter(move |seed| seed % 2 == half && catch_unwind(|| run(*seed, seed % 4 > 1)).is_err()).take(3)
+    };
     let failed: Vec<u64> = std::thread::scope(|scope| {
         let other = scope.spawn(|| failing(1).collect::<Vec<_>>());
         failing(0).chain(std::iter::once_with(|| other.join().unwrap()).flatten()).collect()
@@ -37,7 +39,7 @@ fn peers_converge_and_nothing_vanishes() {
 
 #[test]
 fn seeds_that_once_failed() {
-    [654, 814, 1253, 1385, 1489, 1732, 4643, 4663, 8261].into_iter().for_each(run);
+    [654, 814, 1253, 1385, 1489, 1732, 4643, 4663, 8261].into_iter().for_each(|seed| run(seed, false));
 }
 
 struct Simulation {
@@ -48,6 +50,8 @@ struct Simulation {
     /// The end that each peer has of its link to another, with what is on its way from it.
     ends: BTreeMap<(usize, usize), (Session, VecDeque<Message>)>,
     acknowledged: Vec<ChangeHash>,
+    /// Whether people also use layers, prefabs and variants.
+    composes: bool,
 }
 
 struct Follower {
@@ -76,7 +80,7 @@ impl Follower {
     }
 }
 
-fn run(seed: u64) {
+fn run(seed: u64, composes: bool) {
     let mut random = Rng::with_seed(seed);
     let mut peers = peers(random.usize(2..=8), seed);
     peers[0].apply(["/World/A", "/World/B", "/World/C", "/World/A/D"].map(add));
@@ -84,7 +88,8 @@ fn run(seed: u64) {
     rest.iter_mut().for_each(|peer| sync(first, peer));
     let followers = peers.iter_mut().map(Follower::new).collect();
 
-    let mut simulation = Simulation { random, peers, followers, ends: BTreeMap::new(), acknowledged: Vec::new() };
+    let mut simulation =
+        Simulation { random, peers, followers, ends: BTreeMap::new(), acknowledged: Vec::new(), composes };
     for _ in 0..STEPS {
         let index = simulation.random.usize(..simulation.peers.len());
         match simulation.random.u8(..100) {
@@ -102,7 +107,7 @@ impl Simulation {
     fn act(&mut self, index: usize) {
         let peer = &mut self.peers[index];
         let before = peer.editor.change_count();
-        if let Err(error) = act(peer, &mut self.random) {
+        if let Err(error) = act(peer, &mut self.random, self.composes) {
             assert!(matches!(error.code, ErrorCode::Refused | ErrorCode::Conflicts), "{error}");
             assert_eq!(peer.editor.change_count(), before, "a refusal changed something: {error}");
         }
@@ -183,6 +188,10 @@ fn workspaces(peer: &Peer) -> Vec<WorkspaceId> {
     peer.editor.workspaces().iter().map(|workspace| workspace.id.parse().unwrap()).collect()
 }
 
+fn scenes(peer: &mut Peer, workspace: WorkspaceId) -> Vec<LayerId> {
+    peer.editor.catalog(workspace).unwrap().scenes().map(|(scene, _)| scene).collect()
+}
+
 /// Each workspace's revision and conflicts, and each scene's USD and cooked bytes.
 fn everything(peer: &mut Peer) -> Vec<Vec<u8>> {
     let mut parts = Vec::new();
@@ -190,11 +199,14 @@ fn everything(peer: &mut Peer) -> Vec<Vec<u8>> {
         parts.push(
             json!([peer.editor.revision(workspace), peer.editor.conflicts(workspace).unwrap()]).to_string().into(),
         );
-        for (scene, file) in peer.editor.catalog(workspace).unwrap().scenes() {
-            let scene = peer.editor.stage(Location { workspace, scene }).unwrap().scene();
-            let snapshot = scene.snapshot();
-            assert_valid_tree(scene, &snapshot);
-            parts.extend([file.into(), weft_usd::write_layer(scene).into(), postcard::to_stdvec(&snapshot).unwrap()]);
+        for scene in scenes(peer, workspace) {
+            let stage = peer.editor.stage(Location { workspace, scene }).unwrap();
+            let snapshot = stage.scene().snapshot();
+            assert_valid_tree(stage.scene(), &snapshot);
+            parts.extend(
+                Writer::new(stage.content()).files(scene).into_iter().map(|(file, text)| (file + &text).into()),
+            );
+            parts.push(postcard::to_stdvec(&snapshot).unwrap());
         }
     }
     parts
@@ -219,10 +231,10 @@ fn assert_valid_tree(scene: &Scene, snapshot: &Snapshot) {
     }
 }
 
-fn act(peer: &mut Peer, random: &mut Rng) -> Result<()> {
+fn act(peer: &mut Peer, random: &mut Rng, composes: bool) -> Result<()> {
     let workspace = peer.editor.current();
     let any_workspace = random.choice(workspaces(peer)).unwrap();
-    let scene = random.choice(peer.editor.catalog(workspace)?.scenes().into_keys()).unwrap();
+    let scene = random.choice(scenes(peer, workspace)).unwrap();
     let here = if random.bool() { peer.here() } else { Location { workspace, scene } };
     let entities: Vec<String> = peer.editor.stage(here)?.scene().tree().walk(None).map(|it| it.0.to_string()).collect();
     let any_change = |peer: &mut Peer, random: &mut Rng| {
@@ -233,7 +245,15 @@ fn act(peer: &mut Peer, random: &mut Rng) -> Result<()> {
 
     match random.u8(..100) {
         0..52 => {
-            let ops = (0..random.usize(1..=2)).map(|_| op(peer, here, &entities, random)).collect();
+            let ops = (0..random.usize(1..=2))
+                .map(|_| {
+                    if composes {
+                        composing_op(peer, here, &entities, random)
+                    } else {
+                        op(peer, here, &entities, random)
+                    }
+                })
+                .collect();
             // The first op may have deleted what the second is about.
             peer.try_apply(here, ops)
                 .or_else(|error| if error.code == ErrorCode::NotFound { Ok(()) } else { Err(error) })
@@ -290,4 +310,34 @@ fn op(peer: &mut Peer, here: Location, entities: &[String], random: &mut Rng) ->
         18 => json!({ "op": "clear", "entity": entity, "component": component.name() }),
         _ => json!({ "op": "remove", "entity": entity, "component": component.name() }),
     }
+}
+
+fn composing_op(peer: &mut Peer, here: Location, entities: &[String], random: &mut Rng) -> Json {
+    let (layers, prefabs) = (peer.editor.layers(here).unwrap(), peer.editor.prefabs(here.workspace).unwrap());
+    let [layer, other] = [(); 2].map(|()| random.choice(&layers).unwrap().id);
+    let (entity, name) = (random.choice(entities).unwrap(), format!("L{}", random.u8(..3)));
+    let mut step = match (random.u8(..24), random.choice(&prefabs)) {
+        (0..2, _) => json!({ "op": "layer", "action": "add", "name": name }),
+        (2..4, _) => {
+            let action = random.choice(["remove", "mute", "unmute", "clear", "merge", "move"]);
+            json!({ "op": "layer", "action": action, "name": layer, "to": other, "index": 0 })
+        }
+        (4..6, _) => json!({ "op": "prefab", "action": "make", "entity": entity, "name": name }),
+        (6..9, Some(prefab)) => {
+            let parent = peer.editor.stage(here).unwrap().scene().tree().path(entity.parse().unwrap());
+            json!({ "op": "add", "path": format!("{parent}/{name}"), "prefab": prefab.id })
+        }
+        (9..11, _) => {
+            json!({ "op": "prefab", "action": random.choice(["apply", "revert", "unpack"]), "entity": entity })
+        }
+        (11..13, _) => {
+            let action = random.choice(["add", "add", "select", "remove"]);
+            json!({ "op": "variant", "action": action, "set": "Set", "name": name, "entity": entity })
+        }
+        (13, _) => json!({ "op": "load", "entity": entity, "loading": random.choice(["payload", "unloaded"]) }),
+        (14, _) => json!({ "op": "moveOverride", "entity": entity, "to": other }),
+        _ => op(peer, here, entities, random),
+    };
+    step["layer"] = json!(layer);
+    step
 }

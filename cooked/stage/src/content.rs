@@ -1,0 +1,321 @@
+//! All that people have written, whether or not it shows.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    sync::{Arc, LazyLock},
+};
+
+use weft_doc::{Key, Value};
+use weft_format::{EntityId, LayerId};
+
+use crate::{
+    Catalog, EntityField, Layer, Loading, Opinion, Register, Seat, Severed, Source, Tag, decode_id,
+    hierarchy::Hierarchy,
+    nesting::{Nesting, Uses},
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Content {
+    catalog: Catalog,
+    scenes: BTreeMap<LayerId, Authored>,
+    nesting: Nesting,
+    /// Values that break the schema. They stay in the document, and read as no opinion.
+    problems: BTreeMap<Key, String>,
+}
+
+/// What is written in one scene or prefab.
+#[derive(Clone, Debug, Default)]
+struct Authored {
+    records: HashMap<EntityId, Record>,
+    hierarchy: Hierarchy,
+    instances: BTreeSet<EntityId>,
+    /// Each sublayer or variant, with every entity that it has ever mentioned.
+    mentions: BTreeSet<(LayerId, EntityId)>,
+}
+
+/// What a scene says about one entity. For a part of an instance, that is only opinions.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    /// The sublayer or variant that defines it.
+    pub home: Option<LayerId>,
+    /// As written: [`Content::link`] tells what it shows.
+    pub prefab: Option<LayerId>,
+    pub loading: Loading,
+    name: Option<Arc<str>>,
+    part: Option<EntityId>,
+    opinion: Opinion,
+    inner: Vec<(LayerId, Opinion)>,
+}
+
+/// What an update did.
+#[derive(Debug, Default)]
+pub struct Changes {
+    pub(crate) scenes: BTreeMap<LayerId, SceneChanges>,
+    /// Whether the list of scenes, layers or assets changed.
+    pub catalog: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct SceneChanges {
+    /// Entities that may differ in name, place, presence or contents.
+    pub(crate) reshaped: BTreeSet<EntityId>,
+    /// Entities that may differ in their components.
+    pub(crate) touched: BTreeSet<EntityId>,
+}
+
+impl Changes {
+    /// The scenes and prefabs that were written to.
+    pub fn scenes(&self) -> impl Iterator<Item = LayerId> {
+        self.scenes.keys().copied()
+    }
+
+    fn reshape(&mut self, scene: LayerId, entities: impl IntoIterator<Item = EntityId>) {
+        self.scenes.entry(scene).or_default().reshaped.extend(entities);
+    }
+}
+
+impl Record {
+    pub fn opinion(&self, inner: Option<LayerId>) -> Option<&Opinion> {
+        let found = inner.map_or(Some(&self.opinion), |id| Some(&self.inner.iter().find(|it| it.0 == id)?.1));
+        found.filter(|opinion| !opinion.is_empty())
+    }
+
+    fn opinion_mut(&mut self, inner: Option<LayerId>) -> &mut Opinion {
+        let Some(id) = inner else { return &mut self.opinion };
+        let index = self.inner.iter().position(|it| it.0 == id).unwrap_or_else(|| {
+            self.inner.push((id, Opinion::default()));
+            self.inner.len() - 1
+        });
+        &mut self.inner[index].1
+    }
+}
+
+impl Content {
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    pub fn problems(&self) -> &BTreeMap<Key, String> {
+        &self.problems
+    }
+
+    pub fn record(&self, scene: LayerId, entity: EntityId) -> &Record {
+        static BLANK: LazyLock<Record> = LazyLock::new(Record::default);
+        self.authored(scene).records.get(&entity).unwrap_or(&BLANK)
+    }
+
+    pub fn name(&self, scene: LayerId, entity: EntityId) -> Arc<str> {
+        self.record(scene, entity).name.clone().unwrap_or_else(|| match entity {
+            EntityId::WORLD if self.catalog.is_prefab(scene) => self.catalog.scene_name(scene).into(),
+            EntityId::WORLD => "World".into(),
+            _ => "Entity".into(),
+        })
+    }
+
+    /// Whether the scene defines the entity, or did until it was deleted.
+    pub fn defines(&self, scene: LayerId, entity: EntityId) -> bool {
+        self.hierarchy(scene).holds(entity)
+    }
+
+    /// Whether the scene defines the entity, and neither it nor an ancestor is deleted.
+    pub fn is_live(&self, scene: LayerId, entity: EntityId) -> bool {
+        self.hierarchy(scene).is_live(entity)
+    }
+
+    /// Where an entity hangs once cycles are broken. `None` if the scene does not define it, or it is deleted.
+    pub fn seat(&self, scene: LayerId, entity: EntityId) -> Option<Seat> {
+        let hierarchy = self.hierarchy(scene);
+        let part = self.record(scene, entity).part.filter(|_| !hierarchy.is_breaker(entity));
+        Some(Seat { place: hierarchy.place(entity)?, part })
+    }
+
+    /// The entities that the scene defines under one of its own, or under a part of it, hidden or not.
+    pub fn children(&self, scene: LayerId, parent: Option<EntityId>) -> impl Iterator<Item = EntityId> {
+        self.hierarchy(scene).children(parent)
+    }
+
+    /// An entity that the scene defines, and all that it defines below it, parents first.
+    pub fn subtree(&self, scene: LayerId, root: EntityId) -> Vec<EntityId> {
+        let (mut found, mut next) = (vec![root], 0);
+        while let Some(&parent) = found.get(next) {
+            found.extend(self.children(scene, Some(parent)));
+            next += 1;
+        }
+        found
+    }
+
+    /// The entities that a layer defines or has an opinion on.
+    pub fn subjects(&self, Layer { scene, inner }: Layer) -> Vec<EntityId> {
+        let mut subjects: Vec<EntityId> = match inner {
+            Some(inner) => self.mentions(scene, inner).collect(),
+            None => self.authored(scene).records.keys().copied().collect(),
+        };
+        subjects.retain(|&entity| {
+            let record = self.record(scene, entity);
+            record.opinion(inner).is_some() || (record.home == inner && self.seat(scene, entity).is_some())
+        });
+        subjects.sort();
+        subjects
+    }
+
+    /// The instances that a scene defines and has not deleted, each with its prefab as written.
+    pub fn instances(&self, scene: LayerId) -> impl Iterator<Item = (EntityId, LayerId)> {
+        let live = self.authored(scene).instances.iter().filter(move |&&entity| self.is_live(scene, entity));
+        live.filter_map(move |&entity| Some((entity, self.record(scene, entity).prefab?)))
+    }
+
+    /// The prefab that an instance in `scene` shows, or why it shows none.
+    pub fn link(&self, scene: LayerId, written: LayerId) -> Result<LayerId, Severed> {
+        let prefab = self.catalog.prefab(written).ok_or(Severed::Missing)?;
+        self.nesting.severed(scene, prefab).map_or(Ok(prefab), Err)
+    }
+
+    /// Every part that an instance could have, in any variant and at any depth, by the id that it has in the prefab.
+    pub fn possible_parts(&self, scene: LayerId, instance: EntityId) -> Vec<EntityId> {
+        let Some(Ok(prefab)) = self.record(scene, instance).prefab.map(|written| self.link(scene, written)) else {
+            return Vec::new();
+        };
+        let with_nested = |own: EntityId| {
+            [own].into_iter().chain(self.possible_parts(prefab, own).into_iter().map(move |part| part.inside(own)))
+        };
+        self.subtree(prefab, EntityId::WORLD).into_iter().skip(1).flat_map(with_nested).collect()
+    }
+
+    /// Whether a key is a field of a component that its layer does not give the entity. A copy leaves those behind.
+    pub fn is_dormant(&self, key: &Key) -> bool {
+        let Some(Register::Entity(entity, layer, EntityField::Field(field))) = Register::parse(key) else {
+            return false;
+        };
+        let is_given = self.source(layer, entity).and_then(|it| it.opinion.has(field.component()));
+        field.component().is_optional() && is_given != Some(true)
+    }
+
+    /// The layers in effect, strongest first. A prefab has one variant of each set: the first that is `chosen` for the
+    /// set and is there, or else the one that its own root chooses, or else the set's first.
+    pub fn stack<I: IntoIterator<Item = LayerId>>(&self, scene: LayerId, chosen: impl Fn(Tag) -> I) -> Vec<Layer> {
+        let layer = |id| Layer { scene, inner: Some(id) };
+        if !self.catalog.is_prefab(scene) {
+            let sublayers = self.catalog.layers(scene).iter().filter(|inner| !inner.muted);
+            return [scene.into()].into_iter().chain(sublayers.map(|inner| layer(inner.id))).collect();
+        }
+        let variants = self.catalog.variant_sets(scene).map(|(set, variants)| {
+            let set = Tag::of(set);
+            let mut choices = chosen(set).into_iter().chain(self.record(scene, EntityId::WORLD).opinion.variant(set));
+            layer(choices.find(|&id| variants.iter().any(|variant| variant.id == id)).unwrap_or(variants[0].id))
+        });
+        variants.chain([scene.into()]).collect()
+    }
+
+    pub fn source(&self, layer: Layer, entity: EntityId) -> Option<Source<'_>> {
+        Some(Source { layer, entity, opinion: self.record(layer.scene, entity).opinion(layer.inner)? })
+    }
+
+    /// Takes in new values. Giving the old ones afterwards restores what it says exactly.
+    pub fn update<'a>(&mut self, registers: impl IntoIterator<Item = (&'a Key, &'a Value)>) -> Changes {
+        let mut changes = Changes::default();
+        for (key, value) in registers {
+            match Register::parse(key) {
+                Some(Register::Entity(entity, layer, field)) => {
+                    let SceneChanges { reshaped, touched } = changes.scenes.entry(layer.scene).or_default();
+                    let is_value =
+                        matches!(field, EntityField::Component(_) | EntityField::Field(_) | EntityField::Foreign(_));
+                    if is_value { touched } else { reshaped }.insert(entity);
+                    match self.scenes.entry(layer.scene).or_default().read(entity, layer.inner, field, value) {
+                        Ok(()) => self.problems.remove(key),
+                        Err(problem) => self.problems.insert(key.clone(), problem),
+                    };
+                }
+                Some(register) => {
+                    self.catalog.update(register, value);
+                    changes.catalog = true;
+                    if let Register::Scene(scene, _) | Register::Layer(scene, ..) = register {
+                        changes.reshape(scene, [EntityId::WORLD]);
+                    }
+                }
+                None => {}
+            }
+        }
+        if changes.catalog {
+            self.catalog.settle();
+            self.catalog.deleted_prefabs().for_each(|prefab| changes.reshape(prefab, [EntityId::WORLD]));
+        }
+        let mut may_nest = changes.catalog;
+        for (scene, SceneChanges { reshaped, .. }) in &mut changes.scenes {
+            if let Some(authored) = self.scenes.get_mut(scene).filter(|_| !reshaped.is_empty()) {
+                authored.hierarchy.break_cycles(reshaped);
+                may_nest |= self.catalog.is_prefab(*scene);
+            }
+        }
+        if may_nest {
+            for prefab in self.nesting.update(self.uses()) {
+                changes.reshape(prefab, self.authored(prefab).instances.iter().copied());
+            }
+        }
+        changes
+    }
+
+    pub(crate) fn hierarchy(&self, scene: LayerId) -> &Hierarchy {
+        &self.authored(scene).hierarchy
+    }
+
+    pub(crate) fn entities(&self, scene: LayerId) -> impl Iterator<Item = EntityId> {
+        self.authored(scene).records.keys().copied()
+    }
+
+    pub(crate) fn mentions(&self, scene: LayerId, inner: LayerId) -> impl Iterator<Item = EntityId> {
+        let range = (inner, EntityId::default())..=(inner, EntityId([u8::MAX; 8]));
+        self.authored(scene).mentions.range(range).map(|&(_, entity)| entity)
+    }
+
+    fn authored(&self, scene: LayerId) -> &Authored {
+        static BLANK: LazyLock<Authored> = LazyLock::new(Authored::default);
+        self.scenes.get(&scene).unwrap_or(&BLANK)
+    }
+
+    fn uses(&self) -> Uses {
+        let mut uses = Uses::new();
+        for (outer, _) in self.catalog.scenes().filter(|&(scene, _)| self.catalog.is_prefab(scene)) {
+            for inner in self.instances(outer).filter_map(|(_, written)| self.catalog.prefab(written)) {
+                *uses.entry(outer).or_default().entry(inner).or_default() += 1;
+            }
+        }
+        uses
+    }
+}
+
+impl Authored {
+    fn read(
+        &mut self,
+        entity: EntityId,
+        inner: Option<LayerId>,
+        field: EntityField,
+        value: &Value,
+    ) -> Result<(), String> {
+        let record = self.records.entry(entity).or_default();
+        match field {
+            EntityField::Name => record.name = value.as_text().map(Arc::from),
+            // A scene's root is always there, as it is.
+            _ if entity == EntityId::WORLD && (!field.is_opinion() || field == EntityField::Active) => {}
+            EntityField::Place => {
+                let seat = Seat::decode(value);
+                record.part = seat.as_ref().and_then(|seat| seat.part);
+                self.hierarchy.set_place(entity, seat.map(|seat| seat.place));
+            }
+            EntityField::Deleted => self.hierarchy.set_deleted(entity, *value == Value::Bool(true)),
+            EntityField::Home => {
+                record.home = decode_id(value);
+                self.mentions.extend(record.home.map(|home| (home, entity)));
+            }
+            EntityField::Prefab => {
+                record.prefab = decode_id(value);
+                self.instances.extend(record.prefab.map(|_| entity));
+            }
+            EntityField::Loading => record.loading = Loading::decode(value),
+            _ => {
+                self.mentions.extend(inner.map(|inner| (inner, entity)));
+                record.opinion_mut(inner).read(field, value)?;
+            }
+        }
+        Ok(())
+    }
+}

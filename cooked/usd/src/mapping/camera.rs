@@ -1,0 +1,51 @@
+//! A `Camera` as UsdGeom's.
+
+use weft_format::schema::{Camera, ComponentId::Camera as ID, Value::Number};
+
+use super::{Item, Reading, Rest, Sheet, Slot};
+use crate::{
+    SyntaxError,
+    syntax::{Prim, Value},
+};
+
+/// A full-frame sensor at 16:9, so that focal lengths are the millimetres that people know.
+const APERTURE_WIDTH: f64 = 36.0;
+const APERTURE_HEIGHT: f64 = 20.25;
+/// What USD takes for a camera that does not say.
+const USD_APERTURE_HEIGHT: f64 = 15.2908;
+
+pub(super) fn write(sheet: &mut Sheet, camera: &Camera) {
+    let focal_length = APERTURE_HEIGHT / 2.0 / (camera.fov.to_radians() / 2.0).tan();
+    let mut section = sheet.section(ID, Slot::Own);
+    section.item(Item::Schema("Camera"), &[]);
+    // Rounding also hides how platforms differ in the last bit of a tangent.
+    section.home("float focalLength", (focal_length * 1e5).round() / 1e5, &["fov"]);
+    section.set("float horizontalAperture", APERTURE_WIDTH);
+    section.home("float verticalAperture", APERTURE_HEIGHT, &["fov"]);
+    section.home("float2 clippingRange", Value::Tuple(vec![camera.near.into(), camera.far.into()]), &["near", "far"]);
+}
+
+pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxError> {
+    let is_camera = prim.schema == "Camera";
+    let [focal_length, _, aperture, range] =
+        ["focalLength", "horizontalAperture", "verticalAperture", "clippingRange"].map(|name| prim.take(name));
+    if !is_camera && !prim.schema.is_empty() {
+        return Ok(());
+    }
+    if is_camera {
+        prim.schema = "".into();
+        reading.add(ID);
+    }
+    if let Some(focal_length) = focal_length {
+        let usual = if is_camera { USD_APERTURE_HEIGHT } else { APERTURE_HEIGHT };
+        let aperture = aperture.map_or(Ok(usual), |aperture| aperture.number())?;
+        let fov = 2.0 * (aperture / 2.0 / focal_length.number()?).atan().to_degrees();
+        reading.set(ID, "fov", Number((fov * 1e3).round() / 1e3), focal_length.line)?;
+    }
+    if let Some(range) = range {
+        let [near, far] = range.value.as_numbers().ok_or_else(|| range.refuse("expected two numbers in brackets"))?;
+        reading.set(ID, "near", Number(near), range.line)?;
+        reading.set(ID, "far", Number(far), range.line)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,74 @@
+//! Components as USD, and back. Each file here has both ways for one component.
+
+mod camera;
+mod custom;
+mod light;
+mod material;
+mod reading;
+mod shape;
+mod sheet;
+mod transform;
+
+use std::collections::BTreeMap;
+
+use weft_format::{Asset, AssetId, Components, schema::ComponentId};
+
+pub(crate) use self::{
+    custom::presence,
+    reading::{Reading, Rest},
+    sheet::{Entry, Item, Sheet, Slot, attribute},
+    transform::declare_ops,
+};
+use crate::{SyntaxError, syntax::Prim};
+
+/// The USD that shows these components, whichever layers come to hold it. `file` is where it is written.
+pub(crate) fn render(components: &Components, assets: &BTreeMap<AssetId, Asset>, file: &str) -> Sheet {
+    let mut sheet = Sheet::default();
+    // A prim can be only one thing, so the light of a camera has no schema.
+    if let Some(camera) = components.get() {
+        camera::write(&mut sheet, &camera);
+    } else if !components.has(ComponentId::Light) {
+        sheet.section(ComponentId::Transform, Slot::Own).item(Item::Schema("Xform"), &[]);
+    }
+    transform::write(&mut sheet, &components.transform());
+    if let Some(light) = components.get() {
+        light::write(&mut sheet, &light, components);
+    }
+    if let Some(shape) = components.get() {
+        shape::write(&mut sheet, &shape);
+    }
+    if let Some(finish) = components.get() {
+        material::write(&mut sheet, &finish, components.get());
+    }
+    custom::write(&mut sheet, components, assets, file);
+    sheet
+}
+
+/// Takes from a prim all that speaks of components. A standard attribute counts for more than a `weft:` one.
+pub(crate) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxError> {
+    custom::read(prim, reading)?;
+    transform::read(prim, reading)?;
+    camera::read(prim, reading)?;
+    light::read(prim, reading)?;
+    material::read(prim, reading)?;
+    shape::read(prim, reading)?;
+    if matches!(&*prim.schema, "Xform" | "Scope") {
+        prim.schema = "".into();
+    }
+    Ok(())
+}
+
+/// Whether a prim of this schema can be an entity.
+pub(crate) fn is_understood(schema: &str) -> bool {
+    matches!(schema, "" | "Xform" | "Scope" | "Camera" | "SphereLight" | "DistantLight") || shape::of(schema).is_some()
+}
+
+/// Whether Weft gives this name to a prim that holds a part of an entity's components.
+pub(crate) fn is_helper(name: &str) -> bool {
+    [sheet::SHAPE, sheet::MATERIAL, sheet::SHADER].contains(&name) || name.starts_with(sheet::MODEL)
+}
+
+/// Like [`is_helper`], for the children of an entity's own prim.
+pub(crate) fn is_helper_child(name: &str) -> bool {
+    name != sheet::SHADER && is_helper(name) && !name.rsplit_once('_').is_some_and(|(_, end)| end.len() == 16)
+}

@@ -1,0 +1,185 @@
+//! The USD of one entity as a flat list, so that layers can be compared and laid over each other as USD does.
+
+use glam::DVec3;
+use weft_format::schema::{ComponentId, FieldId};
+
+use crate::syntax::{ListOp, Metadatum, Prim, Property, Specifier, Value};
+
+pub(super) const SHAPE: &str = "weft_shape";
+pub(super) const MATERIAL: &str = "weft_material";
+pub(super) const SHADER: &str = "Surface";
+pub(super) const MODEL: &str = "weft_model_";
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sheet {
+    pub(crate) entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) slot: Slot,
+    pub(crate) item: Item,
+    pub(crate) component: ComponentId,
+    /// The component's fields that are read back from it.
+    pub(crate) holds: &'static [&'static str],
+}
+
+/// The entity's own prim, or one of the helpers under it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Slot {
+    Own,
+    Shape,
+    Material,
+    Shader,
+    /// Each model has a prim of its own, because a stronger layer cannot take away a prefab's reference.
+    Model(u32),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Item {
+    Defined,
+    Active(bool),
+    Schema(&'static str),
+    /// An API schema, and whether it is applied or taken away.
+    Api(&'static str, bool),
+    Reference(String),
+    DisplayName(String),
+    Property(Property),
+}
+
+/// Adds the entries of one component in one prim.
+pub(super) struct Section<'a> {
+    sheet: &'a mut Sheet,
+    component: ComponentId,
+    slot: Slot,
+}
+
+impl Sheet {
+    pub(super) fn section(&mut self, component: ComponentId, slot: Slot) -> Section<'_> {
+        Section { sheet: self, component, slot }
+    }
+
+    /// What the sheet says about the same thing.
+    pub(crate) fn find(&self, slot: Slot, item: &Item) -> Option<&Item> {
+        self.entries.iter().find(|own| own.is_about(slot, item)).map(|own| &own.item)
+    }
+
+    pub(crate) fn overlay(&mut self, stronger: &Self) {
+        for entry in &stronger.entries {
+            match self.entries.iter_mut().find(|own| own.is_about(entry.slot, &entry.item)) {
+                Some(own) => *own = entry.clone(),
+                None => self.entries.push(entry.clone()),
+            }
+        }
+    }
+
+    pub(crate) fn write_into(self, own: &mut Prim) {
+        for Entry { slot, item, .. } in self.entries {
+            let prim = match slot {
+                Slot::Own => &mut *own,
+                Slot::Shape => helper(own, SHAPE),
+                Slot::Material => helper(own, MATERIAL),
+                Slot::Shader => helper(helper(own, MATERIAL), SHADER),
+                Slot::Model(number) => helper(own, &format!("{MODEL}{number:08x}")),
+            };
+            let mut describe = |op, name, value| prim.metadata.push(Metadatum::new(op, name, value));
+            match item {
+                Item::Defined => prim.specifier = Specifier::Def,
+                Item::Active(active) => describe(ListOp::Set, "active", active.into()),
+                Item::Schema(schema) => prim.schema = schema.into(),
+                Item::Reference(file) => describe(ListOp::Prepend, "references", Value::Asset(file)),
+                Item::DisplayName(name) => describe(ListOp::Set, "displayName", name.into()),
+                Item::Property(property) => prim.properties.push(property),
+                Item::Api(name, is_applied) => {
+                    let op = if is_applied { ListOp::Prepend } else { ListOp::Delete };
+                    match prim.metadata.iter_mut().find(|it| it.op == op && it.name == "apiSchemas") {
+                        Some(Metadatum { value: Value::List(names), .. }) => names.push(name.into()),
+                        _ => prim.metadata.push(Metadatum::new(op, "apiSchemas", Value::List(vec![name.into()]))),
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Entry {
+    pub(crate) fn new(component: ComponentId, slot: Slot, item: Item) -> Self {
+        Self { slot, item, component, holds: &[] }
+    }
+
+    pub(crate) fn fields(&self) -> impl Iterator<Item = FieldId> {
+        self.holds.iter().filter_map(|name| self.component.field(name))
+    }
+
+    fn is_about(&self, slot: Slot, item: &Item) -> bool {
+        self.slot == slot
+            && match (&self.item, item) {
+                (Item::Api(own, _), Item::Api(other, _)) => own == other,
+                (Item::Property(own), Item::Property(other)) => own.name == other.name,
+                (own, other) => std::mem::discriminant(own) == std::mem::discriminant(other),
+            }
+    }
+}
+
+impl Section<'_> {
+    pub(super) fn item(&mut self, item: Item, holds: &'static [&'static str]) {
+        self.sheet.entries.push(Entry { slot: self.slot, item, component: self.component, holds });
+    }
+
+    /// Starts a helper prim.
+    pub(super) fn define(&mut self, schema: &'static str, holds: &'static [&'static str]) {
+        self.item(Item::Defined, &[]);
+        self.item(Item::Schema(schema), holds);
+    }
+
+    /// An attribute that fields are read back from.
+    pub(super) fn home(&mut self, declaration: &'static str, value: impl Into<Value>, holds: &'static [&'static str]) {
+        self.item(Item::Property(attribute(declaration, value)), holds);
+    }
+
+    /// An attribute that only other tools need.
+    pub(super) fn set(&mut self, declaration: &'static str, value: impl Into<Value>) {
+        self.home(declaration, value, &[]);
+    }
+
+    /// The corners of a centred box of this size.
+    pub(super) fn extent(&mut self, size: DVec3) {
+        // Negating would turn a flat side into -0.
+        self.set("float3[] extent", Value::List(vec![(DVec3::ZERO - size / 2.0).into(), (size / 2.0).into()]));
+    }
+}
+
+/// From a declaration as `.usda` spells it, such as `uniform token axis`.
+pub(crate) fn attribute(declaration: &'static str, value: impl Into<Value>) -> Property {
+    let mut words = declaration.rsplit(' ');
+    let [name, kind] = [(); 2].map(|()| words.next().unwrap_or_default().into());
+    let (custom, uniform) = (declaration.starts_with("custom "), words.next() == Some("uniform"));
+    Property { custom, uniform, kind, name, value: Some(value.into()), ..Property::default() }
+}
+
+fn helper<'a>(parent: &'a mut Prim, name: &str) -> &'a mut Prim {
+    let index = parent.children.iter().position(|child| child.name == name).unwrap_or_else(|| {
+        parent.children.push(Prim { name: name.to_owned(), specifier: Specifier::Over, ..Prim::default() });
+        parent.children.len() - 1
+    });
+    &mut parent.children[index]
+}
+
+macro_rules! into_value {
+    ($($type:ty: |$it:ident| $value:expr,)*) => {$(
+        impl From<$type> for Value {
+            fn from($it: $type) -> Self {
+                $value
+            }
+        }
+    )*};
+}
+
+into_value! {
+    bool: |flag| Self::Word(if flag { "true" } else { "false" }.into()),
+    f64: |number| Self::Number(number),
+    DVec3: |vector| Self::Tuple(vector.to_array().map(Self::Number).into()),
+    &'static str: |text| Self::Text(text.into()),
+    String: |text| Self::Text(text.into()),
+    &[&'static str]: |tokens| Self::List(tokens.iter().map(|&token| token.into()).collect()),
+}

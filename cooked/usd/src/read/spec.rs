@@ -1,0 +1,95 @@
+//! Prims as entities.
+
+use std::mem::take;
+
+use weft_doc::Value as Stored;
+use weft_format::{EntityId, prim_name};
+
+use super::{Fact, Reader, Spec};
+use crate::{
+    SyntaxError,
+    foreign::{Fragment, Target},
+    mapping::{self, Reading, Rest},
+    names,
+    syntax::{Prim, Specifier},
+};
+
+pub(super) fn is_entity(prim: &Prim) -> bool {
+    let has_id = || prim.properties.iter().any(|it| it.name == names::ID || it.name == names::PART);
+    prim.specifier != Specifier::Class
+        && !mapping::is_helper_child(&prim.name)
+        && (mapping::is_understood(&prim.schema) || has_id())
+}
+
+pub(super) fn keep((tag, text): Fragment) -> (Fact, Stored) {
+    (Fact::Foreign(tag), Stored::Text(text))
+}
+
+impl Reader<'_> {
+    /// Reads a prim at the top of a layer or variant, and the entities below it.
+    pub(super) fn tree(&mut self, top: Prim, variant: Option<usize>, is_root: bool) -> Result<(), SyntaxError> {
+        let mut waiting = vec![(top, None)];
+        while let Some((prim, parent)) = waiting.pop() {
+            let (spec, children) = self.spec(prim, is_root && parent.is_none(), parent.is_none())?;
+            waiting.extend(children.into_iter().rev().map(|child| (child, Some(self.layer.specs.len()))));
+            self.layer.specs.push(Spec { parent, variant, ..spec });
+        }
+        Ok(())
+    }
+
+    fn spec(&mut self, mut prim: Prim, is_root: bool, is_top: bool) -> Result<(Spec, Vec<Prim>), SyntaxError> {
+        let [id, part] =
+            [names::ID, names::PART].map(|name| prim.take(name).and_then(|it| it.value.as_text()?.parse().ok()));
+        let id: Option<EntityId> =
+            if is_root { Some(EntityId::WORLD) } else { id.or(part).filter(|&id| id != EntityId::WORLD) };
+        let defines = prim.specifier == Specifier::Def;
+        let holder = if is_top { Target::Layer } else { Target::Prim };
+        let whole = || holder.split(Prim { children: vec![prim.clone()], ..Prim::default() }).pop();
+        let kept = (id.is_none() && !defines).then(whole).flatten();
+
+        let mut reading = Reading::default();
+        let name = take_name(&mut prim, id);
+        if defines {
+            reading.facts.insert(Fact::Name, Stored::Text(name));
+        }
+        if let Some(active) = prim.take_metadata("active") {
+            reading.facts.insert(Fact::Active, Stored::Bool(active.flag()?));
+        }
+        if defines && !is_root {
+            self.link(&mut prim, &mut reading)?;
+        }
+        super::arcs::choices(&mut prim, &mut reading);
+        mapping::read(&mut prim, &mut reading)?;
+
+        let orders = prim.reorders.extract_if(.., |it| it.name == "nameChildren").map(|it| it.value).last();
+        let order =
+            orders.iter().flat_map(|names| names.items()).filter_map(|it| it.as_text()).map(str::to_owned).collect();
+        let (children, rest) = take(&mut prim.children).into_iter().partition(is_entity);
+        prim.children = rest;
+        for kept in prim.children.iter().filter(|it| matches!(&*it.schema, "Mesh" | "Cone" | "PointInstancer")) {
+            let message =
+                format!("Weft keeps the {} {:?}, and does not show it; import it as a model", kept.schema, kept.name);
+            self.layer.warnings.push(SyntaxError { line: kept.line, message });
+        }
+        let (line, segment) = (prim.line, take(&mut prim.name));
+        reading.facts.extend(Target::Prim.split(prim).into_iter().map(keep));
+        self.layer.warnings.append(&mut reading.warnings);
+        let is_part = part.is_some() && id == part;
+        Ok((
+            Spec { line, segment, id, is_part, defines, facts: reading.facts, order, kept, ..Spec::default() },
+            children,
+        ))
+    }
+}
+
+/// The display name if it gives the prim's own, and otherwise the prim's without the suffix that its id gave it.
+fn take_name(prim: &mut Prim, id: Option<EntityId>) -> String {
+    let stem = id.and_then(|id| prim.name.strip_suffix(&format!("_{id}"))).unwrap_or(&prim.name).to_owned();
+    let fits = |name: &&str| prim_name(name) == stem && !name.contains(|it: char| it == '/' || it.is_control());
+    let shown = prim.metadata.iter().find(|it| it.name == "displayName").and_then(|it| it.value.as_text());
+    let name = shown.filter(fits).map(str::to_owned);
+    if name.is_some() {
+        prim.take_metadata("displayName");
+    }
+    name.unwrap_or(stem)
+}

@@ -1,0 +1,73 @@
+//! Reading a layer from the project folder.
+
+use std::fs;
+
+use weft_usd::{LayerFile, SyntaxError};
+
+use crate::{Folder, commands::Finding, transaction::Disk};
+
+const MAX_LAYER_BYTES: u64 = 512 << 20;
+
+/// `needs_root` is for a scene or prefab that has a root already. Without one, the file is most likely half written.
+pub(crate) fn read_layer(file: &str, bytes: &[u8], needs_root: bool) -> Result<LayerFile, SyntaxError> {
+    let text = weft_usd::decode(bytes)?;
+    let layer = LayerFile::read(file, &text)?;
+    if !layer.has_root() && (needs_root || layer.specs.is_empty() && !file.starts_with("Scenes/Layers/")) {
+        let message = "the root prim is missing, such as `def Xform \"World\" {}`".to_owned();
+        return Err(SyntaxError { line: text.lines().count(), message });
+    }
+    Ok(layer)
+}
+
+pub(super) fn load(folder: &Folder, file: &str, needs_root: bool) -> Result<(Vec<u8>, LayerFile), Finding> {
+    let read = || {
+        let path = folder.root().join(file).canonicalize()?;
+        match fs::metadata(&path)? {
+            _ if !path.starts_with(folder.root()) => {
+                Err(std::io::Error::other("it links to a file outside the project"))
+            }
+            metadata if !metadata.is_file() => Err(std::io::Error::other("it is not a regular file")),
+            metadata if metadata.len() > MAX_LAYER_BYTES => {
+                Err(std::io::Error::other(format!("a layer can be at most {} MiB", MAX_LAYER_BYTES >> 20)))
+            }
+            _ => fs::read(path),
+        }
+    };
+    let bytes = read().map_err(|error| Finding::about(file, error))?;
+    let refuse = |SyntaxError { line, message }| Finding { line: Some(line), ..Finding::about(file, message) };
+    read_layer(file, &bytes, needs_root).map_err(refuse).map(|layer| (bytes, layer))
+}
+
+/// Reads the sublayers that an edited scene comes to name.
+pub(crate) struct Sublayers<'a> {
+    folder: &'a Folder,
+    /// Each that was read, with its bytes.
+    pub(super) read: Vec<(String, Vec<u8>)>,
+}
+
+impl<'a> Sublayers<'a> {
+    pub(crate) fn new(folder: &'a Folder) -> Self {
+        Self { folder, read: Vec::new() }
+    }
+
+    /// The file as the folder spells it.
+    fn find(&self, file: &str) -> Option<String> {
+        let exact = self.folder.root().join(file).exists().then(|| file.to_owned());
+        exact.or_else(|| {
+            super::scan::layer_files(self.folder).into_iter().find(|it| it.to_lowercase() == file.to_lowercase())
+        })
+    }
+}
+
+impl Disk for Sublayers<'_> {
+    fn has(&self, file: &str) -> bool {
+        self.find(file).is_some()
+    }
+
+    fn sublayer(&mut self, file: &str) -> Option<(String, LayerFile)> {
+        let file = self.find(file)?;
+        let (bytes, layer) = load(self.folder, &file, false).ok()?;
+        self.read.push((file.clone(), bytes));
+        Some((file, layer))
+    }
+}

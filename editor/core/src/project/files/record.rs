@@ -1,0 +1,146 @@
+//! What Weft has written, so that it can tell its own files from edited ones, and an edit from a stale buffer.
+//!
+//! It is `.weft/written.json`, with the texts of recent versions in `.weft/versions/`. Without them an edited layer is
+//! compared with the project as it is now.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashSet},
+    fs,
+    path::PathBuf,
+};
+
+use blake3::Hash;
+use serde::{Deserialize, Serialize};
+use weft_format::{EntityId, Revision};
+use weft_stage::Layer;
+use weft_store::write_atomically;
+
+use crate::{Error, Folder, Result};
+
+/// How many versions of a layer are kept. Past the bytes, only the last two are.
+const MOST_VERSIONS: usize = 200;
+const MOST_VERSION_BYTES: usize = 32 << 20;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Record {
+    /// The workspace that the files show.
+    pub(super) workspace: Option<String>,
+    /// Absent unless every file shows it.
+    pub(super) revision: Option<Revision>,
+    /// By path in the project.
+    pub(super) files: BTreeMap<String, Entry>,
+    /// Layers that were about to be written. After a crash, a file may hold this or what `files` says.
+    pub(super) pending: BTreeMap<String, Entry>,
+    /// By layer, the oldest first.
+    versions: BTreeMap<String, Vec<Version>>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Entry {
+    #[serde(with = "hexadecimal")]
+    pub(super) hash: Hash,
+    /// The layer that the file shows, or for a derived file what it was derived from.
+    pub(super) source: Option<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Version {
+    #[serde(with = "hexadecimal")]
+    pub(super) hash: Hash,
+    pub(super) size: usize,
+    /// The workspace's latest changes at the time.
+    pub(super) heads: Vec<String>,
+    /// For a version that was saved outside: the one that it was edited from, and the ids that its prims were given.
+    pub(super) base: Option<String>,
+    pub(super) ids: BTreeMap<usize, EntityId>,
+}
+
+impl Entry {
+    pub(super) fn layer(&self) -> Option<Layer> {
+        self.source.as_ref()?.parse().ok()
+    }
+}
+
+impl Version {
+    pub(super) fn new(text: &[u8], heads: Vec<String>) -> Self {
+        Self { hash: blake3::hash(text), size: text.len(), heads, base: None, ids: BTreeMap::new() }
+    }
+
+    /// `None` if it has been lost or damaged.
+    pub(super) fn text(&self, folder: &Folder) -> Option<Vec<u8>> {
+        fs::read(versions(folder).join(self.hash.to_hex().as_str())).ok().filter(|text| blake3::hash(text) == self.hash)
+    }
+}
+
+impl Record {
+    pub(super) fn load(folder: &Folder) -> Self {
+        fs::read(path(folder)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+    }
+
+    pub(super) fn save(&self, folder: &Folder) -> Result<()> {
+        let path = path(folder);
+        write_atomically(&path, &serde_json::to_vec(self).map_err(Error::invalid)?).map_err(|it| Error::io(&path, it))
+    }
+
+    /// Whether a file with this hash is one that Weft wrote or has taken in.
+    pub(super) fn is_ours(&self, file: &str, hash: Hash) -> bool {
+        [&self.files, &self.pending].iter().any(|entries| entries.get(file).is_some_and(|entry| entry.hash == hash))
+    }
+
+    pub(super) fn versions(&self, layer: Layer) -> &[Version] {
+        self.versions.get(&layer.to_string()).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn add_version(&mut self, folder: &Folder, layer: Layer, version: Version, text: &[u8]) -> Result<()> {
+        let kept = self.versions.entry(layer.to_string()).or_default();
+        if kept.last().is_some_and(|last| last.hash == version.hash) {
+            return Ok(());
+        }
+        // There is no need to sync: a text that a power cut tears fails its hash.
+        let path = versions(folder).join(version.hash.to_hex().as_str());
+        fs::create_dir_all(versions(folder))
+            .and_then(|()| fs::write(&path, text))
+            .map_err(|it| Error::io(&path, it))?;
+        kept.push(version);
+        while kept.len() > MOST_VERSIONS
+            || (kept.len() > 2 && kept.iter().map(|it| it.size).sum::<usize>() > MOST_VERSION_BYTES)
+        {
+            kept.remove(0);
+        }
+        Ok(())
+    }
+
+    /// Forgets the versions of layers that no file shows, and deletes the texts that nothing names.
+    pub(super) fn sweep(&mut self, folder: &Folder) {
+        let shown: BTreeSet<&String> = self.files.values().filter_map(|entry| entry.source.as_ref()).collect();
+        self.versions.retain(|layer, _| shown.contains(layer));
+        let named: HashSet<Hash> = self.versions.values().flatten().map(|version| version.hash).collect();
+        for entry in fs::read_dir(versions(folder)).into_iter().flatten().flatten() {
+            if !Hash::from_hex(entry.file_name().as_encoded_bytes()).is_ok_and(|hash| named.contains(&hash)) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+}
+
+fn path(folder: &Folder) -> PathBuf {
+    folder.private().join("written.json")
+}
+
+fn versions(folder: &Folder) -> PathBuf {
+    folder.private().join("versions")
+}
+
+mod hexadecimal {
+    use blake3::Hash;
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub(super) fn serialize<S: Serializer>(hash: &Hash, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(hash)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Hash, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+    }
+}

@@ -1,0 +1,65 @@
+//! What is in the project folder, without reading a file that cannot have changed.
+
+use std::{
+    collections::HashMap,
+    fs,
+    path::Path,
+    time::{Duration, SystemTime},
+};
+
+use blake3::Hash;
+
+use super::FOLDERS;
+use crate::{Folder, commands::Finding};
+
+/// A file that changed more recently than this could change again and keep its time.
+const COARSEST_CLOCK: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+pub(super) struct Scanner {
+    hashes: HashMap<String, (Stamp, Hash)>,
+    /// Layers that do not parse, as of these hashes.
+    pub(super) broken: HashMap<String, (Hash, Finding)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Stamp {
+    size: u64,
+    modified: SystemTime,
+    created: Option<SystemTime>,
+}
+
+impl Scanner {
+    /// `None` unless it is a file that can be read.
+    pub(super) fn hash(&mut self, folder: &Folder, file: &str) -> Option<Hash> {
+        let path = folder.root().join(file);
+        let metadata = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
+        let stamp =
+            Stamp { size: metadata.len(), modified: metadata.modified().ok()?, created: metadata.created().ok() };
+        if let Some(&(_, hash)) = self.hashes.get(file).filter(|(known, _)| *known == stamp) {
+            return Some(hash);
+        }
+        let is_settled = stamp.modified.elapsed().is_ok_and(|age| age > COARSEST_CLOCK);
+        let hash = blake3::Hasher::new().update_reader(fs::File::open(path).ok()?).ok()?.finalize();
+        self.hashes.extend(is_settled.then(|| (file.to_owned(), (stamp, hash))));
+        Some(hash)
+    }
+}
+
+/// Every `.usda` where layers go, in order. Editors' hidden and temporary files are not among them.
+pub(super) fn layer_files(folder: &Folder) -> Vec<String> {
+    let is_layer = |name: &String| name.to_ascii_lowercase().ends_with(".usda") && !name.starts_with(['#', '~']);
+    let in_folder = |inner: &'static str| {
+        names(&folder.root().join(inner)).into_iter().filter(is_layer).map(move |name| format!("{inner}/{name}"))
+    };
+    FOLDERS.into_iter().flat_map(in_folder).collect()
+}
+
+/// The names in a folder that are not hidden, in order.
+pub(super) fn names(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut names: Vec<String> =
+        entries.filter_map(|it| it.file_name().into_string().ok()).filter(|it| !it.starts_with('.')).collect();
+    names.sort();
+    names
+}

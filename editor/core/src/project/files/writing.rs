@@ -1,0 +1,182 @@
+//! Bringing the files up to date.
+
+use std::{collections::BTreeMap, fs, path::Path};
+
+use blake3::Hash;
+use weft_doc::ChangeHash;
+use weft_store::write_atomically;
+use weft_usd::Writer;
+
+use super::{
+    State, assets,
+    mirror::Mirror,
+    record::{Entry, Record, Version},
+    scan::Scanner,
+};
+use crate::{Error, Folder, Project, Result};
+
+pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut State) -> Result<()> {
+    let (folder, mut editor) = (&project.folder, project.editor()?);
+    let workspace = editor.current();
+    let (revision, heads) = (editor.revision(workspace), editor.heads(workspace));
+    let is_whole = record.files.keys().all(|file| folder.root().join(file).is_file());
+    if record.revision == Some(revision) && record.workspace == Some(workspace.to_string()) && is_whole {
+        return Ok(());
+    }
+    mirror.take_if(|mirror| mirror.workspace != workspace || !mirror.catch_up());
+    let mirror = match mirror {
+        Some(mirror) => mirror,
+        None => mirror.insert(Mirror::new(&mut editor, workspace)?),
+    };
+    drop(editor);
+    mirror.current.retain(|_| is_whole);
+
+    let (content, untouched) = (&mirror.content, record.clone());
+    let mut pass = Pass { folder, record, scanner, files: BTreeMap::new(), is_complete: true };
+    assets::write(project, content.catalog(), &mut pass)?;
+
+    let (writer, mut layers) = (Writer::new(content), Vec::new());
+    for (scene, _) in content.catalog().scenes() {
+        if mirror.current.contains(&scene) {
+            pass.carry(|entry| entry.layer().is_some_and(|layer| layer.scene == scene));
+        } else {
+            layers.extend(
+                writer
+                    .files(scene)
+                    .into_iter()
+                    .filter_map(|(file, text)| Some((content.catalog().layer_in(&file)?, file, text))),
+            );
+        }
+    }
+    // Were a layer written and the process killed before it was recorded, it would pass for someone's edit.
+    let entry = |layer: &weft_stage::Layer, text: &str| Entry {
+        hash: blake3::hash(text.as_bytes()),
+        source: Some(layer.to_string()),
+    };
+    let layers: Vec<_> =
+        layers.into_iter().map(|(layer, file, text)| (entry(&layer, &text), layer, file, text)).collect();
+    for (entry, layer, file, text) in &layers {
+        if pass.may_replace(file) && pass.record.files.get(file) != Some(entry) {
+            let version = Version::new(text.as_bytes(), heads.iter().map(ChangeHash::to_string).collect());
+            pass.record.add_version(folder, *layer, version, text.as_bytes())?;
+            pass.mark_pending(file, entry);
+        }
+    }
+    if *pass.record != untouched {
+        pass.record.revision = None;
+        pass.record.save(folder)?;
+    }
+    let mut current: std::collections::BTreeSet<_> = content.catalog().scenes().map(|(scene, _)| scene).collect();
+    for (entry, layer, file, text) in layers {
+        if pass.may_replace(&file) {
+            pass.replace(file, entry, || Ok(text.into_bytes()))?;
+        } else {
+            pass.files.extend(pass.record.files.get(&file).map(|entry| (file.clone(), entry.clone())));
+            pass.is_complete = false;
+            current.remove(&layer.scene);
+        }
+    }
+    pass.remove_stale();
+
+    let Pass { record, files, is_complete, .. } = pass;
+    (record.workspace, record.revision) = (Some(workspace.to_string()), is_complete.then_some(revision));
+    (record.files, record.pending, mirror.current) = (files, BTreeMap::new(), current);
+    record.sweep(folder);
+    if *record == untouched { Ok(()) } else { record.save(folder) }
+}
+
+/// One pass over the files.
+pub(super) struct Pass<'a> {
+    folder: &'a Folder,
+    record: &'a mut Record,
+    scanner: &'a mut Scanner,
+    /// Those that are to stay.
+    files: BTreeMap<String, Entry>,
+    pub(super) is_complete: bool,
+}
+
+impl Pass<'_> {
+    /// Keeps the files that an earlier pass wrote and that `is_wanted`. Returns whether they are all there.
+    pub(super) fn carry(&mut self, is_wanted: impl Fn(&Entry) -> bool) -> bool {
+        let wanted: Vec<_> = self.record.files.iter().filter(|(_, entry)| is_wanted(entry)).collect();
+        let is_whole = !wanted.is_empty() && wanted.iter().all(|(file, _)| self.folder.root().join(file).is_file());
+        self.files.extend(wanted.into_iter().map(|(file, entry)| (file.clone(), entry.clone())));
+        is_whole
+    }
+
+    /// Writes a file that is no layer. If someone else has edited it, their version is kept aside first.
+    pub(super) fn put(
+        &mut self,
+        file: String,
+        entry: Entry,
+        contents: impl FnOnce() -> std::io::Result<Vec<u8>>,
+    ) -> Result<()> {
+        let path = self.folder.root().join(&file);
+        if self.record.is_ours(&file, entry.hash) && path.is_file() {
+            self.files.insert(file, entry);
+            return Ok(());
+        }
+        if let Some(found) = self.hash(&file).filter(|&found| found != entry.hash && !self.record.is_ours(&file, found))
+        {
+            let name = format!("{:.12}-{}", found.to_hex(), path.file_name().unwrap_or_default().display());
+            let kept = self.folder.private().join("replaced").join(name);
+            fs::read(&path).and_then(|bytes| write_atomically(&kept, &bytes)).map_err(|it| Error::io(&kept, it))?;
+            tracing::warn!("{} was edited outside Weft; that version is kept as {}", path.display(), kept.display());
+        }
+        self.replace(file, entry, contents)
+    }
+
+    /// Whether a layer's file is absent, or holds nothing that has not been taken in.
+    fn may_replace(&mut self, file: &str) -> bool {
+        match self.hash(file) {
+            Some(found) => self.record.is_ours(file, found),
+            None => self.folder.root().join(file).symlink_metadata().is_err(),
+        }
+    }
+
+    fn mark_pending(&mut self, file: &str, entry: &Entry) {
+        let found = self.hash(file);
+        // An earlier pass may have got as far as writing the file.
+        let written = self.record.pending.insert(file.to_owned(), entry.clone()).filter(|it| Some(it.hash) == found);
+        self.record.files.extend(written.map(|written| (file.to_owned(), written)));
+    }
+
+    fn replace(
+        &mut self,
+        file: String,
+        entry: Entry,
+        contents: impl FnOnce() -> std::io::Result<Vec<u8>>,
+    ) -> Result<()> {
+        let path = self.folder.root().join(&file);
+        if self.hash(&file) != Some(entry.hash) {
+            contents().and_then(|bytes| write_atomically(&path, &bytes)).map_err(|error| Error::io(&path, error))?;
+        }
+        self.files.insert(file, entry);
+        Ok(())
+    }
+
+    /// Removes the files that Weft wrote and no longer shows. One that someone has edited since stays on record.
+    fn remove_stale(&mut self) {
+        let stale =
+            self.record.files.iter().chain(&self.record.pending).filter(|(file, _)| !self.files.contains_key(*file));
+        for (file, entry) in stale.map(|(file, entry)| (file.clone(), entry.clone())).collect::<Vec<_>>() {
+            // Where letter case does not count, it may be the very file that has just been written.
+            let twin = self.files.keys().find(|other| other.to_lowercase() == file.to_lowercase()).cloned();
+            let Some(found) = self.hash(&file) else { continue };
+            let path = self.folder.root().join(&file);
+            match twin {
+                Some(twin) if self.hash(&twin) == Some(found) => drop(fs::rename(path, self.folder.root().join(twin))),
+                _ if self.record.is_ours(&file, found) && fs::remove_file(path).is_ok() => {
+                    let emptied = Path::new(&file).ancestors().skip(1).filter(|folder| folder.components().count() > 1);
+                    emptied.for_each(|folder| drop(fs::remove_dir(self.folder.root().join(folder))));
+                }
+                _ if entry.layer().is_some() => drop(self.files.insert(file, entry)),
+                _ => {}
+            }
+        }
+    }
+
+    fn hash(&mut self, file: &str) -> Option<Hash> {
+        self.scanner.hash(self.folder, file)
+    }
+}

@@ -1,0 +1,248 @@
+//! The ops, as people and programs write them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
+use ts_rs::TS;
+pub use weft_stage::Loading;
+
+use super::{Fields, Op};
+
+/// Makes an entity. The last part of the path is its name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Add {
+    pub path: String,
+    #[serde(default)]
+    #[ts(optional, as = "Option<BTreeMap<String, BTreeMap<String, Json>>>")]
+    pub components: Map<String, Json>,
+    /// Makes it an instance of this prefab.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub prefab: Option<String>,
+    /// The instance's variant in each of these sets.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[ts(optional, as = "Option<BTreeMap<String, String>>")]
+    pub variants: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub loading: Option<Loading>,
+}
+
+/// Adds the component if need be, and writes only the fields given.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Set {
+    pub entity: String,
+    pub component: String,
+    #[serde(default)]
+    #[ts(optional, as = "Option<BTreeMap<String, Json>>")]
+    pub data: Fields,
+}
+
+/// Takes the layer's values off fields: those named, or else all of the component's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Clear {
+    pub entity: String,
+    pub component: String,
+    #[serde(default)]
+    #[ts(optional)]
+    pub fields: Option<Vec<String>>,
+}
+
+/// Takes a component off an entity.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Remove {
+    pub entity: String,
+    pub component: String,
+}
+
+/// Makes an entity the last child of another, keeping its world pose.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Reparent {
+    pub entity: String,
+    pub parent: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Rename {
+    pub entity: String,
+    pub name: String,
+}
+
+/// Deletes an entity with its descendants. A part of an instance is hidden instead, as is an entity in a sublayer or
+/// variant that does not define it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Delete {
+    pub entity: String,
+}
+
+/// Copies an entity with its descendants, beside the original.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Duplicate {
+    pub entity: String,
+    /// Else the original's, with the next free number.
+    #[serde(default)]
+    #[ts(optional)]
+    pub name: Option<String>,
+}
+
+/// Shows an entity that was hidden, or hides one with its descendants.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Activate {
+    pub entity: String,
+    pub active: bool,
+}
+
+/// Moves the layer's values for an entity to another layer: those named, or else all.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct MoveOverride {
+    pub entity: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub component: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub fields: Option<Vec<String>>,
+    pub to: String,
+}
+
+/// Changes a scene's sublayers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct LayerOp {
+    pub action: LayerAction,
+    pub name: String,
+    /// For `rename`, the new name. For `merge`, the layer to merge into; else the next one down.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub to: Option<String>,
+    /// For `move`: its new position among the sublayers, where 0 is the strongest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub index: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum LayerAction {
+    /// Above the other sublayers.
+    #[default]
+    Add,
+    Remove,
+    Rename,
+    #[serde(alias = "reorder")]
+    Move,
+    Mute,
+    Unmute,
+    /// Takes out all that the layer holds, and keeps the layer.
+    Clear,
+    Merge,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct PrefabOp {
+    pub action: PrefabAction,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub entity: Option<String>,
+    /// For `make`, in place of `entity`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub entities: Option<Vec<String>>,
+    /// For `make`: the prefab's name. Else the entity's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub name: Option<String>,
+    /// For `apply` and `revert`: only this component of this entity.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub component: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub fields: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum PrefabAction {
+    /// Makes a prefab of entities, and leaves an instance in their place.
+    #[default]
+    Make,
+    /// Writes the overrides of an instance, or of one part, to the prefab.
+    Apply,
+    /// Drops the overrides of an instance, or of one part. An instance keeps its pose and its variants.
+    Revert,
+    /// Turns an instance into ordinary entities. Instances inside it stay instances.
+    Unpack,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct VariantOp {
+    pub action: VariantAction,
+    pub set: String,
+    /// Without it, `select` goes back to the prefab's choice and `remove` takes the whole set.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub name: Option<String>,
+    /// An instance. Without it, the op is about the prefab that the transaction is applied to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub entity: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum VariantAction {
+    #[default]
+    Add,
+    Remove,
+    Select,
+}
+
+/// Says how an instance brings in its prefab.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Load {
+    pub entity: String,
+    pub loading: Loading,
+}
+
+impl Op {
+    pub(super) fn label(&self) -> String {
+        match self {
+            Self::Add(Add { path, .. }) => format!("Add {path}"),
+            Self::Set(Set { entity, component, .. }) => format!("Set {component} of {entity}"),
+            Self::Clear(Clear { entity, component, .. }) => format!("Reset {component} of {entity}"),
+            Self::Remove(Remove { entity, component }) => format!("Remove {component} from {entity}"),
+            Self::Reparent(Reparent { entity, parent }) => format!("Move {entity} under {parent}"),
+            Self::Rename(Rename { entity, name }) => format!("Rename {entity} to {name}"),
+            Self::Delete(Delete { entity }) => format!("Delete {entity}"),
+            Self::Duplicate(Duplicate { entity, .. }) => format!("Duplicate {entity}"),
+            Self::Activate(Activate { entity, active }) => {
+                format!("{} {entity}", if *active { "Show" } else { "Hide" })
+            }
+            Self::MoveOverride(MoveOverride { entity, to, .. }) => format!("Move values of {entity} to {to}"),
+            Self::LayerOp(LayerOp { action, name, .. }) => format!("{action:?} layer {name}"),
+            Self::PrefabOp(PrefabOp { action, entity, name, .. }) => {
+                format!("{action:?} prefab {}", name.as_deref().or(entity.as_deref()).unwrap_or("of several entities"))
+            }
+            Self::VariantOp(VariantOp { action, set, name, .. }) => {
+                format!("{action:?} variant {set}={}", name.as_deref().unwrap_or_default())
+            }
+            Self::Load(Load { entity, loading: Loading::Unloaded }) => format!("Unload {entity}"),
+            Self::Load(Load { entity, .. }) => format!("Load {entity}"),
+        }
+    }
+}
