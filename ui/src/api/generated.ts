@@ -1,8 +1,20 @@
 // Generated from the Rust types by `./dev generate`. Do not edit.
 /**
+ * Shows an entity that was hidden, or hides one with its descendants.
+ */
+export type Activate = { entity: string, active: boolean, };
+/**
  * Makes an entity. The last part of the path is its name.
  */
-export type Add = { path: string, components?: { [key in string]: { [key in string]: JsonValue } }, };
+export type Add = { path: string, components?: { [key in string]: { [key in string]: JsonValue } },
+/**
+ * Makes it an instance of this prefab.
+ */
+prefab?: string,
+/**
+ * The instance's variant in each of these sets.
+ */
+variants?: { [key in string]: string }, loading?: Loading, };
 export type AddComment = { text: string,
 /**
  * A path or an id.
@@ -14,7 +26,7 @@ entity?: string | null,
 point?: [number, number, number] | null, };
 export type Applied = { revision: Revision, warnings: Array<string>,
 /**
- * The entity that each `add` and `duplicate` made.
+ * The entity that each `add`, `duplicate` and making of a prefab gave.
  */
 added: Array<EntityId>, };
 export type ArchiveWorkspace = { archived: boolean, };
@@ -60,7 +72,7 @@ time: number | null,
  */
 current: boolean, };
 /**
- * Returns fields to their defaults: those named, or else all of the component's.
+ * Takes the layer's values off fields: those named, or else all of the component's.
  */
 export type Clear = { entity: string, component: string, fields?: Array<string>, };
 export type CloseProject = Record<symbol, never>;
@@ -93,11 +105,16 @@ field: string | null, summary: string, choices: Array<Choice>,
 /**
  * An entity's path, or its name if it shows nowhere; a scene's or an asset's file.
  */
-path: string, scene: LayerId | null, entity: EntityId | null, };
+path: string, scene: LayerId | null, entity: EntityId | null,
+/**
+ * The sublayer or variant, unless it is the root layer.
+ */
+layer?: string, };
 export type ConflictKind = "value" | "orphan" | "cycle" | "name";
 export type ConflictList = { conflicts: Array<Conflict>, };
 /**
- * Deletes an entity with its descendants.
+ * Deletes an entity with its descendants. A part of an instance is hidden instead, as is an entity in a sublayer or
+ * variant that does not define it.
  */
 export type Delete = { entity: string, };
 export type DeleteScene = Record<symbol, never>;
@@ -116,7 +133,11 @@ export type Difference = { kind: DifferenceKind, fields: Array<FieldChange>,
 /**
  * An entity's path, or its name if it shows nowhere; a scene's or an asset's file.
  */
-path: string, scene: LayerId | null, entity: EntityId | null, };
+path: string, scene: LayerId | null, entity: EntityId | null,
+/**
+ * The sublayer or variant, unless it is the root layer.
+ */
+layer?: string, };
 export type DifferenceKind = "added" | "removed" | "moved" | "changed";
 export type Direction = "up" | "down" | "in" | "out";
 /**
@@ -150,6 +171,20 @@ triangles?: number,
  * The exact world box of what the entity and its descendants draw.
  */
 bounds?: BoundsReport, };
+/**
+ * Where an entity and each of its values come from.
+ */
+export type Explain = { entity: string, };
+export type ExportUsdz = {
+/**
+ * An absolute path: the file, or a folder to put it in.
+ */
+output: string, };
+export type Exported = {
+/**
+ * The file that was written.
+ */
+entry: string, revision: Revision, warnings: Array<string>, };
 export type FieldChange = {
 /**
  * `Component.field`, a component's name for its presence, or `name`, `parent` or `deleted`.
@@ -160,8 +195,23 @@ field: string, before: JsonValue, after: JsonValue, };
  */
 export type FieldKind = { "type": "bool", default: boolean, } | { "type": "number", default: number, min: number, max: number, unit: string, } | { "type": "vector", default: [number, number, number], min: number, max: number, unit: string, } | { "type": "color", default: [number, number, number], } | { "type": "choice", options: Array<string>, } | { "type": "asset" };
 export type FieldSchema = { name: string, help: string, kind: FieldKind, };
+export type FieldSources = {
+/**
+ * `Component.field`, or a component's name for whether the entity has it.
+ */
+field: string,
+/**
+ * Strongest first, so the first is the one that shows.
+ */
+sources: Array<SourceReport>, };
+export type Finding = { file: string, line: number | null,
+/**
+ * The entity's path.
+ */
+path: string | null, message: string, };
 export type FolderEntry = { name: string, path: string, project: boolean, };
 export type FolderListing = { folder: string, parent: string | null, folders: Array<FolderEntry>, };
+export type HiddenEntity = { id: EntityId, name: string, };
 export type Home = Record<symbol, never>;
 export type HomeReport = { profile: Profile, recent: Array<RecentProject>,
 /**
@@ -213,28 +263,91 @@ active: EntityReport | null,
 /**
  * Its fields that someone has set, as `Component.field`.
  */
-explicit: Array<string>, conflicts: Array<Conflict>, };
+explicit: Array<string>,
+/**
+ * Where its values come from. Null while looking at the past or at another workspace.
+ */
+provenance: Provenance | null, conflicts: Array<Conflict>, };
 export type Inspection = { revision: Revision, entities: Array<EntityReport>,
 /**
  * Models that are left out of `triangles` and `bounds`, and why.
  */
 warnings: Array<string>, };
+export type InstanceReport = {
+/**
+ * Null if it is missing.
+ */
+prefab: LayerId | null, name: string, loading: Loading,
+/**
+ * Why it shows nothing of its prefab.
+ */
+problem: string | null, variants: Array<VariantSetReport>, };
 export type Invitation = { ticket: string, };
 export type Invite = { role: Role, };
 export type JoinProject = { ticket: string, folder: string, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key: string]: JsonValue } | null;
+export type LayerAction = "add" | "remove" | "rename" | "move" | "mute" | "unmute" | "clear" | "merge";
 /**
- * A layer's identity. A scene goes by that of its root layer.
+ * A layer's identity. A scene or a prefab goes by that of its root layer.
  */
 export type LayerId = string;
+export type LayerList = {
+/**
+ * The root layer, and then a scene's sublayers from the strongest down, or a prefab's variants by set.
+ */
+layers: Array<LayerReport>, };
+/**
+ * Changes a scene's sublayers.
+ */
+export type LayerOp = { action: LayerAction, name: string,
+/**
+ * For `rename`, the new name. For `merge`, the layer to merge into; else the next one down.
+ */
+to?: string,
+/**
+ * For `move`: its new position among the sublayers, where 0 is the strongest.
+ */
+index?: number, };
+export type LayerReport = {
+/**
+ * An op's `layer` takes this too.
+ */
+id: LayerId, name: string,
+/**
+ * A variant's set.
+ */
+set: string | null, file: string, root: boolean, muted: boolean,
+/**
+ * Whether it is the variant that the prefab shows unless an instance chooses another.
+ */
+default: boolean,
+/**
+ * Whether this person's edits in the editor go to it.
+ */
+target: boolean, };
+export type LayerSource = { file: string, text: string, };
 export type Lens = { "kind": "history", at: string, } | { "kind": "workspace", workspace: string, } | { "kind": "merged", workspace: string, way: Way, settlement: Settlement, };
 export type Level = "info" | "warning" | "error";
+export type LineProblem = {
+/**
+ * From 1.
+ */
+line: number, message: string, };
 export type ListComments = Record<symbol, never>;
 export type ListConflicts = Record<symbol, never>;
 export type ListFolder = { folder: string | null, };
+export type ListLayers = Record<symbol, never>;
 export type ListRuntimes = Record<symbol, never>;
 export type ListScenes = Record<symbol, never>;
 export type ListWorkspaces = Record<symbol, never>;
+/**
+ * Says how an instance brings in its prefab.
+ */
+export type Load = { entity: string, loading: Loading, };
+/**
+ * How an instance brings in its prefab.
+ */
+export type Loading = "reference" | "payload" | "unloaded";
 export type Log = {
 /**
  * Newest first.
@@ -289,6 +402,10 @@ export type Message = { author: Person,
  * Seconds since 1970.
  */
 time: number, text: string, };
+/**
+ * Moves the layer's values for an entity to another layer: those named, or else all.
+ */
+export type MoveOverride = { entity: string, component?: string, fields?: Array<string>, to: string, };
 export type NameVersion = { name: string,
 /**
  * A change's id. Else the workspace as it is now.
@@ -305,10 +422,6 @@ export type NewWorkspace = { name: string,
  * A change's id or a version's name. Else the parent as it is now.
  */
 at?: string | null, };
-/**
- * Wherever an op names an entity, it takes a path or an id.
- */
-export type Op = { "op": "add" } & Add | { "op": "set" } & Set | { "op": "clear" } & Clear | { "op": "remove" } & Remove | { "op": "reparent" } & Reparent | { "op": "rename" } & Rename | { "op": "delete" } & Delete | { "op": "duplicate" } & Duplicate;
 export type OpenProject = { folder: string, };
 export type Opened = {
 /**
@@ -354,12 +467,47 @@ x: number, y: number, button: number, shift: boolean,
  * Snaps a drag.
  */
 ctrl: boolean, alt: boolean, };
+export type PrefabAction = "make" | "apply" | "revert" | "unpack";
+export type PrefabOp = { action: PrefabAction, entity?: string,
+/**
+ * For `make`, in place of `entity`.
+ */
+entities?: Array<string>,
+/**
+ * For `make`: the prefab's name. Else the entity's.
+ */
+name?: string,
+/**
+ * For `apply` and `revert`: only this component of this entity.
+ */
+component?: string, fields?: Array<string>, };
 export type Preset = "empty" | "box" | "sphere" | "capsule" | "cylinder" | "plane" | "pointLight" | "spotLight" | "sun" | "camera";
 export type Profile = { name: string,
 /**
  * As `#rrggbb`.
  */
 color: string, };
+export type Provenance = { definedIn: SourceReport,
+/**
+ * Each component and field that any layer sets.
+ */
+fields: Array<FieldSources>,
+/**
+ * If the entity is itself an instance.
+ */
+instance: InstanceReport | null,
+/**
+ * If it is a part of an instance, the outermost one: the one that this scene defines.
+ */
+partOf: EntityId | null,
+/**
+ * Whether there is anything to apply to the prefab or to revert.
+ */
+overridden: boolean,
+/**
+ * Its children that are hidden, which the `activate` op shows again.
+ */
+hidden: Array<HiddenEntity>, };
 export type QueryRuntime = {
 /**
  * Needed when several players are connected.
@@ -375,6 +523,15 @@ export type ReadLog = {
  * Only the changes to this entity, by path or id. An id may be that of a deleted one.
  */
 entity?: string | null, skip: number, limit: number, };
+export type ReadSource = {
+/**
+ * Else the root layer. A variant gives its prefab's file.
+ */
+layer?: string | null,
+/**
+ * Refuses a text of more bytes than this.
+ */
+limit?: number | null, };
 export type RecentProject = { name: string, folder: string, };
 export type Redo = Record<symbol, never>;
 /**
@@ -446,7 +603,19 @@ export type Row = { id: EntityId, name: string, depth: number, kind: EntityKind,
 /**
  * Null for a leaf.
  */
-open: boolean | null, selected: boolean, };
+open: boolean | null, selected: boolean,
+/**
+ * Whether it is an instance of a prefab.
+ */
+instance: boolean,
+/**
+ * Whether a prefab defines it, so that it cannot be moved or renamed here.
+ */
+part: boolean,
+/**
+ * Whether it is a payload that is not loaded.
+ */
+unloaded: boolean, };
 export type RuntimeEntry = { id: string, person: Person, workspace: string, scene: string, headless: boolean, };
 export type RuntimeList = { runtimes: Array<RuntimeEntry>, };
 /**
@@ -461,7 +630,7 @@ export type SceneList = {
 /**
  * The scene that the command made or changed.
  */
-scene: LayerId, scenes: Array<SceneReport>, };
+scene: LayerId, scenes: Array<SceneReport>, prefabs: Array<SceneReport>, };
 export type SceneReport = { id: LayerId, name: string, file: string,
 /**
  * Whether games start in it.
@@ -474,6 +643,10 @@ export type SelectMode = "replace" | "toggle" | "range";
  * Adds the component if need be, and writes only the fields given.
  */
 export type Set = { entity: string, component: string, data?: { [key in string]: JsonValue }, };
+/**
+ * Says where this person's edits in the editor go. A transaction from elsewhere still goes to the root layer.
+ */
+export type SetEditTarget = { layer: string, };
 export type SetMainScene = Record<symbol, never>;
 /**
  * How to settle a merge's conflicts.
@@ -495,6 +668,24 @@ export type ShowChange = { change: string, limit?: number | null, };
  * Ours is always the parent's side, and theirs the workspace's, whichever way the merge goes.
  */
 export type Side = "ours" | "theirs";
+export type SourceOutcome = {
+/**
+ * If there is one, nothing was applied.
+ */
+error: LineProblem | null, warnings: Array<string>, revision: Revision, };
+export type SourceReport = {
+/**
+ * An op's `layer` takes this, unless the layer is a prefab's.
+ */
+layer: LayerId,
+/**
+ * A variant goes by `Set=Name`.
+ */
+name: string,
+/**
+ * The prefab that the layer belongs to, unless it is one of the open scene's own.
+ */
+prefab: LayerId | null, value: JsonValue, };
 export type Status = Record<symbol, never>;
 export type StatusReport = { project: string, folder: string, workspace: string, scene: string, revision: Revision, state: SyncState, me: Person,
 /**
@@ -517,6 +708,11 @@ archived: boolean,
  * How many changes this copy holds. When it rises, lists of history, workspaces and comments may be stale.
  */
 changes: number, };
+export type Step = {
+/**
+ * A sublayer's name, a variant as `Set=Name`, or `root`.
+ */
+layer?: string, } & ({ "op": "add" } & Add | { "op": "set" } & Set | { "op": "clear" } & Clear | { "op": "remove" } & Remove | { "op": "reparent" } & Reparent | { "op": "rename" } & Rename | { "op": "delete" } & Delete | { "op": "duplicate" } & Duplicate | { "op": "activate" } & Activate | { "op": "moveOverride" } & MoveOverride | { "op": "layer" } & LayerOp | { "op": "prefab" } & PrefabOp | { "op": "variant" } & VariantOp | { "op": "load" } & Load);
 export type SubmitWorkspace = { text: string, };
 /**
  * If the target names a scene, the next view opens on it.
@@ -565,9 +761,13 @@ export type Transaction = {
  */
 label?: string,
 /**
+ * Where the ops that name no layer go. Else the scene's root layer.
+ */
+layer?: string,
+/**
  * Each sees the ones before it.
  */
-ops: Array<Op>, };
+ops: Array<Step>, };
 export type Undo = Record<symbol, never>;
 export type Undone = {
 /**
@@ -578,11 +778,32 @@ label: string, revision: Revision,
  * How many fields were left alone, because someone has written them since.
  */
 kept: number, };
+export type Validate = Record<symbol, never>;
+export type Validation = {
+/**
+ * Whether there is no error. There may be warnings.
+ */
+valid: boolean, revision: Revision, errors: Array<Finding>, warnings: Array<Finding>, };
+export type VariantAction = "add" | "remove" | "select";
+export type VariantOp = { action: VariantAction, set: string,
+/**
+ * Without it, `select` goes back to the prefab's choice and `remove` takes the whole set.
+ */
+name?: string,
+/**
+ * An instance. Without it, the op is about the prefab that the transaction is applied to.
+ */
+entity?: string, };
+export type VariantSetReport = { set: string, options: Array<string>, chosen: string,
+/**
+ * Whether one of this scene's layers makes the choice.
+ */
+overridden: boolean, };
 /**
  * Those that carry state are sent at first, and then whenever it changes.
  */
-export type ViewEvent = { "type": "status", status: StatusReport, } | { "type": "outline", outline: Outline, } | { "type": "inspected", inspected: Inspected, } | { "type": "assets", assets: Array<AssetReport>, } | { "type": "notice", level: Level, message: string, } | { "type": "busy", task: string | null, } | { "type": "scenes", scenes: Array<SceneReport>, open: LayerId, } | { "type": "looking", lens: Lens | null, } | { "type": "badges", badges: Array<Badge>, } | { "type": "commented", thread: string, } | { "type": "noViewport", reason: string, } | { "type": "dropped", files: Array<string>, x: number, y: number, };
-export type ViewInput = { "type": "resize", width: number, height: number, scale: number, } | { "type": "pointer" } & Pointer | { "type": "wheel", delta: number, } | { "type": "cancel" } | { "type": "frame" } | { "type": "select", entity: EntityId, mode: SelectMode, } | { "type": "step", direction: Direction, } | { "type": "expand", entity: EntityId, open: boolean, } | { "type": "outline", offset: number, count: number, } | { "type": "preview" } & Set | { "type": "apply", transaction: Transaction, } | { "type": "add", preset: Preset, } | { "type": "place", asset: AssetId, at: [number, number] | null, } | { "type": "import", files: Array<string>, at: [number, number] | null, } | { "type": "duplicate" } | { "type": "delete" } | { "type": "undo" } | { "type": "redo" } | { "type": "switchWorkspace", name: string, } | { "type": "openScene", scene: LayerId, } | { "type": "look", lens: Lens | null, } | { "type": "comment", text: string, at: [number, number] | null, } | { "type": "showComment", thread: string, } | { "type": "shown" };
+export type ViewEvent = { "type": "status", status: StatusReport, } | { "type": "outline", outline: Outline, } | { "type": "inspected", inspected: Inspected, } | { "type": "assets", assets: Array<AssetReport>, } | { "type": "notice", level: Level, message: string, } | { "type": "busy", task: string | null, } | { "type": "scenes", scenes: Array<SceneReport>, prefabs: Array<SceneReport>, open: LayerId, } | { "type": "layers", layers: Array<LayerReport>, } | { "type": "looking", lens: Lens | null, } | { "type": "badges", badges: Array<Badge>, } | { "type": "commented", thread: string, } | { "type": "noViewport", reason: string, } | { "type": "dropped", files: Array<string>, x: number, y: number, };
+export type ViewInput = { "type": "resize", width: number, height: number, scale: number, } | { "type": "pointer" } & Pointer | { "type": "wheel", delta: number, } | { "type": "cancel" } | { "type": "frame" } | { "type": "select", entity: EntityId, mode: SelectMode, } | { "type": "step", direction: Direction, } | { "type": "expand", entity: EntityId, open: boolean, } | { "type": "outline", offset: number, count: number, } | { "type": "preview" } & Set | { "type": "apply", transaction: Transaction, } | { "type": "add", preset: Preset, } | { "type": "place", asset: AssetId, at: [number, number] | null, } | { "type": "placePrefab", prefab: LayerId, at: [number, number] | null, } | { "type": "makePrefab", name: string, } | { "type": "editTarget", layer: LayerId, } | { "type": "import", files: Array<string>, at: [number, number] | null, } | { "type": "duplicate" } | { "type": "delete" } | { "type": "undo" } | { "type": "redo" } | { "type": "switchWorkspace", name: string, } | { "type": "openScene", scene: LayerId, } | { "type": "look", lens: Lens | null, } | { "type": "comment", text: string, at: [number, number] | null, } | { "type": "showComment", thread: string, } | { "type": "shown" };
 export type Way = "merge" | "update";
 export type WorkspaceList = { workspaces: Array<WorkspaceReport>, };
 export type WorkspaceReport = { id: string, name: string, parent: string | null,
@@ -603,6 +824,18 @@ export type WorldReport = { translation: [number, number, number],
  * Row vectors, as USD has them: the three axes, and then the translation.
  */
 matrix: [[number, number, number], [number, number, number], [number, number, number], [number, number, number]], };
+/**
+ * Applies the difference between two texts of a layer, so that what others did meanwhile stays.
+ */
+export type WriteSource = { layer?: string | null,
+/**
+ * The text as it was read.
+ */
+base: string, text: string,
+/**
+ * Only says what is wrong with it.
+ */
+check?: boolean, };
 export type Commands = {
   apply: { input: Transaction; output: Applied };
   inspect: { input: Inspect; output: Inspection };
@@ -637,6 +870,13 @@ export type Commands = {
   renameScene: { input: RenameScene; output: SceneList };
   deleteScene: { input: DeleteScene; output: SceneList };
   setMainScene: { input: SetMainScene; output: SceneList };
+  listLayers: { input: ListLayers; output: LayerList };
+  setEditTarget: { input: SetEditTarget; output: LayerList };
+  explain: { input: Explain; output: Provenance };
+  readSource: { input: ReadSource; output: LayerSource };
+  writeSource: { input: WriteSource; output: SourceOutcome };
+  validate: { input: Validate; output: Validation };
+  exportUsdz: { input: ExportUsdz; output: Exported };
   status: { input: Status; output: StatusReport };
   invite: { input: Invite; output: Invitation };
   members: { input: Members; output: MemberList };
