@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { App } from "./App";
 import { refreshHome } from "./state/session";
+import { hasAnyDraft } from "./state/source";
 import { followTheme } from "./state/theme";
 import "./styles/index.css";
 
@@ -13,5 +14,8 @@ for (const type of ["dragover", "drop"] as const) {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
   });
 }
+
+// Source text that has not been applied lives only in this page.
+window.addEventListener("beforeunload", (event) => hasAnyDraft.value && event.preventDefault());
 
 render(<App />, document.body);

@@ -1,12 +1,15 @@
-import { CopyPlus, IndentDecrease, IndentIncrease, Pencil, Redo2, Trash2, Undo2 } from "lucide-preact";
+import { CopyPlus, EyeOff, IndentDecrease, IndentIncrease, Pencil, Redo2, Trash2, Undo2 } from "lucide-preact";
 import { send } from "../api/view";
 import { renaming, reparent, siblingAbove } from "../panels/outliner/rows";
 import { commenting } from "../state/comments";
+import { apply } from "../state/edits";
 import { showPanel } from "../state/layout";
-import { canEdit, inspected, lens, outline, status } from "../state/project";
+import { canEdit, inspected, isPart, lens, outline, status } from "../state/project";
+import { notify } from "../state/toasts";
 import type { Action } from "./action";
 
 const canEditSelection = () => canEdit.value && inspected.value.count > 0;
+const canRearrange = () => canEditSelection() && !isPart.value;
 
 function grandparentPath(): string | undefined {
   return inspected.value.active?.parent?.replace(/\/[^/]*$/, "") || undefined;
@@ -40,7 +43,7 @@ export const rename: Action = {
   label: "Rename",
   icon: Pencil,
   shortcut: "F2",
-  enabled: () => canEditSelection() && outline.value.focus !== null,
+  enabled: () => canRearrange() && outline.value.focus !== null,
   run() {
     showPanel("left", "outliner");
     renaming.value = inspected.value.active?.id ?? null;
@@ -51,7 +54,7 @@ export const duplicate: Action = {
   label: "Duplicate",
   icon: CopyPlus,
   shortcut: "Ctrl+D",
-  enabled: canEditSelection,
+  enabled: canRearrange,
   run: () => send({ type: "duplicate" }),
 };
 
@@ -63,11 +66,23 @@ export const remove: Action = {
   run: () => send({ type: "delete" }),
 };
 
+export const hide: Action = {
+  label: "Hide",
+  icon: EyeOff,
+  enabled: () => canEdit.value && inspected.value.count === 1 && Boolean(inspected.value.active?.parent),
+  run() {
+    const { active } = inspected.value;
+    if (active && apply(`Hide ${active.name}`, { op: "activate", entity: active.id, active: false })) {
+      notify("info", `To show ${active.name} again, select its parent and look under Hidden children.`);
+    }
+  },
+};
+
 export const moveIn: Action = {
   label: "Move into the entity above",
   icon: IndentIncrease,
   shortcut: "Ctrl+]",
-  enabled: () => canEditSelection() && siblingAbove() !== undefined,
+  enabled: () => canRearrange() && siblingAbove() !== undefined,
   run() {
     const parent = siblingAbove();
     if (parent) reparent(parent.id);
@@ -78,7 +93,7 @@ export const moveOut: Action = {
   label: "Move out of its parent",
   icon: IndentDecrease,
   shortcut: "Ctrl+[",
-  enabled: () => canEditSelection() && grandparentPath() !== undefined,
+  enabled: () => canRearrange() && grandparentPath() !== undefined,
   run() {
     const parent = grandparentPath();
     if (parent) reparent(parent);

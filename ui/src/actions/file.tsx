@@ -1,14 +1,27 @@
-import { FolderOpen, FolderPlus, Link, LogOut, Play, Upload, User, UserPlus } from "lucide-preact";
+import {
+  Download,
+  FolderOpen,
+  FolderPlus,
+  Link,
+  ListChecks,
+  LogOut,
+  Play,
+  Upload,
+  User,
+  UserPlus,
+} from "lucide-preact";
 import { call } from "../api/client";
+import { ExportDialog } from "../dialogs/ExportDialog";
 import { JoinDialog } from "../dialogs/JoinDialog";
 import { NewProjectDialog } from "../dialogs/NewProjectDialog";
 import { OpenDialog } from "../dialogs/OpenDialog";
 import { ProfileDialog } from "../dialogs/ProfileDialog";
 import { ShareDialog } from "../dialogs/ShareDialog";
+import { ValidateDialog } from "../dialogs/ValidateDialog";
 import { chooseModels } from "../state/importing";
 import { openDialog } from "../state/overlays";
 import { callHere } from "../state/place";
-import { canEdit, connected } from "../state/project";
+import { canEdit, connected, lens, openPrefab } from "../state/project";
 import { closeProject, enterProject, home } from "../state/session";
 import type { Action } from "./action";
 
@@ -33,10 +46,27 @@ export const joinProject: Action = { label: "Join a project…", icon: Link, run
 
 export const importModel: Action = {
   label: "Import model…",
+  longLabel: "Import model (glTF, USD or zip)…",
   icon: Upload,
   shortcut: "Ctrl+I",
   enabled: () => canEdit.value,
   run: chooseModels,
+};
+
+export const exportUsdz: Action = {
+  get label() {
+    return `Export ${openPrefab.value ? "prefab" : "scene"} as .usdz…`;
+  },
+  icon: Download,
+  enabled: () => connected.value && lens.value === null,
+  run: () => openDialog(<ExportDialog />),
+};
+
+export const validate: Action = {
+  label: "Validate project…",
+  icon: ListChecks,
+  enabled: () => connected.value,
+  run: () => openDialog(<ValidateDialog />),
 };
 
 export const play: Action = {

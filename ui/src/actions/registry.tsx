@@ -7,7 +7,12 @@ import * as comment from "./comment";
 import * as edit from "./edit";
 import * as file from "./file";
 import * as history from "./history";
+import * as instance from "./instance";
+import * as layer from "./layer";
+import * as prefab from "./prefab";
 import * as scene from "./scene";
+import * as source from "./source";
+import * as variant from "./variant";
 import * as view from "./view";
 import * as workspace from "./workspace";
 
@@ -18,7 +23,8 @@ export const palette: Action = {
   whileTyping: true,
   run() {
     const fixed = allActions.filter((action) => action !== palette);
-    openDialog(<Palette actions={[...fixed, ...workspace.switches(), ...scene.openers()]} />);
+    const named = [workspace.switches(), scene.openers(), prefab.openers(), prefab.placers(), layer.targets()];
+    openDialog(<Palette actions={[...fixed, ...named.flat()]} />);
   },
 };
 
@@ -28,7 +34,7 @@ export const menus: { label: string; groups: Action[][] }[] = [
     label: "File",
     groups: [
       [file.newProject, file.openProject, file.joinProject],
-      [file.importModel],
+      [file.importModel, file.exportUsdz, file.validate],
       [file.play, file.share, file.editProfile],
       [file.close],
     ],
@@ -37,13 +43,37 @@ export const menus: { label: string; groups: Action[][] }[] = [
     label: "Edit",
     groups: [
       [edit.undo, edit.redo],
-      [edit.rename, edit.duplicate, edit.remove],
+      [edit.rename, edit.duplicate, edit.hide, edit.remove],
       [edit.moveIn, edit.moveOut],
       [edit.deselect],
     ],
   },
   { label: "Add", groups: presets },
   { label: "Scene", groups: [[scene.choose], scene.management] },
+  {
+    label: "Layer",
+    groups: [
+      [layer.show, layer.create, layer.chooseTarget],
+      [layer.ofTarget.rename, layer.ofTarget.mute, layer.unmute],
+      [layer.ofTarget.up, layer.ofTarget.down],
+      [layer.ofTarget.merge, layer.ofTarget.clear, layer.ofTarget.remove],
+      [layer.ofTarget.source, source.apply, source.discard],
+    ],
+  },
+  {
+    label: "Prefab",
+    groups: [
+      [prefab.show, prefab.make, prefab.place, prefab.choose, prefab.back],
+      [instance.open, instance.selectWhole, instance.applyAll, instance.revertAll, instance.unpack, instance.load],
+      [
+        variant.createSet,
+        variant.ofTargetSet.add,
+        variant.ofTarget.makeDefault,
+        variant.ofTarget.remove,
+        variant.ofTargetSet.remove,
+      ],
+    ],
+  },
   {
     label: "Workspace",
     groups: [

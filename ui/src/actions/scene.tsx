@@ -1,10 +1,12 @@
 import { Clapperboard, CopyPlus, FilePlus, Pencil, Star, Trash2 } from "lucide-preact";
-import { call } from "../api/client";
+import { call, type Target } from "../api/client";
+import type { SceneReport } from "../api/generated";
 import { Palette } from "../dialogs/Palette";
 import { TextDialog } from "../dialogs/TextDialog";
+import { humanize } from "../lib/words";
 import { openDialog } from "../state/overlays";
-import { callHere, goToScene, here } from "../state/place";
-import { canEdit, connected, openScene, scene, scenes } from "../state/project";
+import { callHere, goToScene, here, sceneBehind } from "../state/place";
+import { canEdit, connected, openPrefab, openScene, prefabs, scene, scenes } from "../state/project";
 import { notify } from "../state/toasts";
 import type { Action } from "./action";
 
@@ -18,26 +20,75 @@ export function openers(): Action[] {
   }));
 }
 
-function askName(command: "newScene" | "duplicateScene" | "renameScene", title: string, verb: string, initial = "") {
-  const target = here();
+interface Question {
+  command: "newScene" | "duplicateScene" | "renameScene";
+  kind: "scene" | "prefab";
+  title: string;
+  verb: string;
+  initial?: string;
+  target: Target;
+}
+
+function askName({ command, kind, target, ...words }: Question) {
+  // Renaming or duplicating a prefab from the list is no reason to leave the scene.
+  const follows = target.scene === here().scene;
   openDialog(
     <TextDialog
-      title={title}
-      label="Scene name"
-      help="This is also the name of its file in the Scenes folder."
-      verb={verb}
-      initial={initial}
-      onSubmit={(name) => call(command, { name }, target).then((list) => goToScene(list.scene))}
+      {...words}
+      label={`${humanize(kind)} name`}
+      help={`This is also the name of its file in the ${humanize(kind)}s folder.`}
+      onSubmit={(name) => call(command, { name }, target).then((list) => follows && goToScene(list.scene))}
     />,
   );
 }
 
-const isSideScene = () => canEdit.value && scene.value?.main === false;
+/** What can be done to the scene or prefab that `subject` gives when asked. */
+export function fileActions(subject: () => SceneReport | undefined) {
+  const kind = () => (prefabs.value.some(({ id }) => id === subject()?.id) ? "prefab" : "scene");
+  const target = () => ({ ...here(), scene: subject()?.id });
+  const enabled = () => canEdit.value && subject() !== undefined;
+  const ask = (command: Question["command"], verb: string, initial?: string) =>
+    askName({ command, kind: kind(), title: `${verb} ${subject()?.name}`, verb, initial, target: target() });
+  return {
+    duplicate: {
+      get label() {
+        return `Duplicate ${kind()}…`;
+      },
+      icon: CopyPlus,
+      enabled,
+      run: () => ask("duplicateScene", "Duplicate", `${subject()?.name} copy`),
+    },
+    rename: {
+      get label() {
+        return `Rename ${kind()}…`;
+      },
+      icon: Pencil,
+      enabled,
+      run: () => ask("renameScene", "Rename", subject()?.name),
+    },
+    remove: {
+      get label() {
+        return `Delete ${kind()}`;
+      },
+      icon: Trash2,
+      enabled: () => enabled() && !subject()?.main,
+      async run() {
+        const name = subject()?.name;
+        const wayBack = subject()?.id === openPrefab.value?.id ? sceneBehind.value : undefined;
+        await call("deleteScene", {}, target());
+        if (wayBack) goToScene(wayBack.id);
+        notify("info", `Deleted ${name}. Undo brings it back.`);
+      },
+    },
+  } satisfies Record<string, Action>;
+}
+
+const ofOpen = fileActions(() => scene.value);
 
 export const choose: Action = {
   label: "Open scene…",
   icon: Clapperboard,
-  enabled: () => connected.value && scenes.value.length > 1,
+  enabled: () => connected.value && scenes.value.some(({ id }) => id !== openScene.value),
   run: () => openDialog(<Palette actions={openers()} />),
 };
 
@@ -46,29 +97,16 @@ export const management: Action[] = [
     label: "New scene…",
     icon: FilePlus,
     enabled: () => canEdit.value,
-    run: () => askName("newScene", "New scene", "Create scene"),
+    run: () =>
+      askName({ command: "newScene", kind: "scene", title: "New scene", verb: "Create scene", target: here() }),
   },
+  ofOpen.duplicate,
+  ofOpen.rename,
   {
-    label: "Duplicate scene…",
-    icon: CopyPlus,
-    enabled: () => canEdit.value,
-    run: () => askName("duplicateScene", `Duplicate ${scene.value?.name}`, "Duplicate", `${scene.value?.name} copy`),
+    label: "Make this the main scene",
+    icon: Star,
+    enabled: () => canEdit.value && scene.value?.main === false && !openPrefab.value,
+    run: () => callHere("setMainScene", {}),
   },
-  {
-    label: "Rename scene…",
-    icon: Pencil,
-    enabled: () => canEdit.value,
-    run: () => askName("renameScene", `Rename ${scene.value?.name}`, "Rename", scene.value?.name),
-  },
-  { label: "Make this the main scene", icon: Star, enabled: isSideScene, run: () => callHere("setMainScene", {}) },
-  {
-    label: "Delete scene",
-    icon: Trash2,
-    enabled: isSideScene,
-    async run() {
-      const name = scene.value?.name;
-      await callHere("deleteScene", {});
-      notify("info", `Deleted ${name}. Undo brings it back.`);
-    },
-  },
+  ofOpen.remove,
 ];

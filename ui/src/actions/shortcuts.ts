@@ -11,7 +11,7 @@ function chord(event: KeyboardEvent): string {
 function isTyping({ target }: KeyboardEvent, { whileTyping }: Action): boolean {
   if (whileTyping === true || !(target instanceof HTMLElement)) return false;
   if (whileTyping === "untouched" && target.dataset.typed === "false") return false;
-  return target.matches("input:not([type=checkbox], [type=range]), textarea, select");
+  return target.matches("input:not([type=checkbox], [type=range]), textarea, select, .code *");
 }
 
 /** A control that handles a key itself keeps it from the shortcuts with `preventDefault`. */

@@ -6,10 +6,10 @@ import { notifyError } from "../state/toasts";
 import { Button } from "../widgets/Button";
 import { FolderBrowser } from "./FolderBrowser";
 
-/** Where a new copy of a project goes. `folder` is null until the name and location make one. */
-export function useDestination(suggestedName: string) {
+/** Where a new copy of a project, or an export, goes. `folder` is null until the name and location make one. */
+export function useDestination(suggestedName: string, suggestedParent = home.value?.projectsFolder ?? "") {
   const [name, setName] = useState(suggestedName);
-  const [parent, setParent] = useState(home.value?.projectsFolder ?? "");
+  const [parent, setParent] = useState(suggestedParent);
   const usable = parent.trim() !== "" && !/^\.*$|[/\\]/.test(name.trim());
   return { name, setName, parent, setParent, folder: usable ? joinPath(parent.trim(), name.trim()) : null };
 }
@@ -18,9 +18,11 @@ interface Props {
   nameLabel: string;
   first?: boolean;
   destination: ReturnType<typeof useDestination>;
+  /** What will happen there, unless it is that a project is kept there. */
+  outcome?: string;
 }
 
-export function Destination({ nameLabel, first, destination }: Props) {
+export function Destination({ nameLabel, first, destination, outcome }: Props) {
   const { name, setName, parent, setParent, folder } = destination;
   const [browsing, setBrowsing] = useState(false);
 
@@ -50,7 +52,9 @@ export function Destination({ nameLabel, first, destination }: Props) {
           </Button>
         </div>
         {browsing && <FolderBrowser label="Folders" folder={parent} onChange={setParent} />}
-        <p class="hint">{folder ? `Will be kept in ${folder}` : "Give a location, and a name without slashes."}</p>
+        <p class="hint">
+          {folder ? (outcome ?? `Will be kept in ${folder}`) : "Give a location, and a name without slashes."}
+        </p>
       </div>
     </>
   );

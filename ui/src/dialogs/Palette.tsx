@@ -63,7 +63,7 @@ export function Palette({ actions }: { actions: Action[] }) {
       <div id="commands" class="palette-list" role="listbox" aria-label="Commands" tabIndex={-1}>
         {found.map((action, position) => (
           <div
-            key={labelOf(action)}
+            key={position}
             ref={position === index ? reveal : null}
             id={`command-${position}`}
             class="item"

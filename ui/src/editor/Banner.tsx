@@ -24,14 +24,12 @@ function describe(lens: Lens): string {
 export function Banner() {
   if (lens.value) {
     return (
-      <div class="looking">
-        <div class="banner" role="status">
-          {lens.value.kind === "history" ? <History /> : <Eye />}
-          <strong class="clip">{describe(lens.value)}</strong>
-          <Button primary data-tip="Editing is off until then" data-shortcut="Esc" onClick={stopLooking}>
-            {present.label}
-          </Button>
-        </div>
+      <div class="banner" role="status">
+        {lens.value.kind === "history" ? <History /> : <Eye />}
+        <strong class="clip">{describe(lens.value)}</strong>
+        <Button primary data-tip="Editing is off until then" data-shortcut="Esc" onClick={stopLooking}>
+          {present.label}
+        </Button>
       </div>
     );
   }

@@ -14,6 +14,7 @@ export function Dock({ side }: { side: Side }) {
   const shown = tabs.find((panel) => panel.id === dock.panel.value) ?? tabs[0];
   if (!shown) return null;
   const collapsed = dock.collapsed.value;
+  const extent = shown.extent ?? dock;
 
   function switchTab(event: KeyboardEvent, index: number) {
     const step = ARROWS[event.key];
@@ -24,7 +25,12 @@ export function Dock({ side }: { side: Side }) {
   }
 
   return (
-    <section class="dock" data-side={side} data-collapsed={collapsed} style={{ "--size": `${dock.size.value}px` }}>
+    <section
+      class="dock"
+      data-side={side}
+      data-collapsed={collapsed}
+      style={{ "--size": `${extent.size.value}px`, "--most": String(extent.share * 100) }}
+    >
       <header>
         <div class="tabs" role="tablist" aria-label={dockToggles[side].label}>
           {tabs.map((panel, index) => (
@@ -55,7 +61,7 @@ export function Dock({ side }: { side: Side }) {
           <div class="panel" role="tabpanel" aria-labelledby={`tab-${shown.id}`}>
             <shown.Content />
           </div>
-          <Splitter side={side} />
+          <Splitter side={side} extent={extent} />
         </>
       )}
     </section>

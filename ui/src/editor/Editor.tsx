@@ -7,6 +7,7 @@ import { carried } from "../state/overlays";
 import { status } from "../state/project";
 import { Dock } from "./Dock";
 import { fileDrop } from "./fileDrop";
+import { FileProblems } from "./FileProblems";
 import { TopBar } from "./TopBar";
 import { Viewport } from "./Viewport";
 
@@ -32,12 +33,13 @@ export function Editor() {
     <div
       class="editor"
       {...fileDrop}
-      onContextMenu={(event) => event.target instanceof HTMLInputElement || event.preventDefault()}
+      onContextMenu={(event) => (event.target as Element).closest("input, .code") ?? event.preventDefault()}
     >
       <TopBar />
       <div class="workbench">
         <Dock side="left" />
         <main class="centre">
+          <FileProblems />
           <Viewport />
           <Dock side="bottom" />
         </main>

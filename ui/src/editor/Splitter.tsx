@@ -1,17 +1,15 @@
 import { followDrag } from "../lib/drag";
 import { clamp } from "../lib/numbers";
-import { docks, type Side } from "../state/layout";
+import type { Extent, Side } from "../state/layout";
 
-/** As the style sheet also holds: no dock may take more of the window, so that the viewport stays the largest thing. */
-const LARGEST_SHARE = 0.3;
 const KEY_STEP = 16;
 const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
-export function Splitter({ side }: { side: Side }) {
-  const { size, minimum, usual } = docks[side];
+export function Splitter({ side, extent }: { side: Side; extent: Extent }) {
+  const { size, minimum, usual, share } = extent;
   const lying = side === "bottom";
   const growth = side === "left" ? 1 : -1;
-  const largest = () => Math.round((lying ? innerHeight : innerWidth) * LARGEST_SHARE);
+  const largest = () => Math.round((lying ? innerHeight : innerWidth) * share);
   const resize = (wanted: number) => (size.value = Math.round(clamp(wanted, minimum, Math.max(minimum, largest()))));
 
   function drag(press: PointerEvent) {

@@ -4,11 +4,12 @@ import { tool } from "../actions/comment";
 import { redo, undo } from "../actions/edit";
 import { commenting } from "../state/comments";
 import { uploading } from "../state/importing";
-import { busy, connection, noViewport } from "../state/project";
+import { busy, connection, lens, noViewport, openPrefab } from "../state/project";
 import { canvas, dropHint } from "../state/viewport";
 import { IconButton, performing, Spinner } from "../widgets/Button";
 import { EmptyState } from "../widgets/EmptyState";
 import { Banner } from "./Banner";
+import { EditingBanner } from "./EditingBanner";
 import { CommentTool, Pins } from "./Pins";
 import { reportInput } from "./viewportInput";
 
@@ -98,9 +99,13 @@ export function Viewport() {
       <Overlay />
       <CommentTool />
       <Tools />
-      <Banner />
+      {(lens.value ?? openPrefab.value) && <div class="looking" />}
+      <div class="banners">
+        <Banner />
+        <EditingBanner />
+        <Progress />
+      </div>
       <DropHint />
-      <Progress />
     </div>
   );
 }

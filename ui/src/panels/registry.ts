@@ -1,13 +1,17 @@
 import type { FunctionComponent } from "preact";
-import type { Side } from "../state/layout";
+import { sourceExtent, type Extent, type Side } from "../state/layout";
 import { status } from "../state/project";
+import { drafts } from "../state/source";
 import { Assets, AssetTools } from "./assets/Assets";
 import { Comments, CommentTools } from "./comments/Comments";
 import { Conflicts } from "./conflicts/Conflicts";
 import { History, HistoryTools } from "./history/History";
 import { Inspector } from "./inspector/Inspector";
+import { Layers, LayerTools } from "./layers/Layers";
 import { Outliner, OutlinerTools } from "./outliner/Outliner";
+import { Prefabs, PrefabTools } from "./prefabs/Prefabs";
 import { Review } from "./review/Review";
+import { Source, SourceTools } from "./source/Source";
 
 export interface Panel {
   id: string;
@@ -18,6 +22,8 @@ export interface Panel {
   Tools?: FunctionComponent;
   /** How many things in it need attention. */
   count?: () => number;
+  /** In place of the dock's, for a panel that needs more room. */
+  extent?: Extent;
 }
 
 /** Panels on the same side are tabs of one dock. */
@@ -25,6 +31,17 @@ export const panels: Panel[] = [
   { id: "outliner", title: "Outliner", side: "left", Content: Outliner, Tools: OutlinerTools },
   { id: "inspector", title: "Inspector", side: "right", Content: Inspector },
   { id: "assets", title: "Assets", side: "bottom", Content: Assets, Tools: AssetTools },
+  { id: "prefabs", title: "Prefabs", side: "bottom", Content: Prefabs, Tools: PrefabTools },
+  {
+    id: "source",
+    title: "Source",
+    side: "bottom",
+    Content: Source,
+    Tools: SourceTools,
+    count: () => drafts.value.length,
+    extent: sourceExtent,
+  },
+  { id: "layers", title: "Layers", side: "left", Content: Layers, Tools: LayerTools },
   { id: "comments", title: "Comments", side: "left", Content: Comments, Tools: CommentTools },
   { id: "history", title: "History", side: "right", Content: History, Tools: HistoryTools },
   { id: "review", title: "Review", side: "right", Content: Review },

@@ -1,7 +1,8 @@
-import { call, type Target } from "../api/client";
-import type { EntityId, JsonValue, Op } from "../api/generated";
+import { call, messageOf, type Target } from "../api/client";
+import type { EntityId, JsonValue, Step } from "../api/generated";
 import { send } from "../api/view";
 import { humanize } from "../lib/words";
+import { editTarget } from "./layers";
 import { finishTyping, here } from "./place";
 import { expected, inspected } from "./project";
 import { notify, notifyError } from "./toasts";
@@ -16,14 +17,22 @@ export function finishTypingBehind() {
 }
 
 /** Gives whether the edit is on its way to what the view shows. */
-export function apply(label: string, ...ops: Op[]): boolean {
+export function apply(label: string, ...ops: Step[]): boolean {
   if (placeLeft) {
-    call("apply", { label, ops }, placeLeft).catch(notifyError);
+    call("apply", { label, ops, layer: editTarget.value?.id }, placeLeft).catch(notifyError);
     return false;
   }
   const sent = send({ type: "apply", transaction: { label, ops } });
   if (!sent) notify("error", "That edit was not made, because the connection to Weft is lost.");
   return sent;
+}
+
+/** For a dialog, which has to know whether the edit was refused. */
+export async function applyAt(target: Target, label: string, ...ops: Step[]) {
+  const { warnings } = await call("apply", { label, ops }, target).catch((error) => {
+    throw new Error(messageOf(error).replace(/^ops\[\d+\]\S*: /, ""));
+  });
+  warnings.forEach((warning) => notify("warning", warning));
 }
 
 export function rename(entity: EntityId, name: string) {

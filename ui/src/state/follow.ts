@@ -36,7 +36,12 @@ function take(event: ViewEvent) {
       break;
     case "scenes":
       project.scenes.value = event.scenes;
+      project.prefabs.value = event.prefabs;
       project.openScene.value = event.open;
+      if (!project.openPrefab.value) project.lastScene.value = event.open;
+      break;
+    case "layers":
+      project.layers.value = event.layers;
       break;
     case "looking":
       project.lens.value = event.lens;

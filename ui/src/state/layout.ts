@@ -1,22 +1,38 @@
+import type { Signal } from "@preact/signals";
 import { stored } from "./stored";
 
 export type Side = "left" | "right" | "bottom";
 
+/** How wide or tall a dock is, in pixels. */
+export interface Extent {
+  size: Signal<number>;
+  usual: number;
+  minimum: number;
+  /** The most of the window that it may take. */
+  share: number;
+}
+
+/** The usual share keeps the viewport the largest thing. */
+function extent(name: string, usual: number, minimum: number, share = 0.3): Extent {
+  return { size: stored<number>(`dock.${name}.size`, usual), usual, minimum, share };
+}
+
 function dock(side: Side, size: number, minimum: number) {
   return {
-    minimum,
-    usual: size,
-    size: stored<number>(`dock.${side}.size`, size),
+    ...extent(side, size, minimum),
     collapsed: stored<boolean>(`dock.${side}.collapsed`, false),
     panel: stored<string>(`dock.${side}.panel`, ""),
   };
 }
 
 export const docks = {
-  left: dock("left", 248, 168),
+  left: dock("left", 272, 168),
   right: dock("right", 312, 256),
   bottom: dock("bottom", 152, 112),
 };
+
+/** The bottom dock's height while it shows text. */
+export const sourceExtent = extent("source", Math.round(innerHeight * 0.45), 160, 0.8);
 
 export function showPanel(side: Side, panel: string) {
   docks[side].panel.value = panel;
@@ -24,6 +40,7 @@ export function showPanel(side: Side, panel: string) {
 }
 
 export function resetLayout() {
+  sourceExtent.size.value = sourceExtent.usual;
   for (const { size, usual, collapsed } of Object.values(docks)) {
     size.value = usual;
     collapsed.value = false;

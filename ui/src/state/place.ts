@@ -2,10 +2,15 @@ import { computed } from "@preact/signals";
 import { call, type Target } from "../api/client";
 import type { Commands, EntityId, LayerId } from "../api/generated";
 import { send } from "../api/view";
-import { openScene, scene, workspaceName } from "./project";
+import { lastScene, openScene, scene, scenes, workspaceName } from "./project";
 
 /** Changes when the view goes to another workspace or scene. */
 export const place = computed(() => JSON.stringify([workspaceName.value, openScene.value]));
+
+/** The scene that an open prefab was reached from. */
+export const sceneBehind = computed(
+  () => scenes.value.find(({ id }) => id === lastScene.value) ?? scenes.value.find(({ main }) => main),
+);
 
 /** A lens may show a scene that the workspace lacks, which no command could find. */
 export function here(): Target {

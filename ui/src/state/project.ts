@@ -4,6 +4,7 @@ import type {
   ComponentSchema,
   Inspected,
   LayerId,
+  LayerReport,
   Lens,
   Outline,
   SceneReport,
@@ -11,7 +12,7 @@ import type {
 } from "../api/generated";
 
 const NO_ROWS: Outline = { total: 0, offset: 0, rows: [], focus: null };
-const NO_SELECTION: Inspected = { count: 0, active: null, explicit: [], conflicts: [] };
+const NO_SELECTION: Inspected = { count: 0, active: null, explicit: [], provenance: null, conflicts: [] };
 
 export const connection = signal<"connecting" | "open" | "lost">("connecting");
 export const status = signal<StatusReport | null>(null);
@@ -19,7 +20,12 @@ export const schema = signal<ComponentSchema[]>([]);
 export const outline = signal(NO_ROWS);
 export const assets = signal<AssetReport[]>([]);
 export const scenes = signal<SceneReport[]>([]);
+export const prefabs = signal<SceneReport[]>([]);
+/** A scene or a prefab. */
 export const openScene = signal<LayerId | undefined>(undefined);
+/** The last one that was a scene. */
+export const lastScene = signal<LayerId | undefined>(undefined);
+export const layers = signal<LayerReport[]>([]);
 /** Set while the view shows something other than the present. */
 export const lens = signal<Lens | null>(null);
 export const busy = signal<string | null>(null);
@@ -29,11 +35,17 @@ export const reported = signal(NO_SELECTION);
 /** The selection as it will be once the edits just sent have landed. Rust's next word replaces it. */
 export const expected = signal<Inspected | null>(null);
 export const inspected = computed(() => expected.value ?? reported.value);
+export const provenance = computed(() => inspected.value.provenance);
+/** Whether a prefab defines the inspected entity, so that it cannot be moved or renamed here. */
+export const isPart = computed(() => Boolean(provenance.value?.partOf));
 
 export const connected = computed(() => connection.value === "open");
 export const myRole = computed(() => status.value?.me.role ?? null);
 export const workspaceName = computed(() => status.value?.workspace);
-export const scene = computed(() => scenes.value.find(({ id }) => id === openScene.value));
+export const sceneOrPrefab = (id: LayerId | null | undefined) =>
+  [...scenes.value, ...prefabs.value].find((it) => it.id === id);
+export const scene = computed(() => sceneOrPrefab(openScene.value));
+export const openPrefab = computed(() => prefabs.value.find(({ id }) => id === openScene.value));
 export const archived = computed(() => status.value?.archived === true);
 
 export const isEditor = computed(() => connected.value && (myRole.value === "owner" || myRole.value === "editor"));
@@ -50,7 +62,10 @@ export function forgetProject() {
     outline.value = NO_ROWS;
     assets.value = [];
     scenes.value = [];
+    prefabs.value = [];
     openScene.value = undefined;
+    lastScene.value = undefined;
+    layers.value = [];
     lens.value = null;
     busy.value = null;
     noViewport.value = null;

@@ -1,5 +1,5 @@
 import { Check } from "lucide-preact";
-import { Fragment } from "preact";
+import { Fragment, type ComponentChildren } from "preact";
 import { isEnabled, perform, shortcutText, type Action } from "../actions/action";
 import { Popover, type Anchor } from "./Popover";
 
@@ -10,6 +10,8 @@ export interface MenuContent {
 }
 
 interface Props extends MenuContent {
+  /** Shown above the actions. */
+  heading?: ComponentChildren;
   onClose: () => void;
   /** The left or right arrow was pressed. */
   onSideways?: (step: number) => void;
@@ -68,7 +70,7 @@ export function ActionItem({ action, inMenu, onChosen }: { action: Action; inMen
   );
 }
 
-export function Menu({ label, anchor, groups, onClose, onSideways }: Props) {
+export function Menu({ label, anchor, heading, groups, onClose, onSideways }: Props) {
   function press(event: KeyboardEvent) {
     if (event.key === "ArrowLeft") onSideways?.(-1);
     if (event.key === "ArrowRight") onSideways?.(1);
@@ -77,9 +79,10 @@ export function Menu({ label, anchor, groups, onClose, onSideways }: Props) {
 
   return (
     <Popover role="menu" label={label} anchor={anchor} onClose={onClose} onKeyDown={press}>
+      {heading}
       {groups.map((group, index) => (
         <Fragment key={index}>
-          {index > 0 && <hr />}
+          {(index > 0 || heading) && <hr />}
           {group.map((action, position) => (
             <ActionItem key={position} action={action} inMenu onChosen={onClose} />
           ))}

@@ -12,21 +12,26 @@ interface Props<Value> {
   onPick: (value: Value) => void;
 }
 
-export function Picker<Value>({ label, value, options, unknown, onPick }: Props<Value>) {
+/** A field that says `shown`, and opens a menu of `choices`. */
+export function MenuButton({ label, shown, choices }: { label: string; shown: string; choices: Action[] }) {
   const { anchor, close, button } = useOpener("menu");
-  const shown = options.find((option) => option.value === value)?.label ?? unknown ?? "";
-  const choice = (option: (typeof options)[number]): Action => ({
-    label: option.label,
-    checked: () => option.value === value,
-    run: () => option.value === value || onPick(option.value),
-  });
   return (
     <>
       <button type="button" class="field picker" aria-label={`${label}: ${shown}`} {...button}>
         <span class="clip">{shown}</span>
         <ChevronDown />
       </button>
-      {anchor && <Menu label={label} anchor={anchor} groups={[options.map(choice)]} onClose={close} />}
+      {anchor && <Menu label={label} anchor={anchor} groups={[choices]} onClose={close} />}
     </>
   );
+}
+
+export function Picker<Value>({ label, value, options, unknown, onPick }: Props<Value>) {
+  const shown = options.find((option) => option.value === value)?.label ?? unknown ?? "";
+  const choice = (option: (typeof options)[number]): Action => ({
+    label: option.label,
+    checked: () => option.value === value,
+    run: () => option.value === value || onPick(option.value),
+  });
+  return <MenuButton label={label} shown={shown} choices={options.map(choice)} />;
 }

@@ -89,13 +89,23 @@ export async function choose(page: Page, menu: string, item: string) {
   await page.getByRole("menu").getByRole("menuitem", { name: item, exact: true }).click();
 }
 
+/** Clicks a button that opens a menu, and then an item of that. */
+export async function pick(opener: Locator, item: string) {
+  await opener.click();
+  await opener.page().getByRole("menu").getByText(item, { exact: true }).click();
+}
+
 export async function showTab(page: Page, name: string): Promise<Locator> {
   await page.getByRole("tab", { name }).click();
   return page.getByRole("tabpanel", { name });
 }
 
-/** Saves a picture for people to look at, if WEFT_SCREENSHOTS names a folder. */
+/** Saves a picture in each theme for people to look at, if WEFT_SCREENSHOTS names a folder. */
 export async function screenshot(page: Page, name: string) {
   const folder = process.env.WEFT_SCREENSHOTS;
-  if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
+  if (!folder) return;
+  for (const theme of ["light", "dark"]) {
+    await page.evaluate((theme) => (document.documentElement.dataset.theme = theme), theme);
+    await page.screenshot({ path: join(folder, `${name}-${theme}.png`) });
+  }
 }

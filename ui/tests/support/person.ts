@@ -8,7 +8,7 @@ import { createInterface } from "node:readline";
 import type { TestContext } from "node:test";
 import { promisify } from "node:util";
 import type { Page } from "playwright-core";
-import type { EntityReport, JsonValue, Op, Role } from "../../src/api/generated";
+import type { EntityReport, JsonValue, Role, Step } from "../../src/api/generated";
 import { enter, field, newPage } from "./browser";
 
 function executable(): string {
@@ -41,7 +41,7 @@ export class Person {
     return JSON.parse((await running).stdout) as Output;
   }
 
-  async apply(...ops: Op[]) {
+  async apply(...ops: Step[]) {
     await this.weft(["-C", this.project, "apply", "-"], JSON.stringify({ ops }));
   }
 

@@ -5,7 +5,7 @@ import type { Thread } from "../../api/generated";
 import { counted } from "../../lib/words";
 import { goToThread, openThread } from "../../state/comments";
 import { callHere } from "../../state/place";
-import { canComment, openScene, scenes } from "../../state/project";
+import { canComment, openScene, sceneOrPrefab } from "../../state/project";
 import { refetch, useQuery } from "../../state/query";
 import { notifyError } from "../../state/toasts";
 import { Button, IconButton, performing } from "../../widgets/Button";
@@ -48,7 +48,7 @@ function Item({ thread }: { thread: Thread }) {
   const { id, path, scene, unread, messages } = thread;
   const open = id === openThread.value;
   const item = useRef<HTMLLIElement>(null);
-  const elsewhere = scene !== openScene.value && scenes.value.find((it) => it.id === scene);
+  const elsewhere = scene !== openScene.value && sceneOrPrefab(scene);
   const [first] = messages;
   useLayoutEffect(() => void (open && item.current?.scrollIntoView({ block: "nearest" })), [open, messages.length]);
   return (

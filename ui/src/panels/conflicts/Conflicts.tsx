@@ -2,6 +2,7 @@ import { CircleCheck, TriangleAlert } from "lucide-preact";
 import { callHere, goTo } from "../../state/place";
 import { useQuery } from "../../state/query";
 import { EmptyState } from "../../widgets/EmptyState";
+import { InLayer } from "../../widgets/InLayer";
 import { Pending } from "../../widgets/Pending";
 import { ConflictChoices, summaryOf } from "./ConflictChoices";
 
@@ -23,6 +24,7 @@ export function Conflicts() {
             <span class="line">
               <TriangleAlert class="warning" />
               <strong class="clip">{conflict.path}</strong>
+              <InLayer layer={conflict.layer} />
             </span>
             <span class="summary clip" data-tip={conflict.summary}>
               {summaryOf(conflict)}

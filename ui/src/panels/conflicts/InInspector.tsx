@@ -1,5 +1,6 @@
 import { TriangleAlert } from "lucide-preact";
 import type { Conflict } from "../../api/generated";
+import { InLayer } from "../../widgets/InLayer";
 import { Popover } from "../../widgets/Popover";
 import { useOpener } from "../../widgets/useOpener";
 import { ConflictChoices, summaryOf } from "./ConflictChoices";
@@ -10,6 +11,7 @@ export function ConflictCard({ conflict }: { conflict: Conflict }) {
       <p class="line">
         <TriangleAlert class="warning" />
         {summaryOf(conflict)}
+        <InLayer layer={conflict.layer} />
       </p>
       <ConflictChoices key={conflict.id} conflict={conflict} />
     </div>

@@ -3,13 +3,16 @@ import type { Action } from "../../actions/action";
 import type { EntityReport } from "../../api/generated";
 import { humanize } from "../../lib/words";
 import { apply, rename } from "../../state/edits";
-import { canEdit, inspected, schema } from "../../state/project";
+import { canEdit, inspected, isPart, layers, provenance, schema } from "../../state/project";
 import { Button } from "../../widgets/Button";
 import { DraftInput } from "../../widgets/DraftInput";
 import { EmptyState } from "../../widgets/EmptyState";
 import { Menu } from "../../widgets/Menu";
 import { useOpener } from "../../widgets/useOpener";
 import { ConflictCard } from "../conflicts/InInspector";
+import { HiddenChildren } from "./HiddenChildren";
+import { Instance } from "./Instance";
+import { sourceTitle } from "./origins";
 import { Section } from "./Section";
 
 function AddComponent({ entity }: { entity: EntityReport }) {
@@ -46,12 +49,16 @@ function Entity({ entity, count }: { entity: EntityReport; count: number }) {
         <DraftInput
           class="entity-name"
           aria-label="Name"
-          disabled={!canEdit.value}
+          disabled={!canEdit.value || isPart.value}
           value={entity.name}
           onCommit={commitName}
         />
         <p class="clip hint">{count > 1 ? `${count} selected. Edits here change only this one.` : entity.path}</p>
+        {provenance.value && !isPart.value && layers.value.length > 1 && (
+          <p class="clip hint">Defined in: {sourceTitle(provenance.value.definedIn)}</p>
+        )}
       </header>
+      {provenance.value && <Instance entity={entity} provenance={provenance.value} />}
       {inspected.value.conflicts
         .filter((conflict) => !hasRow(conflict.field))
         .map((conflict) => (
@@ -62,6 +69,7 @@ function Entity({ entity, count }: { entity: EntityReport; count: number }) {
         .map((component) => (
           <Section key={component.name} entity={entity} component={component} />
         ))}
+      <HiddenChildren hidden={provenance.value?.hidden ?? []} />
       <AddComponent entity={entity} />
     </div>
   );

@@ -7,6 +7,7 @@ import { canEdit } from "../../state/project";
 import { stored } from "../../state/stored";
 import { IconButton } from "../../widgets/Button";
 import { Field } from "./Field";
+import { isLayered } from "./origins";
 
 const ALWAYS_PRESENT = "Transform";
 
@@ -32,11 +33,11 @@ export function Section({ entity, component }: { entity: EntityReport; component
         {name !== ALWAYS_PRESENT && canEdit.value && <IconButton icon={Minus} label={removal} onClick={remove} />}
       </header>
       {open.value && (
-        <fieldset disabled={!canEdit.value}>
+        <div class="properties" data-layered={isLayered()}>
           {fields.map((field) => (
             <Field key={field.name} entity={entity} component={name} field={field} />
           ))}
-        </fieldset>
+        </div>
       )}
     </section>
   );

@@ -3,6 +3,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { perform } from "../../actions/action";
 import { presets } from "../../actions/add";
 import * as edit from "../../actions/edit";
+import * as instance from "../../actions/instance";
+import { make } from "../../actions/prefab";
 import { frame } from "../../actions/view";
 import { send } from "../../api/view";
 import { clamp } from "../../lib/numbers";
@@ -21,7 +23,12 @@ const STEPS: Record<string, "up" | "down" | "in" | "out"> = {
   ArrowRight: "in",
   ArrowLeft: "out",
 };
-const ROW_MENU = [[edit.rename, edit.duplicate, edit.remove], [edit.moveIn, edit.moveOut], [frame]];
+const ROW_MENU = [
+  [edit.rename, edit.duplicate, edit.hide, edit.remove],
+  [edit.moveIn, edit.moveOut],
+  [make, instance.open, instance.applyAll, instance.revertAll, instance.unpack, instance.load],
+  [frame],
+];
 
 function press(event: KeyboardEvent) {
   if (event.target !== event.currentTarget) return;

@@ -1,4 +1,4 @@
-import { Box, ChevronRight, Group, Lightbulb, Package, Video, type LucideIcon } from "lucide-preact";
+import { Box, ChevronRight, Component, Group, Lightbulb, Package, Video, type LucideIcon } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { EntityKind, Row } from "../../api/generated";
 import { send } from "../../api/view";
@@ -15,6 +15,11 @@ const ICONS: Record<EntityKind, LucideIcon> = {
   light: Lightbulb,
   camera: Video,
 };
+
+function describe({ instance, part, unloaded }: Row): string | undefined {
+  if (instance) return `${unloaded ? "Unloaded instance" : "Instance"} of a prefab${part ? ", inside another" : ""}`;
+  return part ? "Part of a prefab" : undefined;
+}
 
 const keepFromRow = (event: Event) => event.stopPropagation();
 
@@ -57,21 +62,26 @@ function NameInput({ row }: { row: Row }) {
 }
 
 export function OutlinerRow({ row, index, focused }: { row: Row; index: number; focused: boolean }) {
-  const Icon = ICONS[row.kind];
+  const Icon = row.instance ? Component : ICONS[row.kind];
   return (
     <div
       id={`row-${row.id}`}
       class="row"
       role="treeitem"
+      aria-label={row.name}
+      aria-description={describe(row)}
       aria-level={row.depth + 1}
       aria-selected={row.selected}
       aria-expanded={row.open ?? undefined}
       data-entity={row.id}
+      data-instance={row.instance}
+      data-part={row.part}
+      data-unloaded={row.unloaded}
       data-focused={focused}
       data-drop={dropTarget.value === row.id}
       style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT, "--depth": row.depth }}
       onPointerDown={(event) => pressRow(event, row)}
-      onDblClick={() => canEdit.value && (renaming.value = row.id)}
+      onDblClick={() => canEdit.value && !row.part && (renaming.value = row.id)}
     >
       {row.open === null ? (
         <span class="twisty" />
@@ -87,6 +97,7 @@ export function OutlinerRow({ row, index, focused }: { row: Row; index: number; 
       )}
       <Icon />
       {renaming.value === row.id ? <NameInput row={row} /> : <span class="clip">{row.name}</span>}
+      {row.unloaded && <span class="badge">Unloaded</span>}
     </div>
   );
 }

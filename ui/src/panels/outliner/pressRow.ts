@@ -34,7 +34,7 @@ export function pressRow(press: PointerEvent, row: Row) {
     cursor: "grabbing",
     click: () => row.selected && select("replace"),
     move({ clientX: x, clientY: y }) {
-      if (!canEdit.value) return;
+      if (!canEdit.value || row.part) return;
       if (entities === undefined) entities = entitiesToMove();
       if (!entities) return;
       carried.value = { label: entities.length > 1 ? counted(entities.length, "entity", "entities") : row.name, x, y };

@@ -14,6 +14,7 @@ import { useQuery } from "../../state/query";
 import { chosenSides, keyOf, mergeUnderway, shownReview, workspaceNamed, type Subject } from "../../state/workspaces";
 import { Button, performing } from "../../widgets/Button";
 import { EmptyState } from "../../widgets/EmptyState";
+import { InLayer } from "../../widgets/InLayer";
 import { Pending } from "../../widgets/Pending";
 import { Segments } from "../../widgets/Segments";
 import { ChoiceFace, summaryOf } from "../conflicts/ConflictChoices";
@@ -40,6 +41,7 @@ function Clash({ conflict, names, side, onShow, onChoose }: ClashProps) {
         <span class="line">
           {side ? <CircleCheck class="good" /> : <TriangleAlert class="warning" />}
           <strong class="clip">{conflict.path}</strong>
+          <InLayer layer={conflict.layer} />
         </span>
         <span class="excerpt">{summaryOf(conflict)}</span>
       </button>

@@ -1,8 +1,9 @@
 import { ArrowRight, CornerDownRight, Minus, Pencil, Plus } from "lucide-preact";
 import type { ChangeDetails, Difference } from "../../api/generated";
 import { counted, humanize } from "../../lib/words";
-import { openScene, scenes } from "../../state/project";
+import { openScene, sceneOrPrefab } from "../../state/project";
 import { fieldLabel, FieldValue } from "../../widgets/FieldValue";
+import { InLayer } from "../../widgets/InLayer";
 
 const ICONS = { added: Plus, removed: Minus, moved: CornerDownRight, changed: Pencil };
 
@@ -36,16 +37,17 @@ export function Differences({ changes, total, onPick }: ChangeDetails & { onPick
   return (
     <ul class="differences" aria-label="Changes">
       {changes.map((difference) => {
-        const { kind, path, scene, entity } = difference;
+        const { kind, path, scene, entity, layer } = difference;
         const Icon = ICONS[kind];
-        const elsewhere = entity && scene !== openScene.value && scenes.value.find(({ id }) => id === scene);
+        const elsewhere = entity && scene !== openScene.value && sceneOrPrefab(scene);
         return (
-          <li key={`${scene} ${entity} ${path}`} data-kind={kind}>
+          <li key={`${scene} ${entity} ${layer} ${path}`} data-kind={kind}>
             <button type="button" class="entry" data-tip={path} disabled={!scene} onClick={() => onPick(difference)}>
               <span class="line">
                 <Icon />
                 <strong class="clip">{entity ? path.split("/").at(-1) : path}</strong>
                 {elsewhere && <span class="hint clip">in {elsewhere.name}</span>}
+                <InLayer layer={layer} />
                 <span class="kind">{humanize(kind)}</span>
               </span>
             </button>
