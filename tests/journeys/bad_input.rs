@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{
     Person, Project, assert_error, executable, feed,
-    ops::{add, add_with, delete, duplicate, rename, reparent, set},
+    ops::{add, add_with, delete, duplicate, in_layer, layer, make_prefab, place, rename, reparent, set},
     textured_model,
 };
 
@@ -41,13 +41,22 @@ fn bad_ops() -> Vec<(Value, &'static str, &'static str, &'static str)> {
         (delete("/World"), "refused", ".entity", "root"),
         (duplicate("/World/Gone"), "not_found", ".entity", "/World/Gone"),
         (json!({ "op": "remove", "entity": CRATE, "component": "Transform" }), "refused", ".component", "Transform"),
+        (in_layer("Lihgting", add("/World/Sun")), "not_found", ".layer", "\"Lighting\""),
+        (layer("add", "Lighting"), "refused", ".name", "already"),
+        (layer("mute", "root"), "refused", ".name", "not a sublayer"),
+        (layer("merge", "Lighting"), "refused", ".name", "no sublayer is below"),
+        (make_prefab("/World"), "refused", ".entity", "root"),
+        (place("Barel", "/World/Spare"), "not_found", ".prefab", "Barrel"),
+        (rename("/World/Barrel/Hoop", "Band"), "refused", ".entity", "part of the prefab Barrel"),
+        (json!({ "op": "prefab", "action": "unpack", "entity": CRATE }), "refused", ".entity", "not an instance"),
     ]
 }
 
 #[test]
 fn a_bad_op_refuses_the_whole_transaction_with_or_without_a_server() {
     let project = Project::empty();
-    project.apply(&[add(CRATE), add("/World/Crate/Lid")]);
+    project.apply(&[add(CRATE), add("/World/Crate/Lid"), layer("add", "Lighting")]);
+    project.apply(&[add("/World/Barrel"), add("/World/Barrel/Hoop"), make_prefab("/World/Barrel")]);
     let (scene, files) = (project.json(&["inspect"]), project.visible_files());
     for served in [false, true] {
         let _serving = served.then(|| project.serve());

@@ -10,7 +10,7 @@ use serde_json::Value;
 const THREE_D: &[&str] = &["weft-format", "glam", "wgpu"];
 const NETWORK: &[&str] = &["iroh", "tokio"];
 const DOCUMENT: &[&str] = &["automerge", "weft-doc"];
-const USD: &[&str] = &["weft-usd"];
+const USD: &[&str] = &["weft-usd", "openusd"];
 const GPU: &[&str] = &["wgpu"];
 const FILES: &[&str] = &["weft-store", "redb", "tempfile"];
 const TAURI: &[&str] = &["tauri"];

@@ -1,8 +1,8 @@
 //! Journeys through the real executables, which know nothing of Weft's crates.
 //!
 //! Everything stays on loopback and in temporary folders. A journey that lacks a tool says so and passes, unless
-//! `WEFT_TEST_ALL` is set. `WEFT_TEST_SEED` varies the random ones, and `WEFT_TEST_PYTHON` names a Python that has
-//! usd-core.
+//! `WEFT_TEST_ALL` is set. `WEFT_TEST_SEED` varies the random ones, `WEFT_SEEDS=0..500` chooses the projects that
+//! are compared with usd-core, and `WEFT_TEST_PYTHON` names a Python that has it.
 
 #![cfg(unix)]
 #![allow(clippy::unwrap_used)]
@@ -17,6 +17,7 @@ mod kills;
 mod layers;
 mod main_loop;
 mod merging;
+mod outside_edits;
 mod replication;
 mod teamwork;
 mod transactions;

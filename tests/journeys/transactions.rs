@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::harness::{
     Project, assert_error, numbers,
-    ops::{add, add_with, delete, duplicate, move_to, rename, reparent, set},
+    ops::{add, add_with, delete, duplicate, in_layer, layer, move_to, rename, reparent, set},
     text,
 };
 
@@ -68,6 +68,22 @@ fn duplicate_makes_an_independent_copy_of_a_subtree() {
 
     project.apply(&[move_to("/World/Crate_2/Lid", [0.0, 5.0, 0.0])]);
     assert_eq!(project.entity("/World/Crate/Lid"), original);
+}
+
+#[test]
+fn a_new_layer_goes_above_the_others_and_an_edit_that_is_hidden_says_by_which() {
+    let project = Project::empty();
+    let lift = |name: &str, height: f64| in_layer(name, move_to("/World/Crate", [0.0, height, 0.0]));
+    project.apply(&[add("/World/Crate"), layer("add", "Blocking"), layer("add", "Polish")]);
+    assert_eq!(project.apply(&[lift("Polish", 2.0)])["warnings"], json!([]));
+
+    let applied = project.apply(&[lift("Blocking", 1.0)]);
+    assert!(text(&applied["warnings"][0]).contains("Polish"), "{applied}");
+    assert_eq!(project.position("/World/Crate"), [0.0, 2.0, 0.0]);
+    project.apply(&[layer("mute", "Polish")]);
+    assert_eq!(project.position("/World/Crate"), [0.0, 1.0, 0.0]);
+    project.apply(&[move_to("/World/Crate", [0.0, 3.0, 0.0]), layer("unmute", "Polish")]);
+    assert_eq!(project.position("/World/Crate"), [0.0, 3.0, 0.0]);
 }
 
 #[test]

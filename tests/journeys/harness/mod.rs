@@ -5,10 +5,12 @@ mod model;
 pub(crate) mod ops;
 mod person;
 mod picture;
+mod pixar;
 mod process;
 mod project;
 mod server;
 mod tools;
+pub(crate) mod usda;
 mod waiting;
 
 pub(crate) use self::{
@@ -16,9 +18,10 @@ pub(crate) use self::{
     model::textured_model,
     person::{Person, assert_error, feed, json_of},
     picture::{Screen, TEXTURE_COLORS},
+    pixar::{has_usd_core, usd_core},
     process::Process,
-    project::{Project, numbers, text, wait_until_level},
+    project::{MAIN, Project, assert_close, list, numbers, text, wait_until_level},
     server::Api,
-    tools::{executable, has_graphics, has_tools, is_there, seeded_random, succeeds},
+    tools::{corpus, executable, has_graphics, has_tools, is_there, seeded_random, succeeds},
     waiting::{Check, eventually, same, same_lists},
 };

@@ -34,6 +34,26 @@ pub(crate) fn duplicate(entity: &str) -> Value {
     json!({ "op": "duplicate", "entity": entity })
 }
 
+/// Takes an action such as `add` or `mute`.
+pub(crate) fn layer(action: &str, name: &str) -> Value {
+    json!({ "op": "layer", "action": action, "name": name })
+}
+
+/// Sends an op to a sublayer, or to a variant as `Set=Name`.
+pub(crate) fn in_layer(name: &str, mut op: Value) -> Value {
+    op["layer"] = json!(name);
+    op
+}
+
+/// The prefab takes the entity's name.
+pub(crate) fn make_prefab(entity: &str) -> Value {
+    json!({ "op": "prefab", "action": "make", "entity": entity })
+}
+
+pub(crate) fn place(prefab: &str, path: &str) -> Value {
+    json!({ "op": "add", "path": path, "prefab": prefab })
+}
+
 /// Adds `/World/Crate0` and so on, in a row.
 pub(crate) fn crates(count: u32) -> Vec<Value> {
     let add_crate = |index: u32| {

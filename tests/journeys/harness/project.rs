@@ -14,6 +14,8 @@ use super::{
     server::Server, textured_model,
 };
 
+pub(crate) const MAIN: &str = "Scenes/Main.usda";
+
 pub(crate) struct Project {
     pub(crate) person: Person,
     pub(crate) root: PathBuf,
@@ -75,6 +77,13 @@ impl Project {
         json_of(&self.try_apply(ops)).unwrap()
     }
 
+    /// Applies ops to another scene than the main one, or to a prefab.
+    #[track_caller]
+    pub(crate) fn apply_to(&self, file: &str, ops: &[Value]) -> Value {
+        let transaction = json!({ "ops": ops }).to_string();
+        json_of(&feed(&mut self.command(&["--scene", file, "apply", "-"]), transaction.as_bytes())).unwrap()
+    }
+
     /// Writes a file outside the project, and returns its path.
     pub(crate) fn file_beside(&self, name: &str, contents: &[u8]) -> String {
         let path = self.person.path(name);
@@ -117,6 +126,17 @@ impl Project {
 
     pub(crate) fn has(&self, path: &str) -> bool {
         self.paths().iter().any(|other| other == path)
+    }
+
+    #[track_caller]
+    pub(crate) fn wait_for_entity(&self, path: &str) -> Value {
+        eventually(&format!("{path} is there"), || Ok(json_of(&self.run(&["inspect", path]))?["entities"][0].clone()))
+    }
+
+    /// Such as `field("/World/Sun", "Light", "color")`.
+    #[track_caller]
+    pub(crate) fn field(&self, path: &str, component: &str, name: &str) -> Vec<f64> {
+        numbers(&self.entity(path)["components"][component][name])
     }
 
     pub(crate) fn render(&self) -> Picture {
@@ -174,7 +194,35 @@ impl Project {
     }
 
     pub(crate) fn layer(&self) -> PathBuf {
-        self.root.join("Scenes/Main.usda")
+        self.root.join(MAIN)
+    }
+
+    #[track_caller]
+    pub(crate) fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.root.join(file)).unwrap()
+    }
+
+    /// Saves a file as most text editors do: under another name, and then by renaming it.
+    #[track_caller]
+    pub(crate) fn save(&self, file: &str, contents: &str) {
+        let draft = self.root.join(format!("{file}.tmp"));
+        fs::create_dir_all(draft.parent().unwrap()).unwrap();
+        fs::write(&draft, contents).unwrap();
+        fs::rename(draft, self.root.join(file)).unwrap();
+    }
+
+    #[track_caller]
+    pub(crate) fn edit(&self, file: &str, change: impl FnOnce(&str) -> String) {
+        self.save(file, &change(&self.read(file)));
+    }
+
+    /// Runs no command, so whatever changes the file is the running editor's own doing.
+    #[track_caller]
+    pub(crate) fn wait_for_text(&self, file: &str, wanted: &str) {
+        eventually(&format!("{file} has {wanted:?}"), || {
+            let contents = self.read(file);
+            if contents.contains(wanted) { Ok(()) } else { Err(contents) }
+        });
     }
 
     /// Whether the layer on disk has each entity's path and translation. The file is read first, because
@@ -231,7 +279,15 @@ pub(crate) fn numbers(value: &Value) -> Vec<f64> {
     }
 }
 
-fn list(value: &Value) -> Vec<Value> {
+/// For two numbers, vectors or matrices, one of which has been through single precision.
+#[track_caller]
+pub(crate) fn assert_close(found: &Value, expected: &Value, what: &str) {
+    let (ours, theirs) = (numbers(found), numbers(expected));
+    let agree = ours.iter().zip(&theirs).all(|(one, other)| (one - other).abs() <= 1e-5 * other.abs().max(1.0));
+    assert!(agree && ours.len() == theirs.len(), "{what}: found {found}, expected {expected}");
+}
+
+pub(crate) fn list(value: &Value) -> Vec<Value> {
     value.as_array().unwrap_or_else(|| panic!("expected a list, found {value}")).clone()
 }
 

@@ -3,7 +3,7 @@
 use std::{
     env,
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::Command,
     sync::LazyLock,
     thread,
@@ -22,10 +22,24 @@ pub(crate) fn executable(name: &str) -> PathBuf {
 pub(crate) fn is_there(what: &str, found: bool) -> bool {
     if !found {
         assert!(env::var_os("WEFT_TEST_ALL").is_none(), "{what} is missing, and WEFT_TEST_ALL is set");
-        // Unlike `eprintln!`, this gets past the test runner's capture.
-        let _ = writeln!(io::stderr(), "skipped: {} needs {what}", thread::current().name().unwrap_or("a journey"));
+        announce_skip(what);
     }
     found
+}
+
+fn announce_skip(what: &str) {
+    // Unlike `eprintln!`, this gets past the test runner's capture.
+    let _ = writeln!(io::stderr(), "skipped: {} needs {what}", thread::current().name().unwrap_or("a journey"));
+}
+
+/// The folder of real models. It is not in the repository, so even `WEFT_TEST_ALL` does not insist on it.
+pub(crate) fn corpus() -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus");
+    if !folder.join("expected.json").is_file() {
+        announce_skip(&format!("the corpus at {}", folder.display()));
+        return None;
+    }
+    Some(folder)
 }
 
 pub(crate) fn has_tools(names: &[&str]) -> bool {

@@ -1,0 +1,210 @@
+"""What Pixar's usd-core makes of a layer, in the words of `weft inspect`.
+
+A value is read through its standard schema wherever there is one. As a program, this
+prints the entities of the layer that it is given.
+"""
+
+import json
+import sys
+
+from pxr import Gf, Usd, UsdGeom, UsdLux, UsdShade
+
+SHAPES = {
+    "Cube": "box",
+    "Sphere": "sphere",
+    "Capsule": "capsule",
+    "Cylinder": "cylinder",
+    "Plane": "plane",
+}
+MODEL = "weft_model_"
+# Unlike the default, this takes in a payload that is not loaded.
+SHOWN = Usd.PrimIsActive & Usd.PrimIsDefined & ~Usd.PrimIsAbstract
+NOW = Usd.TimeCode.Default()
+
+
+def open_stage(file):
+    """Loads every payload except those that Weft marks as unloaded."""
+    stage = Usd.Stage.Open(str(file), Usd.Stage.LoadNone)
+    while waiting := [
+        prim.GetPath()
+        for prim in entity_prims(stage)
+        if not prim.IsLoaded() and custom(prim, "loaded") is not False
+    ]:
+        stage.LoadAndUnload(waiting, [], Usd.LoadWithoutDescendants)
+    errors = [str(error) for error in stage.GetCompositionErrors()]
+    assert not errors, errors
+    assert UsdGeom.GetStageUpAxis(stage) == "Y"
+    assert UsdGeom.GetStageMetersPerUnit(stage) == 1
+    assert stage.GetDefaultPrim()
+    return stage
+
+
+def entity_prims(stage):
+    prims = iter(stage.Traverse(SHOWN))
+    for prim in prims:
+        if is_helper(prim):
+            prims.PruneChildren()
+            continue
+        if not prim.IsLoaded():
+            prims.PruneChildren()
+        yield prim
+
+
+def is_helper(prim):
+    return prim.GetName().startswith("weft_") and custom(prim, "id") is None
+
+
+def is_instance(prim):
+    arcs = Usd.PrimCompositionQuery(prim).GetCompositionArcs()
+    to_prefab = [arc for arc in arcs if not arc.IsAncestral()][1:]
+    return prim.HasPayload() or any(
+        arc.GetTargetLayer() != prim.GetStage().GetRootLayer() for arc in to_prefab
+    )
+
+
+def is_part(prim):
+    """Whether a prefab brings it, and no layer of the stage's own defines it."""
+    own = prim.GetStage().GetLayerStack()
+    return any(spec.layer not in own for spec in prim.GetPrimStack()) and not any(
+        spec.layer in own and spec.specifier.displayName != "Over"
+        for spec in prim.GetPrimStack()
+    )
+
+
+def custom(prim, name):
+    return prim.GetAttribute(f"weft:{name}").Get()
+
+
+def helper(prim, name):
+    child = prim.GetChild(name)
+    return child if child and child.IsActive() and child.IsDefined() else None
+
+
+def read_transform(prim):
+    ops = UsdGeom.Xformable(prim).GetOrderedXformOps()
+    values = {op.GetOpName(): op.Get() for op in ops if op.Get() is not None}
+    return {
+        "translation": list(values.get("xformOp:translate", [0, 0, 0])),
+        "rotation": list(values.get("xformOp:rotateXYZ", [0, 0, 0])),
+        "scale": list(values.get("xformOp:scale", [1, 1, 1])),
+    }
+
+
+def read_shape(prim):
+    if not (shape := helper(prim, "weft_shape")):
+        return None
+    gprim, kind = UsdGeom.Gprim(shape), SHAPES[shape.GetTypeName()]
+    least, most = UsdGeom.Boundable.ComputeExtentFromPlugins(gprim, NOW)
+    for found, computed in zip(gprim.GetExtentAttr().Get(), (least, most)):
+        assert Gf.IsClose(found, computed, 1e-4), f"{shape.GetPath()}: wrong extent"
+    size = Gf.CompMult(most - least, Gf.Vec3f(*read_transform(shape)["scale"]))
+    if kind == "plane":
+        assert size[1] == 0, f"{shape.GetPath()} does not face up"
+        size[1] = read_transform(shape)["scale"][1]
+    return {
+        "shape": kind,
+        "size": list(size),
+        "color": list(gprim.GetDisplayColorAttr().Get()[0]),
+    }
+
+
+def read_model(prim):
+    asset = custom(prim, "MeshAsset:asset")
+    children = prim.GetChildren()
+    models = [child for child in children if child.GetName().startswith(MODEL)]
+    files = [model.GetPrimStack()[-1].layer.identifier for model in models]
+    assert len(files) == bool(asset), f"{prim.GetPath()} shows {files} for {asset!r}"
+    assert all(f"{asset}.usda" in file for file in files), (files, asset)
+    return None if asset is None else {"asset": asset or None}
+
+
+def read_material(prim):
+    material, shape = helper(prim, "weft_material"), helper(prim, "weft_shape")
+    if shape:
+        bound = UsdShade.MaterialBindingAPI(shape).ComputeBoundMaterial()[0].GetPrim()
+        assert (bound or None) == material, f"{shape.GetPath()} is bound to {bound}"
+    if not material:
+        return None
+    shader = UsdShade.Material(material).ComputeSurfaceSource()[0]
+    assert shader.GetShaderId() == "UsdPreviewSurface"
+    tint = custom(prim, "MaterialBinding:tint")
+    color = read_shape(prim)["color"] if shape else [1, 1, 1]
+    albedo = Gf.Vec3d(shader.GetInput("diffuseColor").Get())
+    assert Gf.IsClose(albedo, Gf.CompMult(tint, Gf.Vec3d(*color)), 1e-5), (
+        f"{material.GetPath()}: the colour {albedo} is not {tint} times {color}"
+    )
+    return {
+        "tint": list(tint),
+        "metallic": shader.GetInput("metallic").Get(),
+        "roughness": shader.GetInput("roughness").Get(),
+        "emissive": list(shader.GetInput("emissiveColor").Get()),
+    }
+
+
+def read_light(prim):
+    is_spot = prim.HasAPI(UsdLux.ShapingAPI)
+    if prim.IsA(UsdLux.DistantLight):
+        kind = "directional"
+    elif prim.IsA(UsdLux.SphereLight):
+        kind = "spot" if is_spot else "point"
+    # A prim has one type, so the light of a camera has no schema.
+    elif not (prim.IsA(UsdGeom.Camera) and (kind := custom(prim, "Light:kind"))):
+        return None
+    cone = UsdLux.ShapingAPI(prim).GetShapingConeAngleAttr()
+    return {
+        "kind": kind,
+        "color": list(UsdLux.LightAPI(prim).GetColorAttr().Get()),
+        "intensity": UsdLux.LightAPI(prim).GetIntensityAttr().Get(),
+        "range": custom(prim, "Light:range"),
+        "angle": cone.Get() if is_spot else custom(prim, "Light:angle"),
+        "shadows": UsdLux.ShadowAPI(prim).GetShadowEnableAttr().Get(),
+    }
+
+
+def read_camera(prim):
+    if not prim.IsA(UsdGeom.Camera):
+        return None
+    camera = UsdGeom.Camera(prim).GetCamera(NOW)
+    return {
+        "fov": camera.GetFieldOfView(Gf.Camera.FOVVertical),
+        "near": camera.clippingRange.min,
+        "far": camera.clippingRange.max,
+        "active": custom(prim, "Camera:active"),
+    }
+
+
+READERS = {
+    "Transform": read_transform,
+    "RenderShape": read_shape,
+    "MeshAsset": read_model,
+    "MaterialBinding": read_material,
+    "Light": read_light,
+    "Camera": read_camera,
+}
+
+
+def entities(stage):
+    """Parents first. Only Weft knows the id of a part of an instance."""
+    transforms = UsdGeom.XformCache()
+
+    def describe(prim):
+        matrix = transforms.GetLocalToWorldTransform(prim)
+        # USD draws nothing of a prim that is not loaded, so it has only a pose.
+        names = READERS if prim.IsLoaded() else ["Transform"]
+        try:
+            components = {name: READERS[name](prim) for name in names}
+        except (AttributeError, KeyError, TypeError) as error:
+            raise AssertionError(f"{prim.GetPath()} lacks a value: {error}") from error
+        return {
+            "id": None if is_part(prim) else custom(prim, "id"),
+            "path": str(prim.GetPath()),
+            "name": prim.GetMetadata("displayName") or prim.GetName(),
+            "components": {name: it for name, it in components.items() if it},
+            "matrix": [list(matrix.GetRow3(row)) for row in range(4)],
+        }
+
+    return [describe(prim) for prim in entity_prims(stage)]
+
+
+if __name__ == "__main__":
+    json.dump(entities(open_stage(sys.argv[1])), sys.stdout)
