@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { after, test, type TestContext } from "node:test";
 import type { Page } from "playwright-core";
-import type { Op, Role, StatusReport } from "../src/api/generated";
+import type { Role, StatusReport, Step } from "../src/api/generated";
 import { button, choose, closeBrowser, enter, eventually, field, row, screenshot, showTab } from "./support/browser";
 import { Person } from "./support/person";
 
 after(closeBrowser);
 
 const JAR = "/World/Jar";
-const shape = (path: string, x = 0): Op => ({
+const shape = (path: string, x = 0): Step => ({
   op: "add",
   path,
   components: { Transform: { translation: [x, 0.5, 3] }, RenderShape: {} },

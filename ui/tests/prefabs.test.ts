@@ -23,7 +23,7 @@ const tile = (page: Page, name: string) =>
 async function addLamp(person: Person) {
   await person.apply(
     { op: "add", path: "/World/Lamp", components: { RenderShape: {} } },
-    { op: "add", path: "/World/Lamp/Bulb", components: { RenderShape: {}, Transform: { translation: [0, 1, 0] } } },
+    { op: "add", path: "/World/Lamp/Shade", components: { RenderShape: {}, Transform: { translation: [0, 1, 0] } } },
   );
 }
 
@@ -36,8 +36,8 @@ async function reveal(page: Page, parent: string, child: string) {
 test("a prefab is made, placed, overridden, applied, reverted and unpacked", async (context) => {
   const ada = new Person(context);
   const page = await ada.openNewProject("starter");
-  const bulbs = async () => (await ada.entities()).filter(({ name }) => name === "Bulb");
-  const widths = async () => (await bulbs()).map(({ components }) => (components.Transform?.scale as number[])[0]);
+  const shades = async () => (await ada.entities()).filter(({ name }) => name === "Shade");
+  const widths = async () => (await shades()).map(({ components }) => (components.Transform?.scale as number[])[0]);
   await addLamp(ada);
   await row(page, "Lamp").click();
   await field(page, "Name").waitFor();
@@ -46,7 +46,7 @@ test("a prefab is made, placed, overridden, applied, reverted and unpacked", asy
   await tile(page, "Lamp").dragTo(page.getByTestId("viewport"));
   await eventually(widths, [1, 1]);
 
-  await reveal(page, "Lamp_2", "Bulb");
+  await reveal(page, "Lamp_2", "Shade");
   await page.getByRole("region", { name: "Prefab" }).getByText("Part of").waitFor();
   assert(await field(page, "Name").isDisabled());
   await enter(field(page, "Scale X"), "2");
@@ -63,13 +63,13 @@ test("a prefab is made, placed, overridden, applied, reverted and unpacked", asy
   await button(page, "Revert").click();
   await eventually(widths, [2, 2]);
 
-  await row(page, "Bulb").click();
+  await row(page, "Shade").click();
   await page.keyboard.press("Delete");
   await eventually(widths, [2]);
   await row(page, "Lamp_2").click();
-  await button(page, "Show Bulb").waitFor();
+  await button(page, "Show Shade").waitFor();
   await screenshot(page, "hidden");
-  await button(page, "Show Bulb").click();
+  await button(page, "Show Shade").click();
   await eventually(widths, [2, 2]);
 
   await pick(button(page, "Loading: Reference"), "Payload, unloaded");
@@ -150,4 +150,28 @@ test("variants are added and edited, and each instance chooses its own", async (
   await showTab(page, "Layers");
   await pick(button(page, "Actions for the set Paint"), "Remove variant set");
   await button(page, "New variant set…").waitFor();
+});
+
+test("a viewer looks at a variant and at where a value comes from, and can change neither", async (context) => {
+  const [ada, bob] = [new Person(context), new Person(context)];
+  await ada.openNewProject();
+  await addLamp(ada);
+  await ada.apply(
+    { op: "prefab", action: "make", entity: "/World/Lamp" },
+    { op: "variant", action: "add", entity: "/World/Lamp", set: "Paint", name: "Red" },
+    { op: "set", entity: "/World/Lamp", component: "RenderShape", data: { color: [0, 1, 0] } },
+  );
+  await bob.join(ada, "viewer");
+  const page = await bob.openProject();
+  await row(page, "Lamp").click();
+  assert(await button(page, "Paint: Red").isDisabled());
+  await page.getByRole("button", { name: "Source of color" }).click();
+  assert(await page.getByRole("menuitem", { name: "Apply to the prefab" }).isDisabled());
+  await page.keyboard.press("Escape");
+
+  await button(page, "Open prefab Lamp").click();
+  await pick(button(page, "Edit target: Shared"), "Paint: Red");
+  await button(page, "Edit target: Paint: Red").waitFor();
+  await showTab(page, "Layers");
+  assert(await button(page, "Add a variant to Paint").isDisabled());
 });

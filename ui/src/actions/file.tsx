@@ -20,7 +20,7 @@ import { ShareDialog } from "../dialogs/ShareDialog";
 import { ValidateDialog } from "../dialogs/ValidateDialog";
 import { chooseModels } from "../state/importing";
 import { openDialog } from "../state/overlays";
-import { callHere } from "../state/place";
+import { here, sceneBehind } from "../state/place";
 import { canEdit, connected, lens, openPrefab } from "../state/project";
 import { closeProject, enterProject, home } from "../state/session";
 import type { Action } from "./action";
@@ -75,7 +75,7 @@ export const play: Action = {
   shortcut: "Ctrl+P",
   whileTyping: true,
   enabled: () => connected.value,
-  run: () => callHere("play", {}),
+  run: () => call("play", {}, openPrefab.value ? { ...here(), scene: sceneBehind.value?.id } : here()),
 };
 
 export const share: Action = {

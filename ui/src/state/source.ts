@@ -124,6 +124,7 @@ export async function applyDraft() {
   const written = problem ? null : await readFile(draft.file);
   batch(() => {
     applying.value = false;
+    if (problem?.line === null) notify("error", `Nothing was applied: ${problem.message}`);
     if (!written) return;
     if (shownFile.value?.key === written.key) latest.value = written;
     setDraft(written.key, null);

@@ -35,7 +35,7 @@ export class Person {
     });
   }
 
-  async weft<Output>(args: string[], input = ""): Promise<Output> {
+  async weft<Output>(args: string[], input?: string): Promise<Output> {
     const running = promisify(execFile)(executable(), [...args, "--json"], this.options);
     running.child.stdin?.end(input);
     return JSON.parse((await running).stdout) as Output;

@@ -55,7 +55,7 @@ function Entity({ entity, count }: { entity: EntityReport; count: number }) {
         />
         <p class="clip hint">{count > 1 ? `${count} selected. Edits here change only this one.` : entity.path}</p>
         {provenance.value && !isPart.value && layers.value.length > 1 && (
-          <p class="clip hint">Defined in: {sourceTitle(provenance.value.definedIn)}</p>
+          <p class="clip hint">{sourceTitle(provenance.value.definedIn)} defines it</p>
         )}
       </header>
       {provenance.value && <Instance entity={entity} provenance={provenance.value} />}

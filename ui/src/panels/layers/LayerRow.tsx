@@ -1,4 +1,4 @@
-import { Component, Diamond, Eye, EyeOff, Layers2, PenLine, Square } from "lucide-preact";
+import { Component, Diamond, Eye, EyeOff, Layers, Layers2, PenLine } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { perform, type Action } from "../../actions/action";
 import { canTarget, layerActions } from "../../actions/layer";
@@ -37,6 +37,11 @@ function menuOf(layer: LayerReport): Action[][] {
   ];
 }
 
+function iconOf({ root, set }: LayerReport) {
+  if (root) return openPrefab.value ? Component : Layers;
+  return set === null ? Layers2 : Diamond;
+}
+
 interface Props {
   layer: LayerReport;
   /** The side on which a dragged layer would land. */
@@ -47,7 +52,7 @@ export function LayerRow({ layer, drop }: Props) {
   const { id, name, set, root, muted, target, file } = layer;
   const more = { label: `Actions for ${layerTitle(layer)}`, groups: menuOf(layer) };
   const { mute, rename } = layerActions(() => layer);
-  const Icon = target ? PenLine : set !== null ? Diamond : !root ? Square : openPrefab.value ? Component : Layers2;
+  const Icon = target ? PenLine : iconOf(layer);
   const help = muted ? "Muted, so nothing in it shows." : target ? "Your edits go here." : "Click to edit in it.";
   const note = root ? (openPrefab.value ? "Shared" : "Root") : layer.default && "Default";
   const button = useRef<HTMLButtonElement>(null);

@@ -6,6 +6,7 @@ import * as edit from "../../actions/edit";
 import * as instance from "../../actions/instance";
 import { make } from "../../actions/prefab";
 import { frame } from "../../actions/view";
+import type { Row } from "../../api/generated";
 import { send } from "../../api/view";
 import { clamp } from "../../lib/numbers";
 import { contextMenu } from "../../state/overlays";
@@ -23,12 +24,16 @@ const STEPS: Record<string, "up" | "down" | "in" | "out"> = {
   ArrowRight: "in",
   ArrowLeft: "out",
 };
-const ROW_MENU = [
-  [edit.rename, edit.duplicate, edit.hide, edit.remove],
-  [edit.moveIn, edit.moveOut],
-  [make, instance.open, instance.applyAll, instance.revertAll, instance.unpack, instance.load],
-  [frame],
-];
+const INSTANCE_MENU = [instance.open, instance.applyAll, instance.revertAll, instance.unpack, instance.load];
+
+function rowMenu(row: Row) {
+  return [
+    [edit.rename, edit.duplicate, edit.hide, edit.remove],
+    [edit.moveIn, edit.moveOut],
+    row.instance || row.part ? [make, ...INSTANCE_MENU] : [make],
+    [frame],
+  ];
+}
 
 function press(event: KeyboardEvent) {
   if (event.target !== event.currentTarget) return;
@@ -46,9 +51,12 @@ function openMenu(event: MouseEvent) {
   event.preventDefault();
   const byKeyboard = event.button !== 2;
   const focused = byKeyboard ? document.getElementById(`row-${rowFromFocus(0)?.id}`) : null;
-  const onRow = focused ?? (event.target as Element).closest("[role=treeitem]");
+  const onRow = focused ?? (event.target as Element).closest<HTMLElement>("[role=treeitem]");
+  const row = outline.value.rows.find(({ id }) => id === onRow?.dataset.entity);
   const anchor = focused?.getBoundingClientRect() ?? new DOMRect(event.clientX, event.clientY);
-  contextMenu.value = onRow ? { label: "Entity", anchor, groups: ROW_MENU } : { label: "Add", anchor, groups: presets };
+  contextMenu.value = row
+    ? { label: "Entity", anchor, groups: rowMenu(row) }
+    : { label: "Add", anchor, groups: presets };
 }
 
 export function Outliner() {

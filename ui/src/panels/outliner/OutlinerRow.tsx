@@ -1,4 +1,4 @@
-import { Box, ChevronRight, Component, Group, Lightbulb, Package, Video, type LucideIcon } from "lucide-preact";
+import { Box, ChevronRight, Component, Group, Lightbulb, Package, Puzzle, Video, type LucideIcon } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { EntityKind, Row } from "../../api/generated";
 import { send } from "../../api/view";
@@ -98,6 +98,11 @@ export function OutlinerRow({ row, index, focused }: { row: Row; index: number; 
       <Icon />
       {renaming.value === row.id ? <NameInput row={row} /> : <span class="clip">{row.name}</span>}
       {row.unloaded && <span class="badge">Unloaded</span>}
+      {row.part && (
+        <span class="part-mark" data-tip={describe(row)}>
+          <Puzzle />
+        </span>
+      )}
     </div>
   );
 }

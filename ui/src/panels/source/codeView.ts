@@ -22,6 +22,17 @@ export interface CodeOptions {
 
 export type CodeView = ReturnType<typeof createCodeView>;
 
+const PHRASES = {
+  next: "Next",
+  previous: "Previous",
+  "match case": "Match case",
+  regexp: "Regex",
+  "by word": "Whole words",
+  replace: "Replace",
+  "replace all": "Replace all",
+  close: "Close the search",
+};
+
 const fromProject = Annotation.define<true>();
 
 export function createCodeView({ parent, label, text, cursor, onType, onApply }: CodeOptions) {
@@ -48,6 +59,7 @@ export function createCodeView({ parent, label, text, cursor, onType, onApply }:
       highlightSelectionMatches(),
       bracketMatching(),
       search({ top: true }),
+      EditorState.phrases.of(PHRASES),
       indentUnit.of("    "),
       undoing.of(history()),
       locking.of([]),
@@ -76,7 +88,7 @@ export function createCodeView({ parent, label, text, cursor, onType, onApply }:
     /** Keeps the cursor and the scroll. Undo does not reach back past this, or it would take out others' edits. */
     setText(text: string) {
       if (text === shown) return;
-      const changes = changedSpan(shown, text);
+      const changes = changedSpan(view.state.doc.toString(), text);
       shown = text;
       view.dispatch({ changes, annotations: fromProject.of(true), effects: undoing.reconfigure([]) });
       view.dispatch({ effects: undoing.reconfigure(history()) });
