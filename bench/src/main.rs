@@ -4,6 +4,7 @@
 
 mod floor;
 mod live_edit;
+mod prefabs;
 mod report;
 mod scene;
 mod stock;
@@ -17,7 +18,8 @@ use crate::report::Report;
 
 type Benchmark = fn(&mut Report) -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 2] = [("edit", live_edit::run), ("workspaces", workspaces::run)];
+const BENCHMARKS: [(&str, Benchmark); 3] =
+    [("edit", live_edit::run), ("workspaces", workspaces::run), ("prefabs", prefabs::run)];
 
 fn main() -> Result<ExitCode> {
     let wanted: Vec<String> = std::env::args().skip(1).collect();

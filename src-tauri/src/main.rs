@@ -107,7 +107,13 @@ impl Dialogs for NativeDialogs {
         let dialog = self.0.dialog().file();
         let picked = match what {
             Pick::Folder => dialog.blocking_pick_folder().map(|folder| vec![folder]),
-            Pick::Models => dialog.add_filter("glTF models", &["glb", "gltf", "GLB", "GLTF"]).blocking_pick_files(),
+            Pick::Models => {
+                // GTK's filters mind the letter case.
+                let upper = weft_core::MODEL_EXTENSIONS.map(str::to_uppercase);
+                let extensions: Vec<&str> =
+                    weft_core::MODEL_EXTENSIONS.into_iter().chain(upper.iter().map(String::as_str)).collect();
+                dialog.add_filter("glTF and USD models", &extensions).blocking_pick_files()
+            }
         };
         picked.into_iter().flatten().filter_map(|path| path.into_path().ok()).collect()
     }

@@ -48,9 +48,9 @@ impl Order {
         }
     }
 
-    /// The position in an instance that is `depth` prefabs deep. As in USD, a prefab's children come first.
-    pub fn inherited(&self, depth: usize) -> Self {
-        Self(std::iter::repeat_n(0, depth).chain(self.0.iter().copied()).collect())
+    /// The position of a prefab's child in an instance that is `depth` prefabs deep. As in USD, these come first.
+    pub fn inherited(depth: usize, index: u32) -> Self {
+        Self(std::iter::repeat_n(0, depth).chain([1]).chain(index.to_be_bytes()).collect())
     }
 
     fn is_inherited(&self) -> bool {
@@ -343,7 +343,7 @@ mod tests {
 
     #[test]
     fn there_is_room_between_any_two_positions() {
-        let mut orders = vec![Order::after(None).inherited(1), Order::after(None)];
+        let mut orders = vec![Order::inherited(1, 0), Order::after(None)];
         for step in 0..300 {
             let index = [1, orders.len(), orders.len() / 2, 1 + step % orders.len()][step % 4];
             orders.insert(index, Order::between(orders.get(index - 1), orders.get(index)));

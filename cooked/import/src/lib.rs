@@ -27,4 +27,4 @@ pub use limits::{
     MAX_DECODED_BYTES, MAX_FILES, MAX_FIXTURES, MAX_IMAGE_SIDE, MAX_JSON_OBJECTS, MAX_NESTING, MAX_PLACEMENTS,
     MAX_SOURCE_BYTES, MAX_TRIANGLES,
 };
-pub use sources::{Sources, is_model};
+pub use sources::{MODEL_EXTENSIONS, Sources, is_model, roots};

@@ -1,6 +1,11 @@
 //! The files that a model is cooked from.
 
-use std::{borrow::Cow, io, path::Path};
+use std::{
+    borrow::Cow,
+    collections::HashSet,
+    io,
+    path::{Path, PathBuf},
+};
 
 use crate::{
     ImportError,
@@ -12,7 +17,8 @@ use crate::{
     usd,
 };
 
-const EXTENSIONS: [&str; 7] = ["glb", "gltf", "usd", "usda", "usdc", "usdz", "zip"];
+/// Of the formats that can be imported.
+pub const MODEL_EXTENSIONS: [&str; 7] = ["glb", "gltf", "usd", "usda", "usdc", "usdz", "zip"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sources {
@@ -22,7 +28,22 @@ pub struct Sources {
 
 /// Whether the extension is that of a format which can be imported.
 pub fn is_model(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    path.extension().is_some_and(|extension| MODEL_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// The models among some files, without the layers, buffers and textures that came along for them. With no model at
+/// all it is the first file, whose import says what is wrong.
+pub fn roots(files: Vec<PathBuf>) -> Vec<PathBuf> {
+    let models: Vec<&PathBuf> = files.iter().filter(|file| is_model(file)).collect();
+    let hashes = |model: &&PathBuf| {
+        let sources = (models.len() > 1).then(|| Sources::gather(model).ok()).flatten().unwrap_or_default();
+        sources.files.iter().map(|(_, bytes)| blake3::hash(bytes)).collect::<Vec<_>>()
+    };
+    let contents: Vec<_> = models.iter().map(hashes).collect();
+    let needed: HashSet<_> = contents.iter().flat_map(|files| files.iter().skip(1)).collect();
+    let roots = models.iter().zip(&contents).filter(|(_, files)| files.first().is_none_or(|own| !needed.contains(own)));
+    let roots: Vec<PathBuf> = roots.map(|(&model, _)| model.clone()).collect();
+    if roots.is_empty() { Vec::from_iter(models.first().copied().or(files.first()).cloned()) } else { roots }
 }
 
 impl Sources {

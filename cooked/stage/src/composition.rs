@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use weft_format::{Components, Edit, Entity, EntityId, LayerId, Place, Revision, Scene};
+use weft_format::{Components, Edit, Entity, EntityId, LayerId, Place, Revision, Scene, schema::ComponentId};
 
 use crate::{Changes, Content, Layer, Opinion, expansion::Expansion, hierarchy::Hierarchy};
 
@@ -15,6 +15,8 @@ pub(crate) struct Composition {
     pub(crate) hierarchy: Hierarchy,
     /// Every parent and identifier that two children have ever had at once.
     pub(crate) shared_names: BTreeSet<(Option<EntityId>, String)>,
+    /// In a prefab, the entities that have a suffix in every instance, even while their namesakes are hidden.
+    suffixed: BTreeSet<EntityId>,
     pub(crate) scene: Scene,
 }
 
@@ -25,6 +27,7 @@ impl Composition {
             expansion: Expansion::new(subject.scene, content.stack(subject.scene, |_| subject.inner), false),
             hierarchy: Hierarchy::default(),
             shared_names: BTreeSet::new(),
+            suffixed: BTreeSet::new(),
             scene: Scene::default(),
         };
         composition.scene.revision = revision;
@@ -102,6 +105,15 @@ impl Composition {
             reshaped.extend(self.expansion.parts_of(instance));
             reshaped.extend(content.children(scene, Some(instance)).chain([instance]));
         }
+
+        let has_hidden_namesakes = content.catalog().is_prefab(scene) && content.may_hide(scene);
+        let parents = if has_hidden_namesakes { content.subtree(scene, EntityId::WORLD) } else { Vec::new() };
+        let children = parents
+            .into_iter()
+            .flat_map(|it| self.expansion.children(content, (scene, EntityId::WORLD), Some(it), |_| true));
+        let suffixed = children.filter(|child| child.is_suffixed).map(|child| child.source).collect();
+        reshaped.extend(self.suffixed.symmetric_difference(&suffixed));
+        self.suffixed = suffixed;
     }
 
     fn cook_assets(&mut self, content: &Content, edits: &mut Vec<Edit>) {
@@ -138,12 +150,14 @@ impl Composition {
 
     /// `None` for an entity that is not there: deleted, in a layer that is not in effect, or in an unloaded payload.
     fn place(&self, content: &Content, entity: EntityId) -> Option<Place> {
-        if let Some(part) = self.expansion.part(entity) {
-            return Some(part.place.clone());
-        }
-        let place = self.expansion.place(content, self.subject.scene, EntityId::WORLD, entity)?;
-        let is_unloaded = place.parent.is_some_and(|parent| self.expansion.is_unloaded(parent));
-        (self.expansion.has_home(content, entity) && !is_unloaded).then_some(place)
+        let expansion = &self.expansion;
+        let own = || {
+            expansion
+                .place(content, self.subject.scene, EntityId::WORLD, entity)
+                .filter(|_| expansion.is_in_stack(content, entity))
+        };
+        let place = expansion.part(entity).map_or_else(own, |part| part.unchosen.is_none().then(|| part.place.clone()));
+        place.filter(|place| !place.parent.is_some_and(|parent| expansion.is_unloaded(parent)))
     }
 
     /// Spawns an entity, and whatever was hidden with it.
@@ -170,7 +184,14 @@ impl Composition {
     }
 
     fn components(&self, content: &Content, entity: EntityId) -> Components {
-        Opinion::compose(self.expansion.sources(content, entity).iter().map(|source| source.opinion))
+        let mut components =
+            Opinion::compose(self.expansion.sources(content, entity).iter().map(|source| source.opinion));
+        // Its other values are overrides, which mean little without what they override.
+        if self.expansion.is_unloaded(entity) {
+            ComponentId::ALL.iter().for_each(|&component| components.set_present(component, false));
+            return components.in_effect();
+        }
+        components
     }
 
     /// An entity's name, and the suffix that a prefab forces on its path.
@@ -178,7 +199,8 @@ impl Composition {
         let name = self.name(content, entity);
         let is_suffixed = self.expansion.part(entity).map(|part| part.is_suffixed).unwrap_or_else(|| {
             let parent = self.hierarchy.written_parent(entity);
-            parent.is_some_and(|parent| self.expansion.has_part_named(content, parent, &name))
+            self.suffixed.contains(&entity)
+                || parent.is_some_and(|parent| self.expansion.has_part_named(content, parent, &name))
         });
         (name, is_suffixed.then(|| self.origin(entity).1))
     }

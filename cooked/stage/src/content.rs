@@ -254,6 +254,18 @@ impl Content {
         changes
     }
 
+    /// Whether the layer that defines an entity is still there.
+    pub(crate) fn has_home(&self, scene: LayerId, entity: EntityId) -> bool {
+        let inner = self.record(scene, entity).home;
+        inner.is_none() || self.catalog.inner(Layer { scene, inner }).is_some()
+    }
+
+    /// Whether any of a scene's own entities can be hidden.
+    pub(crate) fn may_hide(&self, scene: LayerId) -> bool {
+        !self.catalog.layers(scene).is_empty()
+            || self.authored(scene).records.values().any(|it| it.opinion.active.is_some())
+    }
+
     pub(crate) fn hierarchy(&self, scene: LayerId) -> &Hierarchy {
         &self.authored(scene).hierarchy
     }

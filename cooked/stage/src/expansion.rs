@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use smallvec::SmallVec;
-use weft_format::{EntityId, LayerId, Place, is_reserved, prim_name};
+use weft_format::{EntityId, LayerId, Order, Place, is_reserved, prim_name};
 
 use crate::{Content, Layer, Loading, Source};
 
@@ -27,7 +27,7 @@ pub(crate) struct Expansion {
 struct Instance {
     /// The prefab as written, and the one that this shows.
     prefabs: SmallVec<[LayerId; 2]>,
-    /// The prefab's layers in effect, strongest first. None if the link is severed or the payload is unloaded.
+    /// The prefab's layers in effect, strongest first. None if it is not expanded.
     stack: Vec<Layer>,
     is_unloaded: bool,
     /// Those of its own prefab. A nested instance lists its own.
@@ -42,6 +42,9 @@ pub(crate) struct Part {
     pub(crate) place: Place,
     /// Whether its path ends in the id that it has in the prefab.
     pub(crate) is_suffixed: bool,
+    /// The variant that defines it, if the instance has chosen another. It is there all the same, hidden, so that
+    /// paths and added children do not depend on the choice.
+    pub(crate) unchosen: Option<Layer>,
 }
 
 /// An entity that a scene or prefab defines, among its siblings.
@@ -105,8 +108,11 @@ impl Expansion {
     /// Each layer of a prefab that may speak of an entity, strongest first, with the id that it has there.
     pub(crate) fn inherited_sites(&self, entity: EntityId) -> impl Iterator<Item = (Layer, EntityId)> {
         let instances: SmallVec<[EntityId; 4]> = [entity].into_iter().chain(self.owners(entity)).collect();
-        instances.into_iter().rev().flat_map(move |instance| {
-            self.stack_of(instance).iter().map(move |&layer| (layer, entity.relative_to(instance)))
+        let part = self.part(entity);
+        instances.into_iter().rev().filter(|&instance| !self.is_unloaded(instance)).flat_map(move |instance| {
+            let unchosen = part.filter(|part| part.instance == instance).and_then(|part| part.unchosen);
+            let layers = unchosen.into_iter().chain(self.stack_of(instance).iter().copied());
+            layers.map(move |layer| (layer, entity.relative_to(instance)))
         })
     }
 
@@ -115,7 +121,7 @@ impl Expansion {
     }
 
     /// Whether the layer that defines one of the scene's own entities is in effect.
-    pub(crate) fn has_home(&self, content: &Content, entity: EntityId) -> bool {
+    pub(crate) fn is_in_stack(&self, content: &Content, entity: EntityId) -> bool {
         self.stack.contains(&Layer { scene: self.scene, inner: content.record(self.scene, entity).home })
     }
 
@@ -150,8 +156,8 @@ impl Expansion {
         })
     }
 
-    /// What `scene` defines under `parent` in any of its layers, as seen in `instance`. Of namesakes that could show
-    /// together, one keeps the plain name: the first that `has_priority`, or else the first.
+    /// What `scene` defines under `parent` in any of its layers, as seen in `instance`. Of namesakes, one keeps
+    /// the plain name: the first that `has_priority`, or else the first.
     pub(crate) fn children(
         &self,
         content: &Content,
@@ -162,16 +168,14 @@ impl Expansion {
         let child =
             |source| Some(Child { source, place: self.place(content, scene, instance, source)?, is_suffixed: false });
         let mut children: Vec<Child> = content.children(scene, parent).filter_map(child).collect();
+        children.retain(|child| content.has_home(scene, child.source));
         children.sort_by_cached_key(|child| (!has_priority(child.source), child.place.order.clone(), child.source));
 
-        // Each name's holders, by variant. Variants of one set never show together.
-        let mut holders: HashMap<_, (Option<&str>, HashSet<Option<LayerId>>)> = HashMap::new();
+        let mut names = HashSet::new();
         for Child { source, place, is_suffixed } in &mut children {
-            let (name, home) = (prim_name(&content.name(scene, *source)), content.record(scene, *source).home);
-            let set = content.catalog().inner(Layer { scene, inner: home }).and_then(|inner| inner.set.as_deref());
+            let name = prim_name(&content.name(scene, *source));
             let is_taken = is_reserved(&name) || place.parent.is_some_and(|it| self.has_part_named(content, it, &name));
-            let (held_in, homes) = holders.entry((place.parent, name)).or_insert_with(|| (set, HashSet::new()));
-            *is_suffixed = is_taken || *held_in != set || !homes.insert(home.filter(|_| set.is_some()));
+            *is_suffixed = is_taken || !names.insert((place.parent, name));
         }
         children
     }
@@ -200,7 +204,8 @@ impl Expansion {
         let record = content.record(scene, source);
         let Some(written) = record.prefab else { return };
         let is_unloaded = record.loading == Loading::Unloaded && !self.loads_everything;
-        let prefab = content.link(scene, written).ok().filter(|_| !is_unloaded);
+        // A nested payload is expanded all the same, so that children added under its parts are hidden with them.
+        let prefab = content.link(scene, written).ok().filter(|_| !is_unloaded || depth > 1);
         let sources = self.sources(content, id);
         let chosen = |set| sources.iter().filter_map(move |source| source.opinion.variant(set));
         let stack = prefab.map(|prefab| content.stack(prefab, chosen)).unwrap_or_default();
@@ -211,17 +216,18 @@ impl Expansion {
 
         let (mut parts, mut waiting) = (Vec::new(), vec![EntityId::WORLD]);
         while let Some(parent) = waiting.pop() {
-            for Child { source, place, is_suffixed } in self.children(content, (prefab, id), Some(parent), |_| true) {
-                let (part, home) =
-                    (source.inside(id), Layer { scene: prefab, inner: content.record(prefab, source).home });
+            let children = self.children(content, (prefab, id), Some(parent), |_| true);
+            for (index, Child { source, place, is_suffixed }) in (0..).zip(children) {
+                let part = source.inside(id);
                 // Only ids that someone made up to collide can be taken.
-                let is_taken = self.parts.contains_key(&part) || content.defines(self.scene, part);
-                if self.stack_of(id).contains(&home) && !is_taken {
-                    let place = Place { order: place.order.inherited(depth), ..place };
-                    self.parts.insert(part, Part { instance: id, prefab, place, is_suffixed });
+                if !self.parts.contains_key(&part) && !content.defines(self.scene, part) {
+                    let home = Layer { scene: prefab, inner: content.record(prefab, source).home };
+                    let unchosen = Some(home).filter(|home| !self.stack_of(id).contains(home));
+                    let place = Place { order: Order::inherited(depth, index), ..place };
+                    self.parts.insert(part, Part { instance: id, prefab, place, is_suffixed, unchosen });
                     self.expand_at(content, (prefab, source), part, depth + 1);
                     parts.push(part);
-                    waiting.extend((!self.is_unloaded(part)).then_some(source));
+                    waiting.push(source);
                 }
             }
         }

@@ -76,7 +76,7 @@ impl Opinion {
         match field {
             EntityField::Active => self.active = flag,
             EntityField::Variant(set) => put(&mut self.variants, set, decode_id(stored)),
-            EntityField::Component(component) => put(&mut self.components, component, flag),
+            EntityField::Component(component) if component.is_optional() => put(&mut self.components, component, flag),
             EntityField::Foreign(tag) => put(&mut self.foreign, tag, stored.as_text().map(str::to_owned)),
             EntityField::Field(field) => {
                 let decoded = decode_field(field, stored);

@@ -105,13 +105,12 @@ impl<'a> Outline<'a> {
         }
         // What shows of a prefab differs from instance to instance, so there it cannot decide a path.
         let (expansion, is_prefab) = (&self.expansion, content.catalog().is_prefab(scene));
-        let shows = |entity| is_prefab || (expansion.has_home(content, entity) && expansion.is_active(content, entity));
+        let shows =
+            |entity| is_prefab || (expansion.is_in_stack(content, entity) && expansion.is_active(content, entity));
         for child in expansion.children(content, (scene, EntityId::WORLD), parent, shows) {
             let home = Layer { scene, inner: content.record(scene, child.source).home };
-            if home.inner.is_none() || content.catalog().inner(home).is_some() {
-                let node = node(child.source, (scene, child.source), child.is_suffixed, Some(home));
-                families.entry(child.place.parent).or_default().push((child.place.order, node));
-            }
+            let node = node(child.source, (scene, child.source), child.is_suffixed, Some(home));
+            families.entry(child.place.parent).or_default().push((child.place.order, node));
         }
     }
 }

@@ -97,7 +97,7 @@ fn patches_always_arrive_where_a_fresh_composition_does() {
             .map(|(field, text)| (Register::Layer(scene, layer, field).key(), Value::Text(text)))
     });
     let start: BTreeMap<_, _> = SCENES.into_iter().flat_map(prefab).chain(layers).collect();
-    for seed in 0..300 {
+    for seed in 0..std::env::var("S").map_or(300, |s| s.parse().unwrap()) {
         let (mut random, mut registers) = (fastrand::Rng::with_seed(seed), start.clone());
         let mut composer = compose(start.clone());
         let mut followers =
@@ -113,13 +113,16 @@ fn patches_always_arrive_where_a_fresh_composition_does() {
             }
             assert_eq!(composer.content().problems(), fresh.content().problems(), "seed {seed}");
 
-            let (tree, outline) = (followers[0].1.tree(), Outline::new(fresh.content(), MAIN));
-            let shown = outline
-                .nodes()
-                .iter()
-                .filter(|node| tree.contains(node.id))
-                .map(|node| (node.id, node.segment.clone()));
-            assert!(shown.eq(tree.walk(None).map(|(entity, _)| (entity, tree.segment(entity)))), "seed {seed}");
+            for (scene, follower) in &followers {
+                let (tree, outline) = (follower.tree(), Outline::new(fresh.content(), *scene));
+                let shown = outline
+                    .nodes()
+                    .iter()
+                    .filter(|node| tree.contains(node.id))
+                    .map(|node| (node.id, node.segment.clone()));
+                let expected = tree.walk(None).map(|(entity, _)| (entity, tree.segment(entity)));
+                assert_eq!(Vec::from_iter(shown), Vec::from_iter(expected), "seed {seed}");
+            }
         }
     }
 }

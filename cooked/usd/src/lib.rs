@@ -13,6 +13,7 @@ mod package;
 mod paths;
 mod read;
 mod syntax;
+mod targets;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -31,6 +32,11 @@ mod names {
     pub(crate) const ID: &str = "weft:id";
     /// In place of the id, on a prim that a prefab defines.
     pub(crate) const PART: &str = "weft:part";
+    /// A checksum of the children that the layer has for a prim. People leave it as it is when they delete one, so
+    /// it tells that edit from a buffer that was opened before the child was added.
+    pub(crate) const CHILDREN: &str = "weft:children";
+    /// Fields that a prim spells out only for other tools, where a reader could take them for overrides.
+    pub(crate) const UNSET: &str = "weft:unset";
     /// In place of a reference that USD could not follow.
     pub(crate) const PREFAB: &str = "weft:prefab";
     pub(crate) const LOADED: &str = "weft:loaded";
@@ -41,4 +47,8 @@ mod names {
     pub(crate) const LAYERS: &str = "weft:layers";
     /// The class that holds a prefab's root layer if it has variants, which USD makes stronger only than a reference.
     pub(crate) const BASE: &str = "weft_base";
+    /// With a schema's name after it: the class through which a variant gives the prefab's root that schema.
+    pub(crate) const SCHEMA: &str = "weft_schema_";
+    /// Stands for a prefab's root in the targets of what is kept, because the root's name and place can change.
+    pub(crate) const ROOT: &str = "weft_root";
 }

@@ -107,7 +107,7 @@ pub(crate) fn conflicts(conflicts: &[Conflict], name: impl Fn(usize) -> String) 
             let current = if choice.current { "shown now" } else { "" };
             [format!("  {}", name(index)), choice.label.clone(), by.unwrap_or_default(), current.to_owned()]
         });
-        let _ = write!(text, "{}  {}: {}\n{}", conflict.id, conflict.thing.path, conflict.summary, table(rows, ""));
+        let _ = write!(text, "{}  {}: {}\n{}", conflict.id, place(&conflict.thing), conflict.summary, table(rows, ""));
     }
     text
 }
@@ -118,7 +118,12 @@ pub(crate) fn differences(differences: &[Difference]) -> String {
         let rows = fields
             .iter()
             .map(|change| [format!("    {}", change.field), format!("{} -> {}", change.before, change.after)]);
-        let _ = write!(text, "{:8} {}\n{}", format!("{kind:?}").to_lowercase(), thing.path, table(rows, ""));
+        let _ = write!(text, "{:8} {}\n{}", format!("{kind:?}").to_lowercase(), place(thing), table(rows, ""));
     }
     if text.is_empty() { "Nothing differs.\n".to_owned() } else { text }
+}
+
+fn place(thing: &weft_core::Thing) -> String {
+    let layer = thing.layer.as_ref().filter(|_| thing.entity.is_some());
+    layer.map_or_else(|| thing.path.clone(), |layer| format!("{} in {layer}", thing.path))
 }

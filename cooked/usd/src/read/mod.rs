@@ -18,6 +18,7 @@ use crate::{
     mapping::Rest,
     names, paths,
     syntax::{Prim, Specifier, Value, parse},
+    targets,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -59,6 +60,10 @@ pub struct Spec {
     /// Whether it is a `def`, and not an `over`.
     pub defines: bool,
     pub facts: BTreeMap<Fact, Stored>,
+    /// Fields that nobody had set when Weft wrote it, as `Component.field`.
+    pub unset: Vec<String>,
+    /// Stands for the children that it had when Weft wrote it.
+    pub checksum: Option<String>,
     /// The names of its children in all layers, if it states their order.
     pub order: Vec<String>,
     /// For an `over` with no id: what its parent is to keep, should it turn out to be over nothing that Weft has.
@@ -118,7 +123,7 @@ impl LayerFile {
                 false => whole.children.push(prim),
             }
         }
-        whole.reorders.clear();
+
         reader.layer.foreign.extend(Target::Layer.split(whole).into_iter().map(spec::keep));
         Ok(reader.layer)
     }
@@ -133,6 +138,7 @@ impl LayerFile {
 /// laid over the class that holds its root layer.
 fn find_root(whole: &mut Prim, is_prefab: bool) -> Option<usize> {
     let default = whole.take_metadata("defaultPrim").and_then(|it| Some(it.value.as_text()?.to_owned()));
+    whole.children.retain(|prim| !(is_prefab && prim.name.starts_with(names::SCHEMA)));
     let base = whole.children.iter().position(|prim| is_prefab && prim.name == names::BASE);
     let base = base.map(|index| whole.children.remove(index));
     let id =
@@ -163,6 +169,18 @@ fn find_root(whole: &mut Prim, is_prefab: bool) -> Option<usize> {
     Some(root)
 }
 
+/// The schema of the class that a variant refers to for want of a place to state one.
+fn take_schema(variant: &mut Prim) -> Option<String> {
+    let arcs = variant.metadata.iter_mut().find(|it| it.name == "references")?;
+    let schema_of = |arc: &Value| match arc {
+        Value::Path(class) => Some(class.strip_prefix('/')?.strip_prefix(names::SCHEMA)?.to_owned()),
+        _ => None,
+    };
+    let schema = arcs.value.items().iter().find_map(schema_of)?;
+    arcs.value = Value::List(arcs.value.items().iter().filter(|arc| schema_of(arc).is_none()).cloned().collect());
+    Some(schema)
+}
+
 impl Reader<'_> {
     fn check_units(&mut self, whole: &mut Prim) {
         for (name, own) in [("metersPerUnit", Value::from(1.0)), ("upAxis", "Y".into())] {
@@ -181,11 +199,14 @@ impl Reader<'_> {
     }
 
     fn prefab(&mut self, mut root: Prim) -> Result<(), SyntaxError> {
+        let name = root.name.clone();
+        targets::rename_root(&mut root, &[&name, names::BASE], names::ROOT);
         let sets = take(&mut root.variant_sets);
         root.metadata.retain(|it| it.name != "variantSets");
         self.tree(root, None, true)?;
         for set in sets {
-            for variant in set.variants {
+            for mut variant in set.variants {
+                variant.schema = take_schema(&mut variant).unwrap_or_default().into();
                 self.layer.variants.push((prim_name(&set.name), variant_name(&variant.name)));
                 let root = Prim { specifier: Specifier::Over, name: self.layer.specs[0].segment.clone(), ..variant };
                 self.tree(root, Some(self.layer.variants.len() - 1), true)?;

@@ -11,7 +11,7 @@ use crate::{
     foreign::{Fragment, Target},
     mapping::{self, Reading, Rest},
     names,
-    syntax::{Prim, Specifier},
+    syntax::{Prim, Specifier, Value},
 };
 
 pub(super) fn is_entity(prim: &Prim) -> bool {
@@ -42,6 +42,7 @@ impl Reader<'_> {
             [names::ID, names::PART].map(|name| prim.take(name).and_then(|it| it.value.as_text()?.parse().ok()));
         let id: Option<EntityId> =
             if is_root { Some(EntityId::WORLD) } else { id.or(part).filter(|&id| id != EntityId::WORLD) };
+        let checksum = prim.take(names::CHILDREN).and_then(|it| Some(it.value.as_text()?.to_owned()));
         let defines = prim.specifier == Specifier::Def;
         let holder = if is_top { Target::Layer } else { Target::Prim };
         let whole = || holder.split(Prim { children: vec![prim.clone()], ..Prim::default() }).pop();
@@ -62,8 +63,7 @@ impl Reader<'_> {
         mapping::read(&mut prim, &mut reading)?;
 
         let orders = prim.reorders.extract_if(.., |it| it.name == "nameChildren").map(|it| it.value).last();
-        let order =
-            orders.iter().flat_map(|names| names.items()).filter_map(|it| it.as_text()).map(str::to_owned).collect();
+        let (order, unset) = (texts(orders), texts(prim.take(names::UNSET).map(|it| it.value)));
         let (children, rest) = take(&mut prim.children).into_iter().partition(is_entity);
         prim.children = rest;
         for kept in prim.children.iter().filter(|it| matches!(&*it.schema, "Mesh" | "Cone" | "PointInstancer")) {
@@ -76,7 +76,19 @@ impl Reader<'_> {
         self.layer.warnings.append(&mut reading.warnings);
         let is_part = part.is_some() && id == part;
         Ok((
-            Spec { line, segment, id, is_part, defines, facts: reading.facts, order, kept, ..Spec::default() },
+            Spec {
+                line,
+                segment,
+                id,
+                is_part,
+                defines,
+                facts: reading.facts,
+                checksum,
+                unset,
+                order,
+                kept,
+                ..Spec::default()
+            },
             children,
         ))
     }
@@ -92,4 +104,8 @@ fn take_name(prim: &mut Prim, id: Option<EntityId>) -> String {
         prim.take_metadata("displayName");
     }
     name.unwrap_or(stem)
+}
+
+fn texts(list: Option<Value>) -> Vec<String> {
+    list.iter().flat_map(Value::items).filter_map(Value::as_text).map(str::to_owned).collect()
 }

@@ -5,7 +5,7 @@
 //! A scene's root layer comes last, and puts right whatever two variants together get wrong.
 
 use weft_format::schema::ComponentId;
-use weft_stage::{Layer, Node, Opinion};
+use weft_stage::{Layer, Loading, Node, Opinion};
 
 use super::Subject;
 use crate::{
@@ -34,7 +34,7 @@ impl Subject<'_> {
             }
             let components = Opinion::compose(opinion.into_iter().chain(opinions.iter().copied()));
             let mut wanted = render(&components, &self.writer.assets, file);
-            if *node.name != node.segment && node.home.is_some() {
+            if *node.name != node.segment && node.home.is_some() && home_to_come.is_none() {
                 wanted.entries.push(Entry::new(
                     ComponentId::Transform,
                     Slot::Own,
@@ -45,8 +45,10 @@ impl Subject<'_> {
             let gives =
                 |opinion: Option<&Opinion>, component| opinion.is_some_and(|it| it.has(component) == Some(true));
             let introduces = |component| {
-                is_home || is_last || (gives(opinion, component) && !gives(home_to_come.and_then(own), component))
+                home_to_come.is_none() || (gives(opinion, component) && !gives(home_to_come.and_then(own), component))
             };
+            // Without its payload, a prim that had no schema would have no pose.
+            let is_unloaded = is_home && content.record(self.scene, node.id).loading == Loading::Unloaded;
             let mut sheet = Sheet::default();
             take_back(&below, &wanted, is_home.then_some(&*node.name), &mut sheet);
             for component in ComponentId::ALL.iter().copied().filter(|component| component.is_optional()) {
@@ -64,6 +66,7 @@ impl Subject<'_> {
                     .find(entry.slot, &entry.item)
                     .map_or_else(|| introduces(entry.component), |old| differs(old, &entry.item))
                     || is_set()
+                    || (is_unloaded && entry.slot == Slot::Own && matches!(entry.item, Item::Schema(_)))
             }));
 
             let is_below_the_rest =

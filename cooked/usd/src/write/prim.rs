@@ -1,14 +1,16 @@
 //! One entity's prim in one layer.
 
+use std::collections::BTreeSet;
+
 use weft_format::EntityId;
 use weft_stage::{Layer, Loading, Node, Opinion, Severed, Tag};
 
 use super::Subject;
 use crate::{
     foreign::Target,
-    mapping::{attribute, declare_ops},
+    mapping::{Entry, Sheet, attribute, declare_ops},
     paths,
-    syntax::{ListOp, Metadatum, Prim, Specifier, Value},
+    syntax::{ListOp, Metadatum, Prim, Property, Specifier, Value},
 };
 
 /// A prim that says only which entity it is.
@@ -40,6 +42,7 @@ impl Subject<'_> {
             prim.metadata.extend(opinion.active.map(|active| Metadatum::new(ListOp::Set, "active", active.into())));
             prim.metadata.extend(self.choices(node.id, opinion));
         }
+        prim.properties.extend(self.unset(node, opinion, &sheet));
         sheet.write_into(&mut prim);
         if is_home {
             self.link(&mut prim, node.id, layer);
@@ -71,9 +74,24 @@ impl Subject<'_> {
             prim.metadata.push(Metadatum::new(ListOp::Prepend, "references", Value::Asset(path)));
         } else {
             prim.metadata.push(Metadatum::new(ListOp::Prepend, "payload", Value::Asset(path)));
-            declare_ops(prim);
-            let is_unloaded = record.loading == Loading::Unloaded;
-            prim.properties.extend(is_unloaded.then(|| attribute("custom uniform bool weft:loaded", false)));
+            if record.loading == Loading::Unloaded {
+                declare_ops(prim);
+                prim.properties.push(attribute("custom uniform bool weft:loaded", false));
+            }
         }
+    }
+
+    /// See [`names::UNSET`](crate::names::UNSET).
+    fn unset(&self, node: &Node, opinion: Option<&Opinion>, sheet: &Sheet) -> Option<Property> {
+        let record = self.writer.content.record(self.scene, node.id);
+        let is_inherited = node.home.is_none() || record.prefab.is_some();
+        let is_contested = |field| {
+            self.layers.iter().any(|(layer, _)| record.opinion(layer.inner).is_some_and(|it| it.value(field).is_some()))
+        };
+        let held = sheet.entries.iter().take_while(|_| is_inherited || self.layers.len() > 1).flat_map(Entry::fields);
+        let unset = held.filter(|&field| opinion.is_none_or(|it| it.value(field).is_none()));
+        let fields: BTreeSet<_> = unset.filter(|&field| is_inherited || is_contested(field)).collect();
+        let names = || Value::List(fields.iter().map(|field| field.to_string().into()).collect());
+        (!fields.is_empty()).then(|| attribute("custom uniform token[] weft:unset", names()))
     }
 }

@@ -68,7 +68,13 @@ impl Project {
             let entity = key.subject().parse().map(|entity| stage.name(entity)).unwrap_or_default();
             format!("{} of {entity} reads as its default: {problem}", key.field())
         });
-        let mut problems: Vec<String> = self.files.problems().into_iter().chain(schema_problems).collect();
+        let mut problems: Vec<String> = self
+            .files
+            .problems()
+            .into_iter()
+            .chain(self.files.warnings(stage.scene().revision).into_iter().take(PROBLEMS_SHOWN))
+            .chain(schema_problems)
+            .collect();
         let catalog = stage.catalog();
         let (project, scene) = (catalog.project_name().to_owned(), catalog.file(location.scene.into()));
         let (workspace, revision) = (editor.workspace_name(location.workspace), editor.revision(location.workspace));

@@ -40,6 +40,11 @@ command!("validate": Validate => Validation, |_, project, target| {
     let mut check = Check { project, content: &content, errors: project.files.findings().into_iter().collect(), warnings: BTreeSet::new() };
     content.catalog().scenes().for_each(|(scene, _)| check.scene(scene));
     check.assets();
+    for (file, message) in project.files.warnings(revision).iter().filter_map(|it| it.split_once(": ")) {
+        if check.warnings.iter().all(|known| !message.ends_with(&known.message)) {
+            check.warnings.insert(Finding::about(file, message));
+        }
+    }
     if conflicts > 0 {
         check.warnings.insert(Finding::about("project.json", format!("conflicts are open ({conflicts}); see `weft conflicts`")));
     }

@@ -124,11 +124,8 @@ impl<'a> Describer<'a> {
         };
         let change = |&(register, transition): &(Register, &Transition)| {
             let (before, after) = (self.value(register, &transition.before), self.value(register, &transition.after));
-            (before != after && !is_deletion(register)).then(|| FieldChange {
-                field: self.field(register),
-                before,
-                after,
-            })
+            let is_told = !is_deletion(register) && !matches!(register, Register::Scene(_, SceneField::Prefab));
+            (before != after && is_told).then(|| FieldChange { field: self.field(register), before, after })
         };
         let fields: Vec<FieldChange> = group.iter().filter_map(change).collect();
         let kind = match (exists(|it| &it.before), exists(|it| &it.after)) {

@@ -17,6 +17,9 @@ impl Drafting<'_> {
     pub(super) fn set(&mut self, Set { entity, component, data }: &Set) -> Checked {
         let (entity, component) = (self.find(entity)?, find_component(component)?);
         let layer = self.layer_for(entity, "entity")?;
+        if component.is_optional() && self.stage().record(entity).loading == Loading::Unloaded {
+            self.warn(format!("{} is not loaded, so the edit does not show", self.stage().name(entity)));
+        }
         self.write(self.component_values((entity, layer), component, data, "data")?);
         let fields = data.keys().filter_map(|name| component.field(name)).map(EntityField::Field);
         let is_there = self.scene().components(entity).is_some_and(|components| components.has(component));

@@ -148,13 +148,7 @@ impl View {
 
     /// Cooking takes a while, so it runs on a thread of its own. It lands where it was dropped, wherever the view
     /// has gone by then.
-    pub(super) fn import(&mut self, mut files: Vec<PathBuf>, at: Option<[f64; 2]>) {
-        // A .gltf or a USD layer comes with its buffers and textures. With no model at all, the first file gets the refusal.
-        if files.iter().any(|file| weft_import::is_model(file)) {
-            files.retain(|file| weft_import::is_model(file));
-        } else {
-            files.truncate(1);
-        }
+    pub(super) fn import(&mut self, files: Vec<PathBuf>, at: Option<[f64; 2]>) {
         let (project, location, landing) = (self.project.clone(), self.shown, self.landing(at));
         let (progress, target) = (self.progress.0.clone(), self.target);
         thread::spawn(move || {
@@ -162,7 +156,7 @@ impl View {
                 let _ = progress.send(step);
                 project.notify();
             };
-            for file in files {
+            for file in weft_import::roots(files) {
                 report(Progress::Started(format!("Importing {}", file.file_name().unwrap_or_default().display())));
                 let imported = project.import(location, &file, |drafting, asset, model| {
                     drafting.enter(target);

@@ -87,8 +87,12 @@ impl View {
         if origin.scene != destination.scene {
             self.reload(editor)?;
             if left != self.location.scene {
-                self.selection.replace([]);
-                self.frame_scene();
+                let place = (self.camera, take(&mut self.selection));
+                self.visited.insert(left, place);
+                match self.visited.remove(&self.location.scene) {
+                    Some(place) => (self.camera, self.selection) = place,
+                    None => self.frame_scene(),
+                }
             }
         } else if origin.workspace != destination.workspace {
             let (patch, feed) = editor.cross(origin, destination.workspace)?;

@@ -97,6 +97,8 @@ pub struct View {
     gesture: Option<Gesture>,
     hovered: Option<Handle>,
     selection: Selection,
+    /// How each other scene and prefab was left.
+    visited: HashMap<LayerId, (Orbit, Selection)>,
     /// Entities just made, to select once their patch is here.
     arriving: Vec<EntityId>,
     outliner: Outliner,
@@ -139,6 +141,7 @@ impl View {
             gesture: None,
             hovered: None,
             selection: Selection::default(),
+            visited: HashMap::new(),
             arriving: Vec::new(),
             outliner: Outliner::default(),
             progress: mpsc::channel(),

@@ -4,7 +4,9 @@
 mod comments;
 mod conflicts;
 mod history;
+mod layers;
 mod oracle;
+mod prefabs;
 mod simulation;
 mod team;
 mod undo;

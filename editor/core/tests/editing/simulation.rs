@@ -256,6 +256,7 @@ fn act(peer: &mut Peer, random: &mut Rng, composes: bool) -> Result<()> {
                 .collect();
             // The first op may have deleted what the second is about.
             peer.try_apply(here, ops)
+                .map(drop)
                 .or_else(|error| if error.code == ErrorCode::NotFound { Ok(()) } else { Err(error) })
         }
         52..62 => peer.editor.undo(workspace).map(drop),

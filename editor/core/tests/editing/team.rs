@@ -90,6 +90,11 @@ pub(crate) fn delete(entity: &str) -> Json {
     json!({ "op": "delete", "entity": entity })
 }
 
+pub(crate) fn within(layer: &str, mut op: Json) -> Json {
+    op["layer"] = layer.into();
+    op
+}
+
 impl Peer {
     fn open(replica: Replica, identity: Identity, clock: Arc<AtomicU64>) -> Self {
         let replica = Arc::new(Mutex::new(replica));
@@ -112,13 +117,23 @@ impl Peer {
         self.editor.locate(&Target::default()).unwrap()
     }
 
-    pub(crate) fn try_apply(&mut self, location: Location, ops: Vec<Json>) -> Result<()> {
-        self.editor.apply(location, &Transaction::from_json(json!({ "ops": ops }))?).map(drop)
+    pub(crate) fn try_apply(&mut self, location: Location, ops: Vec<Json>) -> Result<Vec<String>> {
+        self.editor.apply(location, &Transaction::from_json(json!({ "ops": ops }))?).map(|applied| applied.warnings)
     }
 
-    pub(crate) fn apply<const N: usize>(&mut self, ops: [Json; N]) {
+    /// Returns the warnings.
+    pub(crate) fn apply<const N: usize>(&mut self, ops: [Json; N]) -> Vec<String> {
         let here = self.here();
-        self.try_apply(here, ops.into()).unwrap();
+        self.try_apply(here, ops.into()).unwrap()
+    }
+
+    pub(crate) fn apply_in<const N: usize>(&mut self, scene: &str, ops: [Json; N]) {
+        let there = self.at(scene);
+        self.try_apply(there, ops.into()).unwrap();
+    }
+
+    pub(crate) fn at(&mut self, scene: &str) -> Location {
+        self.editor.locate(&Target { workspace: None, scene: Some(scene.into()) }).unwrap()
     }
 
     pub(crate) fn undo(&mut self) -> usize {

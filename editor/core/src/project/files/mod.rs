@@ -19,6 +19,7 @@ use std::{
 use notify::{RecursiveMode, Watcher};
 use parking_lot::Mutex;
 use tokio::{sync::watch, task::block_in_place};
+use weft_format::Revision;
 
 pub(crate) use self::{
     assets::derived_files,
@@ -44,6 +45,8 @@ pub(crate) struct Files {
     failure: Mutex<Option<String>>,
     /// The files that were edited outside and cannot be taken in. They are left as they are.
     refused: Mutex<Vec<Finding>>,
+    /// A copy of the record's, which a long pass does not hold up.
+    warnings: Mutex<Option<(Revision, Vec<String>)>>,
 }
 
 struct State {
@@ -55,6 +58,11 @@ struct State {
 impl Files {
     pub(crate) fn findings(&self) -> Vec<Finding> {
         self.refused.lock().clone()
+    }
+
+    /// What there was to say about an outside edit, until the next change.
+    pub(crate) fn warnings(&self, revision: Revision) -> Vec<String> {
+        self.warnings.lock().iter().filter(|(made, _)| *made == revision).flat_map(|(_, said)| said.clone()).collect()
     }
 
     pub(crate) fn problems(&self) -> Vec<String> {
@@ -82,6 +90,7 @@ impl Files {
 
     fn take_in_with(&self, project: &Project, state: &mut State) -> Result<()> {
         let refused = outside::take_in(project, state)?;
+        self.warnings.lock().clone_from(&state.record.warnings);
         let before = std::mem::replace(&mut *self.refused.lock(), refused.clone());
         for finding in refused.iter().filter(|finding| !before.contains(finding)) {
             tracing::warn!("{finding}; the file is left as it is");

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use blake3::Hash;
 use weft_doc::{ChangeHash, WorkspaceId};
+use weft_format::Revision;
 use weft_usd::LayerFile;
 
 use super::{
@@ -42,7 +43,7 @@ pub(super) fn take_in(project: &Project, state: &mut State) -> Result<Vec<Findin
             continue;
         }
         let known = scanner.broken.get(&file).filter(|(broken, _)| *broken == hash).map(|(_, finding)| finding.clone());
-        match known.map_or_else(|| load(folder, &file, layer.is_some_and(|it| it.inner.is_none())), Err) {
+        match known.map_or_else(|| load(folder, &file, layer.is_some()), Err) {
             Ok((text, after)) => {
                 let versions = layer.map_or(&[][..], |layer| record.versions(layer));
                 let (base, before) = base_of(project, workspace, versions, (&file, hash, &after))?.unzip();
@@ -62,7 +63,7 @@ pub(super) fn take_in(project: &Project, state: &mut State) -> Result<Vec<Findin
 
     let mut disk = Sublayers::new(folder);
     let files: Vec<String> = edits.iter().map(|edit| edit.file.clone()).collect();
-    let (taken, heads) = match commit(project, (workspace, is_new), edits, &mut disk) {
+    let Committed { taken, heads, revision, warnings } = match commit(project, (workspace, is_new), edits, &mut disk) {
         Err(error) if !is_new && !matches!(error.code, ErrorCode::Io | ErrorCode::DiskFull) => {
             return Ok(refused.into_iter().chain(files.iter().map(|file| Finding::about(file, &error))).collect());
         }
@@ -78,20 +79,27 @@ pub(super) fn take_in(project: &Project, state: &mut State) -> Result<Vec<Findin
         record.files.insert(file, Entry { hash: version.hash, source: Some(source.to_string()) });
         record.add_version(folder, layer, version, text)?;
     }
-    record.revision = None;
+    (record.revision, record.warnings) = (None, Some((revision, warnings)));
     state.mirror.iter_mut().for_each(|mirror| mirror.current.clear());
     state.record.save(folder)?;
     project.notify();
     Ok(refused)
 }
 
-/// Returns what became of each file, and the workspace's heads afterwards. A project that `is_new` starts from its files.
+struct Committed {
+    taken: Vec<Intake>,
+    heads: Vec<String>,
+    revision: Revision,
+    warnings: Vec<String>,
+}
+
+/// A project that `is_new` starts from its files.
 fn commit(
     project: &Project,
     (workspace, is_new): (WorkspaceId, bool),
     edits: Vec<Edited>,
     disk: &mut Sublayers<'_>,
-) -> Result<(Vec<Intake>, Vec<String>)> {
+) -> Result<Committed> {
     let label = match &edits[..] {
         [edit] => format!("Edit {} outside Weft", edit.file),
         _ => format!("Edit {} files outside Weft", edits.len()),
@@ -109,7 +117,8 @@ fn commit(
         false => editor.edit(location, label, take_in)?.warnings,
     };
     warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
-    Ok((taken, editor.heads(workspace).iter().map(ChangeHash::to_string).collect()))
+    let heads = editor.heads(workspace).iter().map(ChangeHash::to_string).collect();
+    Ok(Committed { taken, heads, revision: editor.revision(workspace), warnings })
 }
 
 /// The version that a file was most likely edited from: the nearest, and of those the newest.

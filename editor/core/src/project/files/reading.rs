@@ -8,18 +8,21 @@ use crate::{Folder, commands::Finding, transaction::Disk};
 
 const MAX_LAYER_BYTES: u64 = 512 << 20;
 
-/// `needs_root` is for a scene or prefab that has a root already. Without one, the file is most likely half written.
-pub(crate) fn read_layer(file: &str, bytes: &[u8], needs_root: bool) -> Result<LayerFile, SyntaxError> {
+/// `is_known` is for a layer that the project has. Without its root prim, the file is most likely half written.
+pub(crate) fn read_layer(file: &str, bytes: &[u8], is_known: bool) -> Result<LayerFile, SyntaxError> {
     let text = weft_usd::decode(bytes)?;
-    let layer = LayerFile::read(file, &text)?;
-    if !layer.has_root() && (needs_root || layer.specs.is_empty() && !file.starts_with("Scenes/Layers/")) {
-        let message = "the root prim is missing, such as `def Xform \"World\" {}`".to_owned();
+    let (layer, is_sublayer) = (LayerFile::read(file, &text)?, file.starts_with("Scenes/Layers/"));
+    let is_cut_short =
+        if layer.specs.is_empty() { is_known || !is_sublayer } else { is_known && !is_sublayer && !layer.has_root() };
+    if is_cut_short {
+        let example = if is_sublayer { "over" } else { "def Xform" };
+        let message = format!("the root prim is missing, such as `{example} \"World\" {{}}`");
         return Err(SyntaxError { line: text.lines().count(), message });
     }
     Ok(layer)
 }
 
-pub(super) fn load(folder: &Folder, file: &str, needs_root: bool) -> Result<(Vec<u8>, LayerFile), Finding> {
+pub(super) fn load(folder: &Folder, file: &str, is_known: bool) -> Result<(Vec<u8>, LayerFile), Finding> {
     let read = || {
         let path = folder.root().join(file).canonicalize()?;
         match fs::metadata(&path)? {
@@ -35,7 +38,7 @@ pub(super) fn load(folder: &Folder, file: &str, needs_root: bool) -> Result<(Vec
     };
     let bytes = read().map_err(|error| Finding::about(file, error))?;
     let refuse = |SyntaxError { line, message }| Finding { line: Some(line), ..Finding::about(file, message) };
-    read_layer(file, &bytes, needs_root).map_err(refuse).map(|layer| (bytes, layer))
+    read_layer(file, &bytes, is_known).map_err(refuse).map(|layer| (bytes, layer))
 }
 
 /// Reads the sublayers that an edited scene comes to name.

@@ -32,6 +32,8 @@ pub(super) struct Record {
     pub(super) files: BTreeMap<String, Entry>,
     /// Layers that were about to be written. After a crash, a file may hold this or what `files` says.
     pub(super) pending: BTreeMap<String, Entry>,
+    /// What there was to say about the last outside edit, and the revision that it made.
+    pub(super) warnings: Option<(Revision, Vec<String>)>,
     /// By layer, the oldest first.
     versions: BTreeMap<String, Vec<Version>>,
 }

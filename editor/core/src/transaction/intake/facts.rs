@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use weft_doc::{Key, Value};
 use weft_format::{
     EntityId, LayerId,
-    schema::{self, ComponentId, FieldKind},
+    schema::{self, ComponentId, FieldId, FieldKind},
 };
 use weft_stage::{EntityField, Layer, decode_field, encode_field, encode_id};
 use weft_usd::{Fact, kept_selection};
@@ -53,8 +53,16 @@ impl Drafting<'_> {
             };
             let mut facts: BTreeMap<&Fact, Value> =
                 job.changed(index, found).filter(|(fact, _)| !is_link(fact)).collect();
-            if found.standing == Standing::New && !spec.facts.contains_key(&Fact::Prefab) {
-                facts.retain(|fact, value| !self.is_idle_default(layer.scene, found.id, fact, value));
+            // Defaults are spelt out for other tools. Taken for values, they would hide every weaker layer.
+            if job.earlier(index).is_none() {
+                let is_plain = found.standing == Standing::New && !spec.facts.contains_key(&Fact::Prefab);
+                facts.retain(|&fact, value| match *fact {
+                    Fact::Field(field) if decode_field(field, value) == Ok(Some(field.kind().default_value())) => {
+                        !(spec.unset.contains(&field.to_string())
+                            || is_plain && self.is_unset(layer.scene, found.id, field))
+                    }
+                    _ => true,
+                });
             }
             let albedo = facts.remove(&Fact::Albedo).filter(|color| !color.is_null() && job.earlier(index).is_some());
             let is_tinted = facts
@@ -67,13 +75,11 @@ impl Drafting<'_> {
         }
     }
 
-    /// A definition spells out its defaults for other tools. Taken for values, they would hide every weaker layer.
-    fn is_idle_default(&self, scene: LayerId, entity: EntityId, fact: &Fact, value: &Value) -> bool {
-        let &Fact::Field(field) = fact else { return false };
+    /// Whether no layer sets a field.
+    fn is_unset(&self, scene: LayerId, entity: EntityId, field: FieldId) -> bool {
         let layers = self.catalog().layers(scene).iter().map(|inner| Some(inner.id)).chain([None]);
         let mut opinions = layers.filter_map(|inner| self.content().record(scene, entity).opinion(inner));
-        decode_field(field, value) == Ok(Some(field.kind().default_value()))
-            && opinions.all(|it| it.value(field).is_none())
+        opinions.all(|it| it.value(field).is_none())
     }
 
     /// The material's colour is the shape's times the tint, so a new one goes to the shape if there is one.
