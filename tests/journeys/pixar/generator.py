@@ -48,7 +48,6 @@ class Generator:
         self.apply(MAIN, ops)
 
     def add_variants(self, file):
-        """Also nests the prefabs that come before this one."""
         pick = self.random
         sets = pick.sample(SETS, pick.choice([0, 1, 2, 2, 3]))
         variants = [(set, name) for set in sets for name in pick.sample(VARIANTS, 2)]
@@ -67,16 +66,15 @@ class Generator:
         own = [id for id, prim in prims.items() if not is_part(prim)][1:]
         instances = [id for id, prim in prims.items() if is_instance(prim)]
         instances = [id for id in instances if id != entities[0]["id"]]
-        placeable = [name for name in PREFABS if prefab_file(name) in self.layers]
-        if file != MAIN:
-            placeable = PREFABS[: [*map(prefab_file, PREFABS)].index(file)]
+        # A prefab holds only earlier ones, and so never itself.
+        placeable = PREFABS[: [*map(prefab_file, PREFABS), MAIN].index(file)]
         changes = min(len(prims) + 4, 40)
 
         # An op that takes entities away comes late, so that few others are refused.
         ops = [self.add(pick.choice(paths)) for _ in range(pick.randint(1, 3))]
         ops += [self.place(pick.choice(paths), it) for it in self.some(placeable, 2)]
         ops += [self.change(pick.choice(list(prims))) for _ in range(changes)]
-        ops += [self.choose(id, prims[id]) for id in instances]
+        ops += [self.choose(id, prims[id]) for id in instances for _ in range(2)]
         ops = [self.in_layer(file, op) for op in ops if op]
         ops += [self.restructure(file, id, own, prims) for id in self.some(own, 2)]
         ops += [self.on_instance(id, id in own) for id in self.some(instances, 2)]
