@@ -97,7 +97,7 @@ fn patches_always_arrive_where_a_fresh_composition_does() {
             .map(|(field, text)| (Register::Layer(scene, layer, field).key(), Value::Text(text)))
     });
     let start: BTreeMap<_, _> = SCENES.into_iter().flat_map(prefab).chain(layers).collect();
-    for seed in 0..std::env::var("S").map_or(300, |s| s.parse().unwrap()) {
+    for seed in 0..300 {
         let (mut random, mut registers) = (fastrand::Rng::with_seed(seed), start.clone());
         let mut composer = compose(start.clone());
         let mut followers =

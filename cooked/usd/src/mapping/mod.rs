@@ -70,5 +70,5 @@ pub(crate) fn is_helper(name: &str) -> bool {
 
 /// Like [`is_helper`], for the children of an entity's own prim.
 pub(crate) fn is_helper_child(name: &str) -> bool {
-    name != sheet::SHADER && is_helper(name) && !name.rsplit_once('_').is_some_and(|(_, end)| end.len() == 16)
+    name != sheet::SHADER && is_helper(name) && name.rsplit_once('_').is_none_or(|(_, end)| end.len() != 16)
 }

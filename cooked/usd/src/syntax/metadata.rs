@@ -85,7 +85,7 @@ fn conform(op: ListOp, name: &str, value: &mut Value) -> Result<(), String> {
     if let Some((fits, wanted)) = editable_list(name, value) {
         return require(fits, wanted).and_then(|()| check_list(op, value.items()));
     }
-    let kind = TYPED_FIELDS.iter().find(|(_, names)| names.iter().any(|&typed| typed == name)).map(|typed| typed.0);
+    let kind = TYPED_FIELDS.iter().find(|(_, names)| names.contains(&name)).map(|typed| typed.0);
     match (kind, fixed_shape(name, value)) {
         (None, None) if op == ListOp::Set => {
             let fits = matches!(value, Value::None | Value::Dictionary(_)) || is_plain(value);

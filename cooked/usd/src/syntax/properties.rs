@@ -104,7 +104,7 @@ pub(super) fn check_declarations(properties: &[Property]) -> Parsed<()> {
     let mut declarations = HashMap::with_capacity(properties.len());
     for property in properties {
         let name = property.name.split('.').next().unwrap_or_default();
-        let first: &Property = *declarations.entry(name).or_insert(property);
+        let first: &Property = declarations.entry(name).or_insert(property);
         if first.kind != property.kind || first.uniform != property.uniform {
             let uniform = if first.uniform { "uniform " } else { "" };
             let message =

@@ -80,6 +80,16 @@ impl Editor {
         self.replica.lock().history().heads(Branch::content(workspace))
     }
 
+    /// Lets a write stand beside what teammates have written since `heads`, as a conflict, and not replace it unseen.
+    pub(crate) fn spare_unseen(&self, write: &mut Write, heads: &[ChangeHash]) {
+        let replica = self.replica.lock();
+        let history = replica.history();
+        let is_seen = |position: Position| {
+            history.entries()[position].origin.author.0 == self.me().0 || history.leads_to(position, heads)
+        };
+        write.replaces.retain(|&mut op| history.source(op).is_none_or(is_seen));
+    }
+
     /// Whether all that a workspace has gained since `heads` is my own work, done in it.
     pub(crate) fn is_mine_since(&self, workspace: WorkspaceId, heads: &[ChangeHash]) -> bool {
         let (now, replica) = (self.heads(workspace), self.replica.lock());

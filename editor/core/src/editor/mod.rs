@@ -27,7 +27,7 @@ mod workspaces;
 use std::{collections::BTreeMap, time::SystemTime};
 
 use serde::{Deserialize, Serialize};
-use weft_doc::{Branch, DocumentId, Value, WorkspaceId};
+use weft_doc::{Branch, ChangeHash, DocumentId, Key, Value, WorkspaceId};
 use weft_format::{LayerId, Revision, Snapshot};
 use weft_link::{Identity, PersonId};
 use weft_net::SharedReplica;
@@ -254,8 +254,22 @@ impl Editor {
         label: String,
         edit: impl FnOnce(&mut Drafting<'_>) -> Result<()>,
     ) -> Result<Applied> {
+        self.edit_since(location, label, |_| None, edit)
+    }
+
+    /// Like [`Self::edit`], for an edit that was made on an older state. `seen` gives that state's heads for a register.
+    pub(crate) fn edit_since<'h>(
+        &mut self,
+        location: Location,
+        label: String,
+        seen: impl Fn(&Key) -> Option<&'h [ChangeHash]>,
+        edit: impl FnOnce(&mut Drafting<'_>) -> Result<()>,
+    ) -> Result<Applied> {
         self.check_writable(location.workspace)?;
-        let draft = self.rehearse(location, edit)?;
+        let mut draft = self.rehearse(location, edit)?;
+        for write in &mut draft.writes {
+            seen(&write.key).into_iter().for_each(|heads| self.spare_unseen(write, heads));
+        }
         let revision = self.commit(location.workspace, &Note::new(label), draft.writes)?;
         Ok(Applied { revision, warnings: draft.warnings, added: draft.added })
     }

@@ -183,7 +183,7 @@ impl View {
             ViewEvent::Outline {
                 outline: self.outliner.outline(&self.world, &self.selection, editor.stage(self.shown)?),
             },
-            ViewEvent::Inspected { inspected: self.inspected(&mut editor)? },
+            ViewEvent::Inspected { inspected: self.inspected(&mut editor)?.into() },
             ViewEvent::Scenes {
                 scenes: editor.scenes(self.location.workspace)?,
                 prefabs: editor.prefabs(self.location.workspace)?,
@@ -246,7 +246,7 @@ impl View {
             ViewInput::PlacePrefab { prefab, at } => self.place_prefab(prefab, at)?,
             ViewInput::MakePrefab { name } => self.make_prefab(name)?,
             ViewInput::EditTarget { layer } => {
-                self.project.editor()?.set_edit_target(self.location, &layer.to_string())?
+                self.project.editor()?.set_edit_target(self.location, &layer.to_string())?;
             }
             ViewInput::Import { files, at } => self.import(files, at),
             ViewInput::Duplicate => self.duplicate()?,

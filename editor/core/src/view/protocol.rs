@@ -179,7 +179,7 @@ pub enum ViewEvent {
         outline: Outline,
     },
     Inspected {
-        inspected: Inspected,
+        inspected: Box<Inspected>,
     },
     Assets {
         assets: Vec<AssetReport>,

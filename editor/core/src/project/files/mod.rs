@@ -41,6 +41,8 @@ pub(super) const FOLDERS: [&str; 3] = ["Scenes", "Scenes/Layers", "Prefabs"];
 #[derive(Default)]
 pub(crate) struct Files {
     state: Mutex<Option<State>>,
+    /// Held during the part of a pass that takes edits in.
+    taking_in: Mutex<()>,
     /// Why the last pass failed.
     failure: Mutex<Option<String>>,
     /// The files that were edited outside and cannot be taken in. They are left as they are.
@@ -82,13 +84,17 @@ impl Files {
         outcome
     }
 
-    /// Takes in outside edits, unless a pass is under way: that may take long, and has just done so.
+    /// Takes in outside edits. If a pass is under way, it waits for that one to have done so, and not for its writing.
     pub(crate) fn take_in(&self, project: &Project) -> Result<()> {
-        let Some(mut state) = self.state.try_lock_for(QUIET) else { return Ok(()) };
+        let Some(mut state) = self.state.try_lock() else {
+            drop(self.taking_in.lock());
+            return Ok(());
+        };
         self.take_in_with(project, state.get_or_insert_with(|| State::load(project)))
     }
 
     fn take_in_with(&self, project: &Project, state: &mut State) -> Result<()> {
+        let _taking_in = self.taking_in.lock();
         let refused = outside::take_in(project, state)?;
         self.warnings.lock().clone_from(&state.record.warnings);
         let before = std::mem::replace(&mut *self.refused.lock(), refused.clone());
@@ -144,7 +150,7 @@ pub(super) async fn keep_current(project: Arc<Project>) {
         while started.elapsed() < longest_wait {
             tokio::time::sleep(QUIET).await;
             block_in_place(|| {
-                project.files.state.lock().iter_mut().for_each(|state| drop(state.mirror.take_if(|it| !it.catch_up())))
+                project.files.state.lock().iter_mut().for_each(|state| drop(state.mirror.take_if(|it| !it.catch_up())));
             });
             if !(changed.borrow_and_update().has_changed() | edited.borrow_and_update().has_changed()) {
                 break;

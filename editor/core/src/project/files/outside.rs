@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use blake3::Hash;
-use weft_doc::{ChangeHash, WorkspaceId};
+use weft_doc::{ChangeHash, Key, WorkspaceId};
 use weft_format::Revision;
+use weft_stage::Layer;
 use weft_usd::LayerFile;
 
 use super::{
@@ -34,7 +35,7 @@ pub(super) fn take_in(project: &Project, state: &mut State) -> Result<Vec<Findin
     drop(editor);
 
     let (mut edits, mut refused) = (Vec::new(), Vec::new());
-    let (mut texts, mut bases) = (HashMap::new(), HashMap::new());
+    let (mut texts, mut bases, mut seen) = (HashMap::new(), HashMap::new(), HashMap::new());
     for (hash, file) in changed {
         let recorded = record.files.get(&file).or(record.pending.get(&file)).and_then(Entry::layer);
         let layer = recorded.or_else(|| catalog.layer_in(&file).filter(|layer| catalog.is_named(layer.scene)));
@@ -47,7 +48,8 @@ pub(super) fn take_in(project: &Project, state: &mut State) -> Result<Vec<Findin
             Ok((text, after)) => {
                 let versions = layer.map_or(&[][..], |layer| record.versions(layer));
                 let (base, before) = base_of(project, workspace, versions, (&file, hash, &after))?.unzip();
-                bases.insert(file.clone(), base);
+                seen.extend(layer.zip(base.map(Version::heads)));
+                bases.insert(file.clone(), base.map(|base| base.hash));
                 texts.insert(file.clone(), text);
                 edits.push(Edited { file, after, layer, before });
             }
@@ -63,12 +65,13 @@ pub(super) fn take_in(project: &Project, state: &mut State) -> Result<Vec<Findin
 
     let mut disk = Sublayers::new(folder);
     let files: Vec<String> = edits.iter().map(|edit| edit.file.clone()).collect();
-    let Committed { taken, heads, revision, warnings } = match commit(project, (workspace, is_new), edits, &mut disk) {
-        Err(error) if !is_new && !matches!(error.code, ErrorCode::Io | ErrorCode::DiskFull) => {
-            return Ok(refused.into_iter().chain(files.iter().map(|file| Finding::about(file, &error))).collect());
-        }
-        outcome => outcome?,
-    };
+    let Committed { taken, heads, revision, warnings } =
+        match commit(project, (workspace, is_new), edits, &seen, &mut disk) {
+            Err(error) if !is_new && !matches!(error.code, ErrorCode::Io | ErrorCode::DiskFull) => {
+                return Ok(refused.into_iter().chain(files.iter().map(|file| Finding::about(file, &error))).collect());
+            }
+            outcome => outcome?,
+        };
     texts.extend(disk.read);
     for Intake { file, layer, ids } in taken {
         let Some(text) = texts.get(&file) else { continue };
@@ -93,11 +96,12 @@ struct Committed {
     warnings: Vec<String>,
 }
 
-/// A project that `is_new` starts from its files.
+/// A project that `is_new` starts from its files. `seen` has the heads that each layer was edited from.
 fn commit(
     project: &Project,
     (workspace, is_new): (WorkspaceId, bool),
     edits: Vec<Edited>,
+    seen: &HashMap<Layer, Vec<ChangeHash>>,
     disk: &mut Sublayers<'_>,
 ) -> Result<Committed> {
     let label = match &edits[..] {
@@ -110,11 +114,16 @@ fn commit(
         taken = drafting.take_in(edits, disk)?;
         Ok::<_, Error>(())
     };
+    // A variant is in its prefab's file.
+    let seen = |key: &Key| {
+        let layer: Layer = key.layer().parse().ok()?;
+        seen.get(&layer).or(seen.get(&layer.scene.into())).map(Vec::as_slice)
+    };
     let mut editor = project.editor()?;
     let location = Location { workspace, scene: editor.catalog(workspace)?.main_scene() };
     let warnings = match is_new {
         true => editor.start_with(&project.folder.project_name()?, take_in)?,
-        false => editor.edit(location, label, take_in)?.warnings,
+        false => editor.edit_since(location, label, seen, take_in)?.warnings,
     };
     warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     let heads = editor.heads(workspace).iter().map(ChangeHash::to_string).collect();
@@ -122,12 +131,12 @@ fn commit(
 }
 
 /// The version that a file was most likely edited from: the nearest, and of those the newest.
-fn base_of(
+fn base_of<'a>(
     project: &Project,
     workspace: WorkspaceId,
-    versions: &[Version],
+    versions: &'a [Version],
     (file, hash, after): (&str, Hash, &LayerFile),
-) -> Result<Option<(Hash, LayerFile)>> {
+) -> Result<Option<(&'a Version, LayerFile)>> {
     let read = |version: &Version| {
         let mut layer = read_layer(file, &version.text(&project.folder)?, false).ok()?;
         for (&index, &id) in &version.ids {
@@ -142,8 +151,9 @@ fn base_of(
     };
 
     // Nobody saves an old buffer unchanged by accident as often as they take back their own edit by hand.
-    let heads: Vec<ChangeHash> = versions[nearest].heads.iter().filter_map(|head| head.parse().ok()).collect();
-    if (differences == 0 || versions[nearest].hash == hash) && project.editor()?.is_mine_since(workspace, &heads) {
+    if (differences == 0 || versions[nearest].hash == hash)
+        && project.editor()?.is_mine_since(workspace, &versions[nearest].heads())
+    {
         nearest = versions.len() - 1;
     }
     // A buffer that has been saved since it was that version goes on from the save.
@@ -152,5 +162,5 @@ fn base_of(
             nearest = index;
         }
     }
-    Ok(read(&versions[nearest]).map(|layer| (versions[nearest].hash, layer)))
+    Ok(read(&versions[nearest]).map(|layer| (&versions[nearest], layer)))
 }

@@ -11,6 +11,7 @@ use std::{
 
 use blake3::Hash;
 use serde::{Deserialize, Serialize};
+use weft_doc::ChangeHash;
 use weft_format::{EntityId, Revision};
 use weft_stage::Layer;
 use weft_store::write_atomically;
@@ -67,6 +68,10 @@ impl Entry {
 impl Version {
     pub(super) fn new(text: &[u8], heads: Vec<String>) -> Self {
         Self { hash: blake3::hash(text), size: text.len(), heads, base: None, ids: BTreeMap::new() }
+    }
+
+    pub(super) fn heads(&self) -> Vec<ChangeHash> {
+        self.heads.iter().filter_map(|head| head.parse().ok()).collect()
     }
 
     /// `None` if it has been lost or damaged.

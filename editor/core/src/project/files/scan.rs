@@ -15,6 +15,9 @@ use crate::{Folder, commands::Finding};
 /// A file that changed more recently than this could change again and keep its time.
 const COARSEST_CLOCK: Duration = Duration::from_secs(2);
 
+/// Past this many bytes that is too unlikely to be worth reading the file again for.
+const MOST_REREAD: u64 = 1 << 20;
+
 #[derive(Default)]
 pub(super) struct Scanner {
     hashes: HashMap<String, (Stamp, Hash)>,
@@ -39,7 +42,7 @@ impl Scanner {
         if let Some(&(_, hash)) = self.hashes.get(file).filter(|(known, _)| *known == stamp) {
             return Some(hash);
         }
-        let is_settled = stamp.modified.elapsed().is_ok_and(|age| age > COARSEST_CLOCK);
+        let is_settled = stamp.size > MOST_REREAD || stamp.modified.elapsed().is_ok_and(|age| age > COARSEST_CLOCK);
         let hash = blake3::Hasher::new().update_reader(fs::File::open(path).ok()?).ok()?.finalize();
         self.hashes.extend(is_settled.then(|| (file.to_owned(), (stamp, hash))));
         Some(hash)

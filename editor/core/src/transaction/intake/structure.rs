@@ -21,7 +21,7 @@ impl Drafting<'_> {
             match (spec.id, self.layer_of(job, &job.before, spec)) {
                 (Some(id), _) if spec.defines && id != EntityId::WORLD => _ = removed.insert((scene, id)),
                 (Some(id), Some(layer)) => {
-                    self.write_facts(job, spec.line, (id, layer), spec.facts.keys().map(|fact| (fact, Value::Null)))
+                    self.write_facts(job, spec.line, (id, layer), spec.facts.keys().map(|fact| (fact, Value::Null)));
                 }
                 _ => {}
             }
