@@ -1,7 +1,7 @@
 //! What a layer holds that Weft does not understand.
 //!
 //! Each attribute, prim or piece of metadata is kept by itself, so that edits to two of them merge. A fragment is the
-//! text of an `over` that holds just that one thing, and goes over the entity's prim or over the whole layer.
+//! text of an `over`, or of a layer, that holds just that one thing. It goes over the entity's prim or the whole layer.
 
 use std::mem::take;
 
@@ -9,7 +9,7 @@ use weft_stage::{Opinion, Tag};
 
 use crate::{
     mapping::is_helper,
-    syntax::{ListOp, Metadatum, Prim, Printer, Specifier, Value, parse_prim},
+    syntax::{ListOp, Metadatum, Prim, Printer, Specifier, Value, parse, parse_prim},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,8 +35,16 @@ impl Target {
     /// Splits what is left of a prim once Weft has taken what it knows.
     pub(crate) fn split(self, rest: Prim) -> Vec<Fragment> {
         let fragment = |(key, piece): (String, Prim)| {
-            let mut printer = Printer::default();
-            printer.open_prim(&Prim { name: self.name().to_owned(), specifier: Specifier::Over, ..piece });
+            let mut printer = if self == Self::Layer { Printer::layer(&piece.metadata) } else { Printer::default() };
+            match self {
+                Self::Prim => {
+                    printer.open_prim(&Prim { name: self.name().to_owned(), specifier: Specifier::Over, ..piece });
+                }
+                Self::Layer => {
+                    printer.reorders(&piece.reorders);
+                    piece.children.iter().for_each(|prim| printer.open_prim(prim));
+                }
+            }
             (Tag::of(&format!("{} {key}", self.name())), printer.finish())
         };
         pieces(rest).into_iter().map(fragment).collect()
@@ -44,12 +52,18 @@ impl Target {
 
     /// Puts an opinion's fragments back. One that does not parse can only be a peer's, and is left out.
     pub(crate) fn restore(self, prim: &mut Prim, opinion: &Opinion) {
-        for fragment in opinion.foreign().filter_map(|text| parse_prim(text).ok()) {
-            if fragment.name == self.name() {
-                overlay(prim, fragment);
-            }
+        for (_, fragment) in opinion.foreign().filter_map(parse_fragment).filter(|(target, _)| *target == self) {
+            overlay(prim, Prim { specifier: Specifier::Over, ..fragment });
         }
     }
+}
+
+pub(crate) fn parse_fragment(text: &str) -> Option<(Target, Prim)> {
+    Some(if text.starts_with('#') {
+        (Target::Layer, parse(text).ok()?)
+    } else {
+        (Target::Prim, parse_prim(text).ok()?)
+    })
 }
 
 /// The fragment that keeps a choice in a variant set that Weft does not have.
@@ -63,7 +77,7 @@ pub fn kept_selection(set: &str, variant: &str) -> Option<(Tag, String)> {
 /// The files that an opinion's fragments compose, as they spell them. Weft shows nothing of these.
 pub fn kept_arcs(opinion: &Opinion) -> Vec<String> {
     let mut files = Vec::new();
-    let mut waiting: Vec<Prim> = opinion.foreign().filter_map(|text| parse_prim(text).ok()).collect();
+    let mut waiting: Vec<Prim> = opinion.foreign().filter_map(|text| Some(parse_fragment(text)?.1)).collect();
     while let Some(prim) = waiting.pop() {
         let arcs = prim.metadata.iter().filter(|it| ARCS.contains(&&*it.name)).flat_map(|it| it.value.items());
         files.extend(arcs.filter_map(file_of).map(str::to_owned));

@@ -6,23 +6,27 @@
 //!
 //! This crate must not know the network or the GPU.
 
+mod caution;
 mod foreign;
 mod mapping;
 mod model;
 mod package;
 mod paths;
 mod read;
+mod stamps;
 mod syntax;
 mod targets;
 #[cfg(test)]
 mod tests;
 mod write;
 
+pub use caution::caution;
 pub use foreign::{kept_arcs, kept_selection};
 pub use model::{DerivedModel, derive_model};
 pub use package::package;
 pub use paths::derived_layer;
 pub use read::{Fact, LayerFile, Spec, Sublayer};
+pub use stamps::stamps;
 pub use syntax::{SyntaxError, decode};
 pub use write::Writer;
 
@@ -32,10 +36,9 @@ mod names {
     pub(crate) const ID: &str = "weft:id";
     /// In place of the id, on a prim that a prefab defines.
     pub(crate) const PART: &str = "weft:part";
-    /// A checksum of the children that the layer has for a prim. People leave it as it is when they delete one, so
-    /// it tells that edit from a buffer that was opened before the child was added.
-    pub(crate) const CHILDREN: &str = "weft:children";
-    /// Fields that a prim spells out only for other tools, where a reader could take them for overrides.
+    /// See [`crate::stamps()`].
+    pub(crate) const STAMP: &str = "weft:stamp";
+    /// Components and fields that a prim spells out only for other tools, where a reader could take them for overrides.
     pub(crate) const UNSET: &str = "weft:unset";
     /// In place of a reference that USD could not follow.
     pub(crate) const PREFAB: &str = "weft:prefab";

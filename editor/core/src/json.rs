@@ -24,7 +24,14 @@ pub fn parse_json(bytes: &[u8]) -> Result<Json> {
 }
 
 /// Reads `json`, which stands at `path` in some larger input. An error gives the full path and the nearest name.
-pub fn from_json<T: DeserializeOwned>(json: Json, path: &str) -> Result<T> {
+pub fn from_json<T: DeserializeOwned>(mut json: Json, path: &str) -> Result<T> {
+    // Some languages write every number with a fraction, even a count.
+    for value in json.as_object_mut().into_iter().flat_map(|fields| fields.values_mut()) {
+        if let Some(whole) = value.as_f64().filter(|it| value.is_f64() && it.fract() == 0.0 && (0.0..1e15).contains(it))
+        {
+            *value = (whole as u64).into();
+        }
+    }
     serde_path_to_error::deserialize(json).map_err(|error| {
         let inner = error.path().to_string();
         let place = [path, inner.trim_matches('.')].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>();
@@ -40,5 +47,9 @@ fn reword(message: &str) -> String {
         Some(format!("there is no {noun} {wrong:?}{}", did_you_mean(wrong, valid.split('`').skip(1).step_by(2))))
     };
     let reworded = unknown("unknown field `", "field").or_else(|| unknown("unknown variant `", "option"));
-    reworded.unwrap_or_else(|| message.chars().take(300).collect())
+    let message: String = reworded.unwrap_or_else(|| message.chars().take(300).collect());
+    match ["usize", "u32", "u64"].iter().find_map(|name| message.strip_suffix(name)) {
+        Some(start) => format!("{start}a whole number from 0 up"),
+        None => message,
+    }
 }

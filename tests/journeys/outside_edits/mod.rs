@@ -5,6 +5,7 @@ mod git;
 mod references;
 mod saving;
 mod teammates;
+mod versions;
 
 use serde_json::json;
 

@@ -22,12 +22,15 @@ from stage import entities, open_stage
 
 # Most of the standard schemas hold single precision.
 TOLERANCE = 1e-5
+# So do rotations and scales, and their errors add up along a path.
+MATRIX_TOLERANCE = 1e-4
 
 
 def assert_same(theirs, ours, place, tolerance=TOLERANCE):
     if isinstance(theirs, dict) and isinstance(ours, dict):
         for key in {**theirs, **ours}:
-            assert_same(theirs.get(key), ours.get(key), f"{place}.{key}", tolerance)
+            allowed = max(tolerance, MATRIX_TOLERANCE) if key == "matrix" else tolerance
+            assert_same(theirs.get(key), ours.get(key), f"{place}.{key}", allowed)
     elif isinstance(theirs, list) and isinstance(ours, list):
         for index, pair in enumerate(zip_longest(theirs, ours)):
             assert_same(*pair, f"{place}[{index}]", tolerance)

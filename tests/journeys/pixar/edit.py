@@ -6,7 +6,9 @@ import sys
 from pxr import Usd, UsdGeom, UsdLux
 
 stage = Usd.Stage.Open(sys.argv[1])
-UsdGeom.XformCommonAPI(stage.GetPrimAtPath("/World/Crate")).SetTranslate((1, 2, 9))
+pose = UsdGeom.XformCommonAPI(stage.GetPrimAtPath("/World/Crate"))
+pose.SetTranslate((1, 2, 9))
+assert pose.SetRotate((0, 0, 0)) and pose.SetScale((1, 1, 1))
 shape = UsdGeom.Gprim.Get(stage, "/World/Crate/weft_shape")
 shape.GetDisplayColorAttr().Set([(1, 0.5, 0)])
 stage.RemovePrim("/World/Crate/Lid")

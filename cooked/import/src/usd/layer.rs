@@ -39,15 +39,35 @@ pub(super) fn open<'a>(name: &str, bytes: &'a [u8]) -> Result<Layer<'a>> {
     let at = |line: usize, cause: &str| {
         Problem::Malformed(format!("{name}:{line}: {}", &cause[..cause.floor_char_boundary(LONGEST_CAUSE)]))
     };
-    let cleaned = text::clean(&String::from_utf8_lossy(bytes)).map_err(|fault| at(fault.line, &fault.cause))?;
+    let text = String::from_utf8_lossy(bytes);
+    // With a lone CR at the end of each line, the header's comment would run to the end of the file.
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text };
+    let cleaned = text::clean(&text).map_err(|fault| at(fault.line, &fault.cause))?;
     let specs = {
         let mut parser = Parser::new(&cleaned);
         let outcome = parser.parse();
         outcome.map_err(|error| {
-            at(parser.last_error_highlight().map_or(1, |highlight| highlight.line), &error.root_cause().to_string())
+            at(
+                parser.last_error_highlight().map_or(1, |highlight| highlight.line),
+                &in_words(&error.root_cause().to_string()),
+            )
         })?
     };
     Ok(Layer { bytes: Cow::Owned(cleaned.into_bytes()), data: Box::new(sdf::Data::from_specs(specs)) })
+}
+
+/// The library says `Unexpected token (want: Punctuation('='), got String("a"))`.
+fn in_words(cause: &str) -> String {
+    let token = |debug: &str| {
+        let inside = debug.split_once('(').and_then(|(_, inside)| inside.strip_suffix(')'));
+        inside.map_or_else(|| debug.to_lowercase(), str::to_owned)
+    };
+    let tokens =
+        cause.strip_prefix("Unexpected token (want: ").and_then(|it| it.strip_suffix(')')?.split_once(", got "));
+    tokens.map_or_else(
+        || cause.to_owned(),
+        |(wanted, found)| format!("expected {}, but found {}", token(wanted), token(found)),
+    )
 }
 
 /// The paths of a file's sublayers, references, payloads and textures, in all variants.

@@ -83,7 +83,10 @@ impl<const N: usize> Primvar<N> {
         let interpolation = Interpolation::of(prim, attribute)?;
         let values = values.filter(|values| interpolation.select(last) < values.len());
         if values.is_none() {
-            context.warn(format!("{attribute} of {} is left out, because it has too few values", prim.path()));
+            context.warn(format!(
+                "the attribute {attribute} of {} is left out, because it has too few values",
+                prim.path()
+            ));
         }
         Ok(values.map(|values| Self { values, interpolation }))
     }

@@ -15,11 +15,10 @@ const APERTURE_HEIGHT: f64 = 20.25;
 const USD_APERTURE_HEIGHT: f64 = 15.2908;
 
 pub(super) fn write(sheet: &mut Sheet, camera: &Camera) {
-    let focal_length = APERTURE_HEIGHT / 2.0 / (camera.fov.to_radians() / 2.0).tan();
     let mut section = sheet.section(ID, Slot::Own);
     section.item(Item::Schema("Camera"), &[]);
-    // Rounding also hides how platforms differ in the last bit of a tangent.
-    section.home("float focalLength", (focal_length * 1e5).round() / 1e5, &["fov"]);
+    // Rounding to 32 bits also hides how platforms differ in the last bit of a tangent.
+    section.home("float focalLength", focal_length_for(camera.fov, APERTURE_HEIGHT), &["fov"]);
     section.set("float horizontalAperture", APERTURE_WIDTH);
     section.home("float verticalAperture", APERTURE_HEIGHT, &["fov"]);
     section.home("float2 clippingRange", Value::Tuple(vec![camera.near.into(), camera.far.into()]), &["near", "far"]);
@@ -40,7 +39,10 @@ pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
         let usual = if is_camera { USD_APERTURE_HEIGHT } else { APERTURE_HEIGHT };
         let aperture = aperture.map_or(Ok(usual), |aperture| aperture.number())?;
         let fov = 2.0 * (aperture / 2.0 / focal_length.number()?).atan().to_degrees();
-        reading.set(ID, "fov", Number((fov * 1e3).round() / 1e3), focal_length.line)?;
+        let wanted = focal_length.number()? as f32;
+        let mut rounded = (0..9).map(|places| (fov * 10_f64.powi(places)).round() / 10_f64.powi(places));
+        let plainest = rounded.find(|&fov| focal_length_for(fov, aperture) as f32 == wanted);
+        reading.set(ID, "fov", Number(plainest.unwrap_or(fov)), focal_length.line)?;
     }
     if let Some(range) = range {
         let [near, far] = range.value.as_numbers().ok_or_else(|| range.refuse("expected two numbers in brackets"))?;
@@ -48,4 +50,8 @@ pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
         reading.set(ID, "far", Number(far), range.line)?;
     }
     Ok(())
+}
+
+fn focal_length_for(fov: f64, aperture: f64) -> f64 {
+    aperture / 2.0 / (fov.to_radians() / 2.0).tan()
 }

@@ -16,6 +16,7 @@ use weft_format::{Asset, AssetId, Components, schema::ComponentId};
 pub(crate) use self::{
     custom::presence,
     reading::{Reading, Rest},
+    shape::read_typed_override,
     sheet::{Entry, Item, Sheet, Slot, attribute},
     transform::declare_ops,
 };

@@ -89,6 +89,21 @@ pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
     transform::set(reading, &(pose.transform().matrix() * turn), prim.line)
 }
 
+/// An `over` that someone typed speaks to the entity as the gprim that they typed it as.
+pub(crate) fn read_typed_override(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxError> {
+    if !prim.schema.is_empty() {
+        return Ok(());
+    }
+    let has = |name| prim.properties.iter().any(|it| it.name == name);
+    let shapes =
+        [(Shape::Box, has("size")), (Shape::Cylinder, has("radius") && has("height")), (Shape::Sphere, has("radius"))];
+    if let Some((shape, _)) = shapes.into_iter().find(|(_, is_sized)| *is_sized) {
+        let size = take_size(prim, shape, USD_DIMENSIONS)?;
+        reading.set(ID, "size", schema::Value::Vector(size.into()), prim.line)?;
+    }
+    reading.take(prim, "primvars:displayColor", ID, "color")
+}
+
 fn read_helper(helper: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxError> {
     if helper.take_metadata("active").map(|active| active.flag()).transpose()? == Some(false) {
         reading.facts.insert(Fact::Component(ID), Stored::Bool(false));

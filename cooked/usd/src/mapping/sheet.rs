@@ -3,7 +3,7 @@
 use glam::DVec3;
 use weft_format::schema::{ComponentId, FieldId};
 
-use crate::syntax::{ListOp, Metadatum, Prim, Property, Specifier, Value};
+use crate::syntax::{ListOp, Metadatum, Prim, Property, Specifier, Value, round_to_single};
 
 pub(super) const SHAPE: &str = "weft_shape";
 pub(super) const MATERIAL: &str = "weft_material";
@@ -152,9 +152,22 @@ impl Section<'_> {
 /// From a declaration as `.usda` spells it, such as `uniform token axis`.
 pub(crate) fn attribute(declaration: &'static str, value: impl Into<Value>) -> Property {
     let mut words = declaration.rsplit(' ');
-    let [name, kind] = [(); 2].map(|()| words.next().unwrap_or_default().into());
+    let [name, kind] = [(); 2].map(|()| words.next().unwrap_or_default());
+    let mut value = value.into();
+    if kind.starts_with("float") || kind.starts_with("color3f") {
+        narrow(&mut value);
+    }
     let (custom, uniform) = (declaration.starts_with("custom "), words.next() == Some("uniform"));
-    Property { custom, uniform, kind, name, value: Some(value.into()), ..Property::default() }
+    Property { custom, uniform, kind: kind.into(), name: name.into(), value: Some(value), ..Property::default() }
+}
+
+/// Keeps only the digits that 32 bits hold, so that a layer which is read and written again is the same text.
+fn narrow(value: &mut Value) {
+    match value {
+        Value::Number(number) => *number = round_to_single(*number),
+        Value::Tuple(items) | Value::List(items) => items.iter_mut().for_each(narrow),
+        _ => {}
+    }
 }
 
 fn helper<'a>(parent: &'a mut Prim, name: &str) -> &'a mut Prim {

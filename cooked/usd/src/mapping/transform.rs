@@ -10,7 +10,8 @@ use crate::{
 };
 
 const OPS: &[&str] = &["xformOp:translate", "xformOp:rotateXYZ", "xformOp:scale"];
-const DECLARATIONS: [&str; 3] = ["double3 xformOp:translate", "double3 xformOp:rotateXYZ", "double3 xformOp:scale"];
+/// Each has the precision that USD's `XformCommonAPI` insists on.
+const DECLARATIONS: [&str; 3] = ["double3 xformOp:translate", "float3 xformOp:rotateXYZ", "float3 xformOp:scale"];
 const FIELDS: [&[&str]; 3] = [&["translation"], &["rotation"], &["scale"]];
 const ORDER: &str = "uniform token[] xformOpOrder";
 
@@ -52,9 +53,7 @@ pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
     }
     match matrix {
         // What cannot be evaluated, such as an animated op, stays as it is for the tools that can.
-        Some(None) => reading
-            .warnings
-            .push(SyntaxError { line, message: "Weft keeps these xform ops, and shows only its own three".into() }),
+        Some(None) => {}
         None => drop(prim.take("xformOpOrder")),
         Some(Some(matrix)) => {
             listed.iter().chain(&["xformOpOrder"]).for_each(|name| drop(prim.take(name)));
@@ -65,7 +64,12 @@ pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
 }
 
 pub(super) fn set(reading: &mut Reading, matrix: &DAffine3, line: usize) -> Result<(), SyntaxError> {
-    let Transform { translation, rotation, scale } = Transform::from_matrix(matrix);
+    let nearest @ Transform { translation, rotation, scale } = Transform::from_matrix(matrix);
+    if !nearest.matrix().matrix3.abs_diff_eq(matrix.matrix3, 1e-5 * scale.abs().max_element()) {
+        reading
+            .warnings
+            .push(SyntaxError { line, message: "an entity cannot be sheared, so this one changes shape".into() });
+    }
     let mut fields = FIELDS.into_iter().zip([translation, rotation, scale]);
     fields.try_for_each(|(field, value)| reading.set(ID, field[0], schema::Value::Vector(value.into()), line))
 }

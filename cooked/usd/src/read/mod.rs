@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, mem::take};
 use weft_doc::Value as Stored;
 use weft_format::{
     EntityId, LayerId, prim_name,
-    schema::{ComponentId, FieldId},
+    schema::{ComponentId, FieldId, FieldKind},
 };
 use weft_stage::{Tag, variant_name};
 
@@ -60,10 +60,8 @@ pub struct Spec {
     /// Whether it is a `def`, and not an `over`.
     pub defines: bool,
     pub facts: BTreeMap<Fact, Stored>,
-    /// Fields that nobody had set when Weft wrote it, as `Component.field`.
+    /// What the layer did not set when Weft wrote it, as `Component` or `Component.field`.
     pub unset: Vec<String>,
-    /// Stands for the children that it had when Weft wrote it.
-    pub checksum: Option<String>,
     /// The names of its children in all layers, if it states their order.
     pub order: Vec<String>,
     /// For an `over` with no id: what its parent is to keep, should it turn out to be over nothing that Weft has.
@@ -110,6 +108,10 @@ impl LayerFile {
         reader.check_units(&mut whole);
         let is_prefab = paths::is_layer_in("Prefabs", file);
         let root = find_root(&mut whole, is_prefab);
+        if root.is_some_and(|root| refers_to_base(&whole.children[root])) {
+            let message = format!("the class {:?}, which the root prim refers to, is missing", names::BASE);
+            return Err(SyntaxError { line: text.lines().count(), message });
+        }
         if let Some(root) = root {
             reader.identify(&mut whole.children[root])?;
         }
@@ -126,6 +128,14 @@ impl LayerFile {
 
         reader.layer.foreign.extend(Target::Layer.split(whole).into_iter().map(spec::keep));
         Ok(reader.layer)
+    }
+
+    /// The paths of the assets that it names.
+    pub fn assets(&self) -> impl Iterator<Item = &str> {
+        let facts = self.specs.iter().flat_map(|spec| &spec.facts);
+        let of_assets =
+            facts.filter(|(fact, _)| matches!(fact, Fact::Field(field) if matches!(field.kind(), FieldKind::Asset)));
+        of_assets.filter_map(|(_, path)| path.as_text())
     }
 
     /// Whether it has the prim that is the root of its scene or prefab.
@@ -167,6 +177,11 @@ fn find_root(whole: &mut Prim, is_prefab: bool) -> Option<usize> {
         whole.children[root] = base;
     }
     Some(root)
+}
+
+fn refers_to_base(root: &Prim) -> bool {
+    let mut arcs = root.metadata.iter().filter(|it| it.name == "references").flat_map(|it| it.value.items());
+    arcs.any(|arc| *arc == Value::Path(format!("/{}", names::BASE)))
 }
 
 /// The schema of the class that a variant refers to for want of a place to state one.

@@ -42,7 +42,7 @@ impl Reader<'_> {
             [names::ID, names::PART].map(|name| prim.take(name).and_then(|it| it.value.as_text()?.parse().ok()));
         let id: Option<EntityId> =
             if is_root { Some(EntityId::WORLD) } else { id.or(part).filter(|&id| id != EntityId::WORLD) };
-        let checksum = prim.take(names::CHILDREN).and_then(|it| Some(it.value.as_text()?.to_owned()));
+        prim.take(names::STAMP);
         let defines = prim.specifier == Specifier::Def;
         let holder = if is_top { Target::Layer } else { Target::Prim };
         let whole = || holder.split(Prim { children: vec![prim.clone()], ..Prim::default() }).pop();
@@ -60,35 +60,21 @@ impl Reader<'_> {
             self.link(&mut prim, &mut reading)?;
         }
         super::arcs::choices(&mut prim, &mut reading);
+        if id.is_none() && !defines {
+            mapping::read_typed_override(&mut prim, &mut reading)?;
+        }
         mapping::read(&mut prim, &mut reading)?;
 
         let orders = prim.reorders.extract_if(.., |it| it.name == "nameChildren").map(|it| it.value).last();
         let (order, unset) = (texts(orders), texts(prim.take(names::UNSET).map(|it| it.value)));
         let (children, rest) = take(&mut prim.children).into_iter().partition(is_entity);
         prim.children = rest;
-        for kept in prim.children.iter().filter(|it| matches!(&*it.schema, "Mesh" | "Cone" | "PointInstancer")) {
-            let message =
-                format!("Weft keeps the {} {:?}, and does not show it; import it as a model", kept.schema, kept.name);
-            self.layer.warnings.push(SyntaxError { line: kept.line, message });
-        }
         let (line, segment) = (prim.line, take(&mut prim.name));
         reading.facts.extend(Target::Prim.split(prim).into_iter().map(keep));
         self.layer.warnings.append(&mut reading.warnings);
         let is_part = part.is_some() && id == part;
         Ok((
-            Spec {
-                line,
-                segment,
-                id,
-                is_part,
-                defines,
-                facts: reading.facts,
-                checksum,
-                unset,
-                order,
-                kept,
-                ..Spec::default()
-            },
+            Spec { line, segment, id, is_part, defines, facts: reading.facts, unset, order, kept, ..Spec::default() },
             children,
         ))
     }

@@ -236,6 +236,9 @@ fn read_token(text: &str) -> Read<'_> {
         '(' | ')' | '[' | ']' | '{' | '}' | '=' | ',' | ';' | ':' | '.' | '&' => Ok((Token::Mark(first), 1)),
         '/' if text.starts_with("/*") => Err("this comment is never closed".into()),
         _ if may_start_word(first) => read_word(text),
+        _ if first.is_whitespace() => {
+            Err(format!("this looks like a space, but is U+{:04X}; type it again", u32::from(first)))
+        }
         _ => Err(format!("unexpected character {first:?}")),
     }
 }

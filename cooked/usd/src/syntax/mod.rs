@@ -25,3 +25,4 @@ pub(crate) use literal::can_spell_asset;
 pub(crate) use prims::{parse, parse_prim};
 pub(crate) use printer::Printer;
 pub(crate) use tree::{ListOp, Metadatum, Prim, Property, Specifier, Str, Value, VariantSet};
+pub(crate) use types::round_to_single;

@@ -69,6 +69,11 @@ impl Printer {
         }
     }
 
+    /// What has been printed so far.
+    pub(crate) fn text(&mut self) -> &mut String {
+        &mut self.text
+    }
+
     /// How many blocks are open.
     pub(crate) fn depth(&self) -> usize {
         self.depth

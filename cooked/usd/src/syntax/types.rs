@@ -142,7 +142,7 @@ fn real(value: &Value) -> Option<f64> {
 }
 
 /// The number that USD writes after holding this one as an `f32`: 0.1 stays 0.1, and 0.10000000149 becomes it.
-fn round_to_single(number: f64) -> f64 {
+pub(crate) fn round_to_single(number: f64) -> f64 {
     let is_small_integer = f64::from(number as i16) == number;
     if is_small_integer { number } else { format!("{:e}", number as f32).parse().unwrap_or(number) }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use weft_format::EntityId;
-use weft_stage::{Layer, Loading, Node, Opinion, Severed, Tag};
+use weft_format::{EntityId, schema::ComponentId};
+use weft_stage::{EntityField, Layer, Loading, Node, Opinion, Severed, Tag};
 
 use super::Subject;
 use crate::{
@@ -88,9 +88,14 @@ impl Subject<'_> {
         let is_contested = |field| {
             self.layers.iter().any(|(layer, _)| record.opinion(layer.inner).is_some_and(|it| it.value(field).is_some()))
         };
-        let held = sheet.entries.iter().take_while(|_| is_inherited || self.layers.len() > 1).flat_map(Entry::fields);
-        let unset = held.filter(|&field| opinion.is_none_or(|it| it.value(field).is_none()));
-        let fields: BTreeSet<_> = unset.filter(|&field| is_inherited || is_contested(field)).collect();
+        let entries = || sheet.entries.iter().take_while(|_| is_inherited || self.layers.len() > 1);
+        let is_borrowed =
+            |component: ComponentId| component.is_optional() && opinion.is_none_or(|it| it.has(component).is_none());
+        let unset =
+            entries().flat_map(Entry::fields).filter(|&field| opinion.is_none_or(|it| it.value(field).is_none()));
+        let unset = unset.filter(|&field| is_inherited || is_contested(field) || is_borrowed(field.component()));
+        let borrowed = entries().map(|entry| entry.component).filter(|&component| is_borrowed(component));
+        let fields: BTreeSet<_> = borrowed.map(EntityField::Component).chain(unset.map(EntityField::Field)).collect();
         let names = || Value::List(fields.iter().map(|field| field.to_string().into()).collect());
         (!fields.is_empty()).then(|| attribute("custom uniform token[] weft:unset", names()))
     }

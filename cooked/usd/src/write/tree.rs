@@ -7,9 +7,10 @@ use weft_stage::{Layer, Node};
 
 use super::{Subject, prim::blank};
 use crate::{
-    mapping::{attribute, is_helper_child},
+    mapping::is_helper_child,
     names,
-    syntax::{ListOp, Metadatum, Prim, Printer, Property, Value},
+    stamps::print_stamped,
+    syntax::{ListOp, Metadatum, Prim, Printer, Value},
     targets,
 };
 
@@ -36,20 +37,28 @@ impl Subject<'_> {
 
             let above =
                 lineage[printer.depth() - outside..node.depth].iter().map(|&above| (above, blank(above, layer)));
-            for (node, mut prim) in above.chain([(node, prim)]) {
-                prim.properties.extend(self.checksum(node, layer));
-                if node.id == EntityId::WORLD { open_root(printer, prim) } else { printer.open_prim(&prim) }
+            for (node, prim) in above.chain([(node, prim)]) {
+                let open = |printer: &mut Printer, prim| {
+                    if node.id == EntityId::WORLD { open_root(printer, prim) } else { printer.open_prim(&prim) }
+                };
+                match self.layers.iter().any(|(own, _)| *own == layer) {
+                    true => print_stamped(printer, prim, &self.surroundings(node, layer), open),
+                    false => open(printer, prim),
+                }
             }
         }
         printer.close_to(outside);
     }
 
-    /// See [`names::CHILDREN`].
-    fn checksum(&self, parent: &Node, layer: Layer) -> Option<Property> {
-        let is_held =
-            |child: &&Node| child.home == Some(layer) || self.writer.content.source(layer, child.id).is_some();
-        let ids = self.outline.children(parent).filter(is_held).map(|child| u64::from_be_bytes(child.id.0));
-        Some(attribute("custom uniform string weft:children", format!("{:08x}", ids.reduce(u64::wrapping_add)? as u32)))
+    /// What a prim's stamp stands for besides its own lines: its children, and for the root the list of layers.
+    fn surroundings(&self, parent: &Node, layer: Layer) -> Vec<u8> {
+        let content = self.writer.content;
+        let is_held = |child: &&Node| child.home == Some(layer) || content.source(layer, child.id).is_some();
+        let children = self.outline.children(parent).filter(is_held).flat_map(|child| child.id.0);
+        let is_root = parent.id == EntityId::WORLD && layer.inner.is_none();
+        let layers = content.catalog().layers(self.scene).iter().take_while(|_| is_root);
+        let is_in_effect = |id| self.outline.stack().iter().any(|layer| layer.inner == Some(id));
+        children.chain(layers.flat_map(|it| it.name.bytes().chain([is_in_effect(it.id).into()]))).collect()
     }
 
     /// The prim of the last of `lineage`, in a file that calls the root prim `root`.
@@ -85,9 +94,14 @@ impl Subject<'_> {
         let (mut orders, mut first_mentions) = (Orders::new(), HashMap::new());
         let nodes = self.outline.nodes().iter().rev().take_while(|_| layer.inner.is_none() && self.layers.len() > 1);
         for node in nodes {
-            let children = || self.outline.children(node).filter(|child| child.home.is_some());
+            // An instance that a variant defines is stronger than the root layer, so there its parts are listed too.
+            let children = || self.outline.children(node).filter(|child| self.is_prefab || child.home.is_some());
             let is_mixed = match self.is_prefab {
-                true => children().nth(1).is_some() && children().any(|child| child.home != Some(layer)),
+                true => {
+                    children().nth(1).is_some()
+                        && children().any(|child| child.home.is_some())
+                        && children().any(|child| child.home != Some(layer))
+                }
                 false => {
                     !children().map(|child| first_mentions[&child.id]).is_sorted()
                         || children().zip(children().skip(1)).any(|(one, next)| one.home != next.home)

@@ -69,10 +69,11 @@ impl Project {
         let (mut asset, mut path) = (AssetId::default(), String::new());
         let mut edit = |drafting: &mut Drafting<'_>| {
             let same = drafting.scene().assets().iter().find(|(_, other)| other.files == original.files);
-            asset = match same {
-                Some((&same, _)) => same,
-                None => drafting.add_asset(name, &attachments),
-            };
+            let same = same.map(|(&same, _)| same);
+            asset = same.unwrap_or_else(|| AssetId(drafting.random.u64(..).to_be_bytes()));
+            if same.is_none() {
+                drafting.add_asset(asset, name, &attachments);
+            }
             path = drafting.scene().assets().get(&asset).map(|asset| asset.path.clone()).unwrap_or_default();
             place(drafting, asset, &model)
         };
@@ -100,18 +101,17 @@ pub(crate) fn attachments(sources: &Sources) -> Vec<Attachment> {
 }
 
 impl Drafting<'_> {
-    pub(crate) fn add_asset(&mut self, name: &str, files: &[Attachment]) -> AssetId {
+    pub(crate) fn add_asset(&mut self, asset: AssetId, name: &str, files: &[Attachment]) {
         let catalog = self.stage().catalog();
         let taken: Vec<String> =
             self.scene().assets().keys().map(|&id| catalog.asset_name(id).to_lowercase()).collect();
         let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}")));
         let name = names.find(|name| !taken.contains(&name.to_lowercase())).unwrap_or_default();
-        let asset = AssetId(self.random.u64(..).to_be_bytes());
+
         self.write(vec![
             (Register::Asset(asset, AssetField::Name).key(), name.as_str().into()),
             (Register::Asset(asset, AssetField::Files).key(), Attachment::encode(files)),
         ]);
-        asset
     }
 
     /// Adds an entity under `parent` that shows the model and is named after it, with its lights and cameras.

@@ -76,7 +76,7 @@ command!("writeSource": WriteSource => SourceOutcome, |WriteSource { layer, base
         let layer = file_layer(editor, at, layer.as_deref())?;
         Ok((at, layer, editor.catalog(at.workspace)?.file(layer), editor.revision(at.workspace)))
     })?;
-    let read = |text: &str| read_layer(&file, text.as_bytes(), true);
+    let read = |text: &str| read_layer(&project.folder, &file, text.as_bytes(), true);
     let before = read(&base).map_err(|error| Error::invalid(error).at("base"))?;
     let edited = match read(&text) {
         Ok(after) => vec![Edited { file: file.clone(), after, layer: Some(layer), before: Some(before) }],

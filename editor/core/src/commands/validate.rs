@@ -42,7 +42,9 @@ command!("validate": Validate => Validation, |_, project, target| {
     check.assets();
     for (file, message) in project.files.warnings(revision).iter().filter_map(|it| it.split_once(": ")) {
         if check.warnings.iter().all(|known| !message.ends_with(&known.message)) {
-            check.warnings.insert(Finding::about(file, message));
+            let place = file.rsplit_once(':').and_then(|(file, line)| Some((file, Some(line.parse().ok()?))));
+let (file, line) = place.unwrap_or((file, None));
+check.warnings.insert(Finding { line, ..Finding::about(file, message) });
         }
     }
     if conflicts > 0 {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use smallvec::SmallVec;
-use weft_doc::{Change, History, Key, Position, Value};
+use weft_doc::{Change, ChangeHash, History, Key, Position, Value};
 use weft_format::{EntityId, LayerId};
 use weft_stage::{EntityField, LayerField, Register, SceneField, decode_id};
 
@@ -70,6 +70,8 @@ pub(super) struct Activity {
     deletions: BTreeMap<Subject, Latest>,
     /// Deletions that came of undo or redo, where the person did not look at what they took away.
     blind: HashSet<Position>,
+    /// Deletions that were made on an older state, with its heads.
+    stale: HashMap<Position, Vec<ChangeHash>>,
     /// Changes such as undo and restore, which may write to what their author knows to be deleted.
     sweeping: HashSet<Position>,
 }
@@ -93,6 +95,10 @@ impl Activity {
             }
             if is_deletion(register) && write.value == Value::Bool(true) {
                 self.deletions.entry(subject).or_default().push(position);
+                let seen = note.seen.iter().filter_map(|head| head.parse().ok());
+                let seen =
+                    seen.filter(|head| history.position(head).is_some_and(|head| history.precedes(head, position)));
+                self.stale.extend((!note.seen.is_empty()).then(|| (position, seen.collect())));
                 if matches!(note.kind, Kind::Undo | Kind::Redo) && note.from().is_none() {
                     self.blind.insert(position);
                 }
@@ -115,7 +121,8 @@ impl Activity {
     pub(super) fn overlooked(&self, history: &History, subject: Subject, deletions: &[Position]) -> Option<Position> {
         let author = |position: Position| history.entries()[position].origin.author;
         let knew = |work: Position, deletion: Position| {
-            let looked = !self.blind.contains(&deletion) || author(work) == author(deletion);
+            let was_shown = self.stale.get(&deletion).is_none_or(|heads| history.leads_to(work, heads));
+            let looked = (was_shown && !self.blind.contains(&deletion)) || author(work) == author(deletion);
             // An ordinary edit after the deletion means that the entity was elsewhere, and has been moved in since.
             let brushed = self.sweeping.contains(&work) && history.precedes(deletion, work);
             brushed || (history.precedes(work, deletion) && looked)

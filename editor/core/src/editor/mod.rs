@@ -24,7 +24,10 @@ mod undo;
 mod workspace;
 mod workspaces;
 
-use std::{collections::BTreeMap, time::SystemTime};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::SystemTime,
+};
 
 use serde::{Deserialize, Serialize};
 use weft_doc::{Branch, ChangeHash, DocumentId, Key, Value, WorkspaceId};
@@ -267,10 +270,15 @@ impl Editor {
     ) -> Result<Applied> {
         self.check_writable(location.workspace)?;
         let mut draft = self.rehearse(location, edit)?;
+        let mut all_seen = BTreeSet::new();
         for write in &mut draft.writes {
-            seen(&write.key).into_iter().for_each(|heads| self.spare_unseen(write, heads));
+            if let Some(heads) = seen(&write.key) {
+                self.spare_unseen(write, heads);
+                all_seen.extend(heads);
+            }
         }
-        let revision = self.commit(location.workspace, &Note::new(label), draft.writes)?;
+        let note = Note { seen: all_seen.into_iter().map(ChangeHash::to_string).collect(), ..Note::new(label) };
+        let revision = self.commit(location.workspace, &note, draft.writes)?;
         Ok(Applied { revision, warnings: draft.warnings, added: draft.added })
     }
 

@@ -25,6 +25,9 @@ pub(crate) struct Note {
     /// Whether Weft chose the registers, as in a restore, so that some may be of entities that were hidden.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) sweeping: bool,
+    /// For an edit that was made on an older state, such as a file that had been open for a while: that state's heads.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) seen: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -64,7 +67,7 @@ impl Note {
 
     /// The note of a change that inverts `change`, whose note this is.
     pub(crate) fn inverse(self, kind: Kind, change: ChangeHash) -> Self {
-        Self { kind, of: Some(change.to_string()), away: self.from.is_some() && !self.away, ..self }
+        Self { kind, of: Some(change.to_string()), away: self.from.is_some() && !self.away, seen: Vec::new(), ..self }
     }
 
     pub(crate) fn from(&self) -> Option<WorkspaceId> {

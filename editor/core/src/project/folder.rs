@@ -117,7 +117,9 @@ impl Folder {
     }
 
     pub(super) fn project_name(&self) -> Result<String> {
-        self.manifest().map(|(_, manifest, _)| manifest.name)
+        let name = self.manifest()?.1.name.replace(char::is_control, " ");
+        let of_folder = || self.root.file_name().unwrap_or_default().display().to_string();
+        Ok(if name.trim().is_empty() { of_folder() } else { name })
     }
 
     fn project_id(&self) -> Result<ProjectId> {

@@ -22,6 +22,9 @@ pub(super) fn check_name(name: &str) -> Result<()> {
 pub(crate) fn check_file_name(wanted: &str) -> Result<&str> {
     let name = wanted.trim().trim_start_matches("Scenes/").trim_start_matches("Layers/").trim_start_matches("Prefabs/");
     let name = name.trim_end_matches(".usda");
+    if name.is_empty() {
+        return Err(Error::invalid("a name cannot be empty"));
+    }
     if file_name(name) == name {
         return Ok(name);
     }

@@ -178,7 +178,7 @@ impl View {
         let project = self.project.clone();
         let mut editor = project.editor()?;
         let state = [
-            ViewEvent::Status { status: project.status(&mut editor, self.location)? },
+            ViewEvent::Status { status: project.status(&mut editor, self.location)?.into() },
             ViewEvent::Assets { assets: self.assets(&mut editor)? },
             ViewEvent::Outline {
                 outline: self.outliner.outline(&self.world, &self.selection, editor.stage(self.shown)?),

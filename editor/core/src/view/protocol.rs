@@ -173,7 +173,7 @@ pub enum Direction {
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum ViewEvent {
     Status {
-        status: StatusReport,
+        status: Box<StatusReport>,
     },
     Outline {
         outline: Outline,

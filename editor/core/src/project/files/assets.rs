@@ -4,7 +4,7 @@ use std::path::Path;
 
 use blake3::Hash;
 use weft_doc::Attachment;
-use weft_format::{Asset, Model};
+use weft_format::{Asset, AssetId, Model};
 use weft_import::{Sources, is_model};
 use weft_stage::{Catalog, file_name};
 use weft_usd::{derive_model, derived_layer};
@@ -49,8 +49,12 @@ fn originals(asset: &Asset) -> impl Iterator<Item = (String, Hash)> {
     })
 }
 
-/// Stores the models under `Assets/` of a folder that has no history yet, and returns each one's name and files.
-pub(super) fn gather(project: &Project) -> Result<Vec<(String, Vec<Attachment>)>> {
+/// Stores the models under `Assets/` whose paths are wanted, and returns each one's id, name and files. The id follows
+/// from the rest, so two peers that take in the same model have it once.
+pub(super) fn gather(
+    project: &Project,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Result<Vec<(AssetId, String, Vec<Attachment>)>> {
     let (root, blobs) = (project.folder.root(), project.replica.lock().blobs().clone());
     let mut assets = Vec::new();
     for top in names(&root.join("Assets")) {
@@ -60,13 +64,20 @@ pub(super) fn gather(project: &Project) -> Result<Vec<(String, Vec<Attachment>)>
         // Where Weft laid the folder out, the derived layer tells the model from the layers that it refers to.
         let derived = |model: &Path| Path::new(&derived_layer(&model.to_string_lossy())).is_file();
         let is_laid_out = path.is_dir() && models.iter().any(|model| derived(model));
-        for model in models.iter().filter(|model| !is_laid_out || derived(model)) {
+        let in_project = |model: &Path| model.strip_prefix(root).unwrap_or(model).to_string_lossy().replace('\\', "/");
+        for model in models.iter().filter(|model| (!is_laid_out || derived(model)) && is_wanted(&in_project(model))) {
             let name =
                 if is_laid_out { top.clone() } else { model.file_stem().unwrap_or_default().display().to_string() };
             match Sources::gather_within(model, root) {
                 Ok(sources) => {
                     sources.files.iter().try_for_each(|(_, bytes)| blobs.insert(bytes).map(drop))?;
-                    assets.push((name, attachments(&sources)));
+                    let (files, mut id) = (attachments(&sources), AssetId::default());
+                    let mut hasher = blake3::Hasher::new();
+                    files
+                        .iter()
+                        .fold(hasher.update(name.as_bytes()), |hasher, file| hasher.update(file.hash.as_bytes()));
+                    hasher.finalize_xof().fill(&mut id.0);
+                    assets.push((id, name, files));
                 }
                 Err(error) => tracing::warn!("{error}"),
             }

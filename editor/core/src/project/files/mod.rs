@@ -4,6 +4,7 @@
 //! that follows the editor, so writing never holds up an edit.
 
 mod assets;
+mod base;
 mod mirror;
 mod outside;
 mod reading;

@@ -1,39 +1,53 @@
 //! Finding the layers that were edited outside Weft, and the version that each was edited from.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use blake3::Hash;
 use weft_doc::{ChangeHash, Key, WorkspaceId};
 use weft_format::Revision;
 use weft_stage::Layer;
-use weft_usd::LayerFile;
 
 use super::{
     State, assets,
-    reading::{Sublayers, load, read_layer},
+    base::base_of,
+    reading::{Sublayers, load},
     record::{Entry, Version},
     scan::layer_files,
 };
 use crate::{
     Error, ErrorCode, Location, Project, Result,
     commands::Finding,
-    transaction::{Drafting, Edited, Intake, distance},
+    transaction::{Drafting, Edited, Intake},
 };
 
 /// Makes one change of every edit that can be read, and returns why the rest cannot.
 pub(super) fn take_in(project: &Project, state: &mut State) -> Result<Vec<Finding>> {
     let (folder, State { record, scanner, .. }) = (&project.folder, &mut *state);
-    let hashed = layer_files(folder).into_iter().filter_map(|file| Some((scanner.hash(folder, &file)?, file)));
-    let changed: Vec<(Hash, String)> = hashed.filter(|(hash, file)| !record.is_ours(file, *hash)).collect();
     let is_new = project.replica.lock().history().entries().is_empty();
-    if changed.is_empty() && !is_new {
-        return Ok(Vec::new());
+    let mut changed: BTreeMap<Option<WorkspaceId>, Vec<(Hash, String)>> =
+        is_new.then(Default::default).into_iter().collect();
+    for file in layer_files(folder) {
+        if let Some(hash) = scanner.hash(folder, &file).filter(|&hash| !record.is_ours(&file, hash)) {
+            let shown = record.stranded.get(&file).or(record.workspace.as_ref()).and_then(|id| id.parse().ok());
+            changed.entry(shown).or_default().push((hash, file));
+        }
     }
-    let mut editor = project.editor()?;
-    let workspace = record.workspace.as_ref().and_then(|id| id.parse().ok()).unwrap_or(editor.current());
-    let catalog = editor.catalog(workspace)?.clone();
-    drop(editor);
+    let mut refused = Vec::new();
+    for (shown, files) in changed {
+        let workspace = shown.unwrap_or(project.editor()?.current());
+        refused.extend(take_in_files(project, state, (workspace, is_new), files)?);
+    }
+    Ok(refused)
+}
 
+fn take_in_files(
+    project: &Project,
+    state: &mut State,
+    (workspace, is_new): (WorkspaceId, bool),
+    changed: Vec<(Hash, String)>,
+) -> Result<Vec<Finding>> {
+    let (folder, State { record, scanner, .. }) = (&project.folder, &mut *state);
+    let catalog = project.editor()?.catalog(workspace)?.clone();
     let (mut edits, mut refused) = (Vec::new(), Vec::new());
     let (mut texts, mut bases, mut seen) = (HashMap::new(), HashMap::new(), HashMap::new());
     for (hash, file) in changed {
@@ -45,9 +59,12 @@ pub(super) fn take_in(project: &Project, state: &mut State) -> Result<Vec<Findin
         }
         let known = scanner.broken.get(&file).filter(|(broken, _)| *broken == hash).map(|(_, finding)| finding.clone());
         match known.map_or_else(|| load(folder, &file, layer.is_some()), Err) {
+            // A file that defines nothing is some other tool's layer, and no scene.
+            Ok((_, after))
+                if layer.is_none() && after.specs.iter().all(|spec| spec.parent.is_some() || !spec.defines) => {}
             Ok((text, after)) => {
                 let versions = layer.map_or(&[][..], |layer| record.versions(layer));
-                let (base, before) = base_of(project, workspace, versions, (&file, hash, &after))?.unzip();
+                let (base, before) = base_of(project, workspace, versions, (&file, &text, &after))?.unzip();
                 seen.extend(layer.zip(base.map(Version::heads)));
                 bases.insert(file.clone(), base.map(|base| base.hash));
                 texts.insert(file.clone(), text);
@@ -68,7 +85,10 @@ pub(super) fn take_in(project: &Project, state: &mut State) -> Result<Vec<Findin
     let Committed { taken, heads, revision, warnings } =
         match commit(project, (workspace, is_new), edits, &seen, &mut disk) {
             Err(error) if !is_new && !matches!(error.code, ErrorCode::Io | ErrorCode::DiskFull) => {
-                return Ok(refused.into_iter().chain(files.iter().map(|file| Finding::about(file, &error))).collect());
+                let refuse = |file: &String| {
+                    Finding::about(file, format!("{error}; delete the file to have Weft's version back"))
+                };
+                return Ok(refused.into_iter().chain(files.iter().map(refuse)).collect());
             }
             outcome => outcome?,
         };
@@ -108,9 +128,14 @@ fn commit(
         [edit] => format!("Edit {} outside Weft", edit.file),
         _ => format!("Edit {} files outside Weft", edits.len()),
     };
-    let (mut taken, models) = (Vec::new(), if is_new { assets::gather(project)? } else { Vec::new() });
+    // A commit that was pulled may bring a model along with the layer that uses it.
+    let known: Vec<String> =
+        project.editor()?.catalog(workspace)?.assets().into_values().map(|asset| asset.path).collect();
+    let mut named: BTreeSet<&str> = edits.iter().flat_map(|edit| edit.after.assets()).collect();
+    named.retain(|&path| known.iter().all(|known| known != path));
+    let (mut taken, models) = (Vec::new(), assets::gather(project, |path| is_new || named.contains(path))?);
     let take_in = |drafting: &mut Drafting<'_>| {
-        models.iter().for_each(|(name, files)| _ = drafting.add_asset(name, files));
+        models.iter().for_each(|(id, name, files)| drafting.add_asset(*id, name, files));
         taken = drafting.take_in(edits, disk)?;
         Ok::<_, Error>(())
     };
@@ -128,39 +153,4 @@ fn commit(
     warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     let heads = editor.heads(workspace).iter().map(ChangeHash::to_string).collect();
     Ok(Committed { taken, heads, revision: editor.revision(workspace), warnings })
-}
-
-/// The version that a file was most likely edited from: the nearest, and of those the newest.
-fn base_of<'a>(
-    project: &Project,
-    workspace: WorkspaceId,
-    versions: &'a [Version],
-    (file, hash, after): (&str, Hash, &LayerFile),
-) -> Result<Option<(&'a Version, LayerFile)>> {
-    let read = |version: &Version| {
-        let mut layer = read_layer(file, &version.text(&project.folder)?, false).ok()?;
-        for (&index, &id) in &version.ids {
-            layer.specs.get_mut(index)?.id = Some(id);
-        }
-        Some(layer)
-    };
-    let distances =
-        versions.iter().enumerate().rev().filter_map(|(index, it)| Some((distance(&read(it)?, after), index)));
-    let Some((differences, mut nearest)) = distances.min_by_key(|&(differences, _)| differences) else {
-        return Ok(None);
-    };
-
-    // Nobody saves an old buffer unchanged by accident as often as they take back their own edit by hand.
-    if (differences == 0 || versions[nearest].hash == hash)
-        && project.editor()?.is_mine_since(workspace, &versions[nearest].heads())
-    {
-        nearest = versions.len() - 1;
-    }
-    // A buffer that has been saved since it was that version goes on from the save.
-    for (index, later) in versions.iter().enumerate().skip(nearest + 1) {
-        if later.base == Some(versions[nearest].hash.to_string()) {
-            nearest = index;
-        }
-    }
-    Ok(read(&versions[nearest]).map(|layer| (&versions[nearest], layer)))
 }

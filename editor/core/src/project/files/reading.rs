@@ -9,8 +9,10 @@ use crate::{Folder, commands::Finding, transaction::Disk};
 const MAX_LAYER_BYTES: u64 = 512 << 20;
 
 /// `is_known` is for a layer that the project has. Without its root prim, the file is most likely half written.
-pub(crate) fn read_layer(file: &str, bytes: &[u8], is_known: bool) -> Result<LayerFile, SyntaxError> {
-    let text = weft_usd::decode(bytes)?;
+pub(crate) fn read_layer(folder: &Folder, file: &str, bytes: &[u8], is_known: bool) -> Result<LayerFile, SyntaxError> {
+    // Scripts name files by absolute paths, which teammates could not follow.
+    let up = format!("@{}", "../".repeat(file.matches('/').count()));
+    let text = weft_usd::decode(bytes)?.replace(&format!("@{}/", folder.root().display()), &up);
     let (layer, is_sublayer) = (LayerFile::read(file, &text)?, file.starts_with("Scenes/Layers/"));
     let is_cut_short =
         if layer.specs.is_empty() { is_known || !is_sublayer } else { is_known && !is_sublayer && !layer.has_root() };
@@ -38,7 +40,7 @@ pub(super) fn load(folder: &Folder, file: &str, is_known: bool) -> Result<(Vec<u
     };
     let bytes = read().map_err(|error| Finding::about(file, error))?;
     let refuse = |SyntaxError { line, message }| Finding { line: Some(line), ..Finding::about(file, message) };
-    read_layer(file, &bytes, is_known).map_err(refuse).map(|layer| (bytes, layer))
+    read_layer(folder, file, &bytes, is_known).map_err(refuse).map(|layer| (bytes, layer))
 }
 
 /// Reads the sublayers that an edited scene comes to name.

@@ -33,6 +33,8 @@ pub(super) struct Record {
     pub(super) files: BTreeMap<String, Entry>,
     /// Layers that were about to be written. After a crash, a file may hold this or what `files` says.
     pub(super) pending: BTreeMap<String, Entry>,
+    /// The workspace of each edited file that could not be taken in before the rest came to show another.
+    pub(super) stranded: BTreeMap<String, String>,
     /// What there was to say about the last outside edit, and the revision that it made.
     pub(super) warnings: Option<(Revision, Vec<String>)>,
     /// By layer, the oldest first.

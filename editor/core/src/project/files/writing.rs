@@ -1,6 +1,10 @@
 //! Bringing the files up to date.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::Path,
+};
 
 use blake3::Hash;
 use weft_doc::ChangeHash;
@@ -19,7 +23,9 @@ pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut S
     let (folder, mut editor) = (&project.folder, project.editor()?);
     let workspace = editor.current();
     let (revision, heads) = (editor.revision(workspace), editor.heads(workspace));
-    let is_whole = record.files.keys().all(|file| folder.root().join(file).is_file());
+    let gone = record.files.iter().filter(|(file, _)| !folder.root().join(file).is_file());
+    let gone: Vec<_> = gone.map(|(file, entry)| (file.clone(), entry.layer())).collect();
+    let is_whole = gone.is_empty();
     if record.revision == Some(revision) && record.workspace == Some(workspace.to_string()) && is_whole {
         return Ok(());
     }
@@ -35,6 +41,9 @@ pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut S
     let mut pass = Pass { folder, record, scanner, files: BTreeMap::new(), is_complete: true };
     assets::write(project, content.catalog(), &mut pass)?;
 
+    for (file, _) in gone.iter().filter(|(file, layer)| layer.is_some() && content.catalog().layer_in(file) == *layer) {
+        tracing::warn!("{file} was deleted outside Weft, and is written again; to be rid of it, delete it in Weft");
+    }
     let (writer, mut layers) = (Writer::new(content), Vec::new());
     for (scene, _) in content.catalog().scenes() {
         if mirror.current.contains(&scene) {
@@ -66,7 +75,8 @@ pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut S
         pass.record.revision = None;
         pass.record.save(folder)?;
     }
-    let mut current: std::collections::BTreeSet<_> = content.catalog().scenes().map(|(scene, _)| scene).collect();
+    let mut stranded = BTreeMap::new();
+    let mut current: BTreeSet<_> = content.catalog().scenes().map(|(scene, _)| scene).collect();
     for (entry, layer, file, text) in layers {
         if pass.may_replace(&file) {
             pass.replace(file, entry, || Ok(text.into_bytes()))?;
@@ -74,6 +84,8 @@ pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut S
             pass.files.extend(pass.record.files.get(&file).map(|entry| (file.clone(), entry.clone())));
             pass.is_complete = false;
             current.remove(&layer.scene);
+            let shown = untouched.stranded.get(&file).or(untouched.workspace.as_ref());
+            stranded.extend(shown.map(|workspace| (file, workspace.clone())));
         }
     }
     pass.remove_stale();
@@ -81,6 +93,7 @@ pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut S
     let Pass { record, files, is_complete, .. } = pass;
     (record.workspace, record.revision) = (Some(workspace.to_string()), is_complete.then_some(revision));
     (record.files, record.pending, mirror.current) = (files, BTreeMap::new(), current);
+    record.stranded = stranded;
     record.sweep(folder);
     if *record == untouched { Ok(()) } else { record.save(folder) }
 }

@@ -8,7 +8,7 @@ use weft_format::{
     schema::{self, ComponentId, FieldId, FieldKind},
 };
 use weft_stage::{EntityField, Layer, decode_field, encode_field, encode_id};
-use weft_usd::{Fact, kept_selection};
+use weft_usd::{Fact, caution, kept_selection};
 
 use super::{Found, Job, Standing, matching::differences};
 use crate::transaction::{
@@ -56,10 +56,12 @@ impl Drafting<'_> {
             // Defaults are spelt out for other tools. Taken for values, they would hide every weaker layer.
             if job.earlier(index).is_none() {
                 let is_plain = found.standing == Standing::New && !spec.facts.contains_key(&Fact::Prefab);
+                let is_listed = |name: &str| spec.unset.iter().any(|unset| unset == name);
                 facts.retain(|&fact, value| match *fact {
+                    Fact::Component(component) => !is_listed(component.name()),
+                    Fact::Field(field) if is_listed(field.component().name()) => !is_listed(&field.to_string()),
                     Fact::Field(field) if decode_field(field, value) == Ok(Some(field.kind().default_value())) => {
-                        !(spec.unset.contains(&field.to_string())
-                            || is_plain && self.is_unset(layer.scene, found.id, field))
+                        !(is_listed(&field.to_string()) || is_plain && self.is_unset(layer.scene, found.id, field))
                     }
                     _ => true,
                 });
@@ -104,7 +106,7 @@ impl Drafting<'_> {
         };
         let fate = if spec.kept.is_some() { "kept" } else { "left out" };
         self.warn(format!(
-            "{}: line {}: there is no entity {:?} here, so its `over` is {fate}",
+            "{}:{}: there is no entity {:?} here, so its `over` is {fate}",
             job.file, spec.line, spec.segment
         ));
         self.write(
@@ -129,7 +131,7 @@ impl Drafting<'_> {
             {
                 presences.extend(given(at.0, at.1, field.component()));
             }
-            values.extend(self.register(&format!("{}: line {line}", job.file), at, fact, value));
+            values.extend(self.register(&format!("{}:{line}", job.file), at, fact, value));
         }
         if !values.is_empty() {
             self.write([presences, values].concat());
@@ -152,7 +154,10 @@ impl Drafting<'_> {
             Fact::Loading => (EntityField::Loading, value),
             Fact::Active => (EntityField::Active, value),
             Fact::Component(component) => (EntityField::Component(component), value),
-            Fact::Foreign(tag) => (EntityField::Foreign(tag), value),
+            Fact::Foreign(tag) => {
+                name.and_then(caution).into_iter().for_each(|caution| self.warn(format!("{place}: {caution}")));
+                (EntityField::Foreign(tag), value)
+            }
             Fact::Albedo => return None,
             Fact::Field(field) => match name.filter(|_| matches!(field.kind(), FieldKind::Asset)) {
                 Some(path) => {

@@ -82,9 +82,8 @@ impl Drafting<'_> {
             |drafting: &Self, file: &str| drafting.catalog().layer_in(file).filter(|it| it.scene == scene)?.inner;
         let key = |id, field| Register::Layer(scene, id, field).key();
         let mut ids: Vec<_> = after.iter().map(|sublayer| find(self, &sublayer.file)).collect();
-        let gone =
-            before.iter().filter(|old| among(after, &old.file).is_none()).filter_map(|old| find(self, &old.file));
-        self.write(gone.map(|id| (key(id, LayerField::Deleted), Value::Bool(true))).collect());
+        let gone = before.iter().filter(|old| among(after, &old.file).is_none());
+        let mut gone: Vec<_> = gone.filter_map(|old| Some((find(self, &old.file)?, old))).collect();
 
         let mut new = Vec::new();
         for (index, Sublayer { file, muted }) in
@@ -93,16 +92,26 @@ impl Drafting<'_> {
             let old = among(before, file).map(|position| &before[position]);
             if old.is_none() && ids[index].is_none() {
                 let prefix = format!("{}.", self.catalog().scene_name(scene));
-                let layer = self.add_layer(scene, None, stem(file).strip_prefix(&prefix).unwrap_or(stem(file)))?;
+                let name = stem(file).strip_prefix(&prefix).unwrap_or(stem(file));
+                let renamed =
+                    gone.iter().position(|(_, old)| !disk.has(&old.file) && disk.has(file)).map(|it| gone.remove(it).0);
+                self.write(renamed.iter().map(|&id| (key(id, LayerField::Name), name.into())).collect());
+                let layer = renamed
+                    .map_or_else(|| self.add_layer(scene, None, name), |id| Ok(Layer { scene, inner: Some(id) }))?;
                 ids[index] = layer.inner;
                 new.extend(disk.sublayer(file).map(|(file, contents)| (file, layer, contents)));
                 if !disk.has(file) {
                     self.warn(format!("{}: the sublayer {file} is missing, so it starts empty", job.file));
                 }
             }
-            if let Some(id) = ids[index].filter(|_| old.is_some_and(|old| old.muted) != *muted) {
+            if let Some(id) = ids[index].filter(|_| old.is_none_or(|old| old.muted != *muted)) {
                 self.write(vec![(key(id, LayerField::Muted), if *muted { Value::Bool(true) } else { Value::Null })]);
             }
+        }
+        // Taking a layer off the list is how USD turns it off. It goes only once its file or its last mention does.
+        for (id, old) in gone {
+            let field = if disk.has(&old.file) && !old.muted { LayerField::Muted } else { LayerField::Deleted };
+            self.write(vec![(key(id, field), Value::Bool(true))]);
         }
         let positions: Vec<_> = after.iter().map(|sublayer| among(before, &sublayer.file)).collect();
         if positions.contains(&None) || !positions.is_sorted() {

@@ -6,8 +6,6 @@ use weft_doc::Value;
 use weft_format::EntityId;
 use weft_usd::{Fact, LayerFile, Spec};
 
-const RULED_OUT: usize = 1 << 24;
-
 /// What is known of a prim from the two versions alone.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Match {
@@ -62,11 +60,10 @@ pub(super) fn matches(before: &LayerFile, after: &LayerFile) -> Vec<Match> {
     found
 }
 
-/// How many things differ between two versions of a file. A checksum that differs all but rules the earlier one out.
+/// How many things differ between two versions of a file.
 pub(crate) fn distance(before: &LayerFile, after: &LayerFile) -> usize {
     let found = matches(before, after);
     let of_spec = |(spec, found): (&Spec, &Match)| match found.earlier.map(|earlier| &before.specs[earlier]) {
-        Some(old) if spec.checksum.is_some() && spec.checksum != old.checksum => RULED_OUT,
         Some(old) => differences(&old.facts, &spec.facts).count() + usize::from(spec.defines && !found.stays),
         None => 1 + spec.facts.len(),
     };

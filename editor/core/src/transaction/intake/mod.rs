@@ -102,7 +102,7 @@ impl Drafting<'_> {
         for job in &jobs {
             self.take_facts(job);
             self.take_orders(job, &jobs);
-            job.after.warnings.iter().for_each(|warning| self.warn(format!("{}: {warning}", job.file)));
+            job.after.warnings.iter().for_each(|it| self.warn(format!("{}:{}: {}", job.file, it.line, it.message)));
         }
         Ok(jobs.into_iter().map(Job::finish).collect())
     }
