@@ -35,7 +35,8 @@ fn what_shows(prim: &Prim) -> Option<String> {
     });
     let is_seen =
         |name: &str| name.ends_with(".timeSamples") || SEEN_ATTRIBUTES.iter().any(|seen| name.starts_with(seen));
-    let attribute = prim.properties.iter().find(|it| is_seen(&it.name)).map(|it| format!("`{}`", it.name));
+    let attribute =
+        prim.properties.iter().find(|it| it.value.is_some() && is_seen(&it.name)).map(|it| format!("`{}`", it.name));
     let child = prim.children.iter().find(|it| !UNSEEN_SCHEMAS.contains(&&*it.schema));
     let child = child.map(|it| format!("the {} {:?}", it.schema, it.name));
     metadata.or(attribute).or(child).or_else(|| Some(format!("the variant set {:?}", prim.variant_sets.first()?.name)))

@@ -109,6 +109,12 @@ fn a_prim_that_is_typed_as_usd_has_it_becomes_an_entity() {
     let order = |ops: &str| format!("uniform token[] xformOpOrder = [{ops}]");
     for (schema, body, field, expected) in [
         ("Cube", String::new(), "RenderShape.size", json!([2, 2, 2])),
+        (
+            "Xform",
+            "def Cube \"weft_shape\" { double3 xformOp:scale = (1, 2, 3) }".into(),
+            "RenderShape.size",
+            json!([1, 2, 3]),
+        ),
         ("Sphere", "double radius = 3".into(), "RenderShape.size", json!([6, 6, 6])),
         ("Capsule", "token axis = \"Y\"".into(), "RenderShape.size", json!([1, 2, 1])),
         ("Cylinder", String::new(), "Transform.rotation", json!([90, 0, 0])),

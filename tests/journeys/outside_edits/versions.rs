@@ -49,6 +49,23 @@ fn a_stale_buffer_that_deletes_what_a_teammate_added_to_is_a_conflict() {
 }
 
 #[test]
+fn an_older_version_takes_back_outside_edits_and_no_other_work() {
+    let project = furnished();
+    let original = project.read(MAIN);
+    for (old, new) in [("(1, 2, 3)", "(7, 2, 3)"), ("(4, 0, 0)", "(8, 0, 0)")] {
+        project.edit(MAIN, |layer| replace(layer, old, new));
+        project.status();
+    }
+    project.save(MAIN, &original);
+    assert_eq!([project.position("/World/Crate")[0], project.position("/World/Shelf")[0]], [1.0, 4.0]);
+
+    project.apply(&[add("/World/Vase")]);
+    project.save(MAIN, &original);
+    assert!(project.has("/World/Vase"));
+    super::wait_for_problem(&project, &[MAIN, "stale buffer"]);
+}
+
+#[test]
 fn an_edit_that_is_mended_after_a_switch_goes_to_the_workspace_that_it_was_made_in() {
     let project = furnished();
     project.json(&["workspace", "new", "other"]);

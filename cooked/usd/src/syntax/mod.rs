@@ -1,7 +1,7 @@
 //! `.usda` as a syntax tree, with its parser and printer.
 //!
 //! The tree holds what Weft does not understand as faithfully as what it does, and every statement knows its line.
-//! The parser follows Pixar's in what it takes and refuses, so that whatever it reads prints as text that USD opens.
+//! The parser follows Pixar's in the names and values that it refuses, so whatever it reads prints as text that USD opens.
 //! Comments and layout are not kept.
 
 mod encoding;

@@ -157,9 +157,13 @@ fn end_statement(lexer: &mut Lexer<'_>) -> Parsed<()> {
     if lexer.eat(Token::Mark(';'))? { Ok(()) } else { end_line(lexer) }
 }
 
-/// USD wants a line break even before the brace that closes a block.
+/// USD wants a line break even before the brace that closes a block. People leave it out, and the printer puts it in.
 fn end_line(lexer: &Lexer<'_>) -> Parsed<()> {
-    if matches!(lexer.token, Token::Newline | Token::End) { Ok(()) } else { Err(lexer.expected("a new line")) }
+    if matches!(lexer.token, Token::Newline | Token::End | Token::Mark('}')) {
+        Ok(())
+    } else {
+        Err(lexer.expected("a new line"))
+    }
 }
 
 fn check_names(siblings: &[Prim]) -> Parsed<()> {

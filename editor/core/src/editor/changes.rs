@@ -90,18 +90,6 @@ impl Editor {
         write.replaces.retain(|&mut op| history.source(op).is_none_or(is_seen));
     }
 
-    /// Whether all that a workspace has gained since `heads` is my own work, done in it.
-    pub(crate) fn is_mine_since(&self, workspace: WorkspaceId, heads: &[ChangeHash]) -> bool {
-        let (now, replica) = (self.heads(workspace), self.replica.lock());
-        let history = replica.history();
-        let is_mine = |position: Position| {
-            let origin = history.entries()[position].origin;
-            origin.author.0 == self.me().0 && origin.branch.workspace == workspace
-        };
-        heads.iter().all(|head| history.position(head).is_some_and(|it| history.leads_to(it, &now)))
-            && history.between(heads, &now).into_iter().all(is_mine)
-    }
-
     /// A change, and the heads that its workspace had just before it.
     pub(super) fn change_and_base(&self, hash: ChangeHash) -> Result<(Change, Vec<ChangeHash>)> {
         let position = self.position(hash)?;

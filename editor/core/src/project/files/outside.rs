@@ -48,7 +48,7 @@ fn take_in_files(
 ) -> Result<Vec<Finding>> {
     let (folder, State { record, scanner, .. }) = (&project.folder, &mut *state);
     let catalog = project.editor()?.catalog(workspace)?.clone();
-    let (mut edits, mut refused) = (Vec::new(), Vec::new());
+    let (mut edits, mut refused, mut stale) = (Vec::new(), Vec::new(), Vec::new());
     let (mut texts, mut bases, mut seen) = (HashMap::new(), HashMap::new(), HashMap::new());
     for (hash, file) in changed {
         let recorded = record.files.get(&file).or(record.pending.get(&file)).and_then(Entry::layer);
@@ -64,7 +64,11 @@ fn take_in_files(
                 if layer.is_none() && after.specs.iter().all(|spec| spec.parent.is_some() || !spec.defines) => {}
             Ok((text, after)) => {
                 let versions = layer.map_or(&[][..], |layer| record.versions(layer));
-                let (base, before) = base_of(project, workspace, versions, (&file, &text, &after))?.unzip();
+                let base = base_of(folder, versions, (&file, &text, &after));
+                if base.as_ref().is_some_and(|base| base.is_only_stale) {
+                    stale.push(format!("{file}: this older version was taken for a stale buffer, and changes nothing; to go back, undo or restore from history"));
+                }
+                let (base, before) = base.map(|base| (base.version, base.layer)).unzip();
                 seen.extend(layer.zip(base.map(Version::heads)));
                 bases.insert(file.clone(), base.map(|base| base.hash));
                 texts.insert(file.clone(), text);
@@ -102,6 +106,8 @@ fn take_in_files(
         record.files.insert(file, Entry { hash: version.hash, source: Some(source.to_string()) });
         record.add_version(folder, layer, version, text)?;
     }
+    let warnings = [stale, warnings].concat();
+    warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     (record.revision, record.warnings) = (None, Some((revision, warnings)));
     state.mirror.iter_mut().for_each(|mirror| mirror.current.clear());
     state.record.save(folder)?;
@@ -150,7 +156,7 @@ fn commit(
         true => editor.start_with(&project.folder.project_name()?, take_in)?,
         false => editor.edit_since(location, label, seen, take_in)?.warnings,
     };
-    warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+
     let heads = editor.heads(workspace).iter().map(ChangeHash::to_string).collect();
     Ok(Committed { taken, heads, revision: editor.revision(workspace), warnings })
 }
