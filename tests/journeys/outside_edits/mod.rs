@@ -2,6 +2,7 @@
 
 mod by_hand;
 mod git;
+mod models;
 mod references;
 mod saving;
 mod teammates;

@@ -41,7 +41,7 @@ pub(crate) fn derived_files(asset: &Asset, model: &Model) -> Vec<(String, Vec<u8
 }
 
 /// Where each of an asset's files shows. The names come from peers, so every part is made safe.
-fn originals(asset: &Asset) -> impl Iterator<Item = (String, Hash)> {
+pub(super) fn originals(asset: &Asset) -> impl Iterator<Item = (String, Hash)> {
     let folder = asset.path.split('/').take(2).collect::<Vec<_>>().join("/");
     asset.files.iter().enumerate().map(move |(index, file)| {
         let inner = || file.path.split('/').map(file_name).fold(folder.clone(), |path, part| path + "/" + &part);

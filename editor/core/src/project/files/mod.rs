@@ -9,6 +9,7 @@ mod mirror;
 mod outside;
 mod reading;
 mod record;
+mod reimport;
 mod scan;
 mod writing;
 
@@ -96,7 +97,8 @@ impl Files {
 
     fn take_in_with(&self, project: &Project, state: &mut State) -> Result<()> {
         let _taking_in = self.taking_in.lock();
-        let refused = outside::take_in(project, state)?;
+        let refused = [outside::take_in(project, state)?, reimport::take_in(project, state)?].concat();
+        state.scanner.save(&project.folder);
         self.warnings.lock().clone_from(&state.record.warnings);
         let before = std::mem::replace(&mut *self.refused.lock(), refused.clone());
         for finding in refused.iter().filter(|finding| !before.contains(finding)) {
@@ -115,7 +117,7 @@ impl State {
         let has_history = !project.replica.lock().history().entries().is_empty();
         Self {
             record: if has_history { Record::load(&project.folder) } else { Record::default() },
-            scanner: Scanner::default(),
+            scanner: Scanner::load(&project.folder),
             mirror: None,
         }
     }
@@ -134,9 +136,11 @@ pub(super) async fn keep_current(project: Arc<Project>) {
     loop {
         let started = Instant::now();
         // A folder may have been made, or made anew, since the last pass.
-        let folders = [""].into_iter().chain(FOLDERS).map(|name| project.folder.root().join(name));
+        let folders = [""].into_iter().chain(FOLDERS).chain(["Assets"]).map(|name| project.folder.root().join(name));
         let mut watch = |folder: std::path::PathBuf| {
-            watcher.as_mut().is_some_and(|it| it.watch(&folder, RecursiveMode::NonRecursive).is_ok())
+            let is_assets = folder.parent() == Some(project.folder.root()) && folder.ends_with("Assets");
+            let mode = if is_assets { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+            watcher.as_mut().is_some_and(|it| it.watch(&folder, mode).is_ok())
         };
         let is_watched = block_in_place(|| folders.filter(|folder| folder.is_dir()).all(&mut watch));
         // A failure is kept for `status` to show, and the next change tries again.

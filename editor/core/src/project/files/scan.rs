@@ -8,24 +8,26 @@ use std::{
 };
 
 use blake3::Hash;
+use serde::{Deserialize, Serialize};
 
 use super::FOLDERS;
 use crate::{Folder, commands::Finding};
 
+const KNOWN: &str = "hashes.json";
 /// A file that changed more recently than this could change again and keep its time.
 const COARSEST_CLOCK: Duration = Duration::from_secs(2);
 
 /// Past this many bytes that is too unlikely to be worth reading the file again for.
 const MOST_REREAD: u64 = 1 << 20;
 
-#[derive(Default)]
 pub(super) struct Scanner {
     hashes: HashMap<String, (Stamp, Hash)>,
-    /// Layers that do not parse, as of these hashes.
+    is_saved: bool,
+    /// Layers and models that cannot be read, as of these hashes.
     pub(super) broken: HashMap<String, (Hash, Finding)>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 struct Stamp {
     size: u64,
     modified: SystemTime,
@@ -33,6 +35,21 @@ struct Stamp {
 }
 
 impl Scanner {
+    /// With what the last process knew, so that a command does not read every asset.
+    pub(super) fn load(folder: &Folder) -> Self {
+        let hashes = fs::read(folder.cache().join(KNOWN)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        Self { hashes: hashes.unwrap_or_default(), is_saved: true, broken: HashMap::new() }
+    }
+
+    /// It is only a cache, so a failure or a torn file does no harm.
+    pub(super) fn save(&mut self, folder: &Folder) {
+        if !std::mem::replace(&mut self.is_saved, true) {
+            self.hashes.retain(|file, _| folder.root().join(file).exists());
+            let bytes = serde_json::to_vec(&self.hashes).unwrap_or_default();
+            let _ = fs::create_dir_all(folder.cache()).and_then(|()| fs::write(folder.cache().join(KNOWN), bytes));
+        }
+    }
+
     /// `None` unless it is a file that can be read.
     pub(super) fn hash(&mut self, folder: &Folder, file: &str) -> Option<Hash> {
         let path = folder.root().join(file);
@@ -45,6 +62,7 @@ impl Scanner {
         let is_settled = stamp.size > MOST_REREAD || stamp.modified.elapsed().is_ok_and(|age| age > COARSEST_CLOCK);
         let hash = blake3::Hasher::new().update_reader(fs::File::open(path).ok()?).ok()?.finalize();
         self.hashes.extend(is_settled.then(|| (file.to_owned(), (stamp, hash))));
+        self.is_saved &= !is_settled;
         Some(hash)
     }
 }

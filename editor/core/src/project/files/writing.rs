@@ -125,7 +125,10 @@ impl Pass<'_> {
         contents: impl FnOnce() -> std::io::Result<Vec<u8>>,
     ) -> Result<()> {
         let path = self.folder.root().join(&file);
-        if self.record.is_ours(&file, entry.hash) && path.is_file() {
+        if self.record.files.get(&file).is_some_and(|known| known.hash == entry.hash)
+            && path.is_file()
+            && !self.record.pending.contains_key(&file)
+        {
             self.files.insert(file, entry);
             return Ok(());
         }
@@ -135,6 +138,11 @@ impl Pass<'_> {
             let kept = self.folder.private().join("replaced").join(name);
             fs::read(&path).and_then(|bytes| write_atomically(&kept, &bytes)).map_err(|it| Error::io(&kept, it))?;
             tracing::warn!("{} was edited outside Weft; that version is kept as {}", path.display(), kept.display());
+        }
+        // As with a layer, a new version that was written and not recorded would pass for an edit.
+        if entry.source.is_none() && self.record.files.contains_key(&file) {
+            self.mark_pending(&file, &entry);
+            self.record.save(self.folder)?;
         }
         self.replace(file, entry, contents)
     }
