@@ -112,7 +112,7 @@ impl Dialogs for NativeDialogs {
                 let upper = weft_core::MODEL_EXTENSIONS.map(str::to_uppercase);
                 let extensions: Vec<&str> =
                     weft_core::MODEL_EXTENSIONS.into_iter().chain(upper.iter().map(String::as_str)).collect();
-                dialog.add_filter("glTF and USD models", &extensions).blocking_pick_files()
+                dialog.add_filter("Models", &extensions).blocking_pick_files()
             }
         };
         picked.into_iter().flatten().filter_map(|path| path.into_path().ok()).collect()

@@ -5,13 +5,14 @@ use weft_format::Model;
 use crate::{
     ImportError, Sources,
     error::{Problem, importing},
-    gltf,
+    fbx, gltf,
     limits::{Budget, MAX_SOURCE_BYTES},
+    sources::has_extension,
     usd,
 };
 
 /// Part of every cache key. Raise it whenever the same sources would cook or encode differently.
-pub(crate) const COOKER_VERSION: u32 = 2;
+pub(crate) const COOKER_VERSION: u32 = 3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cooked {
@@ -28,6 +29,14 @@ pub fn cook(sources: &Sources) -> Result<Cooked, ImportError> {
     importing(name, || {
         let size = sources.files.iter().map(|(_, bytes)| bytes.len() as u64).sum();
         Budget::new(MAX_SOURCE_BYTES, "bytes of files").spend(size)?;
-        if usd::is_usd(name) { usd::cook(name, sources) } else { gltf::cook(bytes, sources) }
+        if usd::is_usd(name) {
+            usd::cook(name, sources)
+        } else if fbx::is_fbx_or_obj(name) {
+            fbx::cook(name, bytes, sources)
+        } else if has_extension(name, "blend") {
+            Err(Problem::Blend)
+        } else {
+            gltf::cook(bytes, sources)
+        }
     })
 }

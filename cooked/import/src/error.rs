@@ -17,8 +17,16 @@ pub struct ImportError {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Problem {
-    #[error("it is not in a format that Weft reads; export it as glTF 2.0 (.gltf or .glb) or USD (.usd or .usdz)")]
+    #[error(
+        "it is not in a format that Weft reads; export it as glTF 2.0 (.gltf or .glb), USD (.usd or .usdz), \
+         FBX (.fbx) or OBJ (.obj)"
+    )]
     OtherFormat,
+    #[error(
+        "Weft does not read .blend files; in Blender, choose File > Export > glTF 2.0 (.glb/.gltf), \
+         and import the .glb"
+    )]
+    Blend,
     #[error("it requires {0}, which Weft does not support yet; export it without that")]
     Unsupported(String),
     #[error("{0} is truncated")]

@@ -9,9 +9,11 @@
 mod cache;
 mod cook;
 mod error;
+mod fbx;
 mod folder;
 mod gltf;
 mod limits;
+mod setter;
 mod sources;
 #[cfg(test)]
 mod tests;

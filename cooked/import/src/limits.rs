@@ -14,7 +14,7 @@ pub const MAX_JSON_OBJECTS: u64 = 2_000_000;
 pub const MAX_DECODED_BYTES: u64 = 3 << 29;
 /// The most nodes and placed meshes together, every instance counted.
 pub const MAX_PLACEMENTS: u64 = 1_000_000;
-/// The most levels of brackets in a USD layer, of prims in a stage, and of point instancers within each other.
+/// The most levels of brackets in a USD layer, of prims or FBX nodes, and of point instancers within each other.
 pub const MAX_NESTING: u64 = 256;
 /// The most lights and cameras that are kept. Each becomes an entity wherever the model is placed.
 pub const MAX_FIXTURES: usize = 1000;

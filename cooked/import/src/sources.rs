@@ -10,6 +10,7 @@ use std::{
 use crate::{
     ImportError,
     error::{Problem, Result, importing},
+    fbx,
     folder::{Folder, folder_of, read_file},
     gltf,
     limits::{Budget, MAX_SOURCE_BYTES},
@@ -18,7 +19,7 @@ use crate::{
 };
 
 /// Of the formats that can be imported.
-pub const MODEL_EXTENSIONS: [&str; 7] = ["glb", "gltf", "usd", "usda", "usdc", "usdz", "zip"];
+pub const MODEL_EXTENSIONS: [&str; 9] = ["fbx", "glb", "gltf", "obj", "usd", "usda", "usdc", "usdz", "zip"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sources {
@@ -29,6 +30,10 @@ pub struct Sources {
 /// Whether the extension is that of a format which can be imported.
 pub fn is_model(path: &Path) -> bool {
     path.extension().is_some_and(|extension| MODEL_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+pub(crate) fn has_extension(name: &str, extension: &str) -> bool {
+    Path::new(name).extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 /// The models among some files, without the layers, buffers and textures that came along for them. With no model at
@@ -49,9 +54,9 @@ pub fn roots(files: Vec<PathBuf>) -> Vec<PathBuf> {
 impl Sources {
     /// Reads a model and the regular files that it refers to.
     ///
-    /// Those of a glTF model must be inside its folder. A USD layer may refer upwards, but only to layers and images;
-    /// paths then count from the highest folder that is reached. A texture or layer that cannot be had is left out, and
-    /// cooking warns of it.
+    /// Those of a glTF, FBX or OBJ model must be inside its folder. A USD layer may refer upwards, but only to layers
+    /// and images; paths then count from the highest folder that is reached. A texture, layer or material library that
+    /// cannot be had is left out, and cooking warns of it.
     pub fn gather(path: &Path) -> Result<Self, ImportError> {
         Self::read(path, None)
     }
@@ -76,7 +81,7 @@ impl Sources {
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
         importing(&name, || {
             if !is_model(path) {
-                return Err(Problem::OtherFormat);
+                return Err(if has_extension(&name, "blend") { Problem::Blend } else { Problem::OtherFormat });
             }
             let unreadable = |error: io::Error| Problem::reading(&name, &error);
             let folder = folder_of(path).map_err(unreadable)?;
@@ -90,6 +95,8 @@ impl Sources {
             let root = (name.clone(), read_file(path, &name, &budget)?);
             if usd::is_usd(&name) {
                 usd::gather(root, &folder, boundary.as_deref(), budget)
+            } else if fbx::is_fbx_or_obj(&name) {
+                fbx::gather(root, Folder::at(folder), &budget)
             } else {
                 Self::gather_gltf(root, Folder::at(folder), &budget)
             }
@@ -110,7 +117,7 @@ impl Sources {
         Ok(sources)
     }
 
-    fn file(&self, path: &str) -> Option<&[u8]> {
+    pub(crate) fn file(&self, path: &str) -> Option<&[u8]> {
         self.files.iter().find(|(name, _)| name == path).map(|(_, bytes)| bytes.as_slice())
     }
 

@@ -1,4 +1,4 @@
-//! PNG and JPEG into pixels.
+//! PNG, JPEG and WebP into pixels.
 
 use std::io::Cursor;
 
@@ -12,8 +12,8 @@ use crate::{
 
 /// Goes by the content, because names and declared types are often wrong.
 pub(crate) fn decode(bytes: &[u8], memory: &Budget) -> Result<Image> {
-    let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(bytes) else {
-        return Err(Problem::Malformed("it is neither PNG nor JPEG".to_owned()));
+    let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP)) = image::guess_format(bytes) else {
+        return Err(Problem::Malformed("it is neither PNG, JPEG nor WebP".to_owned()));
     };
     let undecodable = |error: ImageError| Problem::Malformed(format!("it cannot be decoded ({error})"));
     memory.reserve::<u8>(bytes.len())?;

@@ -38,7 +38,8 @@ pub(crate) fn decode_data(data: &str) -> Result<Vec<u8>> {
     BASE64_NOPAD.decode(&bytes).map_err(|_| damaged())
 }
 
-fn clean(path: &str) -> Option<String> {
+/// A relative path with `/` and no dots, unless the path is absolute or climbs out of its folder.
+pub(crate) fn clean(path: &str) -> Option<String> {
     // A colon marks a scheme or a drive.
     if path.starts_with(['/', '\\']) || path.contains(':') || path.contains(char::is_control) {
         return None;

@@ -63,7 +63,7 @@ pub(crate) enum Action {
         /// An entity's path or id
         path: Option<String>,
     },
-    /// Adds a glTF or USD model to the project
+    /// Adds a glTF, USD, FBX or OBJ model to the project
     Import {
         file: PathBuf,
         /// Places the model at this path, or under it if it exists

@@ -46,7 +46,7 @@ export const joinProject: Action = { label: "Join a project…", icon: Link, run
 
 export const importModel: Action = {
   label: "Import model…",
-  longLabel: "Import model (glTF, USD or zip)…",
+  longLabel: "Import model (glTF, USD, FBX or OBJ)…",
   icon: Upload,
   shortcut: "Ctrl+I",
   enabled: () => canEdit.value,

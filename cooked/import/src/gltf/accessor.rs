@@ -27,9 +27,32 @@ pub(super) struct Accessor<'a> {
     memory: &'a Budget,
 }
 
+/// Packed elements that a decoder made, in place of an accessor's own.
+pub(super) struct Unpacked {
+    pub(super) component: Component,
+    pub(super) normalized: bool,
+    pub(super) width: usize,
+    pub(super) count: u32,
+    pub(super) bytes: Vec<u8>,
+}
+
 impl<'a> Accessor<'a> {
     /// Opens an accessor whose elements must have one of these numbers of components.
     pub(super) fn open(input: &'a Input<'_>, index: usize, widths: RangeInclusive<usize>) -> Result<Self> {
+        let accessor = Self::open_for_selection(input, index, widths)?;
+        // Zeros take no room in the file, but they only ever go with an accessor that does.
+        if accessor.dense.is_none() && accessor.count as usize > input.buffers.total_bytes() {
+            return Err(overrun(index, accessor.count));
+        }
+        Ok(accessor)
+    }
+
+    /// For a reader that never goes by the count, which may be any number of zeros.
+    pub(super) fn open_for_selection(
+        input: &'a Input<'_>,
+        index: usize,
+        widths: RangeInclusive<usize>,
+    ) -> Result<Self> {
         let json = lookup(&input.document.accessors, "accessor", index)?;
         let component = Component::from_code(json.component_type).ok_or_else(|| wrong_type(index))?;
         let width = width(&json.shape).filter(|width| widths.contains(width)).ok_or_else(|| wrong_type(index))?;
@@ -39,8 +62,6 @@ impl<'a> Accessor<'a> {
                 let elements = Elements::new(view, json.byte_offset, component.size() * width, json.count);
                 Some(elements.ok_or_else(|| overrun(index, json.count))?)
             }
-            // Zeros take no room in the file, but they only ever go with an accessor that does.
-            None if json.count as usize > input.buffers.total_bytes() => return Err(overrun(index, json.count)),
             None => None,
         };
         let mut accessor = Self {
@@ -50,6 +71,37 @@ impl<'a> Accessor<'a> {
             normalized: json.normalized,
             width,
             dense,
+            sparse: BTreeMap::new(),
+            memory: &input.memory,
+        };
+        if let Some(sparse) = &json.sparse {
+            accessor.substitute(input, sparse)?;
+        }
+        Ok(accessor)
+    }
+
+    /// The count and the type are the decoder's, because exporters write those from before compression.
+    pub(super) fn over(
+        input: &'a Input<'_>,
+        index: usize,
+        widths: RangeInclusive<usize>,
+        unpacked: &'a Unpacked,
+    ) -> Result<Self> {
+        let json = lookup(&input.document.accessors, "accessor", index)?;
+        let &Unpacked { component, width, count, .. } = unpacked;
+        if !widths.contains(&width) {
+            return Err(wrong_type(index));
+        }
+        let expects_floats = matches!(Component::from_code(json.component_type), Some(Component::F32));
+        let view = View { bytes: &unpacked.bytes, stride: None };
+        let elements = Elements::new(view, 0, component.size() * width, count).ok_or_else(|| overrun(index, count))?;
+        let mut accessor = Self {
+            index,
+            count,
+            component,
+            normalized: json.normalized || (expects_floats && unpacked.normalized),
+            width,
+            dense: Some(elements),
             sparse: BTreeMap::new(),
             memory: &input.memory,
         };
@@ -160,7 +212,7 @@ impl<'a> Elements<'a> {
 }
 
 #[derive(Clone, Copy)]
-enum Component {
+pub(super) enum Component {
     I8,
     U8,
     I16,
@@ -182,7 +234,7 @@ impl Component {
         }
     }
 
-    fn size(self) -> usize {
+    pub(super) fn size(self) -> usize {
         match self {
             Self::I8 | Self::U8 => 1,
             Self::I16 | Self::U16 => 2,

@@ -6,8 +6,8 @@ use weft_format::Mesh;
 use super::{
     Input,
     accessor::Accessor,
+    geometry::Geometry,
     hierarchy::{Hierarchy, from_columns},
-    json::Primitive,
 };
 use crate::error::{Result, lookup};
 
@@ -20,17 +20,19 @@ pub(super) struct Pose<'a> {
 
 impl Pose<'_> {
     /// `vertices` says which of the primitive's vertices the mesh holds.
-    pub(super) fn apply(&self, input: &Input, primitive: &Primitive, vertices: &[u32], mesh: &mut Mesh) -> Result<()> {
+    pub(super) fn apply(&self, geometry: &Geometry, vertices: &[u32], mesh: &mut Mesh) -> Result<()> {
+        let (input, primitive) = (geometry.input, geometry.primitive);
         for (target, &weight) in primitive.targets.iter().zip(self.weights).filter(|(_, weight)| **weight != 0.0) {
             for (name, values) in [("POSITION", &mut mesh.positions), ("NORMAL", &mut mesh.normals)] {
-                let Some(offsets) = Accessor::attribute(input, target, name, 3..=3)? else { continue };
+                let Some(&index) = target.get(name) else { continue };
+                let offsets = Accessor::open_for_selection(input, index, 3..=3)?;
                 for (value, offset) in values.iter_mut().zip(offsets.select::<3, Vec3>(vertices)?) {
                     *value += offset * weight;
                 }
             }
         }
         if let Some(joints) = &self.joints {
-            skin(mesh, &blends(input, primitive, vertices, joints)?);
+            skin(mesh, &blends(geometry, vertices, joints)?);
         }
         Ok(())
     }
@@ -58,11 +60,11 @@ struct Blend {
     weight: f64,
 }
 
-fn blends(input: &Input, primitive: &Primitive, vertices: &[u32], matrices: &[DAffine3]) -> Result<Vec<Blend>> {
-    input.memory.reserve::<Blend>(vertices.len())?;
+fn blends(geometry: &Geometry, vertices: &[u32], matrices: &[DAffine3]) -> Result<Vec<Blend>> {
+    geometry.input.memory.reserve::<Blend>(vertices.len())?;
     let mut blends = vec![Blend { linear: DMat3::ZERO, translation: DVec3::ZERO, weight: 0.0 }; vertices.len()];
     for set in 0_u32.. {
-        let open = |name: &str| Accessor::attribute(input, &primitive.attributes, &format!("{name}_{set}"), 4..=4);
+        let open = |name: &str| geometry.attribute(&format!("{name}_{set}"), 4..=4);
         let (Some(joints), Some(weights)) = (open("JOINTS")?, open("WEIGHTS")?) else { break };
         let joints = joints.select::<4, [f32; 4]>(vertices)?;
         let weights = weights.select::<4, [f32; 4]>(vertices)?;

@@ -30,7 +30,56 @@ pub(super) struct Document {
     pub(super) samplers: Vec<Sampler>,
     pub(super) images: Vec<Image>,
     pub(super) animations: Vec<IgnoredAny>,
-    pub(super) cameras: Vec<IgnoredAny>,
+    pub(super) cameras: Vec<Camera>,
+    pub(super) extensions: DocumentExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct DocumentExtensions {
+    #[serde(rename = "KHR_lights_punctual")]
+    pub(super) punctual: Lights,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Lights {
+    pub(super) lights: Vec<Light>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Light {
+    pub(super) name: Option<String>,
+    #[serde(rename = "type")]
+    pub(super) kind: String,
+    pub(super) color: Option<DVec3>,
+    /// Lux for a directional light, and candela for the others.
+    pub(super) intensity: Option<f64>,
+    pub(super) range: Option<f64>,
+    pub(super) spot: Spot,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Spot {
+    pub(super) outer_cone_angle: Option<f64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Camera {
+    pub(super) name: Option<String>,
+    /// An orthographic camera has none.
+    pub(super) perspective: Option<Perspective>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Perspective {
+    pub(super) yfov: Option<f64>,
+    pub(super) znear: Option<f64>,
+    pub(super) zfar: Option<f64>,
 }
 
 #[derive(Default, Deserialize)]
@@ -62,6 +111,7 @@ pub(super) struct Node {
     pub(super) scale: Option<DVec3>,
     pub(super) mesh: Option<usize>,
     pub(super) skin: Option<usize>,
+    pub(super) camera: Option<usize>,
     pub(super) weights: Option<Vec<f32>>,
     pub(super) extensions: NodeExtensions,
 }
@@ -70,6 +120,14 @@ pub(super) struct Node {
 pub(super) struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub(super) instancing: Option<Instancing>,
+    #[serde(default, rename = "KHR_lights_punctual")]
+    pub(super) punctual: NodeLight,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct NodeLight {
+    pub(super) light: Option<usize>,
 }
 
 #[derive(Deserialize)]
@@ -99,6 +157,22 @@ pub(super) struct Primitive {
     pub(super) material: Option<usize>,
     pub(super) mode: Option<u32>,
     pub(super) targets: Vec<Attributes>,
+    pub(super) extensions: PrimitiveExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub(super) draco: Option<Draco>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Draco {
+    pub(super) buffer_view: usize,
+    /// The stream's own id for each attribute that it holds.
+    pub(super) attributes: BTreeMap<String, u32>,
 }
 
 #[derive(Deserialize)]
@@ -148,6 +222,48 @@ pub(super) struct BufferView {
     pub(super) byte_offset: usize,
     pub(super) byte_length: usize,
     pub(super) byte_stride: Option<usize>,
+    #[serde(default)]
+    pub(super) extensions: BufferViewExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct BufferViewExtensions {
+    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+    pub(super) meshopt: Option<Meshopt>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Meshopt {
+    pub(super) buffer: usize,
+    #[serde(default)]
+    pub(super) byte_offset: usize,
+    pub(super) byte_length: usize,
+    pub(super) byte_stride: usize,
+    pub(super) count: usize,
+    pub(super) mode: MeshoptMode,
+    #[serde(default)]
+    pub(super) filter: MeshoptFilter,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub(super) enum MeshoptMode {
+    Attributes,
+    Triangles,
+    Indices,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub(super) enum MeshoptFilter {
+    #[default]
+    None,
+    Octahedral,
+    Quaternion,
+    Exponential,
+    Color,
 }
 
 #[derive(Deserialize)]
@@ -155,6 +271,22 @@ pub(super) struct BufferView {
 pub(super) struct Buffer {
     pub(super) uri: Option<String>,
     pub(super) byte_length: usize,
+    #[serde(default)]
+    pub(super) extensions: BufferExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct BufferExtensions {
+    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+    pub(super) meshopt: MeshoptBuffer,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct MeshoptBuffer {
+    /// Only a reader that cannot decompress needs the data.
+    pub(super) fallback: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -237,6 +369,21 @@ pub(super) struct TextureTransform {
 pub(super) struct Texture {
     pub(super) source: Option<usize>,
     pub(super) sampler: Option<usize>,
+    #[serde(default)]
+    pub(super) extensions: TextureExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct TextureExtensions {
+    #[serde(rename = "EXT_texture_webp")]
+    pub(super) webp: TextureSource,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct TextureSource {
+    pub(super) source: Option<usize>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

@@ -73,9 +73,9 @@ impl Palette {
             Some(sampler) => *lookup(&input.document.samplers, "sampler", sampler)?,
             None => json::Sampler::default(),
         };
-        let image = match texture.source {
+        let image = match texture.extensions.webp.source.or(texture.source) {
             Some(image) => self.image(input, image, warnings)?,
-            None => self.stand_in(&format!("texture {}", info.index), "it has no PNG or JPEG image", warnings),
+            None => self.stand_in(&format!("texture {}", info.index), "it has no PNG, JPEG or WebP image", warnings),
         };
         Ok(Some(TextureUse {
             image,

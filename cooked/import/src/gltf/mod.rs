@@ -4,9 +4,13 @@ mod accessor;
 mod buffers;
 mod container;
 mod deform;
+mod draco;
+mod fixture;
+mod geometry;
 mod hierarchy;
 mod json;
 mod materials;
+mod meshopt;
 mod primitive;
 mod scene;
 
@@ -18,11 +22,16 @@ use crate::{
     warnings::Warnings,
 };
 
-const EXTENSIONS: [&str; 5] = [
+const EXTENSIONS: [&str; 10] = [
     "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
     "KHR_texture_transform",
 ];
 
@@ -34,20 +43,21 @@ pub(crate) struct References {
 
 pub(crate) fn references(bytes: &[u8]) -> Result<References> {
     let Container { document, .. } = open(bytes)?;
+    let needed = document.buffers.into_iter().filter(|buffer| !buffer.extensions.meshopt.fallback);
     Ok(References {
-        buffers: document.buffers.into_iter().filter_map(|buffer| buffer.uri).collect(),
+        buffers: needed.filter_map(|buffer| buffer.uri).collect(),
         images: document.images.into_iter().filter_map(|image| image.uri).collect(),
     })
 }
 
 pub(crate) fn cook(bytes: &[u8], sources: &Sources) -> Result<Cooked> {
     let Container { document, binary } = open(bytes)?;
-    let buffers = Buffers::load(&document, binary, sources)?;
     let memory = Budget::new(MAX_DECODED_BYTES, "bytes once decoded");
+    let buffers = Buffers::load(&document, binary, sources, &memory)?;
     let mut warnings = Warnings::default();
     warn_of_unused(&document, &mut warnings);
     let model = scene::cook(&Input { document: &document, sources, buffers, memory }, &mut warnings)?;
-    if model.meshes.is_empty() {
+    if model.meshes.is_empty() && model.fixtures.is_empty() {
         warnings.add("the scene has no triangles, so nothing is drawn");
     }
     Ok(Cooked { model, warnings: warnings.into_list() })
@@ -74,9 +84,6 @@ fn unsupported<'a>(extensions: impl IntoIterator<Item = &'a String>) -> impl Ite
 fn warn_of_unused(document: &Document, warnings: &mut Warnings) {
     if !document.animations.is_empty() {
         warnings.add("animations are not imported yet; the model is in its rest pose");
-    }
-    if !document.cameras.is_empty() {
-        warnings.add("cameras are not imported yet");
     }
     for name in unsupported(&document.extensions_used) {
         warnings.add(format!("the extension {name} is not used yet"));

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 use weft_format::Mesh;
 
-use super::{Input, accessor::Accessor, deform::Pose, json::Primitive};
+use super::{Input, accessor::Accessor, deform::Pose, geometry::Geometry, json::Primitive};
 use crate::{
     error::{Problem, Result},
     limits::Budget,
@@ -29,7 +29,8 @@ pub(super) fn cook(input: &Input, primitive: &Primitive, pose: &Pose, warnings: 
         Some(6) => Topology::Fan,
         Some(mode) => return Err(Problem::Malformed(format!("a primitive has the unknown mode {mode}"))),
     };
-    let attribute = |name: &str, widths| Accessor::attribute(input, &primitive.attributes, name, widths);
+    let (geometry, decoded_corners) = Geometry::open(input, primitive)?;
+    let attribute = |name: &str, widths| geometry.attribute(name, widths);
     let Some(positions) = attribute("POSITION", 3..=3)? else {
         warnings.add("a primitive without positions is left out");
         return Ok(None);
@@ -38,14 +39,16 @@ pub(super) fn cook(input: &Input, primitive: &Primitive, pose: &Pose, warnings: 
         warnings.add("a second UV set (TEXCOORD_1) is not imported yet");
     }
 
-    let corners = match primitive.indices {
-        Some(indices) => Accessor::open(input, indices, 1..=1)?.indices()?,
-        None => {
+    let mut indices = match (decoded_corners, primitive.indices) {
+        (Some(corners), _) => corners,
+        (None, Some(indices)) => {
+            triangulate(topology, Accessor::open(input, indices, 1..=1)?.indices()?, &input.memory)?
+        }
+        (None, None) => {
             input.memory.reserve::<u32>(positions.count() as usize)?;
-            (0..positions.count()).collect()
+            triangulate(topology, (0..positions.count()).collect(), &input.memory)?
         }
     };
-    let mut indices = triangulate(topology, corners, &input.memory)?;
     if indices.is_empty() {
         return Ok(None);
     }
@@ -58,7 +61,7 @@ pub(super) fn cook(input: &Input, primitive: &Primitive, pose: &Pose, warnings: 
         indices,
         material: None,
     };
-    pose.apply(input, primitive, &vertices, &mut mesh)?;
+    pose.apply(&geometry, &vertices, &mut mesh)?;
     if !mesh.positions.iter().all(|position| position.is_finite()) {
         return Err(Problem::NotFinite("a morphed or skinned mesh".to_owned()));
     }

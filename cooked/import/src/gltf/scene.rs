@@ -9,6 +9,7 @@ use super::{
     Input,
     accessor::Accessor,
     deform::{Pose, joint_matrices},
+    fixture,
     hierarchy::{Hierarchy, compose, local_transform},
     json::{Instancing, Node},
     materials::Palette,
@@ -34,12 +35,14 @@ pub(super) fn cook(input: &Input, warnings: &mut Warnings) -> Result<Model> {
         palette: Palette::default(),
     };
     let mut placed: Vec<Option<usize>> = vec![None; input.document.nodes.len()];
-    for index in hierarchy.shown()? {
+    let shown = hierarchy.shown()?;
+    for &index in &shown {
         let parent = hierarchy.parent(index).and_then(|parent| placed[parent]);
         placed[index] = Some(builder.place(&input.document.nodes[index], parent)?);
     }
     let Builder { nodes, meshes, palette, .. } = builder;
-    Ok(Model { nodes, meshes, materials: palette.materials, images: palette.images, fixtures: Vec::new() })
+    let fixtures = fixture::cook(input, &hierarchy, &shown, warnings)?;
+    Ok(Model { nodes, meshes, materials: palette.materials, images: palette.images, fixtures })
 }
 
 struct Builder<'a> {

@@ -93,7 +93,7 @@ fn morph_weights_come_from_the_node_or_else_the_mesh() {
 
 #[test]
 fn materials_keep_their_factors_samplers_and_transforms() {
-    for format in [ImageFormat::Png, ImageFormat::Jpeg] {
+    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP] {
         let uri = format!("data:application/octet-stream;base64,{}", BASE64.encode(&picture(format)));
         let mut fixture = Fixture::textured(json!({ "uri": uri }));
         fixture.json["textures"][0]["sampler"] = json!(0);

@@ -11,8 +11,6 @@ use weft_format::Model;
 use super::fixture::measure;
 use crate::{Cooked, ImportError, Sources, cook, error::Problem};
 
-const COMPRESSION: [&str; 2] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression"];
-
 #[derive(Deserialize)]
 struct Expected {
     triangles: usize,
@@ -23,15 +21,14 @@ struct Expected {
 #[test]
 fn real_models_have_the_expected_triangles_and_boxes() {
     let Some(corpus) = corpus() else { return };
-    for (name, expected) in expectations(&corpus, "gltf/") {
-        match import(&corpus.join(&name)) {
-            Ok(cooked) => {
-                assert!(cooked.warnings.iter().all(|it| !it.contains("checker")), "{name}: {:?}", cooked.warnings);
-                assert_eq!(check(&cooked.model, &expected), Ok(()), "{name}");
-            }
-            Err(error) => assert!(COMPRESSION.iter().any(|it| error.to_string().contains(it)), "{name}: {error}"),
-        }
-    }
+    let outcomes = expectations(&corpus, "gltf/").into_iter().map(|(name, expected)| {
+        let outcome = import(&corpus.join(&name)).map_err(|error| error.to_string()).and_then(|cooked| {
+            let stand_in = cooked.warnings.iter().find(|warning| warning.contains("checker"));
+            stand_in.cloned().map_or_else(|| check(&cooked.model, &expected), Err)
+        });
+        (name, outcome)
+    });
+    assert_all_pass(outcomes);
 }
 
 #[test]

@@ -97,6 +97,12 @@ pub(super) fn single(bytes: Vec<u8>) -> Sources {
     Sources { files: vec![("Model.glb".to_owned(), bytes)] }
 }
 
+#[track_caller]
+pub(super) fn assert_refused(bytes: Vec<u8>, cause: &str) {
+    let message = cook(&single(bytes)).unwrap_err().to_string();
+    assert!(message.contains("Model.glb") && message.contains(cause), "{message}");
+}
+
 /// Two red pixels.
 pub(super) fn picture(format: ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());

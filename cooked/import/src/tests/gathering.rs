@@ -64,5 +64,7 @@ fn links_out_and_special_files_are_refused() {
 #[test]
 fn models_are_known_by_extension() {
     assert!(is_model(Path::new("Crate.GLB")) && is_model(Path::new("Crate.gltf")));
-    assert!(Sources::gather(Path::new("Crate.fbx")).unwrap_err().to_string().contains(".gltf or .glb"));
+    assert!(is_model(Path::new("Crate.FBX")) && is_model(Path::new("Crate.obj")));
+    assert!(!is_model(Path::new("Crate.mtl")) && !is_model(Path::new("Crate.blend")));
+    assert!(Sources::gather(Path::new("Crate.max")).unwrap_err().to_string().contains(".gltf or .glb"));
 }

@@ -1,6 +1,8 @@
 mod cache;
 mod cooking;
 mod corpus;
+mod extensions;
+mod fbx;
 mod fixture;
 mod gathering;
 mod refusals;

@@ -2,14 +2,8 @@ use image::ImageFormat;
 use serde_json::{Value as Json, json};
 use weft_format::Model;
 
-use super::fixture::{BYTE, Fixture, picture, single};
+use super::fixture::{BYTE, Fixture, assert_refused, picture, single};
 use crate::{MAX_PLACEMENTS, cook, error::Problem};
-
-#[track_caller]
-fn assert_refused(bytes: Vec<u8>, cause: &str) {
-    let message = cook(&single(bytes)).unwrap_err().to_string();
-    assert!(message.contains("Model.glb") && message.contains(cause), "{message}");
-}
 
 #[test]
 fn a_fault_in_the_json_is_named() {
@@ -58,8 +52,8 @@ fn a_truncated_file_is_named() {
 fn what_is_not_supported_is_named() {
     assert_refused(b"v 0 0 0\n".to_vec(), ".gltf or .glb");
     let mut fixture = Fixture::triangle();
-    fixture.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
-    assert_refused(fixture.glb(), "KHR_draco_mesh_compression");
+    fixture.json["extensionsRequired"] = json!(["KHR_texture_basisu"]);
+    assert_refused(fixture.glb(), "KHR_texture_basisu");
 }
 
 #[test]

@@ -4,24 +4,22 @@ use std::f64::consts::PI;
 
 use glam::{DAffine3, DVec3};
 use weft_format::{
-    Components, Fixture,
-    schema::{ComponentId, FieldKind, LightKind, Transform, Value},
+    Fixture,
+    schema::{ComponentId, LightKind, Value},
 };
 
 use super::{Context, prim::Prim};
-use crate::error::Result;
+use crate::{
+    error::Result,
+    setter::{Setter, placed, rounded},
+};
 
 pub(super) const SCHEMAS: [&str; 6] =
     ["Camera", "CylinderLight", "DiskLight", "DistantLight", "RectLight", "SphereLight"];
 
 /// `matrix` leads to the model's space, and `unit` is the stage's in metres.
 pub(super) fn cook(context: &Context, prim: &Prim, matrix: &DAffine3, unit: f64) -> Result<Fixture> {
-    let mut components = Components::default();
-    let transform = Transform::from_matrix(&unscaled(matrix));
-    let mut place = Setter::new(&mut components, ComponentId::Transform);
-    place.set("translation", Value::Vector(transform.translation.to_array()));
-    place.set("rotation", Value::Vector(transform.rotation.to_array()));
-
+    let mut components = placed(matrix);
     let scale = matrix.matrix3.determinant().abs().cbrt();
     if prim.schema() == "Camera" {
         camera(context, prim, scale, Setter::new(&mut components, ComponentId::Camera))?;
@@ -29,13 +27,6 @@ pub(super) fn cook(context: &Context, prim: &Prim, matrix: &DAffine3, unit: f64)
         light(context, prim, scale, unit, Setter::new(&mut components, ComponentId::Light))?;
     }
     Ok(Fixture { name: prim.name().to_owned(), components })
-}
-
-/// Keeps the position and the direction of -Z, whatever the matrix stretches or mirrors.
-fn unscaled(matrix: &DAffine3) -> DAffine3 {
-    let back = matrix.matrix3.z_axis.normalize_or(DVec3::Z);
-    let right = matrix.matrix3.y_axis.cross(back).normalize_or(back.any_orthonormal_vector());
-    DAffine3::from_cols(right, back.cross(right), back, matrix.translation)
 }
 
 fn camera(context: &Context, prim: &Prim, scale: f64, mut fields: Setter<'_>) -> Result<()> {
@@ -117,41 +108,4 @@ fn illuminance(prim: &Prim, scale: f64, unit: f64) -> Result<f64> {
 fn input(light: &Prim, name: &str) -> String {
     let modern = format!("inputs:{name}");
     if light.has(&modern) { modern } else { name.to_owned() }
-}
-
-/// To the six digits that 32 bits are sure to hold, so that people see 0.1 and not 0.10000000149.
-fn rounded(number: f64) -> f64 {
-    format!("{number:.5e}").parse().unwrap_or(number)
-}
-
-/// Sets the fields of one component, each within its range.
-struct Setter<'a> {
-    components: &'a mut Components,
-    component: ComponentId,
-}
-
-impl<'a> Setter<'a> {
-    fn new(components: &'a mut Components, component: ComponentId) -> Self {
-        components.set_present(component, true);
-        Self { components, component }
-    }
-
-    fn number(&mut self, name: &str, number: f64) {
-        self.set(name, Value::Number(rounded(number)));
-    }
-
-    /// NaN leaves the field at its default.
-    fn set(&mut self, name: &str, value: Value) {
-        let Some(field) = self.component.field(name) else { return };
-        let within = |numbers: [f64; 3], min: f64, max: f64| Value::Vector(numbers.map(|it| it.clamp(min, max)));
-        let value = match (field.kind(), value) {
-            (&FieldKind::Number { min, max, .. }, Value::Number(number)) => Value::Number(number.clamp(min, max)),
-            (&FieldKind::Vector { min, max, .. }, Value::Vector(numbers)) => within(numbers, min, max),
-            (&FieldKind::Color { .. }, Value::Vector(numbers)) => within(numbers, 0.0, 1.0),
-            (_, value) => value,
-        };
-        if field.kind().check(&value).is_ok() {
-            self.components.set(field, Some(value));
-        }
-    }
 }

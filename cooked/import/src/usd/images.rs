@@ -39,7 +39,7 @@ impl Images {
         let name = match context.files.locate(&asset.anchor, &asset.path) {
             // Other formats are never gathered, so they are not really missing.
             Err(Problem::Missing(path)) if Kind::of(&path) != Some(Kind::Image) => {
-                return Err(Problem::Malformed("it is neither PNG nor JPEG".to_owned()));
+                return Err(Problem::Malformed("it is neither PNG, JPEG nor WebP".to_owned()));
             }
             name => name?,
         };

@@ -15,7 +15,7 @@ impl Kind {
         match extension(path).as_str() {
             "usd" | "usda" | "usdc" => Some(Self::Layer),
             "usdz" => Some(Self::Package),
-            "jpeg" | "jpg" | "png" => Some(Self::Image),
+            "jpeg" | "jpg" | "png" | "webp" => Some(Self::Image),
             _ => None,
         }
     }

@@ -99,7 +99,7 @@ impl Subject<'_> {
             let is_mixed = match self.is_prefab {
                 true => {
                     children().nth(1).is_some()
-                        && children().any(|child| child.home.is_some())
+                        && children().any(|child| child.home.is_some() || first_mentions[&child.id] < usize::MAX)
                         && children().any(|child| child.home != Some(layer))
                 }
                 false => {

@@ -23,7 +23,7 @@ export function Assets() {
   if (assets.value.length === 0) {
     return (
       <div class="empty">
-        <p>No models yet. Drop glTF (.glb, .gltf), USD (.usda, .usdc, .usd, .usdz) or a .zip on the viewport.</p>
+        <p>No models yet. Drop a glTF, USD, FBX or OBJ file on the viewport.</p>
         <Button icon={Upload} {...performing(importModel)}>
           {importModel.label}
         </Button>
