@@ -19,6 +19,7 @@ mod plan;
 mod provenance;
 mod reviews;
 mod scenes;
+mod survey;
 mod table;
 mod undo;
 mod workspace;

@@ -1,0 +1,268 @@
+//! Finding a workspace's conflicts, and what each choice in them would write.
+
+use weft_doc::{Key, Position, Value, WorkspaceId};
+use weft_format::{EntityId, LayerId};
+use weft_link::PersonId;
+use weft_stage::{EntityField, Register, Seat, Severed, Stage};
+
+use super::{
+    Editor, Workspace,
+    activity::{Subject, latest},
+    components::presence_of,
+    conflicts::{ConflictKind, Dispute, Remedy, with_presence},
+    describe::Describer,
+};
+use crate::transaction::free_name;
+
+/// The workspace must be open, with a stage for each of `scenes`.
+pub(super) fn survey(editor: &Editor, id: WorkspaceId, scenes: &[LayerId]) -> Vec<Dispute> {
+    let ids = [id];
+    let survey = Survey { editor, workspace: &editor.workspaces[&id], words: Describer::of_open(editor, &ids) };
+    let mut disputes: Vec<Dispute> = survey.values().chain(survey.orphans()).collect();
+    for stage in scenes.iter().filter_map(|&scene| survey.workspace.open_stage(scene)) {
+        disputes.extend(stage.cycle_breakers().map(|breaker| survey.cycle(stage, breaker)));
+        disputes.extend(survey.prefab_cycles(stage));
+        disputes.extend(stage.namesakes().into_iter().filter_map(|pair| survey.name_clash(stage, pair)));
+    }
+    disputes
+}
+
+struct Survey<'a> {
+    editor: &'a Editor,
+    workspace: &'a Workspace,
+    words: Describer<'a>,
+}
+
+impl Survey<'_> {
+    fn values(&self) -> impl Iterator<Item = Dispute> {
+        let catalog = self.workspace.catalog();
+        self.workspace.contested.iter().filter_map(move |key| {
+            let register = Register::parse(key)?;
+            // What nobody can see needs no decision, unless the dispute is over whether it should be seen.
+            match register {
+                Register::Entity(entity, layer, field) => {
+                    let is_there =
+                        catalog.has(layer.scene) && (layer.inner.is_none() || catalog.inner(layer).is_some());
+                    let stage = self.workspace.open_stage(layer.scene).filter(|_| is_there)?;
+                    // What is only hidden, by a muted layer or another variant, is still someone's work.
+                    let is_live =
+                        || stage.content().is_live(layer.scene, stage.instance_around(entity).unwrap_or(entity));
+                    if !stage.scene().tree().contains(entity) && !is_live() && field != EntityField::Deleted {
+                        return None;
+                    }
+                }
+                Register::Layer(scene, ..) if !catalog.has(scene) => return None,
+                _ => {}
+            }
+            let has_component =
+                presence_of(register).is_none_or(|key| !self.workspace.ledger.document.get(&key).is_null());
+            let mut options: Vec<Remedy> = Vec::new();
+            for version in self.workspace.ledger.document.versions(key).into_iter().rev() {
+                // Without its component, even a value that equals the default says something that null does not.
+                let same = |other: &Value| {
+                    self.words.same(register, other, &version.value)
+                        && (has_component || other.is_null() == version.value.is_null())
+                };
+                if !options.iter().any(|other| same(&other.values[0].1)) {
+                    options.push(Remedy {
+                        label: self.words.label_unless_removed(register, &version.value, has_component),
+                        value: self.words.value(register, &version.value),
+                        by: self.editor.author_of(version.op),
+                        current: options.is_empty(),
+                        values: with_presence(register, version.value),
+                    });
+                }
+            }
+            let summary = format!("{} was given different values at the same time", self.words.field(register));
+            (options.len() > 1).then(|| self.dispute(ConflictKind::Value, register, summary, options))
+        })
+    }
+
+    fn orphans(&self) -> impl Iterator<Item = Dispute> {
+        let catalog = self.workspace.catalog();
+        self.workspace.activity.deletions().filter_map(move |(subject, deletions)| {
+            let stage = self.workspace.open_stage(subject.scene).filter(|_| catalog.has(subject.scene));
+            let inside = match (subject.entity, stage) {
+                (None, None) if subject.layer.is_none() => vec![None],
+                (None, Some(_))
+                    if subject.layer.is_some_and(|id| catalog.layers(subject.scene).iter().all(|it| it.id != id)) =>
+                {
+                    vec![None]
+                }
+                (Some(entity), Some(stage)) if stage.is_deleted(entity) => {
+                    [entity].into_iter().chain(stage.dependents(entity)).map(Some).collect()
+                }
+                _ => return None,
+            };
+            let replica = self.editor.replica.lock();
+            let overlooked = |entity| {
+                Some((
+                    entity,
+                    self.workspace.activity.overlooked(replica.history(), Subject { entity, ..subject }, deletions)?,
+                ))
+            };
+            let work: Vec<(Option<EntityId>, Position)> = inside.into_iter().filter_map(overlooked).collect();
+            let deletion = latest(replica.history(), deletions.iter().copied())?;
+            drop(replica);
+            let by = [work.first()?.1, deletion].map(|position| Some(self.editor.author_at(position)));
+            self.orphan(subject, stage, work.into_iter().filter_map(|(entity, _)| entity).collect(), by)
+        })
+    }
+
+    /// `by` is who did the work, and who deleted it.
+    fn orphan(
+        &self,
+        subject: Subject,
+        stage: Option<Stage<'_>>,
+        work: Vec<EntityId>,
+        by: [Option<(PersonId, u64)>; 2],
+    ) -> Option<Dispute> {
+        let key = subject.deleted_key();
+        let keep = (key.clone(), Value::Bool(true));
+        let mut restore = Remedy {
+            label: "Restore it".into(),
+            by: by[0],
+            values: vec![(key.clone(), Value::Null)],
+            ..Remedy::default()
+        };
+        let (mut summary, mut rescue) = ("It was deleted while someone worked on it".to_owned(), None);
+        if let Some((root, stage)) = subject.entity.zip(stage) {
+            let deleted_above = stage.written_ancestors(root).into_iter().filter(|&above| stage.is_deleted(above));
+            restore
+                .values
+                .extend(deleted_above.map(|it| (Subject { entity: Some(it), ..subject }.deleted_key(), Value::Null)));
+
+            let is_topmost = |&entity: &EntityId| {
+                entity != root
+                    && stage.instance_around(entity).is_none()
+                    && stage.written_parent(entity).is_none_or(|it| it == root || !work.contains(&it))
+            };
+            let inner: Vec<EntityId> = work.iter().copied().filter(is_topmost).collect();
+            if let Some(&first) = inner.first() {
+                let what = match inner.len() {
+                    1 => stage.name(first).to_string(),
+                    count => format!("{} and {} more", stage.name(first), count - 1),
+                };
+                summary = format!("It was deleted while someone added or changed {what} inside it");
+                let values = inner.iter().map(|&entity| under_world(stage, entity)).chain([keep.clone()]).collect();
+                rescue = Some(Remedy { label: format!("Keep only {what}"), by: by[0], values, ..Remedy::default() });
+            }
+        }
+        let keep = Remedy {
+            label: "Leave it deleted".into(),
+            by: by[1],
+            current: true,
+            values: vec![keep],
+            ..Remedy::default()
+        };
+        let options = [keep, restore].into_iter().chain(rescue).collect();
+        Some(self.dispute(ConflictKind::Orphan, Register::parse(&key)?, summary, options))
+    }
+
+    fn cycle(&self, stage: Stage<'_>, breaker: EntityId) -> Dispute {
+        let members: Vec<EntityId> = [breaker].into_iter().chain(stage.written_ancestors(breaker)).collect();
+        let remedy = |(index, &outer): (usize, &EntityId)| {
+            let inner = members[(index + members.len() - 1) % members.len()];
+            Remedy {
+                label: format!("{} inside {}", stage.name(inner), stage.name(outer)),
+                by: self.writer(inner, stage.id(), EntityField::Place).map(|position| self.editor.author_at(position)),
+                current: outer == breaker,
+                values: vec![under_world(stage, outer)],
+                ..Remedy::default()
+            }
+        };
+        let names: Vec<_> = members.iter().take(4).map(|&member| stage.name(member)).collect();
+        let summary = format!("{} were moved inside each other", names.join(" and "));
+        let register = Register::Entity(breaker, stage.id().into(), EntityField::Place);
+        self.dispute(ConflictKind::Cycle, register, summary, members.iter().enumerate().map(remedy).collect())
+    }
+
+    fn prefab_cycles(&self, stage: Stage<'_>) -> Vec<Dispute> {
+        let (content, outer) = (stage.content(), stage.id());
+        let instances = content.instances(outer).take_while(|_| content.catalog().is_prefab(outer));
+        let dispute = |(instance, inner)| {
+            let [name, inner] = [outer, inner].map(|prefab| content.catalog().scene_name(prefab));
+            let by = self.writer(instance, outer, EntityField::Prefab).map(|position| self.editor.author_at(position));
+            let remedy = |label, field: EntityField, value| Remedy {
+                label,
+                by,
+                values: vec![(field.key(instance, outer), value)],
+                ..Remedy::default()
+            };
+            let options = vec![
+                remedy(format!("Take {inner} out of {name}"), EntityField::Deleted, Value::Bool(true)),
+                remedy("Keep it as an ordinary entity".into(), EntityField::Prefab, Value::Null),
+            ];
+            let summary = format!("The prefab {name} contains itself, so this instance of {inner} is empty");
+            self.dispute(
+                ConflictKind::Cycle,
+                Register::Entity(instance, outer.into(), EntityField::Prefab),
+                summary,
+                options,
+            )
+        };
+        instances.filter(|&(_, inner)| content.link(outer, inner) == Err(Severed::Cycle)).map(dispute).collect()
+    }
+
+    /// Siblings may share a name. It is a conflict only if neither came by it in the knowledge of the other.
+    fn name_clash(&self, stage: Stage<'_>, pair: [EntityId; 2]) -> Option<Dispute> {
+        let scene = stage.id();
+        let arrival = |entity| [EntityField::Name, EntityField::Place].map(|field| self.writer(entity, scene, field));
+        let [first, second] = pair.map(|entity| arrival(entity).into_iter().flatten().collect::<Vec<Position>>());
+        let replica = self.editor.replica.lock();
+        let saw = |later: &[Position], earlier: &[Position]| {
+            later.iter().any(|&later| earlier.iter().all(|&earlier| replica.history().precedes(earlier, later)))
+        };
+        if saw(&first, &second) || saw(&second, &first) {
+            return None;
+        }
+        drop(replica);
+
+        let (tree, name) = (stage.scene().tree(), stage.name(pair[1]));
+        let free = free_name(tree, tree.parent(pair[1]), &name);
+        let key = |entity| EntityField::Name.key(entity, scene);
+        let rename = |which: &str, entity, arrival: &[Position]| Remedy {
+            label: format!("Rename the {which} to {free}"),
+            by: arrival.first().map(|&position| self.editor.author_at(position)),
+            values: vec![(key(entity), free.as_str().into())],
+            ..Remedy::default()
+        };
+        let keep = Remedy {
+            label: "Keep both names".into(),
+            current: true,
+            values: vec![(key(pair[1]), (*name).into())],
+            ..Remedy::default()
+        };
+        let options = vec![keep, rename("first", pair[0], &first), rename("second", pair[1], &second)];
+        let summary = format!("Two siblings were both named {name}");
+        Some(self.dispute(
+            ConflictKind::Name,
+            Register::Entity(pair[1], scene.into(), EntityField::Name),
+            summary,
+            options,
+        ))
+    }
+
+    fn writer(&self, entity: EntityId, scene: LayerId, field: EntityField) -> Option<Position> {
+        let op = self.workspace.ledger.document.versions(&field.key(entity, scene)).last()?.op;
+        self.editor.replica.lock().history().source(op)
+    }
+
+    fn dispute(&self, kind: ConflictKind, register: Register, summary: String, options: Vec<Remedy>) -> Dispute {
+        Dispute {
+            kind,
+            register,
+            field: self.words.field(register),
+            thing: self.words.thing(register),
+            summary,
+            options,
+        }
+    }
+}
+
+fn under_world(stage: Stage<'_>, entity: EntityId) -> (Key, Value) {
+    let tree = stage.scene().tree();
+    let here = tree.place(entity).filter(|place| place.parent == Some(EntityId::WORLD)).cloned();
+    let place = here.unwrap_or_else(|| tree.end_of(Some(EntityId::WORLD)));
+    (EntityField::Place.key(entity, stage.id()), Seat::from(place).encode())
+}
