@@ -3,16 +3,19 @@
 //! Concurrent moves can form a cycle. Every peer breaks it the same way on reading, by hanging its lowest id under
 //! the world, and nobody writes a repair.
 
-use std::collections::{BTreeSet, HashMap};
+use std::{
+    collections::{BTreeSet, HashMap},
+    ops::Bound,
+};
 
-use weft_format::{EntityId, Place};
+use weft_format::{EntityId, Order, Place};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Hierarchy {
     places: HashMap<EntityId, Place>,
     deleted: BTreeSet<EntityId>,
-    /// Each written parent and child.
-    children: BTreeSet<(Option<EntityId>, EntityId)>,
+    /// Each written place, with the entity there.
+    children: BTreeSet<(Place, EntityId)>,
     /// The lowest id of each cycle.
     breakers: BTreeSet<EntityId>,
 }
@@ -20,10 +23,10 @@ pub(crate) struct Hierarchy {
 impl Hierarchy {
     pub(crate) fn set_place(&mut self, entity: EntityId, place: Option<Place>) {
         if let Some(old) = self.places.remove(&entity) {
-            self.children.remove(&(old.parent, entity));
+            self.children.remove(&(old, entity));
         }
         if let Some(place) = place {
-            self.children.insert((place.parent, entity));
+            self.children.insert((place.clone(), entity));
             self.places.insert(entity, place);
         }
     }
@@ -97,10 +100,23 @@ impl Hierarchy {
     }
 
     fn all_children(&self, parent: Option<EntityId>) -> impl Iterator<Item = EntityId> {
-        let written = self.children.range((parent, EntityId::default())..=(parent, EntityId([u8::MAX; 8])));
-        let written = written.map(|&(_, child)| child).filter(|child| !self.breakers.contains(child));
+        let written =
+            self.written_under(parent).map(|&(_, child)| child).filter(|child| !self.breakers.contains(child));
         let adopted = self.breakers().take_while(move |_| parent == Some(EntityId::WORLD));
         parent.is_none().then_some(EntityId::WORLD).into_iter().chain(written).chain(adopted)
+    }
+
+    /// The last position that was written under a parent, even for a child that is hidden or deleted.
+    pub(crate) fn last_order(&self, parent: Option<EntityId>) -> Option<&Order> {
+        self.written_under(parent).next_back().map(|(place, _)| &place.order)
+    }
+
+    fn written_under(&self, parent: Option<EntityId>) -> impl DoubleEndedIterator<Item = &(Place, EntityId)> {
+        let first_under = |parent| (Place { parent, order: Order::default() }, EntityId::default());
+        let next = parent.map_or(Some(0), |parent| u64::from_be_bytes(parent.0).checked_add(1));
+        let end =
+            next.map_or(Bound::Unbounded, |next| Bound::Excluded(first_under(Some(EntityId(next.to_be_bytes())))));
+        self.children.range((Bound::Included(first_under(parent)), end))
     }
 
     /// Whether the entity was ever given a place.

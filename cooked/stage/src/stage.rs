@@ -112,9 +112,12 @@ impl<'a> Stage<'a> {
         Seat { place: Place { parent: instance.or(parent), order }, part }
     }
 
-    /// The seat after the last child of `parent`.
+    /// The seat after the last child of `parent`, whether or not that shows.
     pub fn end_of(self, parent: Option<EntityId>) -> Seat {
-        self.seat(parent, self.scene().tree().end_of(parent).order)
+        let mut seat = self.seat(parent, self.scene().tree().end_of(parent).order);
+        let after_hidden = Order::after(self.content.hierarchy(self.id()).last_order(seat.place.parent));
+        seat.place.order = seat.place.order.max(after_hidden);
+        seat
     }
 
     /// The parent that was written for an entity, even if it does not show or hangs elsewhere to break a cycle. For a

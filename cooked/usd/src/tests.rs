@@ -105,6 +105,16 @@ fn a_sublayer_holds_its_own_values_and_the_root_layer_does_not_hide_them() {
 }
 
 #[test]
+fn a_layer_that_gives_a_component_which_is_there_anyway_says_so() {
+    let mut registers = Registers::default();
+    let shelf = registers.add(EntityId::WORLD, "Shelf", json!({ "RenderShape": {} }));
+    registers.0.insert(Register::Layer(ROOT.scene, LOOK.inner.unwrap(), LayerField::Name).key(), "Look".into());
+    registers.set(shelf, LOOK, json!({ "RenderShape": {} }));
+    let look = LayerFile::read(FILE, &registers.text(LOOK)).unwrap();
+    assert_eq!(look.specs[1].facts.get(&Fact::Component(ComponentId::RenderShape)), Some(&Value::Bool(true)));
+}
+
+#[test]
 fn a_prim_that_is_typed_as_usd_has_it_becomes_an_entity() {
     let order = |ops: &str| format!("uniform token[] xformOpOrder = [{ops}]");
     for (schema, body, field, expected) in [

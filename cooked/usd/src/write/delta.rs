@@ -69,6 +69,16 @@ impl Subject<'_> {
                     || (is_unloaded && entry.slot == Slot::Own && matches!(entry.item, Item::Schema(_)))
             }));
 
+            // A layer may give a component that is there anyway, and the gift outlasts a weaker variant that takes it off.
+            for component in ComponentId::ALL.iter().copied().filter(|&component| gives(opinion, component)) {
+                let item = presence(component, true);
+                let is_told =
+                    |entry: &Entry| entry.component == component && (!entry.holds.is_empty() || entry.item == item);
+                if !sheet.entries.iter().any(is_told) {
+                    sheet.entries.push(Entry::new(component, Slot::Own, item));
+                }
+            }
+
             let is_below_the_rest =
                 if self.is_prefab { layer.inner.is_none() } else { self.outline.stack().contains(layer) };
             if (is_below_the_rest || is_home) && !is_last {

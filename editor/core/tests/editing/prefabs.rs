@@ -199,3 +199,12 @@ fn an_override_on_an_instance_that_a_teammate_deleted_is_listed() {
     a.choose("Restore");
     assert_eq!(a.x("/World/Other/Wheel/Hub"), 7.0);
 }
+
+#[test]
+fn a_new_child_comes_after_those_that_are_hidden() {
+    let [mut a] = team();
+    let activate = |index, active| json!({ "op": "activate", "entity": format!("/World/E{index}"), "active": active });
+    (0..8).for_each(|index| _ = a.apply([add(&format!("/World/E{index}")), activate(index, false)]));
+    (0..8).for_each(|index| _ = a.apply([activate(index, true)]));
+    assert!(a.paths().is_sorted() && a.paths().len() == 8);
+}
