@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
-    ops::Bound,
+    ops::{Bound, RangeBounds},
     sync::Arc,
 };
 
@@ -63,6 +63,17 @@ impl Order {
 pub struct Place {
     pub parent: Option<EntityId>,
     pub order: Order,
+}
+
+impl Place {
+    /// The range that a parent's children take in a sorted set of places, each with its entity.
+    pub fn all_under(parent: Option<EntityId>) -> impl RangeBounds<(Self, EntityId)> {
+        let first_under = |parent| (Self { parent, order: Order::default() }, EntityId::default());
+        let next = parent.map_or(Some(0), |parent| u64::from_be_bytes(parent.0).checked_add(1));
+        let end =
+            next.map_or(Bound::Unbounded, |next| Bound::Excluded(first_under(Some(EntityId(next.to_be_bytes())))));
+        (Bound::Included(first_under(parent)), end)
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -128,11 +139,7 @@ impl Tree {
 
     /// In order. `None` gives the entities at the top.
     pub fn children(&self, parent: Option<EntityId>) -> impl DoubleEndedIterator<Item = EntityId> {
-        let first_under = |parent| (Place { parent, order: Order::default() }, EntityId::default());
-        let next_parent = parent.map_or(Some(0), |parent| u64::from_be_bytes(parent.0).checked_add(1));
-        let end = next_parent
-            .map_or(Bound::Unbounded, |next| Bound::Excluded(first_under(Some(EntityId(next.to_be_bytes())))));
-        self.by_place.range((Bound::Included(first_under(parent)), end)).map(|&(_, entity)| entity)
+        self.by_place.range(Place::all_under(parent)).map(|&(_, entity)| entity)
     }
 
     /// The place after the last child of `parent`.

@@ -3,10 +3,7 @@
 //! Concurrent moves can form a cycle. Every peer breaks it the same way on reading, by hanging its lowest id under
 //! the world, and nobody writes a repair.
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    ops::Bound,
-};
+use std::collections::{BTreeSet, HashMap};
 
 use weft_format::{EntityId, Order, Place};
 
@@ -100,23 +97,18 @@ impl Hierarchy {
     }
 
     fn all_children(&self, parent: Option<EntityId>) -> impl Iterator<Item = EntityId> {
-        let written =
-            self.written_under(parent).map(|&(_, child)| child).filter(|child| !self.breakers.contains(child));
+        let written = self
+            .children
+            .range(Place::all_under(parent))
+            .map(|&(_, child)| child)
+            .filter(|child| !self.breakers.contains(child));
         let adopted = self.breakers().take_while(move |_| parent == Some(EntityId::WORLD));
         parent.is_none().then_some(EntityId::WORLD).into_iter().chain(written).chain(adopted)
     }
 
     /// The last position that was written under a parent, even for a child that is hidden or deleted.
     pub(crate) fn last_order(&self, parent: Option<EntityId>) -> Option<&Order> {
-        self.written_under(parent).next_back().map(|(place, _)| &place.order)
-    }
-
-    fn written_under(&self, parent: Option<EntityId>) -> impl DoubleEndedIterator<Item = &(Place, EntityId)> {
-        let first_under = |parent| (Place { parent, order: Order::default() }, EntityId::default());
-        let next = parent.map_or(Some(0), |parent| u64::from_be_bytes(parent.0).checked_add(1));
-        let end =
-            next.map_or(Bound::Unbounded, |next| Bound::Excluded(first_under(Some(EntityId(next.to_be_bytes())))));
-        self.children.range((Bound::Included(first_under(parent)), end))
+        self.children.range(Place::all_under(parent)).next_back().map(|(place, _)| &place.order)
     }
 
     /// Whether the entity was ever given a place.
