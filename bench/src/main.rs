@@ -5,6 +5,7 @@
 mod floor;
 mod live_edit;
 mod prefabs;
+mod rendering;
 mod report;
 mod scene;
 mod stock;
@@ -18,8 +19,8 @@ use crate::report::Report;
 
 type Benchmark = fn(&mut Report) -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 3] =
-    [("edit", live_edit::run), ("workspaces", workspaces::run), ("prefabs", prefabs::run)];
+const BENCHMARKS: [(&str, Benchmark); 4] =
+    [("edit", live_edit::run), ("workspaces", workspaces::run), ("prefabs", prefabs::run), ("render", rendering::run)];
 
 fn main() -> Result<ExitCode> {
     let wanted: Vec<String> = std::env::args().skip(1).collect();

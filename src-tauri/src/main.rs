@@ -1,18 +1,27 @@
 //! `weft-desktop`: the editor's window.
 //!
 //! The window shows the same loopback page as a browser would. This adds only what a page cannot have: the system's
-//! file dialogs, and the paths of dropped files.
+//! file dialogs, the paths of dropped files, and on Linux a faster way to the screen for the viewport.
+
+#[cfg(target_os = "linux")]
+mod underlay;
 
 use std::{path::PathBuf, process::ExitCode, sync::Arc};
 
 use clap::Parser;
-use tauri::{AppHandle, DragDropEvent, Url, WebviewUrl, WebviewWindowBuilder, WindowEvent};
+use tauri::{
+    AppHandle, DragDropEvent, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent, window::Color,
+};
 use tauri_plugin_dialog::DialogExt;
 use tokio::runtime::Runtime;
 use weft_core::{Folder, Project, User};
 use weft_server::{Access, Dialogs, Pick, Server, Stay};
 
 type Failure = Box<dyn std::error::Error>;
+type WindowBuilder<'a> = WebviewWindowBuilder<'a, tauri::Wry, AppHandle>;
+
+/// Shows until the page does.
+const BACKGROUND: Color = Color(24, 25, 29, 255);
 
 /// The Weft editor
 #[derive(Parser)]
@@ -36,11 +45,14 @@ fn main() -> ExitCode {
 
 fn run(Arguments { project }: Arguments) -> Result<(), Failure> {
     #[cfg(target_os = "linux")]
-    prepare_webkit()?;
+    require_display()?;
+    let access = project.map(|folder| Access::lasting(&Folder::find(&folder)?)).transpose()?;
+    #[cfg(target_os = "linux")]
+    let has_underlay = underlay::choose(!matches!(access, Some(Access::Guest(_))))?;
 
     let (user, runtime) = (User::from_environment()?, Runtime::new()?);
     let start = |project| Server::start(project, Stay::Lasting, user.clone(), runtime.handle().clone());
-    let (server, elsewhere) = match project.map(|folder| Access::lasting(&Folder::find(&folder)?)).transpose()? {
+    let (server, elsewhere) = match access {
         None => (start(None)?, None),
         Some(Access::Held(lock)) => (start(Some(Project::open(lock, user.clone(), runtime.handle().clone())?))?, None),
         Some(Access::Guest(remote)) => (start(None)?, Some(remote.url())),
@@ -51,7 +63,12 @@ fn run(Arguments { project }: Arguments) -> Result<(), Failure> {
     let application =
         tauri::Builder::default().plugin(tauri_plugin_dialog::init()).build(tauri::generate_context!())?;
     server.use_dialogs(NativeDialogs(application.handle().clone()));
-    open_window(application.handle(), url, server.clone())?;
+    let window = window(application.handle(), &url);
+    #[cfg(target_os = "linux")]
+    let window = if has_underlay { underlay::build(window, &url, &server)? } else { window.build()? };
+    #[cfg(not(target_os = "linux"))]
+    let window = window.build()?;
+    report_drops(&window, server.clone());
     let handle = application.handle().clone();
     runtime.spawn(async move {
         weft_link::interrupted().await;
@@ -64,15 +81,17 @@ fn run(Arguments { project }: Arguments) -> Result<(), Failure> {
     Ok(stopped?)
 }
 
-fn open_window(application: &AppHandle, url: Url, server: Arc<Server>) -> tauri::Result<()> {
-    let window = WebviewWindowBuilder::new(application, "editor", WebviewUrl::External(url))
+fn window<'a>(application: &'a AppHandle, url: &Url) -> WindowBuilder<'a> {
+    WebviewWindowBuilder::new(application, "editor", WebviewUrl::External(url.clone()))
         .title("Weft")
         .inner_size(1440.0, 860.0)
         .min_inner_size(800.0, 500.0)
-        .background_color(tauri::window::Color(24, 25, 29, 255))
+        .background_color(BACKGROUND)
         .on_navigation(|url| url.host_str() == Some("127.0.0.1"))
         .on_document_title_changed(|window, title| drop(window.set_title(&title)))
-        .build()?;
+}
+
+fn report_drops(window: &WebviewWindow, server: Arc<Server>) {
     let dropped_on = window.clone();
     window.on_window_event(move |event| {
         if let WindowEvent::DragDrop(DragDropEvent::Drop { paths, position }) = event {
@@ -81,23 +100,14 @@ fn open_window(application: &AppHandle, url: Url, server: Arc<Server>) -> tauri:
             server.files_dropped(paths.clone(), position.x / scale, position.y / scale);
         }
     });
-    Ok(())
 }
 
-/// WebKitGTK shows a canvas several times faster without its DMA-BUF renderer. That is chosen by a variable, which
-/// a process can only safely set by starting again.
 #[cfg(target_os = "linux")]
-fn prepare_webkit() -> Result<(), Failure> {
-    use std::{env, os::unix::process::CommandExt, process::Command};
-
-    const SWITCH: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
-    if ["DISPLAY", "WAYLAND_DISPLAY"].iter().all(|name| env::var_os(name).is_none_or(|value| value.is_empty())) {
+fn require_display() -> Result<(), Failure> {
+    if ["DISPLAY", "WAYLAND_DISPLAY"].iter().all(|name| std::env::var_os(name).is_none_or(|value| value.is_empty())) {
         return Err("there is no display for a window; try `weft edit --browser`".into());
     }
-    if env::var_os(SWITCH).is_some() {
-        return Ok(());
-    }
-    Err(Command::new(env::current_exe()?).args(env::args_os().skip(1)).env(SWITCH, "1").exec().into())
+    Ok(())
 }
 
 struct NativeDialogs(AppHandle);
@@ -109,10 +119,10 @@ impl Dialogs for NativeDialogs {
             Pick::Folder => dialog.blocking_pick_folder().map(|folder| vec![folder]),
             Pick::Models => {
                 // GTK's filters mind the letter case.
-                let upper = weft_core::MODEL_EXTENSIONS.map(str::to_uppercase);
-                let extensions: Vec<&str> =
-                    weft_core::MODEL_EXTENSIONS.into_iter().chain(upper.iter().map(String::as_str)).collect();
-                dialog.add_filter("Models", &extensions).blocking_pick_files()
+                let lower = weft_core::importable_extensions();
+                let upper: Vec<String> = lower.iter().map(|extension| extension.to_uppercase()).collect();
+                let extensions: Vec<&str> = lower.into_iter().chain(upper.iter().map(String::as_str)).collect();
+                dialog.add_filter("Models and images", &extensions).blocking_pick_files()
             }
         };
         picked.into_iter().flatten().filter_map(|path| path.into_path().ok()).collect()

@@ -1,6 +1,8 @@
 //! The real Tauri window.
 
-use serde_json::json;
+use std::cmp::Reverse;
+
+use serde_json::{Value, json};
 
 use crate::harness::{
     Check, Project, Screen, Window, eventually, has_graphics, has_tools, ops::add_with, same, wait_until_level,
@@ -9,24 +11,48 @@ use crate::harness::{
 const SELECTED_ROW: &str = "[role=treeitem][aria-selected=true]";
 const SYNC_STATE: &str = "[data-testid=sync-state]";
 
+/// How far down the viewport its buttons reach, whose accent is blue too.
+const TOOLBARS: usize = 60;
 /// The least and greatest colour to look for.
-const BOX_BLUE: [[u8; 3]; 2] = [[0, 0, 120], [110, 140, 255]];
+const BOX_BLUE: [[u8; 3]; 2] = [[0, 0, 150], [70, 110, 255]];
 const GIZMO_RED: [[u8; 3]; 2] = [[241, 70, 81], [247, 76, 87]];
 /// The X arrow's head holds the rightmost red pixels. The others include a plane handle.
-const ARROW_HEAD_PIXELS: u32 = 40;
+const ARROW_HEAD_PIXELS: usize = 40;
 
-fn find(window: &Window, [low, high]: [[u8; 3]; 2], limit: u32) -> Check<[i64; 2]> {
-    let point = window.evaluate(include_str!("find_color.js"), &[json!(low), json!(high), json!(limit)]);
-    serde_json::from_value(point).map_err(|_| format!("no pixel is between {low:?} and {high:?}"))
+/// The middle of the rightmost `limit` pixels of a colour in the viewport, as the screen shows it. With no window
+/// manager, the page starts at the screen's corner.
+fn find(window: &Window, screen: &Screen, [low, high]: [[u8; 3]; 2], limit: usize) -> Check<[i64; 2]> {
+    let sides =
+        of_viewport(window, "['left', 'top', 'right', 'bottom'].map((side) => it.getBoundingClientRect()[side])");
+    let [left, top, right, bottom] = serde_json::from_value::<[f64; 4]>(sides).unwrap().map(|side| side as usize);
+    let mut found = screen.capture().find(|pixel| (0..3).all(|at| (low[at]..=high[at]).contains(&pixel[at])));
+    found.retain(|[x, y]| (left..right).contains(x) && (top + TOOLBARS..bottom).contains(y));
+    found.sort_by_key(|&[x, _]| Reverse(x));
+    found.truncate(limit);
+    let mean = |axis: usize| found.iter().map(|place| place[axis] as i64).sum::<i64>().checked_div(found.len() as i64);
+    mean(0).zip(mean(1)).map(Into::into).ok_or_else(|| format!("no pixel is between {low:?} and {high:?}"))
+}
+
+fn of_viewport(window: &Window, expression: &str) -> Value {
+    window.evaluate(&format!("const it = document.querySelector('[data-testid=viewport]'); return {expression};"), &[])
 }
 
 #[test]
-fn a_drag_in_the_window_reaches_a_peer_and_its_player() {
-    if !(has_tools(&["Xvfb", "WebKitWebDriver"]) && has_graphics()) {
+fn a_drag_over_the_underlay_reaches_a_peer_and_its_player() {
+    drag_in_the_window(&[], false);
+}
+
+#[test]
+fn a_drag_over_the_canvas_reaches_a_peer_and_its_player() {
+    drag_in_the_window(&[("WEFT_VIEWPORT", "canvas")], true);
+}
+
+fn drag_in_the_window(variables: &[(&str, &str)], uses_canvas: bool) {
+    if !(has_tools(&["Xvfb", "xwd", "WebKitWebDriver"]) && has_graphics()) {
         return;
     }
     let a = Project::empty();
-    a.apply(&[add_with("/World/Box", json!({ "RenderShape": { "color": [0.1, 0.2, 0.9] } }))]);
+    a.apply(&[add_with("/World/Box", json!({ "RenderShape": { "color": [0.02, 0.05, 0.9] } }))]);
     let serving_a = a.serve();
     let b = a.teammate();
     let serving_b = b.serve();
@@ -34,15 +60,17 @@ fn a_drag_in_the_window_reaches_a_peer_and_its_player() {
     serving_a.stop();
 
     let screen = Screen::start();
-    let window = Window::open(&a, &screen);
+    let window = Window::open(&a, &screen, variables);
+    let find = |color, limit| find(&window, &screen, color, limit);
     eventually("the window is synced", || same(window.text_of(SYNC_STATE), "Synced"));
-    let on_box = eventually("the viewport shows the box", || find(&window, BOX_BLUE, u32::MAX));
+    let on_box = eventually("the viewport shows the box", || find(BOX_BLUE, usize::MAX));
+    assert_eq!(of_viewport(&window, "it.dataset.frames > 0"), uses_canvas);
     assert!(window.text_of(SELECTED_ROW).is_null());
-    assert!(find(&window, GIZMO_RED, ARROW_HEAD_PIXELS).is_err(), "there is a gizmo with nothing selected");
+    assert!(find(GIZMO_RED, ARROW_HEAD_PIXELS).is_err(), "there is a gizmo with nothing selected");
 
     window.click(on_box);
     eventually("the outliner shows the selection", || same(window.text_of(SELECTED_ROW), "Box"));
-    let [x, y] = eventually("the viewport shows the gizmo", || find(&window, GIZMO_RED, ARROW_HEAD_PIXELS));
+    let [x, y] = eventually("the viewport shows the gizmo", || find(GIZMO_RED, ARROW_HEAD_PIXELS));
     window.drag(&[0, 20, 40, 60, 80, 100].map(|offset| [x + offset, y]));
 
     let position = eventually("the peer has the move", || {
@@ -54,7 +82,7 @@ fn a_drag_in_the_window_reaches_a_peer_and_its_player() {
     b.wait_for_player(&player);
     a.wait_for_layer();
     eventually("the gizmo has followed the box", || {
-        let head = find(&window, GIZMO_RED, ARROW_HEAD_PIXELS)?;
+        let head = find(GIZMO_RED, ARROW_HEAD_PIXELS)?;
         if head[0] > x + 50 { Ok(()) } else { Err(format!("its arrow went from {x} to {}", head[0])) }
     });
 

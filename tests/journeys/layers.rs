@@ -26,6 +26,7 @@ const RULES: &[(&str, &[&[&str]])] = &[
     ("weft-import", &[DOCUMENT, NETWORK, GPU]),
     ("weft-runtime", &[DOCUMENT, USD, GPU]),
     ("weft-render", &[DOCUMENT, USD, &["weft-runtime"]]),
+    ("weft-trace", &[DOCUMENT, USD, GPU, NETWORK]),
     ("weft-player", &[DOCUMENT, USD]),
     ("weft-core", &[TAURI, GPU, &["axum", "ureq"]]),
     ("weft-server", &[TAURI]),

@@ -9,6 +9,7 @@
 
 mod api;
 mod bad_input;
+mod collecting;
 mod command_line;
 mod desktop;
 mod full_disk;
@@ -18,6 +19,7 @@ mod layers;
 mod main_loop;
 mod merging;
 mod outside_edits;
+mod rendering;
 mod replication;
 mod teamwork;
 mod transactions;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { button, closeBrowser, dragRight, enter, eventually, field, row } from "./support/browser";
+import { button, choose, closeBrowser, dragRight, enter, eventually, field, row, tile } from "./support/browser";
 import { writeTriangle } from "./support/model";
 import { Person } from "./support/person";
 
@@ -94,14 +94,11 @@ test("a glTF is uploaded with its buffer, and placed again from the assets", asy
   const models = async () => (await ada.entities()).filter((entity) => entity.components.MeshAsset?.asset).length;
 
   const choosing = page.waitForEvent("filechooser");
-  await button(page, "Import a model").click();
+  await choose(page, "File", "Import into the scene…");
   await (await choosing).setFiles(writeTriangle(ada.folder, "Sail"));
   await eventually(models, 1);
 
-  await page
-    .getByRole("list", { name: "Assets" })
-    .getByRole("button", { name: "Sail" })
-    .dragTo(page.getByTestId("viewport"));
+  await tile(page, "Sail").dragTo(page.getByTestId("viewport"));
   await eventually(models, 2);
 });
 

@@ -18,7 +18,7 @@ test("a scene is exported as .usdz, and that is imported again", async (context)
   await eventually(() => Promise.resolve(existsSync(output)), true);
 
   const choosing = page.waitForEvent("filechooser");
-  await button(page, "Import a model").click();
+  await choose(page, "File", "Import into the scene…");
   await (await choosing).setFiles(output);
   await row(page, "Level").waitFor();
 });

@@ -75,7 +75,7 @@ impl Components {
 
     /// The edits that turn these components into `target`.
     pub fn edits_to(&self, entity: EntityId, target: &Self) -> Vec<Edit> {
-        let components = ComponentId::ALL.iter().copied().filter(|&it| self.has(it) != target.has(it));
+        let components = ComponentId::all().filter(|&it| self.has(it) != target.has(it));
         let components =
             components.map(|component| Edit::Component { entity, component, present: target.has(component) });
         let cleared = self.explicit_values().filter(|(field, _)| target.explicit(*field).is_none());

@@ -1,13 +1,16 @@
 //! The vocabulary that editor, renderer and players share.
 //!
 //! The [`schema`] declares each component once. A [`Scene`] is a tree of entities that carry them; a [`Snapshot`]
-//! is the whole of one, and a [`Patch`] the difference to the next. A [`Model`] is a cooked asset.
+//! is the whole of one, and a [`Patch`] the difference to the next. An [`Asset`] is [`Cooked`] into a [`Model`], an
+//! [`Image`] or a material.
 //!
 //! This crate depends on no other part of Weft.
 
+mod asset;
 mod components;
 mod draw;
 mod ids;
+mod image;
 pub mod live;
 mod model;
 mod patch;
@@ -18,11 +21,13 @@ mod shapes;
 mod suggest;
 mod tree;
 
+pub use asset::{Asset, AssetKind, Cooked, Damaged, IMAGE_EXTENSIONS, Loaded, SourceFile};
 pub use components::Components;
-pub use draw::{Bounds, Drawable, Models, Overlay, OverlayVertex, Viewpoint};
+pub use draw::*;
 pub use ids::{AssetId, EntityId, LayerId, Revision};
-pub use model::{Alpha, BadModel, Fixture, Image, Material, Mesh, Model, ModelNode, TextureUse, Wrap};
-pub use patch::{Asset, Edit, Entity, Patch, PatchError, Snapshot, SourceFile};
+pub use image::{Depth, Image};
+pub use model::*;
+pub use patch::{Edit, Entity, Patch, PatchError, Snapshot};
 pub use report::{BoundsReport, EntityReport, WorldReport};
 pub use scene::Scene;
 pub use shapes::Primitive;

@@ -1,7 +1,7 @@
 //! What an editor and a live player say to each other.
 //!
-//! The player opens with [`ToEditor::Follow`], and gets a snapshot and then patches. For each model it opens another
-//! stream and sends the asset's digest, which the editor answers with a [`ModelReply`] once it can.
+//! The player opens with [`ToEditor::Follow`], and gets a snapshot and then patches. For each model or image it opens another
+//! stream and sends the asset's digest, which the editor answers with a [`AssetReply`] once it can.
 
 use std::sync::Arc;
 
@@ -46,8 +46,8 @@ pub struct Following {
     pub headless: bool,
 }
 
-/// An encoded [`Model`](crate::Model), or why it cannot be cooked.
-pub type ModelReply = Result<serde_bytes::ByteBuf, String>;
+/// An encoded [`Cooked`](crate::Cooked), or why the asset cannot be cooked.
+pub type AssetReply = Result<serde_bytes::ByteBuf, String>;
 
 /// A running game, as `weft runtime query` shows it.
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -55,7 +55,7 @@ pub struct RuntimeReport {
     pub revision: Revision,
     #[ts(type = "number")]
     pub tick: u64,
-    /// How many models are still drawn as stand-ins.
+    /// How many models and images have not arrived yet.
     pub loading: usize,
     pub entities: Vec<EntityReport>,
 }

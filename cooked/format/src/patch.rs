@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AssetId, Components, EntityId, Place, Revision,
+    Asset, AssetId, Components, EntityId, Place, Revision,
     schema::{ComponentId, FieldId, Value},
 };
 
@@ -17,33 +17,6 @@ pub struct Entity {
     pub suffix: Option<EntityId>,
     pub place: Place,
     pub components: Components,
-}
-
-/// One of the files that an asset is cooked from.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SourceFile {
-    /// As the asset's first file refers to it.
-    pub path: String,
-    pub hash: blake3::Hash,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Asset {
-    /// Where the asset shows in the project folder, such as `Assets/Crate.glb`.
-    pub path: String,
-    /// The model's own file, and then those that it refers to.
-    pub files: Vec<SourceFile>,
-}
-
-impl Asset {
-    /// Equal for two assets exactly when they have the same sources.
-    pub fn digest(&self) -> blake3::Hash {
-        let mut hasher = blake3::Hasher::new_derive_key("weft asset sources v1");
-        for file in &self.files {
-            hasher.update(blake3::hash(file.path.as_bytes()).as_bytes()).update(file.hash.as_bytes());
-        }
-        hasher.finalize()
-    }
 }
 
 /// A whole scene. Parents come before their children, and siblings are in order.

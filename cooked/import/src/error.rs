@@ -7,7 +7,7 @@ use std::{
 
 pub(crate) type Result<T, E = Problem> = std::result::Result<T, E>;
 
-/// A model that cannot be imported. The message names the file and the cause.
+/// A file that cannot be imported. The message names the file and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("cannot import {file}: {problem}")]
 pub struct ImportError {
@@ -15,18 +15,29 @@ pub struct ImportError {
     problem: Problem,
 }
 
+impl ImportError {
+    /// Whether nothing is wrong but that [`Progress::cancel`](crate::Progress::cancel) was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.problem == Problem::Cancelled
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Problem {
+    #[error("it was cancelled")]
+    Cancelled,
     #[error(
-        "it is not in a format that Weft reads; export it as glTF 2.0 (.gltf or .glb), USD (.usd or .usdz), \
-         FBX (.fbx) or OBJ (.obj)"
+        "it is not in a format that Weft reads; export a model as glTF 2.0 (.gltf or .glb), USD (.usd or .usdz), \
+         FBX (.fbx) or OBJ (.obj), and an image as PNG, JPEG, WebP or Radiance HDR (.hdr)"
     )]
     OtherFormat,
     #[error(
-        "Weft does not read .blend files; in Blender, choose File > Export > glTF 2.0 (.glb/.gltf), \
-         and import the .glb"
+        "Weft reads .blend files only through an installed Blender, which WEFT_BLENDER can name; or, in Blender, \
+         choose File > Export > glTF 2.0 (.glb/.gltf), and import the .glb"
     )]
     Blend,
+    #[error("Blender {0}")]
+    Blender(String),
     #[error("it requires {0}, which Weft does not support yet; export it without that")]
     Unsupported(String),
     #[error("{0} is truncated")]

@@ -1,18 +1,23 @@
 //! Turns other tools' files into cooked assets.
 //!
-//! [`Sources::gather`] reads a model and the files that it refers to. [`cook`] is a pure function of those bytes, so
-//! every peer gets the same model and the [`Cache`] can be thrown away. Any file may be damaged: each index and length
-//! is checked, and the work is bounded by limits such as [`MAX_DECODED_BYTES`].
+//! [`Sources::gather`] reads an image, or a model and the files that it refers to. [`cook`] is a pure function of
+//! those bytes and the import settings, so every peer gets the same asset and the [`Cache`] can be thrown away. Any file
+//! may be damaged: each index and length is checked, and the work is bounded by limits such as
+//! [`MAX_DECODED_BYTES`].
 //!
 //! This crate must not know the document, the network or the GPU.
 
+mod blender;
 mod cache;
 mod cook;
 mod error;
 mod fbx;
+mod finish;
 mod folder;
 mod gltf;
 mod limits;
+mod progress;
+mod rig;
 mod setter;
 mod sources;
 #[cfg(test)]
@@ -20,13 +25,15 @@ mod tests;
 mod texture;
 mod uri;
 mod usd;
+mod vertices;
 mod warnings;
 
 pub use cache::Cache;
-pub use cook::{Cooked, cook};
+pub use cook::{Outcome, cook};
 pub use error::ImportError;
 pub use limits::{
-    MAX_DECODED_BYTES, MAX_FILES, MAX_FIXTURES, MAX_IMAGE_SIDE, MAX_JSON_OBJECTS, MAX_NESTING, MAX_PLACEMENTS,
-    MAX_SOURCE_BYTES, MAX_TRIANGLES,
+    MAX_BLENDER_SECONDS, MAX_DECODED_BYTES, MAX_FILES, MAX_FIXTURES, MAX_IMAGE_SIDE, MAX_JSON_OBJECTS, MAX_NESTING,
+    MAX_PLACEMENTS, MAX_SOURCE_BYTES, MAX_TRIANGLES,
 };
-pub use sources::{MODEL_EXTENSIONS, Sources, is_model, roots};
+pub use progress::Progress;
+pub use sources::{MODEL_EXTENSIONS, Sources, importable_extensions, is_blend, is_image, is_model, roots};

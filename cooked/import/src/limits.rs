@@ -22,6 +22,8 @@ pub const MAX_FIXTURES: usize = 1000;
 pub const MAX_TRIANGLES: u64 = 100_000_000;
 /// The most pixels along a side of a texture. A larger one counts as undecodable.
 pub const MAX_IMAGE_SIDE: u32 = 8192;
+/// The longest that Blender may take to export a `.blend`.
+pub const MAX_BLENDER_SECONDS: u64 = 600;
 
 /// What is left under one limit.
 pub(crate) struct Budget {

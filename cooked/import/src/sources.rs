@@ -1,4 +1,4 @@
-//! The files that a model is cooked from.
+//! The files that an asset is cooked from.
 
 use std::{
     borrow::Cow,
@@ -7,8 +7,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use weft_format::IMAGE_EXTENSIONS;
+
 use crate::{
-    ImportError,
+    ImportError, Progress, blender,
     error::{Problem, Result, importing},
     fbx,
     folder::{Folder, folder_of, read_file},
@@ -18,41 +20,62 @@ use crate::{
     usd,
 };
 
-/// Of the formats that can be imported.
+/// Of the model formats that Weft reads by itself.
 pub const MODEL_EXTENSIONS: [&str; 9] = ["fbx", "glb", "gltf", "obj", "usd", "usda", "usdc", "usdz", "zip"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sources {
-    /// The model's own file, and then each file that it refers to, all by a clean relative path with `/`.
+    /// The asset's own file, and then each file that it refers to, all by a clean relative path with `/`.
     pub files: Vec<(String, Vec<u8>)>,
 }
 
-/// Whether the extension is that of a format which can be imported.
+/// Whether the extension is among [`MODEL_EXTENSIONS`].
 pub fn is_model(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| MODEL_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    MODEL_EXTENSIONS.iter().any(|known| has_extension(path, known))
 }
 
-pub(crate) fn has_extension(name: &str, extension: &str) -> bool {
-    Path::new(name).extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+/// Whether the extension is that of a file which makes an image asset.
+pub fn is_image(path: &Path) -> bool {
+    IMAGE_EXTENSIONS.iter().any(|known| has_extension(path, known))
 }
 
-/// The models among some files, without the layers, buffers and textures that came along for them. With no model at
-/// all it is the first file, whose import says what is wrong.
+/// Of every file that [`Sources::obtain`] takes.
+pub fn importable_extensions() -> Vec<&'static str> {
+    MODEL_EXTENSIONS.into_iter().chain(["blend"]).chain(IMAGE_EXTENSIONS).collect()
+}
+
+pub(crate) fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
+    path.as_ref().extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// Whether it is Blender's own file, which only [`Sources::obtain`] takes.
+pub fn is_blend(path: &Path) -> bool {
+    has_extension(path, "blend")
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// The models and images among some files, without the layers, buffers and textures that came along for a model. With
+/// none at all it is the first file, whose import says what is wrong.
 pub fn roots(files: Vec<PathBuf>) -> Vec<PathBuf> {
-    let models: Vec<&PathBuf> = files.iter().filter(|file| is_model(file)).collect();
-    let hashes = |model: &&PathBuf| {
-        let sources = (models.len() > 1).then(|| Sources::gather(model).ok()).flatten().unwrap_or_default();
+    let assets: Vec<&PathBuf> =
+        files.iter().filter(|file| is_model(file) || is_blend(file) || is_image(file)).collect();
+    let may_depend = assets.len() > 1 && assets.iter().any(|file| is_model(file));
+    let hashes = |asset: &&PathBuf| {
+        let sources = may_depend.then(|| Sources::gather(asset).ok()).flatten().unwrap_or_default();
         sources.files.iter().map(|(_, bytes)| blake3::hash(bytes)).collect::<Vec<_>>()
     };
-    let contents: Vec<_> = models.iter().map(hashes).collect();
+    let contents: Vec<_> = assets.iter().map(hashes).collect();
     let needed: HashSet<_> = contents.iter().flat_map(|files| files.iter().skip(1)).collect();
-    let roots = models.iter().zip(&contents).filter(|(_, files)| files.first().is_none_or(|own| !needed.contains(own)));
-    let roots: Vec<PathBuf> = roots.map(|(&model, _)| model.clone()).collect();
-    if roots.is_empty() { Vec::from_iter(models.first().copied().or(files.first()).cloned()) } else { roots }
+    let roots = assets.iter().zip(&contents).filter(|(_, files)| files.first().is_none_or(|own| !needed.contains(own)));
+    let roots: Vec<PathBuf> = roots.map(|(&asset, _)| asset.clone()).collect();
+    if roots.is_empty() { Vec::from_iter(assets.first().copied().or(files.first()).cloned()) } else { roots }
 }
 
 impl Sources {
-    /// Reads a model and the regular files that it refers to.
+    /// Reads an image, or a model and the regular files that it refers to.
     ///
     /// Those of a glTF, FBX or OBJ model must be inside its folder. A USD layer may refer upwards, but only to layers
     /// and images; paths then count from the highest folder that is reached. A texture, layer or material library that
@@ -64,6 +87,17 @@ impl Sources {
     /// Like [`Self::gather`], but refuses a model or a relative reference that is outside the folder `boundary`.
     pub fn gather_within(path: &Path, boundary: &Path) -> Result<Self, ImportError> {
         Self::read(path, Some(boundary))
+    }
+
+    /// Like [`Self::gather`], but an installed Blender exports a `.blend` first, and the source is that `.glb`.
+    ///
+    /// Blender reads whatever the `.blend` links to, wherever it is.
+    pub fn obtain(path: &Path, progress: &Progress) -> Result<Self, ImportError> {
+        if !is_blend(path) {
+            return Self::gather(path);
+        }
+        let exported = importing(&file_name(path), || blender::Blender::find()?.export(path, progress))?;
+        Ok(Self { files: vec![(file_name(&path.with_extension("glb")), exported)] })
     }
 
     /// The bytes that a reference stands for.
@@ -78,10 +112,10 @@ impl Sources {
     }
 
     fn read(path: &Path, boundary: Option<&Path>) -> Result<Self, ImportError> {
-        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+        let name = file_name(path);
         importing(&name, || {
-            if !is_model(path) {
-                return Err(if has_extension(&name, "blend") { Problem::Blend } else { Problem::OtherFormat });
+            if !is_model(path) && !is_image(path) {
+                return Err(if is_blend(path) { Problem::Blend } else { Problem::OtherFormat });
             }
             let unreadable = |error: io::Error| Problem::reading(&name, &error);
             let folder = folder_of(path).map_err(unreadable)?;
@@ -93,7 +127,9 @@ impl Sources {
             }
             let budget = Budget::new(MAX_SOURCE_BYTES, "bytes of files");
             let root = (name.clone(), read_file(path, &name, &budget)?);
-            if usd::is_usd(&name) {
+            if is_image(path) {
+                Ok(Self { files: vec![root] })
+            } else if usd::is_usd(&name) {
                 usd::gather(root, &folder, boundary.as_deref(), budget)
             } else if fbx::is_fbx_or_obj(&name) {
                 fbx::gather(root, Folder::at(folder), &budget)

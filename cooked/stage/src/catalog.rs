@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use weft_doc::{Attachment, Value};
-use weft_format::{Asset, AssetId, LayerId, SourceFile, prim_name};
+use weft_doc::Value;
+use weft_format::{Asset, AssetId, LayerId, prim_name};
 
-use crate::{AssetField, Layer, LayerField, Register, SceneField, decode_id};
+use crate::{Layer, LayerField, Register, SceneField, assets::Assets, decode_id};
 
 const MAX_FILE_NAME_BYTES: usize = 160;
 
@@ -13,7 +13,7 @@ const MAX_FILE_NAME_BYTES: usize = 160;
 pub struct Catalog {
     scenes: BTreeMap<LayerId, SceneEntry>,
     layers: BTreeMap<(LayerId, LayerId), LayerEntry>,
-    assets: BTreeMap<AssetId, AssetEntry>,
+    assets: Assets,
     main_scene: Option<LayerId>,
     project_name: Option<String>,
     /// What [`Catalog::settle`] makes of the rest.
@@ -55,12 +55,6 @@ struct LayerEntry {
     deleted: bool,
 }
 
-#[derive(Clone, Debug, Default)]
-struct AssetEntry {
-    name: Option<String>,
-    files: Vec<Attachment>,
-}
-
 impl Default for Catalog {
     fn default() -> Self {
         let (scenes, layers, assets, listings) = Default::default();
@@ -71,14 +65,12 @@ impl Default for Catalog {
 }
 
 impl Catalog {
-    pub(crate) fn update(&mut self, register: Register, value: &Value) {
+    /// A value that breaks the schema is an error, and reads as the default.
+    pub(crate) fn update(&mut self, register: Register, value: &Value) -> Result<(), String> {
         let (text, flag) = (value.as_text().map(str::to_owned), *value == Value::Bool(true));
         match register {
             Register::Entity(..) => {}
-            Register::Asset(asset, AssetField::Name) => self.assets.entry(asset).or_default().name = text,
-            Register::Asset(asset, AssetField::Files) => {
-                self.assets.entry(asset).or_default().files = Attachment::decode(value).unwrap_or_default();
-            }
+            Register::Asset(asset, field) => self.assets.update(asset, field, value)?,
             Register::Scene(scene, field) => {
                 let entry = self.scenes.entry(scene).or_default();
                 match field {
@@ -100,9 +92,10 @@ impl Catalog {
             Register::MainScene => self.main_scene = decode_id(value),
             Register::ProjectName => self.project_name = text,
         }
+        Ok(())
     }
 
-    /// Gives each scene, prefab and layer its file, after updates.
+    /// Gives each scene, prefab, layer and asset its file, after updates.
     ///
     /// There is always a scene. If two people each deleted the one that the other kept, the first is shown again.
     pub(crate) fn settle(&mut self) {
@@ -124,6 +117,7 @@ impl Catalog {
             (id, listing)
         };
         self.listings = live.into_iter().map(listing).collect();
+        self.assets.settle();
     }
 
     fn live_layers(&self, scene: LayerId) -> impl Iterator<Item = (LayerId, &str, &LayerEntry)> {
@@ -266,29 +260,44 @@ impl Catalog {
         self.scenes.keys().copied().filter(|&id| self.is_prefab(id) && !self.has(id))
     }
 
-    /// An asset of one file shows as `Assets/Name.glb`, and one of several as `Assets/Name/Name.gltf`.
+    /// A copy of all that [`Self::each_asset`] gives.
     pub fn assets(&self) -> BTreeMap<AssetId, Asset> {
-        let mut taken = HashSet::new();
-        let asset = |(&id, entry): (&AssetId, &AssetEntry)| {
-            let (name, first) = (entry.name.as_deref()?, entry.files.first()?);
-            let first = first.path.split('/').map(file_name).collect::<Vec<_>>().join("/");
-            let path = match entry.files.len() {
-                1 => claim(
-                    &mut taken,
-                    name,
-                    id,
-                    first.rfind('.').map_or("", |dot| &first[dot..]).split('/').next().unwrap_or_default(),
-                ),
-                _ => format!("{}/{first}", claim(&mut taken, name, id, "")),
-            };
-            let files = entry.files.iter().map(|file| SourceFile { path: file.path.clone(), hash: file.hash });
-            Some((id, Asset { path: format!("Assets/{path}"), files: files.collect() }))
-        };
-        self.assets.iter().filter_map(asset).collect()
+        self.each_asset().map(|(id, asset)| (id, asset.clone())).collect()
     }
 
+    /// In its folder under `Assets/`, an asset of one file shows as `Name.glb`, one of several as `Name/Name.gltf`,
+    /// and a material as `Name.material`.
+    pub fn each_asset(&self) -> impl Iterator<Item = (AssetId, &Asset)> + Clone {
+        self.assets.listings().iter().map(|(&id, listing)| (id, &listing.asset))
+    }
+
+    pub fn asset(&self, asset: AssetId) -> Option<&Asset> {
+        Some(&self.assets.listings().get(&asset)?.asset)
+    }
+
+    /// What an asset was called, even if it has been deleted.
     pub fn asset_name(&self, asset: AssetId) -> &str {
-        self.assets.get(&asset).and_then(|entry| entry.name.as_deref()).unwrap_or_default()
+        self.assets.name(asset).unwrap_or_default()
+    }
+
+    /// An asset's path, or the one that it had until it was deleted.
+    pub fn asset_path(&self, asset: AssetId) -> Option<String> {
+        self.assets.path(asset)
+    }
+
+    /// The size of an asset's originals.
+    pub fn asset_bytes(&self, asset: AssetId) -> u64 {
+        self.assets.bytes(asset)
+    }
+
+    /// Such as `Props/Wood`, or empty at the top.
+    pub fn asset_folder(&self, asset: AssetId) -> &str {
+        self.assets.listings().get(&asset).map_or("", |listing| &listing.folder)
+    }
+
+    /// The folder in the project that an asset's files count from, such as `Assets/Props/Crate`.
+    pub fn asset_root(&self, asset: AssetId) -> &str {
+        self.assets.listings().get(&asset).map_or("", |listing| &listing.root)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use weft_format::{Components, Edit, Entity, EntityId, LayerId, Place, Revision, Scene, schema::ComponentId};
+use weft_format::{AssetId, Components, Edit, Entity, EntityId, LayerId, Place, Revision, Scene, schema::ComponentId};
 
 use crate::{Changes, Content, Layer, Opinion, expansion::Expansion, hierarchy::Hierarchy};
 
@@ -43,6 +43,9 @@ impl Composition {
         let mut edits = Vec::new();
         if changes.catalog {
             self.cook_assets(content, &mut edits);
+        }
+        for &asset in &changes.assets {
+            self.cook_asset(content, asset, &mut edits);
         }
         let (mut reshaped, mut touched) = (BTreeSet::new(), BTreeSet::new());
         for (&scene, changes) in &changes.scenes {
@@ -117,13 +120,16 @@ impl Composition {
     }
 
     fn cook_assets(&mut self, content: &Content, edits: &mut Vec<Edit>) {
-        let mut assets = content.catalog().assets();
-        let ids: BTreeSet<_> = assets.keys().chain(self.scene.assets().keys()).copied().collect();
-        for id in ids {
-            let asset = assets.remove(&id);
-            if asset.as_ref() != self.scene.assets().get(&id) {
-                self.emit(Edit::Asset { id, asset }, edits);
-            }
+        let listed = content.catalog().each_asset().map(|(id, _)| id);
+        for id in listed.chain(self.scene.assets().keys().copied()).collect::<BTreeSet<_>>() {
+            self.cook_asset(content, id, edits);
+        }
+    }
+
+    fn cook_asset(&mut self, content: &Content, id: AssetId, edits: &mut Vec<Edit>) {
+        let asset = content.catalog().asset(id);
+        if asset != self.scene.assets().get(&id) {
+            self.emit(Edit::Asset { id, asset: asset.cloned() }, edits);
         }
     }
 
@@ -188,7 +194,7 @@ impl Composition {
             Opinion::compose(self.expansion.sources(content, entity).iter().map(|source| source.opinion));
         // Its other values are overrides, which mean little without what they override.
         if self.expansion.is_unloaded(entity) {
-            ComponentId::ALL.iter().for_each(|&component| components.set_present(component, false));
+            ComponentId::all().for_each(|component| components.set_present(component, false));
             return components.in_effect();
         }
         components

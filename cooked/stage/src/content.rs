@@ -6,10 +6,10 @@ use std::{
 };
 
 use weft_doc::{Key, Value};
-use weft_format::{EntityId, LayerId};
+use weft_format::{AssetId, EntityId, LayerId};
 
 use crate::{
-    Catalog, EntityField, Layer, Loading, Opinion, Register, Seat, Severed, Source, Tag, decode_id,
+    AssetField, Catalog, EntityField, Layer, Loading, Opinion, Register, Seat, Severed, Source, Tag, decode_id,
     hierarchy::Hierarchy,
     nesting::{Nesting, Uses},
 };
@@ -51,8 +51,10 @@ pub struct Record {
 #[derive(Debug, Default)]
 pub struct Changes {
     pub(crate) scenes: BTreeMap<LayerId, SceneChanges>,
-    /// Whether the list of scenes, layers or assets changed.
+    /// Whether the list of scenes, layers or assets changed. The value of an asset's field does not count.
     pub catalog: bool,
+    /// Assets that may differ in their components.
+    pub(crate) assets: BTreeSet<AssetId>,
 }
 
 #[derive(Debug, Default)]
@@ -214,26 +216,31 @@ impl Content {
     pub fn update<'a>(&mut self, registers: impl IntoIterator<Item = (&'a Key, &'a Value)>) -> Changes {
         let mut changes = Changes::default();
         for (key, value) in registers {
-            match Register::parse(key) {
+            let read = match Register::parse(key) {
                 Some(Register::Entity(entity, layer, field)) => {
                     let SceneChanges { reshaped, touched } = changes.scenes.entry(layer.scene).or_default();
                     let is_value =
                         matches!(field, EntityField::Component(_) | EntityField::Field(_) | EntityField::Foreign(_));
                     if is_value { touched } else { reshaped }.insert(entity);
-                    match self.scenes.entry(layer.scene).or_default().read(entity, layer.inner, field, value) {
-                        Ok(()) => self.problems.remove(key),
-                        Err(problem) => self.problems.insert(key.clone(), problem),
-                    };
+                    self.scenes.entry(layer.scene).or_default().read(entity, layer.inner, field, value)
+                }
+                Some(register @ Register::Asset(asset, AssetField::Field(_))) => {
+                    changes.assets.insert(asset);
+                    self.catalog.update(register, value)
                 }
                 Some(register) => {
-                    self.catalog.update(register, value);
                     changes.catalog = true;
                     if let Register::Scene(scene, _) | Register::Layer(scene, ..) = register {
                         changes.reshape(scene, [EntityId::WORLD]);
                     }
+                    self.catalog.update(register, value)
                 }
-                None => {}
-            }
+                None => continue,
+            };
+            match read {
+                Ok(()) => self.problems.remove(key),
+                Err(problem) => self.problems.insert(key.clone(), problem),
+            };
         }
         if changes.catalog {
             self.catalog.settle();

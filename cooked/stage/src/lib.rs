@@ -7,6 +7,7 @@
 //!
 //! Nothing here knows about the network or the GPU.
 
+mod assets;
 mod catalog;
 mod composer;
 mod composition;
@@ -20,6 +21,7 @@ mod register;
 mod stage;
 mod values;
 
+pub use assets::{MAX_FOLDER_DEPTH, folder_name};
 pub use catalog::{Catalog, InnerLayer, file_name, variant_name};
 pub use composer::{Composer, revision};
 pub use content::{Changes, Content, Record};

@@ -22,7 +22,9 @@
 //!
 //! | Key | Value |
 //! | --- | --- |
-//! | `asset:<asset>//name`, `files` | text; the asset's originals |
+//! | `asset:<asset>//name`, `folder`, `files` | text; text such as `Props/Wood`; the asset's originals |
+//! | `asset:<asset>//material`, `deleted` | true, and it has no files; true |
+//! | `asset:<asset>//<Component>.<field>` | the value that someone set |
 //! | `scene:<scene>//name`, `prefab`, `deleted` | text; true; true |
 //! | `layer:<layer>//name`, `set`, `rank`, `muted`, `deleted` | text; a variant's set; lowest first; true; true |
 //! | `project//name`, `mainScene` | text; a scene's id |
@@ -74,6 +76,10 @@ pub enum EntityField {
 pub enum AssetField {
     Name,
     Files,
+    Folder,
+    Deleted,
+    Material,
+    Field(FieldId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,8 +145,7 @@ impl Register {
         }
         let (kind, id) = key.subject().split_once(':').unwrap_or(("", key.subject()));
         Some(match (kind, key.layer(), key.field()) {
-            ("asset", "", "name") => Self::Asset(id.parse().ok()?, AssetField::Name),
-            ("asset", "", Attachment::FIELD) => Self::Asset(id.parse().ok()?, AssetField::Files),
+            ("asset", "", field) => Self::Asset(id.parse().ok()?, AssetField::parse(field)?),
             ("scene", "", "name") => Self::Scene(id.parse().ok()?, SceneField::Name),
             ("scene", "", "deleted") => Self::Scene(id.parse().ok()?, SceneField::Deleted),
             ("scene", "", "prefab") => Self::Scene(id.parse().ok()?, SceneField::Prefab),
@@ -161,14 +166,46 @@ impl Register {
     pub fn key(&self) -> Key {
         match *self {
             Self::Entity(entity, layer, field) => Key::new(entity, layer, field),
-            Self::Asset(asset, AssetField::Name) => Key::new(format_args!("asset:{asset}"), "", "name"),
-            Self::Asset(asset, AssetField::Files) => Key::new(format_args!("asset:{asset}"), "", Attachment::FIELD),
+            Self::Asset(asset, field) => Key::new(format_args!("asset:{asset}"), "", field),
             Self::Scene(layer, SceneField::Name) => Key::new(format_args!("scene:{layer}"), "", "name"),
             Self::Scene(layer, SceneField::Deleted) => Key::new(format_args!("scene:{layer}"), "", "deleted"),
             Self::Scene(layer, SceneField::Prefab) => Key::new(format_args!("scene:{layer}"), "", "prefab"),
             Self::Layer(scene, layer, field) => Key::new(format_args!("layer:{scene}.{layer}"), "", field.name()),
             Self::MainScene => Key::new("project", "", "mainScene"),
             Self::ProjectName => Key::new("project", "", "name"),
+        }
+    }
+}
+
+impl AssetField {
+    pub fn key(self, asset: AssetId) -> Key {
+        Register::Asset(asset, self).key()
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        Some(match text {
+            "name" => Self::Name,
+            Attachment::FIELD => Self::Files,
+            "folder" => Self::Folder,
+            "deleted" => Self::Deleted,
+            "material" => Self::Material,
+            _ => {
+                let (component, field) = text.split_once('.')?;
+                Self::Field(ComponentId::of_assets().find(|it| it.name() == component)?.field(field)?)
+            }
+        })
+    }
+}
+
+impl fmt::Display for AssetField {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Name => formatter.write_str("name"),
+            Self::Files => formatter.write_str(Attachment::FIELD),
+            Self::Folder => formatter.write_str("folder"),
+            Self::Deleted => formatter.write_str("deleted"),
+            Self::Material => formatter.write_str("material"),
+            Self::Field(field) => field.fmt(formatter),
         }
     }
 }

@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use weft_doc::{Attachment, Key, Value};
 use weft_format::{
-    Edit, EntityId, LayerId, Order, Place, Scene,
+    AssetId, Edit, EntityId, LayerId, Order, Place, Scene,
     schema::{self, ComponentId, FieldId},
 };
 
@@ -59,11 +59,11 @@ fn random_write(random: &mut fastrand::Rng) -> (Key, Value) {
     let part = id(own(random, other));
     let subject = [entity, entity, part.inside(entity), EntityId::WORLD][random.usize(..4)];
     let layer = Layer { scene, inner: random.bool().then(|| inner(random, number)) };
-    let component = random.choice(ComponentId::ALL.iter().copied()).unwrap();
+    let component = random.choice(ComponentId::all().collect::<Vec<_>>()).unwrap();
     let field = random.choice(component.fields().collect::<Vec<_>>()).unwrap();
     let of_layer = |random: &mut fastrand::Rng, field| Register::Layer(scene, inner(random, number), field).key();
     let rarely = Value::Bool(random.u8(..3) == 0);
-    match random.u8(..26) {
+    match random.u8(..30) {
         0..4 => (EntityField::Place.key(entity, scene), seat(1, None)),
         4..7 => (EntityField::Place.key(entity, scene), seat(own(random, number), random.bool().then_some(part))),
         7 => (EntityField::Place.key(entity, scene), Value::Null),
@@ -80,8 +80,41 @@ fn random_write(random: &mut fastrand::Rng) -> (Key, Value) {
         22 => (of_layer(random, LayerField::Rank), Value::Number(random.f64())),
         23 => (of_layer(random, LayerField::Muted), rarely),
         24 => (of_layer(random, LayerField::Deleted), rarely),
-        _ => (Register::Scene(scene, SceneField::Deleted).key(), rarely),
+        25 => (Register::Scene(scene, SceneField::Deleted).key(), rarely),
+        _ => random_asset_write(random),
     }
+}
+
+fn random_asset_write(random: &mut fastrand::Rng) -> (Key, Value) {
+    let (field, value) = match random.u8(..8) {
+        0 | 1 => (AssetField::Name, ["A", "a"][random.usize(..2)].into()),
+        2 => (AssetField::Folder, ["", "A", "a/B"][random.usize(..3)].into()),
+        3 => (AssetField::Files, files(&["a.gltf", "a.bin"][..random.usize(..3)])),
+        4 => (AssetField::Material, Value::Bool(random.bool())),
+        5 => (AssetField::Deleted, Value::Bool(random.u8(..3) == 0)),
+        _ => (roughness(), Value::Number(2.0 * random.f64())),
+    };
+    (field.key(AssetId([random.u8(..2); 8])), value)
+}
+
+fn files(paths: &[&str]) -> Value {
+    let file = |&path: &&str| Attachment { path: path.into(), hash: blake3::hash(b""), size: 0 };
+    Attachment::encode(&paths.iter().map(file).collect::<Vec<_>>())
+}
+
+fn roughness() -> AssetField {
+    AssetField::Field(ComponentId::Material.field("roughness").unwrap())
+}
+
+/// With no files, it is a material.
+fn asset(number: u8, folder: &str, name: &str, paths: &[&str]) -> [(Key, Value); 4] {
+    [
+        (AssetField::Name, name.into()),
+        (AssetField::Folder, folder.into()),
+        (AssetField::Files, files(paths)),
+        (AssetField::Material, Value::Bool(paths.is_empty())),
+    ]
+    .map(|(field, value)| (field.key(AssetId([number; 8])), value))
 }
 
 fn vector(number: f64) -> Value {
@@ -188,17 +221,49 @@ fn a_very_deep_tree_does_not_overflow_the_stack() {
 #[test]
 fn asset_names_from_peers_stay_inside_their_folder_and_apart() {
     let names = ["../../evil", "Crate", "CRATE", "nul", ""];
-    let registers = (1..).zip(names).flat_map(|(number, name)| {
-        let asset = weft_format::AssetId([number; 8]);
-        let files = Attachment::encode(&[Attachment { path: "x.glb".into(), hash: blake3::hash(b""), size: 0 }]);
-        [
-            (Register::Asset(asset, AssetField::Name).key(), name.into()),
-            (Register::Asset(asset, AssetField::Files).key(), files),
-        ]
-    });
+    let registers = (1..).zip(names).flat_map(|(number, name)| asset(number, "", name, &["x.glb"]));
     let mut stage = compose(registers);
     let paths: Vec<&str> = stage.open(MAIN).scene().assets().values().map(|asset| asset.path.as_str()).collect();
     let expected =
         ["_.._evil", "Crate", "CRATE_0303030303030303", "_nul", "_"].map(|name| format!("Assets/{name}.glb"));
     assert_eq!(paths, expected);
+}
+
+#[test]
+fn folders_have_one_spelling_and_no_asset_takes_the_path_of_a_folder_or_a_derived_file() {
+    let assets = [
+        asset(1, "", "props", &["x.gltf", "x.bin"]),
+        asset(2, "Props/Wood", "Oak", &[]),
+        asset(3, "/PROPS\\wood/", "Plank", &["x.png"]),
+        asset(4, "../..", "Crate", &["x.glb"]),
+        asset(5, "_/_", "Crate.glb", &["x.usda"]),
+    ];
+    let stage = compose(assets.concat());
+    let catalog = stage.content().catalog();
+    let expected = [
+        "Assets/props_0101010101010101/x.gltf",
+        "Assets/Props/Wood/Oak.material",
+        "Assets/Props/Wood/Plank.png",
+        "Assets/_/_/Crate.glb",
+        "Assets/_/_/Crate.glb_0505050505050505.usda",
+    ];
+    assert_eq!(Vec::from_iter(catalog.each_asset().map(|(_, asset)| &asset.path)), expected);
+    assert_eq!(catalog.asset_root(AssetId([1; 8])), "Assets/props_0101010101010101");
+    assert_eq!(catalog.asset_folder(AssetId([3; 8])), "Props/Wood");
+}
+
+#[test]
+fn an_edit_to_a_material_touches_no_scene_and_a_bad_value_reads_as_the_default() {
+    let (oak, mut content) = (AssetId([1; 8]), Content::default());
+    content.update(&BTreeMap::from_iter(asset(1, "", "Oak", &[])));
+    let key = roughness().key(oak);
+    let read = |content: &Content| content.catalog().asset(oak).unwrap().get::<schema::Material>().roughness;
+
+    let changes = content.update([(&key, &Value::Number(0.25))]);
+    assert!(!changes.catalog && changes.scenes().next().is_none());
+    assert_eq!(read(&content), 0.25);
+
+    content.update([(&key, &Value::Number(7.0))]);
+    assert_eq!(read(&content), schema::Material::default().roughness);
+    assert!(content.problems()[&key].contains("out of range"));
 }

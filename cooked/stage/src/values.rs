@@ -79,6 +79,7 @@ pub fn encode_field(field: FieldId, value: &Value) -> Stored {
         Value::Vector(numbers) => Stored::Bytes(numbers.iter().flat_map(|number| number.to_le_bytes()).collect()),
         Value::Choice(index) => field.kind().option(index).unwrap_or_default().into(),
         Value::Asset(asset) => Stored::Text(asset.map(|asset| asset.to_string()).unwrap_or_default()),
+        Value::Text(ref text) => Stored::Text(text.to_string()),
     }
 }
 
@@ -93,7 +94,7 @@ pub fn decode_field(field: FieldId, stored: &Stored) -> Result<Option<Value>, St
             (&[x, y, z], []) => Some(Value::Vector([x, y, z].map(f64::from_le_bytes))),
             _ => None,
         },
-        (FieldKind::Asset, Stored::Text(text)) if text.is_empty() => Some(Value::Asset(None)),
+        (FieldKind::Asset { .. }, Stored::Text(text)) if text.is_empty() => Some(Value::Asset(None)),
         (_, Stored::Text(text)) => Some(kind.from_json(&text.as_str().into())?),
     };
     let value = value.ok_or_else(|| format!("expected {}", kind.description()))?;

@@ -22,9 +22,9 @@ mod write;
 
 pub use caution::caution;
 pub use foreign::{kept_arcs, kept_selection};
-pub use model::{DerivedModel, derive_model};
+pub use model::{DerivedModel, derive_material, derive_model, png};
 pub use package::package;
-pub use paths::derived_layer;
+pub use paths::{derived_layer, relative};
 pub use read::{Fact, LayerFile, Spec, Sublayer};
 pub use stamps::stamps;
 pub use syntax::{SyntaxError, decode};
@@ -54,4 +54,6 @@ mod names {
     pub(crate) const SCHEMA: &str = "weft_schema_";
     /// Stands for a prefab's root in the targets of what is kept, because the root's name and place can change.
     pub(crate) const ROOT: &str = "weft_root";
+    /// In a model's derived layer: the class that shows any one node, and its variant set, which says which.
+    pub(crate) const NODE: &str = "Node";
 }

@@ -6,7 +6,7 @@ pub fn derived_layer(asset: &str) -> String {
 }
 
 /// How the file `from` refers to the file `to`.
-pub(crate) fn relative(from: &str, to: &str) -> String {
+pub fn relative(from: &str, to: &str) -> String {
     let (from, to): (Vec<&str>, Vec<&str>) = (from.split('/').collect(), to.split('/').collect());
     let folders = &from[..from.len() - 1];
     let shared = folders.iter().zip(&to).take_while(|(left, right)| left == right).count();

@@ -76,7 +76,15 @@ fn every_value_reads_back_as_written_and_leaves_nothing_to_keep() {
         |kind| json!({ "kind": kind, "color": [1, 0.5, 0], "intensity": 3, "range": 4, "angle": 20, "shadows": false });
     let lights = ["point", "spot", "directional"].map(|kind| json!({ "Light": light(kind), "RenderShape": {} }));
     let camera = json!({ "Camera": { "fov": 72.5, "near": 0.3, "far": 90, "active": false }, "Light": light("spot") });
-    for data in shapes.into_iter().chain(lights).chain([camera]) {
+    let flat = json!({ "Camera": { "projection": "orthographic", "height": 7.3, "fov": 20 } });
+    let surroundings = json!({
+        "MeshAsset": { "node": "a \"b\" \\ 柱", "skinned": true },
+        "RenderOptions": { "shadows": false, "twoSided": true },
+        "Sky": { "kind": "color", "rotation": -30, "horizon": [0.1, 0.2, 0.3] },
+        "Fog": { "density": 0.3 },
+        "Finish": { "toneMapping": "agx", "occlusionRadius": 2 },
+    });
+    for data in shapes.into_iter().chain(lights).chain([camera, flat, surroundings]) {
         let mut registers = Registers::default();
         registers.add(EntityId::WORLD, "2 \"古い\" 柱", data.clone());
         let layer = LayerFile::read(FILE, &registers.text(ROOT)).unwrap();
@@ -130,6 +138,12 @@ fn a_prim_that_is_typed_as_usd_has_it_becomes_an_entity() {
         ("Cylinder", String::new(), "Transform.rotation", json!([90, 0, 0])),
         ("SphereLight", "float inputs:shaping:cone:angle = 40".into(), "Light.kind", json!("spot")),
         ("Camera", "float focalLength = 10\nfloat verticalAperture = 20".into(), "Camera.fov", json!(90)),
+        (
+            "Camera",
+            "token projection = \"orthographic\"\nfloat verticalAperture = 25".into(),
+            "Camera.height",
+            json!(2.5),
+        ),
         ("Xform", "float3 xformOp:translate = (0.1, 2, 3)".into(), "Transform.translation", json!([0.1, 2, 3])),
         (
             "Xform",

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
 use weft_core::{Role, Template};
+use weft_format::Shading;
 
 use crate::{
+    assets::{AssetCommand, ImportArguments, MaterialCommand},
     comments::CommentAction,
     history::{ConflictAction, HistoryAction},
     layers::LayerCommand,
@@ -63,13 +65,14 @@ pub(crate) enum Action {
         /// An entity's path or id
         path: Option<String>,
     },
-    /// Adds a glTF, USD, FBX or OBJ model to the project
-    Import {
-        file: PathBuf,
-        /// Places the model at this path, or under it if it exists
-        #[arg(long, value_name = "PATH")]
-        at: Option<String>,
-    },
+    /// Adds a model (glTF, USD, FBX, OBJ, or .blend through Blender) or an image (PNG, JPEG, WebP, HDR)
+    Import(ImportArguments),
+    /// Lists, shows and manages models, images and materials
+    #[command(subcommand)]
+    Asset(AssetCommand),
+    /// Adds materials
+    #[command(subcommand)]
+    Material(MaterialCommand),
     /// Checks the project's files, references and assets
     Validate,
     /// Writes the scene as one file for other tools
@@ -155,6 +158,15 @@ pub(crate) enum Action {
         /// Fills the picture with this entity
         #[arg(long, value_name = "PATH")]
         frame: Option<String>,
+        /// Path traces it, with this many samples to a pixel
+        #[arg(long, value_name = "SAMPLES", value_parser = clap::value_parser!(u32).range(1..))]
+        trace: Option<u32>,
+        /// What to show of each surface [default: lit]
+        #[arg(long, value_enum)]
+        shading: Option<ShadingName>,
+        /// [default: the scene's]
+        #[arg(long, value_parser = ["low", "medium", "high"])]
+        quality: Option<String>,
     },
     /// Runs the game in its own window, following edits live
     Play {
@@ -204,6 +216,25 @@ pub(crate) enum RoleName {
     Player,
     /// Keeps history and passes it on
     Relay,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum ShadingName {
+    Lit,
+    Unlit,
+    Wireframe,
+    Normals,
+}
+
+impl From<ShadingName> for Shading {
+    fn from(name: ShadingName) -> Self {
+        match name {
+            ShadingName::Lit => Self::Lit,
+            ShadingName::Unlit => Self::Unlit,
+            ShadingName::Wireframe => Self::Wireframe,
+            ShadingName::Normals => Self::Normals,
+        }
+    }
 }
 
 impl From<TemplateName> for Template {

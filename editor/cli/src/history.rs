@@ -34,11 +34,11 @@ pub(crate) enum HistoryAction {
         #[arg(long, value_name = "CHANGE")]
         at: Option<String>,
     },
-    /// Puts the scene or an entity back as it was, as a new change
+    /// Puts the scene, an entity or an asset back as it was, as a new change
     Restore {
         /// A change's id or a version's name
         change: String,
-        /// An entity's path, now or then, or its id [default: the whole scene]
+        /// An entity's id, or its path or an asset's, now or then [default: the whole scene]
         path: Option<String>,
     },
 }

@@ -1,6 +1,7 @@
 //! `weft`: a project from the command line.
 
 mod arguments;
+mod assets;
 mod comments;
 mod context;
 mod history;

@@ -15,7 +15,7 @@ use weft_core::{
     parse_json,
     transaction::{Op, Transaction},
 };
-use weft_format::schema::{COMPONENTS, json_schema};
+use weft_format::schema::{ComponentId, json_schema};
 use weft_server::Render;
 
 use crate::{
@@ -71,11 +71,9 @@ impl Context {
                 output.warn(&inspection.warnings);
                 output.print(&inspection, |inspection| entities(&inspection.entities))
             }
-            Action::Import { file, at } => {
-                let imported = self.call(Import { file: absolute(&file)?, at })?;
-                output.warn(&imported.warnings);
-                output.print(&imported, |imported| format!("Imported as {}.", imported.path))
-            }
+            Action::Import(arguments) => self.import(arguments),
+            Action::Asset(command) => self.asset(command),
+            Action::Material(command) => self.material(command),
             Action::Undo => self.undone("Undid", self.call(Undo {})?),
             Action::Redo => self.undone("Redid", self.call(Redo {})?),
             Action::Conflicts { action } => self.conflicts(action),
@@ -85,7 +83,10 @@ impl Context {
             Action::Scene(action) => self.scene(action),
             Action::Comment(action) => self.comment(action),
             Action::Inbox => self.inbox(),
-            Action::Schema => output.print(&json!({ "components": json_schema() }), |_| schema()),
+            Action::Schema => {
+                let (components, of_assets) = (json_schema(ComponentId::all()), json_schema(ComponentId::of_assets()));
+                output.print(&json!({ "components": components, "assetComponents": of_assets }), |_| schema())
+            }
             Action::Invite { role } => output.print(&self.call(Invite { role: role.into() })?, |it| it.ticket.clone()),
             Action::Sync { timeout } => output.print(&self.call_while_hosting(SyncNow { timeout })?, |synced| {
                 let names: Vec<&str> = synced.peers.iter().map(|person| person.name.as_str()).collect();
@@ -95,8 +96,9 @@ impl Context {
                 let role = |role| json!(role).as_str().unwrap_or_default().to_owned();
                 table(list.members.iter().map(|it| [it.name.clone(), role(it.role), it.id.clone()]), "")
             }),
-            Action::Render { output: file, size, camera, frame } => {
-                let rendered = self.call(Render { output: absolute(&file)?, size, camera, frame })?;
+            Action::Render { output: file, size, camera, frame, trace, shading, quality } => {
+                let (file, shading) = (absolute(&file)?, shading.map(Into::into));
+                let rendered = self.call(Render { output: file, size, camera, frame, trace, shading, quality })?;
                 output.warn(&rendered.warnings);
                 output.print(&rendered, |it| format!("Wrote {} at {}x{}.", it.output.display(), it.width, it.height))
             }
@@ -118,7 +120,6 @@ impl Context {
     }
 
     pub(crate) fn apply_op(&self, scene: Option<String>, layer: Option<String>, op: impl Into<Op>) -> Result<()> {
-        let plain = |error: Error| Error { message: error.without_op_path().to_owned(), ..error };
         self.apply(scene, Transaction { layer, ..Transaction::new("", [op]) }).map_err(plain)
     }
 
@@ -132,6 +133,11 @@ impl Context {
             format!("{verb} {project}. Open it with: weft -C {:?} edit", folder.display().to_string())
         })
     }
+}
+
+/// For someone who did not write the transaction.
+pub(crate) fn plain(error: Error) -> Error {
+    Error { message: error.without_op_path().to_owned(), ..error }
 }
 
 fn read_transaction(file: &Path) -> Result<Transaction> {
@@ -182,5 +188,7 @@ fn schema() -> String {
         });
         format!("{}: {}\n{}\n", component.name, component.help, table(rows, ""))
     };
-    COMPONENTS.iter().map(component).collect()
+    let of_entities: String = ComponentId::all().map(ComponentId::schema).map(component).collect();
+    let of_assets: String = ComponentId::of_assets().map(ComponentId::schema).map(component).collect();
+    format!("{of_entities}Assets have these:\n\n{of_assets}")
 }

@@ -3,6 +3,7 @@
 use std::{fmt::Display, io, path::Path};
 
 use serde::{Deserialize, Serialize};
+use weft_import::ImportError;
 use weft_net::ReplicaError;
 use weft_store::StoreError;
 
@@ -37,6 +38,8 @@ pub enum ErrorCode {
     Io,
     Graphics,
     Usage,
+    /// Whoever asked for the work has called it off.
+    Cancelled,
 }
 
 impl Error {
@@ -99,6 +102,12 @@ impl From<ReplicaError> for Error {
     }
 }
 
+impl From<ImportError> for Error {
+    fn from(error: ImportError) -> Self {
+        Self::new(if error.is_cancelled() { ErrorCode::Cancelled } else { ErrorCode::BadAsset }, error)
+    }
+}
+
 macro_rules! from_error {
     ($($type:ty => $code:ident,)*) => {$(
         impl From<$type> for Error {
@@ -113,7 +122,6 @@ from_error! {
     weft_doc::Malformed => Invalid,
     weft_format::NoSuchEntity => NotFound,
     weft_format::PatchError => Refused,
-    weft_import::ImportError => BadAsset,
     weft_link::BadTicket => BadTicket,
     weft_link::LinkError => Unreachable,
     weft_link::UnknownNetwork => Usage,

@@ -28,4 +28,4 @@ pub use json::{from_json, parse_json};
 pub use people::{Person, Profile, Role};
 pub use project::{Folder, FolderLock, Project, Template, User, find_executable};
 pub use settings::{RecentProject, Settings};
-pub use weft_import::MODEL_EXTENSIONS;
+pub use weft_import::importable_extensions;

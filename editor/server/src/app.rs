@@ -13,15 +13,29 @@ use tokio::{
 };
 use ts_rs::TS;
 use weft_core::{
-    Error, ErrorCode, Project, RecentProject, Result, Settings, Target, User, commands::Command, view::ViewEvent,
+    Error, ErrorCode, Project, RecentProject, Result, Settings, Target, User,
+    commands::Command,
+    view::{Area, ViewEvent},
 };
+use weft_render::Frame;
 
-use crate::owner::{self, Address, Advert};
+use crate::{
+    owner::{self, Address, Advert},
+    thumbnail::Thumbnails,
+};
 
 /// The system's own file dialogs, which only the desktop window has.
 pub trait Dialogs: Send + Sync {
     /// Blocks until the person has chosen. Empty if they cancel.
     fn pick(&self, what: Pick) -> Vec<PathBuf>;
+}
+
+/// A surface beneath the desktop window's page. Frames reach it far sooner than they reach a canvas.
+pub trait Underlay: Send + Sync {
+    /// Says where the page is see-through.
+    fn place(&self, area: Area);
+    /// Fills that area with a frame. Blocks while the window is behind with those before it.
+    fn show(&self, frame: Frame);
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, TS)]
@@ -37,6 +51,8 @@ pub(crate) struct App {
     pub(crate) address: Address,
     pub(crate) lasting: bool,
     pub(crate) dialogs: OnceLock<Box<dyn Dialogs>>,
+    pub(crate) underlay: OnceLock<Arc<dyn Underlay>>,
+    pub(crate) thumbnails: Thumbnails,
     pub(crate) open: watch::Sender<Option<Arc<Project>>>,
     /// For every view. Each holds a receiver for as long as it is open.
     pub(crate) announcements: broadcast::Sender<ViewEvent>,

@@ -14,7 +14,10 @@ use weft_core::{
     commands::{Command, Registry},
     view::{ViewEvent, ViewInput},
 };
-use weft_format::schema::{COMPONENTS, FieldKind};
+use weft_format::{
+    AssetKind,
+    schema::{ComponentId, FieldKind},
+};
 
 use crate::dispatch::{self, AppCommand, AppRegistry};
 
@@ -81,8 +84,15 @@ fn component_reference() -> String {
     let mut page =
         "# Components\n\n<!-- Generated from the schema by `./dev generate`. Do not edit. -->\n\n".to_owned();
     page += "Metres, Y up, right-handed. A field that nobody has set has its default. `weft schema --json` gives the same as JSON Schema.\n";
-    for component in COMPONENTS {
-        write!(page, "\n## {}\n\n{}\n\n", component.name, component.help).unwrap();
+    for id in ComponentId::all().chain(ComponentId::of_assets()) {
+        let component = id.schema();
+        write!(page, "\n## {}\n\n{}", component.name, component.help).unwrap();
+        let kinds = [AssetKind::Model, AssetKind::Image, AssetKind::Material].into_iter();
+        let owners: Vec<&str> = kinds.filter(|kind| kind.components().contains(&id)).map(AssetKind::noun).collect();
+        if !owners.is_empty() {
+            write!(page, " It is on an [asset](assets.md), not on an entity: {}.", owners.join(" or ")).unwrap();
+        }
+        page += "\n\n";
         page += "| Field | Type | Default | Meaning |\n| --- | --- | --- | --- |\n";
         for field in component.fields {
             let range = match field.kind {

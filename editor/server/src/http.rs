@@ -8,7 +8,7 @@ use std::{path::PathBuf, sync::Arc};
 use axum::{
     Json, Router,
     body::Body,
-    extract::{Path, Query, Request, State, WebSocketUpgrade},
+    extract::{Path, Query, Request, State, WebSocketUpgrade, rejection::QueryRejection},
     http::{HeaderName, StatusCode, header},
     middleware::{self, Next},
     response::{IntoResponse, Response},
@@ -20,7 +20,7 @@ use serde_json::json;
 use tokio::io::AsyncWriteExt;
 use weft_core::{Error, ErrorCode, Target, parse_json};
 
-use crate::{app::App, dispatch, socket, ui};
+use crate::{app::App, dispatch, socket, thumbnail::Wanted, ui};
 
 const MAX_COMMAND_BYTES: usize = 256 << 20;
 const MAX_UPLOAD_BYTES: usize = 1 << 30;
@@ -29,6 +29,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
     Router::new()
         .route("/api/holds", post(async || ()))
         .route("/api/commands/{name}", post(command))
+        .route("/api/thumbnail/{asset}", get(thumbnail))
         .route("/api/upload", post(upload))
         .route("/api/view", get(view))
         .route_layer(middleware::from_fn_with_state(app.clone(), require_token))
@@ -80,7 +81,7 @@ async fn require_own_origin(State(app): State<Arc<App>>, request: Request, next:
 
 #[derive(Default, Deserialize)]
 struct Credentials {
-    /// A browser cannot put a header on a WebSocket.
+    /// A browser cannot put a header on a WebSocket or an image.
     token: Option<String>,
     folder: Option<String>,
 }
@@ -114,6 +115,18 @@ async fn command(
     let run = move || dispatch::run(&app, &name, if body.is_empty() { json!({}) } else { parse_json(&body)? }, &target);
     let output = tokio::task::spawn_blocking(run).await.map_err(std::io::Error::other)??;
     Ok(([(header::CONTENT_TYPE, "application/json")], output).into_response())
+}
+
+async fn thumbnail(
+    State(app): State<Arc<App>>,
+    Path(asset): Path<String>,
+    wanted: Result<Query<Wanted>, QueryRejection>,
+) -> Result<Response, Failure> {
+    let Query(wanted) = wanted.map_err(|rejection| Error::invalid(rejection.body_text()))?;
+    let make = move || app.thumbnails.get(&*app.project()?, &asset, &wanted);
+    let thumbnail = tokio::task::spawn_blocking(make).await.map_err(std::io::Error::other)??;
+    let keeping = if thumbnail.lasts { "private, max-age=31536000, immutable" } else { "no-store" };
+    Ok(([(header::CONTENT_TYPE, "image/png"), (header::CACHE_CONTROL, keeping)], thumbnail.png).into_response())
 }
 
 #[derive(Deserialize)]

@@ -14,10 +14,13 @@ mod render;
 mod server;
 mod socket;
 mod start;
+mod thumbnail;
 mod ui;
+mod viewport;
 
-pub use app::{Dialogs, Pick};
+pub use app::{Dialogs, Pick, Underlay};
 pub use client::Client;
 pub use owner::Access;
 pub use render::{Render, Rendered};
 pub use server::{Server, Stay};
+pub use weft_render::Frame;

@@ -1,13 +1,18 @@
 //! Drawing a scene to a file.
 
-use std::{fs, path::PathBuf};
+use std::{fs, path::PathBuf, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use weft_core::{Error, ErrorCode, Result, command};
-use weft_format::{Overlay, Revision, Viewpoint};
-use weft_render::{Gpu, RenderError, Renderer};
+use weft_core::{Error, ErrorCode, Result, command, from_json};
+use weft_format::{Image, Loaded, Revision, Shading, Viewpoint, schema::Quality};
+use weft_render::{Gpu, RenderError, Renderer, Shot};
 use weft_runtime::World;
+use weft_trace::{Film, Tracer};
+
+const MOST_SAMPLES: u32 = 16_384;
+/// The most pixels along either side of a traced picture.
+const LARGEST_TRACE: u32 = 4096;
 
 #[derive(Serialize, Deserialize, TS)]
 pub struct Render {
@@ -20,6 +25,14 @@ pub struct Render {
     /// The entity to fill the picture with.
     #[ts(optional = nullable)]
     pub frame: Option<String>,
+    /// Path traces it, with this many samples to a pixel: at most 16,384, and at most 4,096 pixels a side.
+    #[ts(optional = nullable)]
+    pub trace: Option<u32>,
+    #[ts(optional = nullable)]
+    pub shading: Option<Shading>,
+    /// Low, medium or high. Else the scene's, where auto is high on any machine.
+    #[ts(optional = nullable)]
+    pub quality: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize, TS)]
@@ -31,32 +44,73 @@ pub struct Rendered {
     pub warnings: Vec<String>,
 }
 
-command!("render": Render => Rendered, |Render { output, size, camera, frame }, project, target| {
+command!("render": Render => Rendered, |render, project, target| {
+    render.check_trace()?;
+    let quality = render.quality.as_deref().map(|name| from_json(name.into(), "quality")).transpose()?;
     let (mut world, _) = project.world(target, None)?;
-    let (models, warnings) = project.models(&world, None);
-    let aspect = f64::from(size[0].max(1)) / f64::from(size[1].max(1));
-    let viewpoint = match (camera.map(|path| camera_at(&world, &path)).transpose()?, frame) {
-        (camera, Some(path)) => {
-            let (center, distance) = Viewpoint::fit(world.bounds(Some(world.tree().find(&path)?), &models), aspect);
-            Viewpoint::looking_at(center, camera.map_or(Viewpoint::DEFAULT_DIRECTION, |it| it.forward()), distance)
-        }
-        (camera, None) => camera
-            .or_else(|| world.viewpoint(world.game_camera()?))
-            .unwrap_or_else(|| Viewpoint::framing(world.bounds(None, &models), aspect)),
+    let (loaded, warnings) = project.loaded(&world, None);
+    let mut shot = Shot::new(render.viewpoint(&world, &loaded)?, render.size, world.environment());
+    shot.shading = render.shading.unwrap_or_default();
+    shot.environment.finish.quality = match quality.unwrap_or(shot.environment.finish.quality) {
+        Quality::Auto => Quality::High,
+        chosen => chosen,
     };
 
-    let mut draw = || {
-        let mut renderer = renderer()?;
-        renderer.update(&models, &world.take_changed());
-        renderer.render(&viewpoint, &Overlay::default(), size)?.png()
-    };
-    let png = draw().map_err(|error| Error::new(ErrorCode::Graphics, error))?;
+    // The renderer finishes a traced picture too, and its absence should not come to light after a long trace.
+    let mut renderer = renderer().map_err(graphics)?;
+    match render.trace {
+        Some(samples) => shot.traced = Some(Arc::new(trace(&world, &loaded, &shot, samples))),
+        None => renderer.update(&loaded, &world.take_changed()),
+    }
+    let png = renderer.render(&shot).and_then(|frame| frame.png()).map_err(graphics)?;
+    let Render { output, size: [width, height], .. } = render;
     fs::write(&output, png).map_err(|error| Error::io(&output, error))?;
-    Ok(Rendered { output, width: size[0], height: size[1], revision: world.revision(), warnings })
+    Ok(Rendered { output, width, height, revision: world.revision(), warnings })
 });
+
+impl Render {
+    fn check_trace(&self) -> Result<()> {
+        let Some(samples) = self.trace else { return Ok(()) };
+        if !(1..=MOST_SAMPLES).contains(&samples) {
+            return Err(Error::invalid(format!("a trace takes from 1 to {MOST_SAMPLES} samples, not {samples}")));
+        }
+        if !self.size.iter().all(|side| (1..=LARGEST_TRACE).contains(side)) {
+            return Err(Error::invalid(format!("each side of a traced picture must be from 1 to {LARGEST_TRACE}")));
+        }
+        if self.shading.is_some_and(|shading| shading != Shading::Lit) {
+            return Err(Error::invalid("a traced picture is always lit; leave out the trace or the shading"));
+        }
+        Ok(())
+    }
+
+    fn viewpoint(&self, world: &World, loaded: &Loaded) -> Result<Viewpoint> {
+        let aspect = f64::from(self.size[0].max(1)) / f64::from(self.size[1].max(1));
+        let camera = self.camera.as_deref().map(|path| camera_at(world, path)).transpose()?;
+        Ok(match &self.frame {
+            Some(path) => {
+                let (center, distance) = Viewpoint::fit(world.bounds(Some(world.tree().find(path)?), loaded), aspect);
+                Viewpoint::looking_at(center, camera.map_or(Viewpoint::DEFAULT_DIRECTION, |it| it.forward()), distance)
+            }
+            None => camera
+                .or_else(|| world.viewpoint(world.game_camera()?))
+                .unwrap_or_else(|| Viewpoint::framing(world.bounds(None, loaded), aspect)),
+        })
+    }
+}
+
+fn trace(world: &World, loaded: &Loaded, shot: &Shot, samples: u32) -> Image {
+    let tracer = Tracer::new(&world.drawables(), loaded, &shot.environment);
+    let mut film = Film::new(shot.viewpoint, shot.size);
+    (0..samples).for_each(|_| tracer.expose(&mut film));
+    film.image()
+}
 
 fn camera_at(world: &World, path: &str) -> Result<Viewpoint> {
     world.viewpoint(world.tree().find(path)?).ok_or_else(|| Error::refused(format!("{path} has no Camera component")))
+}
+
+pub(crate) fn graphics(error: RenderError) -> Error {
+    Error::new(ErrorCode::Graphics, error)
 }
 
 /// Each renderer has a device of its own, so a fault in one takes no other with it.

@@ -15,7 +15,7 @@ use tokio::{
 use weft_core::{Project, Result, User, view::ViewEvent};
 
 use crate::{
-    Dialogs,
+    Dialogs, Underlay,
     app::App,
     http,
     owner::{self, Address},
@@ -47,6 +47,8 @@ impl Server {
             address,
             lasting,
             dialogs: Default::default(),
+            underlay: Default::default(),
+            thumbnails: Default::default(),
             open: watch::Sender::new(None),
             announcements: broadcast::Sender::new(16),
             switching: Default::default(),
@@ -67,6 +69,11 @@ impl Server {
 
     pub fn use_dialogs(&self, dialogs: impl Dialogs + 'static) {
         let _ = self.app.dialogs.set(Box::new(dialogs));
+    }
+
+    /// Only a page that asks for it is drawn there.
+    pub fn use_underlay(&self, underlay: impl Underlay + 'static) {
+        let _ = self.app.underlay.set(Arc::new(underlay));
     }
 
     /// Tells the UI of files that were dropped on its window.

@@ -1,20 +1,19 @@
 //! A view over a WebSocket: inputs in, events and frames out.
-//!
-//! Frames are drawn on another thread, one at a time, and only once the last is on the screen. So a slow renderer
-//! skips frames, and never delays an input or builds up a queue.
 
 use std::sync::Arc;
 
 use axum::extract::ws::{Message, WebSocket};
-use futures_util::{FutureExt, future::OptionFuture};
-use tokio::task::{JoinHandle, block_in_place, spawn_blocking};
+use futures_util::FutureExt;
+use tokio::task::block_in_place;
 use weft_core::{
     Project,
-    view::{Level, Picture, View, ViewEvent, ViewInput},
+    view::{Level, View, ViewEvent, ViewInput},
 };
-use weft_render::{RenderError, Renderer};
 
-use crate::{app::App, render};
+use crate::{
+    app::App,
+    viewport::{Output, Viewport},
+};
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
@@ -24,58 +23,35 @@ pub(crate) async fn serve(app: Arc<App>, project: Arc<Project>, mut socket: WebS
     }
 }
 
-/// The renderer, handed back with its frame.
-type Drawn = Result<(Box<Renderer>, Vec<u8>), RenderError>;
-
-enum Painter {
-    /// With no renderer until the first frame is wanted.
-    Idle(Option<Box<Renderer>>),
-    Drawing(JoinHandle<Drawn>),
-    /// The frame is on its way to the screen.
-    Sent(Box<Renderer>),
-    Broken,
-}
-
 async fn run(app: &App, project: Arc<Project>, socket: &mut WebSocket) -> Result<(), Failure> {
     let (mut changed, mut open) = (project.subscribe(), app.open.subscribe());
     let mut announcements = app.announcements.subscribe();
     let mut view = block_in_place(|| View::open(project.clone()))?;
-    let mut painter = Painter::Idle(None);
+    let mut viewport = Viewport::default();
     while open.borrow_and_update().as_ref().is_some_and(|open| Arc::ptr_eq(open, &project)) {
         for event in block_in_place(|| view.events())? {
             send(socket, &event).await?;
         }
-        if let Painter::Idle(renderer) = &mut painter
-            && let Some(picture) = block_in_place(|| view.picture())
-        {
-            let renderer = renderer.take();
-            painter = Painter::Drawing(spawn_blocking(move || draw(renderer, &picture)));
+        if let Some(event) = block_in_place(|| viewport.advance(&mut view)) {
+            send(socket, &event).await?;
         }
 
-        let drawing = if let Painter::Drawing(drawing) = &mut painter { Some(drawing) } else { None };
         tokio::select! {
             message = socket.recv() => {
+                // All that has arrived is one batch, with one answer.
                 let mut next = Some(message);
                 while let Some(message) = next {
                     let Some(Ok(message)) = message else { return Ok(()) };
-                    match message.to_text().map(serde_json::from_str) {
-                        Ok(Ok(ViewInput::Shown)) => painter.shown(),
-                        Ok(Ok(input)) => block_in_place(|| view.input(input)),
-                        Ok(Err(error)) if matches!(message, Message::Text(_)) => tracing::warn!("bad input from the UI: {error}"),
-                        _ => {}
+                    if let Message::Text(text) = message {
+                        take_input(&text, app, &mut view, &mut viewport);
                     }
                     next = socket.recv().now_or_never();
                 }
             }
-            Some(drawn) = OptionFuture::from(drawing) => match drawn? {
-                Ok((renderer, frame)) => {
-                    painter = Painter::Sent(renderer);
-                    socket.send(Message::Binary(frame.into())).await?;
-                }
-                Err(error) => {
-                    painter = Painter::Broken;
-                    send(socket, &ViewEvent::NoViewport { reason: error.to_string() }).await?;
-                }
+            output = viewport.wait() => match output? {
+                Some(Output::Frame(bytes)) => socket.send(Message::Binary(bytes.into())).await?,
+                Some(Output::Event(event)) => send(socket, &event).await?,
+                None => {}
             },
             Ok(event) = announcements.recv() => send(socket, &event).await?,
             _ = changed.changed() => {}
@@ -85,21 +61,18 @@ async fn run(app: &App, project: Arc<Project>, socket: &mut WebSocket) -> Result
     Ok(())
 }
 
-impl Painter {
-    fn shown(&mut self) {
-        *self = match std::mem::replace(self, Self::Broken) {
-            Self::Sent(renderer) => Self::Idle(Some(renderer)),
-            other => other,
-        };
+fn take_input(text: &str, app: &App, view: &mut View, viewport: &mut Viewport) {
+    match serde_json::from_str(text) {
+        Ok(ViewInput::Shown) => viewport.shown(),
+        Ok(ViewInput::Underlay(area)) => {
+            if let Some(underlay) = app.underlay.get() {
+                underlay.place(area);
+                viewport.draw_on(underlay);
+            }
+        }
+        Ok(input) => block_in_place(|| view.input(input)),
+        Err(error) => tracing::warn!("bad input from the UI: {error}"),
     }
-}
-
-/// The frame is its width and height as little-endian 32-bit numbers, and then its RGBA pixels.
-fn draw(renderer: Option<Box<Renderer>>, picture: &Picture) -> Drawn {
-    let mut renderer = renderer.map_or_else(|| render::renderer().map(Box::new), Ok)?;
-    renderer.update(&picture.models, &picture.changes);
-    let frame = renderer.render(&picture.setting.viewpoint, &picture.setting.overlay, picture.setting.size)?;
-    Ok((renderer, [&frame.width.to_le_bytes(), &frame.height.to_le_bytes(), frame.rgba.as_slice()].concat()))
 }
 
 async fn send(socket: &mut WebSocket, event: &ViewEvent) -> Result<(), Failure> {

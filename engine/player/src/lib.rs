@@ -1,7 +1,8 @@
 //! Runs a Weft project, and follows its edits live.
 //!
-//! A player gets cooked data only: a snapshot, patches and models. It knows nothing of Automerge or USD.
+//! A player gets cooked data only: a snapshot, patches, models and images. It knows nothing of Automerge or USD.
 
+mod downloads;
 mod game;
 mod live;
 

@@ -1,23 +1,19 @@
 //! The player's end of the live link.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
-use blake3::Hash;
 use parking_lot::{Mutex, MutexGuard};
 use tokio::{
     sync::watch,
-    task::JoinSet,
     time::{sleep, timeout},
 };
 use weft_format::{
-    AssetId, Edit, Model,
-    live::{Following, MAX_MESSAGE_BYTES, ModelReply, ToEditor, ToPlayer},
+    Edit,
+    live::{Following, MAX_MESSAGE_BYTES, ToEditor, ToPlayer},
 };
-use weft_link::{
-    Connection, Denial, Endpoint, FrameWriter, Identity, Link, LinkError, Network, Protocol, Roster, Ticket,
-};
+use weft_link::{Denial, Endpoint, Identity, Link, LinkError, Network, Protocol, Roster, Ticket};
 
-use crate::Game;
+use crate::{Game, downloads::Downloads};
 
 const RETRY: Duration = Duration::from_millis(250);
 
@@ -45,8 +41,6 @@ struct Shared {
     options: LiveOptions,
     endpoint: Endpoint,
     game: Mutex<Game>,
-    /// The sources of each model that the game has, or that could not be cooked.
-    settled: Mutex<HashMap<AssetId, Hash>>,
     changed: watch::Sender<()>,
 }
 
@@ -55,7 +49,7 @@ impl Live {
         // Each run is a device of its own, so one person can run several players.
         let endpoint = options.network.bind(Identity::generate().device_key(&[]), 0, &[]).await?;
         let (game, changed) = (Mutex::new(Game::new()), watch::Sender::new(()));
-        Ok(Self(Arc::new(Shared { options, endpoint, game, settled: Mutex::default(), changed })))
+        Ok(Self(Arc::new(Shared { options, endpoint, game, changed })))
     }
 
     pub fn game(&self) -> MutexGuard<'_, Game> {
@@ -94,8 +88,7 @@ impl Live {
         let admit = |greeting, device| roster.admit(greeting, device);
         let mut link = Link::dial((endpoint, *network), editor.clone(), Protocol::Live, &greeting, admit).await?;
 
-        let mut downloads =
-            Downloads { live: self, connection: &link.connection, asked: HashMap::new(), tasks: JoinSet::new() };
+        let mut downloads = Downloads::new(self, &link.connection);
         let mut in_step = false;
         link.writer.send(&ToEditor::Follow(following.clone())).await?;
         loop {
@@ -103,7 +96,7 @@ impl Live {
                 ToPlayer::Snapshot { title, snapshot } => {
                     let loaded = self.update(|game| {
                         (game.title, game.connected) = (Some(title), true);
-                        game.world.load(snapshot)
+                        game.world.load(snapshot).map(|()| game.follow_assets())
                     });
                     loaded.map_err(|_| LinkError::Malformed)?;
                     (Ok(()), true)
@@ -112,7 +105,14 @@ impl Live {
                 ToPlayer::Patch(_) if !in_step => continue,
                 ToPlayer::Patch(patch) => {
                     let assets_changed = patch.edits.iter().any(|edit| matches!(edit, Edit::Asset { .. }));
-                    (self.update(|game| game.world.patch(&patch)), assets_changed)
+                    let patched = self.update(|game| {
+                        let patched = game.world.patch(&patch);
+                        if assets_changed {
+                            game.follow_assets();
+                        }
+                        patched
+                    });
+                    (patched, assets_changed)
                 }
                 ToPlayer::Query { number, path } => {
                     let report = self.game().report(path.as_deref());
@@ -130,60 +130,9 @@ impl Live {
         }
     }
 
-    fn update<T>(&self, edit: impl FnOnce(&mut Game) -> T) -> T {
+    pub(crate) fn update<T>(&self, edit: impl FnOnce(&mut Game) -> T) -> T {
         let outcome = edit(&mut self.game());
         self.0.changed.send_replace(());
         outcome
     }
-
-    /// Counts the models that are still to come.
-    fn recount(&self, game: &mut Game) {
-        let settled = self.0.settled.lock();
-        game.loading =
-            game.world.assets().iter().filter(|(id, asset)| settled.get(id) != Some(&asset.digest())).count();
-    }
-}
-
-/// The models that are being fetched over one link. They stop with it.
-struct Downloads<'a> {
-    live: &'a Live,
-    connection: &'a Connection,
-    asked: HashMap<AssetId, Hash>,
-    tasks: JoinSet<()>,
-}
-
-impl Downloads<'_> {
-    fn start_missing(&mut self) {
-        while self.tasks.try_join_next().is_some() {}
-        let mut game = self.live.game();
-        self.live.recount(&mut game);
-        self.asked.retain(|id, _| game.world.assets().contains_key(id));
-        for (&id, asset) in game.world.assets() {
-            let digest = asset.digest();
-            if self.live.0.settled.lock().get(&id) != Some(&digest) && self.asked.insert(id, digest) != Some(digest) {
-                self.tasks.spawn(download(self.live.clone(), self.connection.clone(), id, digest));
-            }
-        }
-    }
-}
-
-async fn download(live: Live, connection: Connection, id: AssetId, digest: Hash) {
-    let fetch = async {
-        let (mut writer, mut reader) = FrameWriter::open(&connection).await?;
-        writer.send(&digest).await?;
-        reader.receive::<ModelReply>(Model::MAX_BYTES).await
-    };
-    // If the link is lost, the next one asks again.
-    let Ok(reply) = fetch.await else { return };
-    let model = reply.and_then(|bytes| Model::decode(&bytes).map_err(|error| error.to_string()));
-    live.update(|game| {
-        if game.world.assets().get(&id).is_some_and(|asset| asset.digest() == digest) {
-            match model {
-                Ok(model) => drop(game.models.insert(id, Arc::new(model))),
-                Err(reason) => tracing::warn!("a model is drawn as a stand-in: {reason}"),
-            }
-            live.0.settled.lock().insert(id, digest);
-            live.recount(game);
-        }
-    });
 }

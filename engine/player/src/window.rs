@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use tokio::runtime::Runtime;
 use weft_format::Viewpoint;
 use weft_player::Live;
-use weft_render::{Renderer, Screen};
+use weft_render::{Renderer, Screen, Shot};
 use winit::{
     application::ApplicationHandler,
     dpi::LogicalSize,
@@ -63,11 +63,12 @@ impl Display {
     fn draw(&mut self, live: &Live) -> Result<()> {
         let size: [u32; 2] = self.window.inner_size().into();
         let mut game = live.game();
-        let (changes, models) = (game.world.take_changed(), game.models.clone());
+        let (changes, loaded) = (game.world.take_changed(), game.loaded.clone());
         let everything =
-            || Viewpoint::framing(game.world.bounds(None, &models), f64::from(size[0]) / f64::from(size[1]));
+            || Viewpoint::framing(game.world.bounds(None, &loaded), f64::from(size[0]) / f64::from(size[1]));
         let viewpoint =
             game.world.game_camera().and_then(|camera| game.world.viewpoint(camera)).unwrap_or_else(everything);
+        let shot = Shot::new(viewpoint, size, game.world.environment());
         let name = game.title.as_deref().unwrap_or("Weft");
         let title = if game.connected { name.to_owned() } else { format!("{name} (waiting for the editor)") };
         drop(game);
@@ -76,8 +77,8 @@ impl Display {
             self.window.set_title(&title.replace(char::is_control, " "));
             self.title = title;
         }
-        self.renderer.update(&models, &changes);
-        Ok(self.renderer.present(&mut self.screen, &viewpoint, size)?)
+        self.renderer.update(&loaded, &changes);
+        Ok(self.renderer.present(&mut self.screen, &shot)?)
     }
 }
 

@@ -9,7 +9,7 @@ pub enum RenderError {
     Size { width: u32, height: u32, limit: u32 },
     #[error("the graphics device failed: {0}")]
     Device(String),
-    /// Nothing more can be drawn with this [`Gpu`](crate::Gpu).
+    /// A renderer gives this only if the device that it opened in place of a lost one was lost too.
     #[error("the graphics device was lost: {0}")]
     DeviceLost(String),
     #[error("cannot draw in the window: {0}")]

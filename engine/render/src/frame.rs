@@ -4,7 +4,7 @@ use std::sync::mpsc;
 
 use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 
-use crate::{Gpu, RenderError};
+use crate::{Gpu, RenderError, gpu::texture_descriptor};
 
 const BYTES_PER_PIXEL: usize = 4;
 
@@ -43,9 +43,12 @@ impl Offscreen {
     pub(crate) fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
         let [width, height] = size.map(|side| side as usize);
         let stride = (width * BYTES_PER_PIXEL).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let texture =
+            gpu.device.create_texture(&texture_descriptor("frame", size, wgpu::TextureFormat::Rgba8Unorm, usage));
         Self {
             size,
-            view: gpu.attachment("frame", size, wgpu::TextureFormat::Rgba8Unorm, 1, wgpu::TextureUsages::COPY_SRC),
+            view: texture.create_view(&Default::default()),
             buffer: gpu.buffer("readback", wgpu::BufferUsages::MAP_READ, stride * height),
             stride,
         }

@@ -68,12 +68,17 @@ impl Gpu {
         }
     }
 
+    pub(crate) fn is_lost(&self) -> bool {
+        self.faults.loss.get().is_some()
+    }
+
     /// Waits for everything that has been submitted.
     pub(crate) fn wait(&self) -> Result<(), RenderError> {
         // wgpu panics if the device is lost during the wait.
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely())));
         self.check()?;
-        let polled = outcome.map_err(|_| RenderError::DeviceLost("it stopped while drawing".to_owned()))?;
+        let stopped = || self.faults.loss.get_or_init(|| "it stopped while drawing".to_owned()).clone();
+        let polled = outcome.map_err(|_| RenderError::DeviceLost(stopped()))?;
         polled.map(drop).map_err(RenderError::device)
     }
 
@@ -99,18 +104,15 @@ impl Gpu {
         buffer
     }
 
-    /// A texture to draw into.
-    pub(crate) fn attachment(
-        &self,
-        label: &str,
-        size: [u32; 2],
-        format: wgpu::TextureFormat,
-        sample_count: u32,
-        usage: wgpu::TextureUsages,
-    ) -> wgpu::TextureView {
-        let usage = usage | wgpu::TextureUsages::RENDER_ATTACHMENT;
-        let descriptor = wgpu::TextureDescriptor { sample_count, ..texture_descriptor(label, size, format, usage) };
-        self.device.create_texture(&descriptor).create_view(&Default::default())
+    /// It is linear between texels and between levels.
+    pub(crate) fn sampler(&self, address_mode_u: wgpu::AddressMode) -> wgpu::Sampler {
+        self.device.create_sampler(&wgpu::SamplerDescriptor {
+            address_mode_u,
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..Default::default()
+        })
     }
 
     /// Bindings are numbered in order.
@@ -201,12 +203,18 @@ pub(crate) mod binding {
 
     pub(crate) const UNIFORM: BindingType =
         BindingType::Buffer { ty: BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
-    pub(crate) const TEXTURE: BindingType = texture(TextureSampleType::Float { filterable: true });
+    pub(crate) const TEXTURE: BindingType = texture(FILTERED, TextureViewDimension::D2);
+    /// Read texel by texel, so it may hold 32-bit floats.
+    pub(crate) const TEXELS: BindingType =
+        texture(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2);
+    pub(crate) const CUBE: BindingType = texture(FILTERED, TextureViewDimension::Cube);
     pub(crate) const SAMPLER: BindingType = BindingType::Sampler(SamplerBindingType::Filtering);
-    pub(crate) const DEPTH_TEXTURE: BindingType = texture(TextureSampleType::Depth);
+    pub(crate) const DEPTH_LAYERS: BindingType = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
     pub(crate) const DEPTH_SAMPLER: BindingType = BindingType::Sampler(SamplerBindingType::Comparison);
 
-    const fn texture(sample_type: TextureSampleType) -> BindingType {
-        BindingType::Texture { sample_type, view_dimension: TextureViewDimension::D2, multisampled: false }
+    const FILTERED: TextureSampleType = TextureSampleType::Float { filterable: true };
+
+    const fn texture(sample_type: TextureSampleType, view_dimension: TextureViewDimension) -> BindingType {
+        BindingType::Texture { sample_type, view_dimension, multisampled: false }
     }
 }

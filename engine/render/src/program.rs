@@ -2,99 +2,90 @@
 
 use std::collections::HashMap;
 
-use crate::Gpu;
+use weft_format::Topology;
+use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
-pub(crate) const SAMPLES: u32 = 4;
+use crate::{Gpu, switches::Switches};
+
 pub(crate) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-pub(crate) const MASK_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
+/// Of every picture that holds light.
+pub(crate) const LIGHT_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
 /// The layouts of the bind groups that passes share.
 pub(crate) struct Layouts {
     pub(crate) camera: wgpu::BindGroupLayout,
     pub(crate) material: wgpu::BindGroupLayout,
+    pub(crate) deformation: wgpu::BindGroupLayout,
+    pub(crate) lighting: wgpu::BindGroupLayout,
+    pub(crate) inputs: wgpu::BindGroupLayout,
 }
 
 /// What a pipeline draws into.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Target {
-    /// Multisampled colour of this format, and depth.
-    Picture(wgpu::TextureFormat),
-    ShadowMap,
-    Mask,
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Target {
+    pub(crate) color: Option<wgpu::TextureFormat>,
+    pub(crate) has_depth: bool,
+    pub(crate) samples: u32,
 }
 
 /// Greater depths are nearer.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Depth {
-    Write,
-    Test,
-    Ignore,
-}
-
-/// What is switched on in a pipeline. Work that is switched off is compiled out of its shader.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Features {
-    /// In the order of [`weft_format::Material::textures`].
-    pub(crate) maps: [bool; 5],
-    pub(crate) masked: bool,
-    pub(crate) blended: bool,
-    pub(crate) unlit: bool,
-    pub(crate) one_sided: bool,
-    pub(crate) mirrored: bool,
-    pub(crate) shadowed: bool,
+pub(crate) enum Depth {
+    #[default]
+    Ignore,
+    Test,
+    Write,
 }
 
-impl Features {
-    pub(crate) fn blended() -> Self {
-        Self { blended: true, ..Self::default() }
-    }
-
-    /// Only what decides the pixels that a mesh covers.
-    pub(crate) fn silhouette(self) -> Self {
-        let maps = [self.masked && self.maps[0], false, false, false, false];
-        Self { maps, masked: self.masked, ..Self::default() }
-    }
+/// The picture's alpha is the share of each pixel that is light, and so is tone-mapped. The rest is flat colour.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Blend {
+    #[default]
+    Replace,
+    Light,
+    Flat,
+    Add,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Variant {
     pub(crate) target: Target,
     pub(crate) depth: Depth,
-    pub(crate) features: Features,
+    pub(crate) blend: Blend,
+    pub(crate) topology: Topology,
+    pub(crate) one_sided: bool,
+    pub(crate) switches: Switches,
+}
+
+impl Target {
+    /// One colour attachment and nothing more.
+    pub(crate) fn of(view: &wgpu::TextureView) -> Self {
+        Self { color: Some(view.texture().format()), has_depth: false, samples: 1 }
+    }
+}
+
+impl Blend {
+    fn state(self) -> Option<BlendState> {
+        let part = |src_factor, dst_factor| BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
+        let over = |source| part(source, BlendFactor::OneMinusSrcAlpha);
+        let sum = part(BlendFactor::One, BlendFactor::One);
+        match self {
+            Self::Replace => None,
+            Self::Light => Some(BlendState { color: over(BlendFactor::SrcAlpha), alpha: over(BlendFactor::One) }),
+            Self::Flat => Some(BlendState { color: over(BlendFactor::SrcAlpha), alpha: over(BlendFactor::Zero) }),
+            Self::Add => Some(BlendState { color: sum, alpha: sum }),
+        }
+    }
 }
 
 impl Variant {
-    /// The overrides in `common.wgsl`.
-    fn constants(&self) -> [(&'static str, f64); 11] {
-        let Features { maps, masked, blended, unlit, mirrored, shadowed, .. } = self.features;
-        let switches = [
-            ("COLOR_MAP", maps[0]),
-            ("FINISH_MAP", maps[1]),
-            ("NORMAL_MAP", maps[2]),
-            ("EMISSIVE_MAP", maps[3]),
-            ("OCCLUSION_MAP", maps[4]),
-            ("MASKED", masked),
-            ("BLENDED", blended),
-            ("UNLIT", unlit),
-            ("MIRRORED", mirrored),
-            ("SHADOWED", shadowed),
-            ("TARGET_ENCODES", matches!(self.target, Target::Picture(format) if format.has_srgb_suffix())),
-        ];
-        switches.map(|(name, on)| (name, f64::from(u8::from(on))))
-    }
-
     fn color(&self) -> Option<wgpu::ColorTargetState> {
-        let format = match self.target {
-            Target::Picture(format) => format,
-            Target::Mask => MASK_FORMAT,
-            Target::ShadowMap => return None,
-        };
-        let blend = self.features.blended.then_some(wgpu::BlendState::ALPHA_BLENDING);
+        let (format, blend) = (self.target.color?, self.blend.state());
         Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })
     }
 
     fn depth_stencil(&self) -> Option<wgpu::DepthStencilState> {
-        (self.target != Target::Mask).then(|| wgpu::DepthStencilState {
+        self.target.has_depth.then(|| wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
             depth_write_enabled: Some(self.depth == Depth::Write),
             depth_compare: Some(match self.depth {
@@ -108,83 +99,90 @@ impl Variant {
 
     fn primitive(&self) -> wgpu::PrimitiveState {
         wgpu::PrimitiveState {
-            front_face: if self.features.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
-            cull_mode: self.features.one_sided.then_some(wgpu::Face::Back),
+            topology: match self.topology {
+                Topology::Triangles => wgpu::PrimitiveTopology::TriangleList,
+                Topology::Lines => wgpu::PrimitiveTopology::LineList,
+                Topology::Points => wgpu::PrimitiveTopology::PointList,
+            },
+            front_face: if self.switches.any(Switches::MIRRORED) { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
+            cull_mode: self.one_sided.then_some(wgpu::Face::Back),
             ..Default::default()
         }
     }
-
-    fn multisample(&self) -> wgpu::MultisampleState {
-        let count = if matches!(self.target, Target::Picture(_)) { SAMPLES } else { 1 };
-        wgpu::MultisampleState { count, ..Default::default() }
-    }
 }
 
-pub(crate) type VertexBuffers = &'static [Option<wgpu::VertexBufferLayout<'static>>];
+/// A vertex entry point, and the buffers that it reads.
+pub(crate) type VertexStage = (&'static str, &'static [Option<wgpu::VertexBufferLayout<'static>>]);
+
+/// What a program is made from.
+pub(crate) struct Recipe<'a> {
+    /// The fragment entry point, which also labels the program.
+    pub(crate) fragment: &'static str,
+    pub(crate) vertex: fn(Switches) -> VertexStage,
+    /// They follow `common.wgsl`.
+    pub(crate) sources: &'a [&'static str],
+    pub(crate) groups: &'a [Option<&'a wgpu::BindGroupLayout>],
+}
 
 pub(crate) struct Program {
-    label: &'static str,
     device: wgpu::Device,
-    module: wgpu::ShaderModule,
+    fragment: &'static str,
+    vertex: fn(Switches) -> VertexStage,
+    sources: Vec<&'static str>,
     layout: wgpu::PipelineLayout,
-    buffers: VertexBuffers,
+    /// Compiled when it is first drawn with.
+    module: Option<wgpu::ShaderModule>,
     pipelines: HashMap<Variant, wgpu::RenderPipeline>,
 }
 
 impl Program {
-    /// `sources` follow `common.wgsl`, and between them define the entry points `vertex` and `fragment`.
-    pub(crate) fn new(
-        gpu: &Gpu,
-        label: &'static str,
-        sources: &[&str],
-        groups: &[&wgpu::BindGroupLayout],
-        buffers: VertexBuffers,
-    ) -> Self {
-        let device = gpu.device.clone();
-        let source = include_str!("shaders/common.wgsl").to_owned() + &sources.concat();
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some(label),
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        });
-        let groups: Vec<_> = groups.iter().copied().map(Some).collect();
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: Some(label),
-            bind_group_layouts: &groups,
+    pub(crate) fn new(gpu: &Gpu, Recipe { fragment, vertex, sources, groups }: Recipe<'_>) -> Self {
+        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some(fragment),
+            bind_group_layouts: groups,
             immediate_size: 0,
         });
-        Self { label, device, module, layout, buffers, pipelines: HashMap::new() }
+        let (device, sources) = (gpu.device.clone(), sources.to_vec());
+        Self { device, fragment, vertex, sources, layout, module: None, pipelines: HashMap::new() }
     }
 
     pub(crate) fn bind(&mut self, pass: &mut wgpu::RenderPass<'_>, variant: Variant) {
-        if !self.pipelines.contains_key(&variant) {
-            let pipeline = self.build(variant);
-            self.pipelines.insert(variant, pipeline);
+        if let Some(pipeline) = self.pipelines.get(&variant) {
+            return pass.set_pipeline(pipeline);
         }
-        pass.set_pipeline(&self.pipelines[&variant]);
+        let pipeline = self.build(variant);
+        pass.set_pipeline(&pipeline);
+        self.pipelines.insert(variant, pipeline);
     }
 
-    fn build(&self, variant: Variant) -> wgpu::RenderPipeline {
-        let constants = variant.constants();
+    fn build(&mut self, variant: Variant) -> wgpu::RenderPipeline {
+        let module = self.module.get_or_insert_with(|| {
+            let source = Switches::declarations() + include_str!("shaders/common.wgsl") + &self.sources.concat();
+            let source = wgpu::ShaderSource::Wgsl(source.into());
+            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(self.fragment), source })
+        });
+        let encodes = variant.target.color.is_some_and(|format| format.has_srgb_suffix());
+        let constants = (variant.switches | Switches::TARGET_ENCODES.when(encodes)).constants();
         let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        let color = variant.color().map(Some);
+        let ((entry, buffers), color) = ((self.vertex)(variant.switches), variant.color().map(Some));
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(self.label),
+            label: Some(self.fragment),
             layout: Some(&self.layout),
             vertex: wgpu::VertexState {
-                module: &self.module,
-                entry_point: Some("vertex"),
+                module,
+                entry_point: Some(entry),
                 compilation_options: options.clone(),
-                buffers: self.buffers,
+                buffers,
             },
             fragment: Some(wgpu::FragmentState {
-                module: &self.module,
-                entry_point: Some("fragment"),
+                module,
+                entry_point: Some(self.fragment),
                 compilation_options: options,
                 targets: color.as_slice(),
             }),
             primitive: variant.primitive(),
             depth_stencil: variant.depth_stencil(),
-            multisample: variant.multisample(),
+            multisample: wgpu::MultisampleState { count: variant.target.samples, ..Default::default() },
             multiview_mask: None,
             cache: None,
         })

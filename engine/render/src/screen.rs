@@ -15,6 +15,7 @@ pub struct Screen {
     create_surface: Box<CreateSurface>,
     /// `None` while the surface needs configuring.
     size: Option<[u32; 2]>,
+    instance: wgpu::Instance,
     gpu: Gpu,
 }
 
@@ -35,13 +36,21 @@ impl Screen {
             };
             let surface = create_surface()?;
             let gpu = Gpu::open(&instance, Some(&surface))?;
-            Ok(Self { surface, create_surface: Box::new(create_surface), size: None, gpu })
+            Ok(Self { surface, create_surface: Box::new(create_surface), size: None, instance, gpu })
         })
     }
 
     /// The device to make this screen's [`Renderer`](crate::Renderer) with.
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
+    }
+
+    /// Opens another device, in place of one that was lost.
+    pub(crate) fn reopen(&mut self) -> Result<(), RenderError> {
+        self.size = None;
+        self.surface = (self.create_surface)()?;
+        self.gpu = Gpu::open(&self.instance, Some(&self.surface))?;
+        Ok(())
     }
 
     /// The texture to draw next, or `None` if the window cannot take a frame just now.

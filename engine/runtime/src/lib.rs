@@ -3,6 +3,7 @@
 //! The same [`World`] lies under the editor's viewport and every player. Nothing here knows about Automerge, USD or
 //! the GPU.
 
+mod drawing;
 mod picking;
 mod world;
 

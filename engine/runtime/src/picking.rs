@@ -1,11 +1,11 @@
-//! Finding what a ray hits, triangle by triangle.
+//! Finding what a ray hits: by a box for each entity, and then triangle by triangle from the nearest box on.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, mem, sync::PoisonError};
 
 use glam::{DAffine3, DVec3};
-use weft_format::{Bounds, EntityId, Mesh, Models, Primitive};
+use weft_format::{Bounds, EntityId, Loaded, MeshKey, Surface};
 
-use crate::World;
+use crate::{World, drawing::Changed};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
@@ -44,10 +44,11 @@ impl Ray {
         Self { origin: inverse.transform_point3(self.origin), direction: inverse.transform_vector3(self.direction) }
     }
 
-    fn crosses(&self, bounds: &Bounds) -> bool {
+    /// How far along it enters the box.
+    fn enters(&self, bounds: &Bounds) -> Option<f64> {
         let margin = DVec3::splat(1e-6);
         let [low, high] = [bounds.min - margin, bounds.max + margin].map(|side| (side - self.origin) / self.direction);
-        low.min(high).max_element().max(0.0) <= low.max(high).min_element()
+        Some(low.min(high).max_element().max(0.0)).filter(|&entry| entry <= low.max(high).min_element())
     }
 
     /// Möller and Trumbore's test, from either side.
@@ -60,27 +61,68 @@ impl Ray {
     }
 }
 
+/// A box round each entity that draws something.
+#[derive(Default)]
+pub(crate) struct Boxes {
+    pub(crate) stale: Changed,
+    /// What the boxes were measured with.
+    loaded: Loaded,
+    of_entities: HashMap<EntityId, Bounds>,
+    of_meshes: HashMap<MeshKey, Option<Bounds>>,
+}
+
+impl Boxes {
+    fn of(world: &World, loaded: &Loaded) -> Self {
+        let entities = world.tree().walk(None).map(|(entity, _)| entity).collect();
+        Self { stale: Changed { entities, ..Changed::default() }, loaded: loaded.clone(), ..Self::default() }
+    }
+
+    fn hold_for(&self, loaded: &Loaded) -> bool {
+        let is_model = |asset| self.loaded.model(asset).or(loaded.model(asset)).is_some();
+        !self.loaded.differences(loaded).into_iter().any(is_model)
+    }
+
+    fn refresh(&mut self, world: &World) {
+        for entity in mem::take(&mut self.stale).resolve(world) {
+            let measure = |surface: &Surface<'_>| {
+                if surface.deformation.is_some() {
+                    return surface.bounds();
+                }
+                let own = self.of_meshes.entry(surface.key).or_insert_with(|| surface.mesh.bounds(&DAffine3::IDENTITY));
+                own.map(|bounds| bounds.transformed(&surface.world))
+            };
+            let surfaces = world.drawable(entity).map(|drawable| drawable.shown(&self.loaded)).unwrap_or_default();
+            match surfaces.iter().filter_map(measure).reduce(Bounds::union) {
+                Some(bounds) => self.of_entities.insert(entity, bounds),
+                None => self.of_entities.remove(&entity),
+            };
+        }
+    }
+}
+
 impl World {
     /// The nearest drawn triangle along the ray.
-    pub fn pick(&self, ray: Ray, models: &Models) -> Option<Hit> {
-        let mut boxes: HashMap<*const Mesh, Option<Bounds>> = HashMap::new();
+    pub fn pick(&self, ray: Ray, loaded: &Loaded) -> Option<Hit> {
+        let mut slot = self.boxes.lock().unwrap_or_else(PoisonError::into_inner);
+        slot.take_if(|boxes| !boxes.hold_for(loaded));
+        let boxes = slot.get_or_insert_with(|| Boxes::of(self, loaded));
+        boxes.refresh(self);
+        let entered = boxes.of_entities.iter().filter_map(|(&entity, bounds)| Some((ray.enters(bounds)?, entity)));
+        let mut candidates: Vec<(f64, EntityId)> = entered.collect();
+        candidates.sort_by(|left, right| left.0.total_cmp(&right.0));
+
         let mut nearest: Option<(f64, EntityId)> = None;
-        self.for_each_drawable(|entity, drawable| {
-            let stand_in = drawable.stand_in(models).map(|matrix| (Primitive::Box.mesh(), matrix));
-            for (mesh, matrix) in drawable.meshes(models).chain(stand_in) {
-                let ray = ray.into_space(&matrix);
-                let bounds = boxes.entry(mesh).or_insert_with(|| mesh.bounds(&DAffine3::IDENTITY));
-                if !bounds.is_some_and(|bounds| ray.crosses(&bounds)) {
-                    continue;
-                }
-                for distance in mesh.triangles().filter_map(|corners| ray.distance_to(corners.map(|it| it.as_dvec3())))
-                {
-                    if nearest.is_none_or(|nearest| (distance, entity) < nearest) {
-                        nearest = Some((distance, entity));
-                    }
-                }
+        for (entry, entity) in candidates {
+            if nearest.is_some_and(|(distance, _)| distance < entry) {
+                break;
             }
-        });
+            for surface in self.drawable(entity).iter().flat_map(|drawable| drawable.shown(loaded)) {
+                let (ray, mesh) = (ray.into_space(&surface.world), surface.posed());
+                let hits = mesh.triangles().filter_map(|corners| ray.distance_to(corners.map(|it| it.as_dvec3())));
+                let hits = hits.map(|distance| (distance, entity)).chain(nearest);
+                nearest = hits.min_by(|left, right| left.0.total_cmp(&right.0).then(left.1.cmp(&right.1)));
+            }
+        }
         nearest.map(|(distance, entity)| Hit { entity, point: ray.at(distance) })
     }
 }

@@ -1,6 +1,6 @@
 use glam::DVec3;
 use weft_format::{
-    Components, Edit, Entity, EntityId, Models, Patch, PatchError, Place, Revision,
+    AssetId, Components, Edit, Entity, EntityId, Loaded, Patch, PatchError, Place, Revision,
     schema::{ComponentId, FieldId, Value},
 };
 
@@ -47,7 +47,64 @@ fn picking_follows_the_triangles_and_not_the_box() {
     spawn(&mut world, 2, None, "box", [0.0, 0.0, -5.0]);
     let pick = |offset: f64| {
         let ray = Ray { origin: DVec3::new(offset, offset, 10.0), direction: DVec3::NEG_Z };
-        world.pick(ray, &Models::new()).map(|hit| hit.entity)
+        world.pick(ray, &Loaded::default()).map(|hit| hit.entity)
     };
     assert_eq!([pick(0.1), pick(0.45), pick(0.6)], [Some(id(1)), Some(id(2)), None]);
+}
+
+#[test]
+fn picking_follows_an_entity_that_moves_or_goes() {
+    let mut world = World::default();
+    spawn(&mut world, 1, None, "box", [0.0; 3]);
+    let pick = |world: &World, x: f64| {
+        let ray = Ray { origin: DVec3::new(x, 0.0, 10.0), direction: DVec3::NEG_Z };
+        world.pick(ray, &Loaded::default()).is_some()
+    };
+    assert_eq!([pick(&world, 0.0), pick(&world, 3.0)], [true, false]);
+    set(&mut world, 1, FieldId::TRANSLATION, Value::Vector([3.0, 0.0, 0.0]));
+    assert_eq!([pick(&world, 0.0), pick(&world, 3.0)], [false, true]);
+    world.apply(&Edit::Remove { entity: id(1) }).unwrap();
+    assert!(!pick(&world, 3.0));
+}
+
+fn set(world: &mut World, number: u8, field: FieldId, value: Value) {
+    world.apply(&Edit::Component { entity: id(number), component: field.component(), present: true }).unwrap();
+    world.apply(&Edit::Set { entity: id(number), field, value: Some(value) }).unwrap();
+}
+
+/// An origin with a joint and a skinned node, and a child of the joint that is no node.
+fn rigged() -> World {
+    let mut world = World::default();
+    let field = |name| ComponentId::MeshAsset.field(name).unwrap();
+    for (number, parent, node) in [(1, None, "/"), (2, Some(1), "Joint"), (3, Some(1), "Body")] {
+        spawn(&mut world, number, parent, "box", [0.0; 3]);
+        set(&mut world, number, field("asset"), Value::Asset(Some(AssetId([7; 8]))));
+        set(&mut world, number, field("node"), Value::Text(node.into()));
+    }
+    set(&mut world, 3, field("skinned"), Value::Bool(true));
+    spawn(&mut world, 4, Some(2), "box", [0.0; 3]);
+    world.take_changed();
+    world
+}
+
+#[test]
+fn a_skinned_node_follows_its_joints() {
+    let mut world = rigged();
+    set(&mut world, 2, FieldId::TRANSLATION, Value::Vector([0.0, 2.0, 0.0]));
+    let pose = |world: &mut World| {
+        let (_, body) = world.take_changed().into_iter().find(|(entity, _)| *entity == id(3)).unwrap();
+        body.unwrap().pose.unwrap()
+    };
+    assert_eq!(pose(&mut world)["Joint"].translation, DVec3::Y * 2.0);
+    world.apply(&Edit::Remove { entity: id(2) }).unwrap();
+    assert!(!pose(&mut world).contains_key("Joint"));
+}
+
+#[test]
+fn nodes_take_their_origins_material_and_other_children_do_not() {
+    let mut world = rigged();
+    set(&mut world, 1, ComponentId::MaterialBinding.field("metallic").unwrap(), Value::Number(1.0));
+    let changed = world.take_changed().into_iter();
+    let bound = changed.filter(|(_, drawable)| drawable.as_ref().unwrap().material.is_some());
+    assert_eq!(Vec::from_iter(bound.map(|(entity, _)| entity)), [id(1), id(2), id(3)]);
 }

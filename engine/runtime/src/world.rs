@@ -1,13 +1,18 @@
 //! Entities in hecs, with their world matrices kept up to date.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::{Mutex, PoisonError},
+};
 
 use glam::DAffine3;
 use weft_format::{
-    Asset, AssetId, Bounds, Components, Drawable, Edit, Entity, EntityId, EntityReport, Models, NoSuchEntity, Patch,
-    PatchError, Revision, Snapshot, Tree, Viewpoint,
-    schema::{Camera, ComponentId},
+    Asset, AssetId, Components, Edit, Entity, EntityId, EntityReport, NoSuchEntity, Patch, PatchError, Revision,
+    Snapshot, Tree, Viewpoint,
+    schema::{Camera, Component, ComponentId, Finish, Fog, Light, MeshAsset, Sky},
 };
+
+use crate::{drawing::Changed, picking::Boxes};
 
 pub const TICKS_PER_SECOND: u32 = 60;
 
@@ -17,19 +22,21 @@ struct WorldMatrix(DAffine3);
 #[derive(Default)]
 pub struct World {
     revision: Revision,
-    entities: hecs::World,
+    pub(crate) entities: hecs::World,
     handles: HashMap<EntityId, hecs::Entity>,
     tree: Tree,
     assets: BTreeMap<AssetId, Asset>,
     /// Entities that look different since [`World::take_changed`] was last called.
-    changed: BTreeSet<EntityId>,
+    pub(crate) changed: Changed,
+    /// `None` until something is first picked.
+    pub(crate) boxes: Mutex<Option<Boxes>>,
 }
 
 impl World {
     /// Replaces everything. What goes and what comes both count as changed.
     pub fn load(&mut self, snapshot: Snapshot) -> Result<(), PatchError> {
         let mut changed = std::mem::take(&mut self.changed);
-        changed.extend(self.handles.keys());
+        changed.entities.extend(self.handles.keys());
         *self = Self {
             revision: snapshot.revision,
             assets: snapshot.assets.into_iter().collect(),
@@ -48,11 +55,14 @@ impl World {
     }
 
     pub fn apply(&mut self, edit: &Edit) -> Result<(), PatchError> {
+        if let Edit::Remove { entity } | Edit::Move { entity, .. } = *edit {
+            self.mark_pose(entity);
+        }
         for removed in self.tree.apply(edit)? {
             if let Some(handle) = self.handles.remove(&removed) {
                 let _ = self.entities.despawn(handle);
             }
-            self.changed.insert(removed);
+            self.mark(removed);
         }
         match edit {
             Edit::Spawn(Entity { id, components, .. }) => {
@@ -66,7 +76,8 @@ impl World {
                 self.edit_components(*entity, edit);
                 self.update_matrices(*entity);
             }
-            Edit::Set { entity, .. } | Edit::Component { entity, .. } => self.edit_components(*entity, edit),
+            Edit::Set { entity, field, .. } => self.restyle(*entity, field.component(), edit),
+            Edit::Component { entity, component, .. } => self.restyle(*entity, *component, edit),
             Edit::Asset { id, asset: Some(asset) } => drop(self.assets.insert(*id, asset.clone())),
             Edit::Asset { id, asset: None } => drop(self.assets.remove(id)),
             Edit::Remove { .. } | Edit::Rename { .. } => {}
@@ -94,28 +105,6 @@ impl World {
     pub fn matrix(&self, entity: Option<EntityId>) -> DAffine3 {
         let matrix = entity.and_then(|entity| self.entities.get::<&WorldMatrix>(*self.handles.get(&entity)?).ok());
         matrix.map_or(DAffine3::IDENTITY, |matrix| matrix.0)
-    }
-
-    pub fn drawable(&self, entity: EntityId) -> Option<Drawable> {
-        Some(Drawable::new(&*self.components(entity)?, self.matrix(Some(entity))))
-    }
-
-    /// What a renderer must be told: each entity that changed, with `None` for one that is gone.
-    pub fn take_changed(&mut self) -> Vec<(EntityId, Option<Drawable>)> {
-        std::mem::take(&mut self.changed).into_iter().map(|entity| (entity, self.drawable(entity))).collect()
-    }
-
-    pub fn has_changed(&self) -> bool {
-        !self.changed.is_empty()
-    }
-
-    /// The box around what `root` and its descendants draw, stand-ins included.
-    pub fn bounds(&self, root: Option<EntityId>, models: &Models) -> Option<Bounds> {
-        let bounds = |drawable: Drawable| {
-            let stand_in = drawable.stand_in(models).and_then(|at| weft_format::Primitive::Box.mesh().bounds(&at));
-            drawable.bounds(models).into_iter().chain(stand_in)
-        };
-        self.tree.walk(root).filter_map(|(entity, _)| self.drawable(entity)).flat_map(bounds).reduce(Bounds::union)
     }
 
     /// The view through an entity's camera.
@@ -150,9 +139,21 @@ impl World {
         Snapshot { revision: self.revision, assets: self.assets.clone().into_iter().collect(), entities }
     }
 
-    pub(crate) fn for_each_drawable(&self, mut visit: impl FnMut(EntityId, Drawable)) {
-        for (&entity, components, matrix) in &mut self.entities.query::<(&EntityId, &Components, &WorldMatrix)>() {
-            visit(entity, Drawable::new(components, matrix.0));
+    pub(crate) fn typed<C: hecs::Component>(&self, entity: EntityId) -> Option<hecs::Ref<'_, C>> {
+        self.entities.get::<&C>(*self.handles.get(&entity)?).ok()
+    }
+
+    /// What a model's node draws depends on these components of its ancestors too.
+    fn restyle(&mut self, entity: EntityId, component: ComponentId, edit: &Edit) {
+        use ComponentId::{MaterialBinding, MeshAsset, RenderOptions};
+
+        let was_in_model = self.model_origin(entity).is_some();
+        self.mark_pose(entity);
+        self.edit_components(entity, edit);
+        if matches!(component, MeshAsset | MaterialBinding | RenderOptions)
+            && (was_in_model || self.model_origin(entity).is_some())
+        {
+            self.update_matrices(entity);
         }
     }
 
@@ -161,21 +162,51 @@ impl World {
         let Some(&handle) = self.handles.get(&entity) else { return };
         let Ok(components) = self.entities.query_one_mut::<&mut Components>(handle) else { return };
         components.apply(edit);
-        match components.get::<Camera>() {
-            Some(camera) => drop(self.entities.insert_one(handle, camera)),
-            None => drop(self.entities.remove_one::<Camera>(handle)),
+        if !matches!(edit, Edit::Set { field, .. } if field.component() == ComponentId::Transform) {
+            self.mirror::<Camera>(handle);
+            self.mirror::<Light>(handle);
+            self.mirror::<MeshAsset>(handle);
+            self.mirror::<Sky>(handle);
+            self.mirror::<Fog>(handle);
+            self.mirror::<Finish>(handle);
         }
-        self.changed.insert(entity);
+        self.mark(entity);
+    }
+
+    fn mirror<C: Component + hecs::Component>(&mut self, handle: hecs::Entity) {
+        let Ok((components, typed)) = self.entities.query_one_mut::<(&Components, Option<&C>)>(handle) else { return };
+        match (components.get::<C>(), typed.is_some()) {
+            (Some(component), _) => drop(self.entities.insert_one(handle, component)),
+            (None, true) => drop(self.entities.remove_one::<C>(handle)),
+            (None, false) => {}
+        }
     }
 
     fn update_matrices(&mut self, root: EntityId) {
-        for (entity, _) in self.tree.walk(Some(root)) {
+        for entity in self.tree.walk(Some(root)).map(|(entity, _)| entity).collect::<Vec<_>>() {
             let parent = self.matrix(self.tree.parent(entity));
             let found = self.entities.query_one_mut::<(&Components, &mut WorldMatrix)>(self.handles[&entity]);
             if let Ok((components, matrix)) = found {
                 matrix.0 = parent * components.transform().matrix();
             }
-            self.changed.insert(entity);
+            self.mark(entity);
         }
+        self.mark_pose(root);
+    }
+
+    fn mark(&mut self, entity: EntityId) {
+        self.watchers().for_each(|changed| _ = changed.entities.insert(entity));
+    }
+
+    /// Notes that the model which an entity is a node of may bend differently.
+    fn mark_pose(&mut self, entity: EntityId) {
+        if let Some(origin) = self.model_origin(entity) {
+            self.watchers().for_each(|changed| _ = changed.posed.insert(origin));
+        }
+    }
+
+    fn watchers(&mut self) -> impl Iterator<Item = &mut Changed> {
+        let boxes = self.boxes.get_mut().unwrap_or_else(PoisonError::into_inner);
+        [&mut self.changed].into_iter().chain(boxes.as_mut().map(|boxes| &mut boxes.stale))
     }
 }

@@ -1,6 +1,7 @@
 //! Files named by the BLAKE3 of their contents.
 
 use std::{
+    collections::HashMap,
     fs,
     io::{self, Write},
     path::PathBuf,
@@ -44,6 +45,27 @@ impl Blobs {
             writer.finish()?;
         }
         Ok(hash)
+    }
+
+    /// The size of each whole file. One that is still being written is not among them.
+    pub fn sizes(&self) -> io::Result<HashMap<Hash, u64>> {
+        let mut sizes = HashMap::new();
+        if !self.folder.try_exists()? {
+            return Ok(sizes);
+        }
+        for entry in fs::read_dir(&self.folder)? {
+            let entry = entry?;
+            if let Ok(hash) = Hash::from_hex(entry.file_name().as_encoded_bytes())
+                && self.contains(&hash)
+            {
+                sizes.insert(hash, entry.metadata()?.len());
+            }
+        }
+        Ok(sizes)
+    }
+
+    pub fn remove(&self, hash: &Hash) -> io::Result<()> {
+        fs::remove_file(self.path(hash))
     }
 
     /// Starts a file whose contents must come to `expected`.
@@ -98,6 +120,16 @@ mod tests {
         writer.write_all(b"wrong").unwrap();
         assert_eq!(writer.finish().unwrap_err().kind(), io::ErrorKind::InvalidData);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+
+    #[test]
+    fn a_file_on_its_way_is_not_listed() {
+        let folder = tempfile::tempdir().unwrap();
+        let blobs = Blobs::new(folder.path().join("originals"));
+        assert!(blobs.sizes().unwrap().is_empty());
+        let (whole, mut writer) = (blobs.insert(b"model").unwrap(), blobs.writer(blake3::hash(b"image")).unwrap());
+        writer.write_all(b"ima").unwrap();
+        assert_eq!(blobs.sizes().unwrap(), HashMap::from([(whole, 5)]));
     }
 
     #[test]

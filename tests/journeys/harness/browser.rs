@@ -17,7 +17,7 @@ pub(crate) struct Window {
 }
 
 impl Window {
-    pub(crate) fn open(project: &Project, screen: &Screen) -> Self {
+    pub(crate) fn open(project: &Project, screen: &Screen, variables: &[(&str, &str)]) -> Self {
         let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap().local_addr().unwrap();
         let private = project.person.path("desktop");
         DirBuilder::new().mode(0o700).create(&private).unwrap();
@@ -28,6 +28,10 @@ impl Window {
         for name in ["XDG_RUNTIME_DIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"] {
             command.env(name, &private);
         }
+        for name in ["WEFT_VIEWPORT", "WEBKIT_DISABLE_DMABUF_RENDERER", "WEBKIT_DISABLE_COMPOSITING_MODE"] {
+            command.env_remove(name);
+        }
+        command.envs(variables.iter().copied());
         let mut driver = Process::start_group(&mut command);
         eventually("WebKitWebDriver listens", || {
             assert!(driver.is_running(), "WebKitWebDriver has ended");

@@ -8,6 +8,7 @@ mod picture;
 mod pixar;
 mod process;
 mod project;
+mod robot;
 mod server;
 mod tools;
 pub(crate) mod usda;
@@ -15,12 +16,13 @@ mod waiting;
 
 pub(crate) use self::{
     browser::Window,
-    model::textured_model,
+    model::{mirrored_model, textured_model},
     person::{Person, assert_error, feed, json_of},
-    picture::{Screen, TEXTURE_COLORS},
+    picture::{Picture, Screen, TEXTURE_COLORS},
     pixar::{has_usd_core, usd_core},
     process::Process,
     project::{MAIN, Project, assert_close, list, numbers, text, wait_until_level},
+    robot::robot_files,
     server::Api,
     tools::{corpus, executable, has_graphics, has_tools, is_there, seeded_random, succeeds},
     waiting::{Check, eventually, same, same_lists},

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use image::{ImageFormat, Rgb, RgbImage};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::TEXTURE_COLORS;
 
@@ -13,6 +13,15 @@ const FLOAT: u32 = 5126;
 
 /// A square of 2 m that faces +Z, with one of [`TEXTURE_COLORS`] in each quarter.
 pub(crate) fn textured_model() -> Vec<u8> {
+    square(json!({ "mesh": 0 }))
+}
+
+/// The same, with its node scaled by -1 along X.
+pub(crate) fn mirrored_model() -> Vec<u8> {
+    square(json!({ "mesh": 0, "scale": [-1, 1, 1] }))
+}
+
+fn square(node: Value) -> Vec<u8> {
     let positions = CORNERS.into_iter().flat_map(|[u, v]| [2.0 * u - 1.0, 1.0 - 2.0 * v, 0.0]);
     let positions: Vec<u8> = positions.flat_map(f32::to_le_bytes).collect();
     let coordinates: Vec<u8> = CORNERS.into_iter().flatten().flat_map(f32::to_le_bytes).collect();
@@ -26,7 +35,7 @@ pub(crate) fn textured_model() -> Vec<u8> {
         "asset": { "version": "2.0" },
         "scene": 0,
         "scenes": [{ "nodes": [0] }],
-        "nodes": [{ "mesh": 0 }],
+        "nodes": [node],
         "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0, "TEXCOORD_0": 1 }, "material": 0 }] }],
         "materials": [{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 }, "metallicFactor": 0 } }],
         "textures": [{ "source": 0 }],

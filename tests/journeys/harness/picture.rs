@@ -1,6 +1,6 @@
 //! Pixels, from a PNG or from a virtual screen.
 
-use std::{path::Path, process::Command, thread};
+use std::{process::Command, thread};
 
 use super::Process;
 
@@ -9,12 +9,25 @@ pub(crate) const TEXTURE_COLORS: [[u8; 3]; 4] = [[255, 0, 0], [0, 255, 0], [0, 0
 
 #[derive(PartialEq)]
 pub(crate) struct Picture {
-    pixels: Vec<[u8; 3]>,
+    pub(crate) width: usize,
+    /// In rows from the top.
+    pub(crate) pixels: Vec<[u8; 3]>,
 }
 
 impl Picture {
-    pub(super) fn open(file: &Path) -> Self {
-        Self { pixels: image::open(file).unwrap().into_rgb8().pixels().map(|pixel| pixel.0).collect() }
+    pub(crate) fn decode(png: &[u8]) -> Self {
+        let image = image::load_from_memory(png).unwrap().into_rgb8();
+        Self { width: image.width() as usize, pixels: image.pixels().map(|pixel| pixel.0).collect() }
+    }
+
+    pub(crate) fn at(&self, [x, y]: [usize; 2]) -> [u8; 3] {
+        self.pixels[y * self.width + x]
+    }
+
+    /// The places of the pixels that pass a test.
+    pub(crate) fn find(&self, test: impl Fn([u8; 3]) -> bool) -> Vec<[usize; 2]> {
+        let found = self.pixels.iter().enumerate().filter(|&(_, &pixel)| test(pixel));
+        found.map(|(index, _)| [index % self.width, index / self.width]).collect()
     }
 
     /// Those of [`TEXTURE_COLORS`] that cover more of the picture than a blurred edge could.
@@ -53,7 +66,7 @@ impl Screen {
         assert_eq!((field(7), field(14)), (0, 0x00ff_0000), "expected blue in the first byte of a pixel");
         let rows = dump[header_bytes + 12 * field(19)..].chunks_exact(row_bytes);
         let pixels = rows.flat_map(|row| row.chunks_exact(pixel_bytes).take(width));
-        Picture { pixels: pixels.map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect() }
+        Picture { width, pixels: pixels.map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect() }
     }
 }
 

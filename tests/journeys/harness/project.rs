@@ -140,9 +140,15 @@ impl Project {
     }
 
     pub(crate) fn render(&self) -> Picture {
+        self.render_with(&[])
+    }
+
+    /// At 160 by 120 pixels.
+    #[track_caller]
+    pub(crate) fn render_with(&self, options: &[&str]) -> Picture {
         let file = self.person.path("render.png");
-        self.json(&["render", "-o", file.to_str().unwrap(), "--size", "160x120"]);
-        Picture::open(&file)
+        self.json(&[&["render", "-o", file.to_str().unwrap(), "--size", "160x120"], options].concat());
+        Picture::decode(&fs::read(file).unwrap())
     }
 
     pub(crate) fn serve(&self) -> Server {

@@ -1,6 +1,7 @@
 //! A running `weft serve`, and its loopback API.
 
 use serde_json::Value;
+use ureq::http::Response;
 
 use super::{Check, Process, Project, text, waiting::PATIENCE};
 
@@ -41,13 +42,22 @@ impl Api {
     pub(crate) fn post(&self, path: &str, headers: &[(&str, &str)], body: &Value) -> Check<(u16, Value)> {
         post(&format!("{}/api/{path}", self.origin), headers, body)
     }
+
+    /// As a page asks for an image: with the token in the address.
+    pub(crate) fn get(&self, path: &str, query: &[(&str, &str)]) -> Response<Vec<u8>> {
+        let request = agent().get(format!("{}/api/{path}", self.origin)).query("token", &self.token);
+        request.query_pairs(query.iter().copied()).call().unwrap().map(|mut body| body.read_to_vec().unwrap())
+    }
+}
+
+fn agent() -> ureq::Agent {
+    let config = ureq::Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
+    config.timeout_global(Some(PATIENCE)).build().new_agent()
 }
 
 /// Returns the status and the JSON of any answer. The error is for no answer.
 pub(super) fn post(url: &str, headers: &[(&str, &str)], body: &Value) -> Check<(u16, Value)> {
-    let config = ureq::Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
-    let agent = config.timeout_global(Some(PATIENCE)).build().new_agent();
-    let request = headers.iter().fold(agent.post(url), |request, &(name, value)| request.header(name, value));
+    let request = headers.iter().fold(agent().post(url), |request, &(name, value)| request.header(name, value));
     let sent = request.content_type("application/json").send(body.to_string());
     let mut response = sent.map_err(|error| error.to_string())?;
     let answer: Value = response.body_mut().read_json().map_err(|error| error.to_string())?;

@@ -1,7 +1,9 @@
-//! Layers that are edited by other tools, whether or not Weft is running.
+//! Layers and assets that are edited by other tools, whether or not Weft is running.
 
+mod assets;
 mod by_hand;
 mod git;
+mod materials;
 mod models;
 mod references;
 mod saving;

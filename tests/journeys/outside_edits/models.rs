@@ -4,8 +4,11 @@ use std::{fs, io::Cursor};
 
 use serde_json::json;
 
-use super::wait_for_problem;
-use crate::harness::{Project, eventually, same};
+use super::{
+    assets::{assets, put},
+    wait_for_problem,
+};
+use crate::harness::{Project, eventually, json_of, mirrored_model, same, textured_model};
 
 const MODEL: &str = "Assets/Sign/Sign.usda";
 const TEXTURE: &str = "Assets/Sign/paint.png";
@@ -34,10 +37,10 @@ def Material "Paint" {
     }
 }
 "#;
-const RED: [u8; 3] = [255, 0, 0];
-const BLUE: [u8; 3] = [0, 0, 255];
+pub(super) const RED: [u8; 3] = [255, 0, 0];
+pub(super) const BLUE: [u8; 3] = [0, 0, 255];
 
-fn paint(color: [u8; 3]) -> Vec<u8> {
+pub(super) fn paint(color: [u8; 3]) -> Vec<u8> {
     let mut png = Cursor::new(Vec::new());
     image::RgbImage::from_pixel(2, 2, color.into()).write_to(&mut png, image::ImageFormat::Png).unwrap();
     png.into_inner()
@@ -80,4 +83,40 @@ fn a_model_that_is_saved_over_reaches_a_teammate_once_it_is_whole() {
     a.save(MODEL, &wider);
     eventually("B has the new model", || same(b.entity("/World/Sign")["bounds"]["max"][0].as_f64(), Some(3.0)));
     b.wait_for_text(MODEL, "(3, 1, 0)");
+}
+
+#[test]
+fn a_texture_that_comes_late_completes_its_model() {
+    let project = Project::lit();
+    let imported = project.json(&["import", &project.file_beside("Sign.usda", SIGN.as_bytes()), "--at", "/World/Sign"]);
+    assert!(imported["warnings"].to_string().contains("paint.png"));
+    fs::write(project.root.join("Assets/Paint.PNG"), paint(BLUE)).unwrap();
+    assert_eq!(project.render().texture_colors(), [BLUE]);
+    assert_eq!(Vec::from_iter(assets(&project).iter().map(|asset| &asset["id"])), [&imported["asset"]]);
+}
+
+/// The stand-in for Blender copies the file, so a `.blend` here is a `.glb`.
+#[cfg(unix)]
+#[test]
+fn a_blend_is_exported_each_time_that_it_is_saved_or_says_why_not() {
+    use std::os::unix::fs::PermissionsExt;
+
+    const COPY: &str = "#!/bin/sh\nfor last; do case $last in *.blend) from=$last; esac; done; cp \"$from\" \"$last\"";
+    let project = Project::empty();
+    let blender = project.file_beside("blender", COPY.as_bytes());
+    fs::set_permissions(&blender, fs::Permissions::from_mode(0o755)).unwrap();
+    let status = |blender: &str| json_of(&project.command(&["status"]).env("WEFT_BLENDER", blender).output().unwrap());
+
+    put(&project, "Assets/Hut.blend", &textured_model());
+    let problems = status("absent").unwrap()["problems"].to_string();
+    assert!(problems.contains("Assets/Hut.blend") && problems.contains("Blender"), "{problems}");
+
+    let mut ids = Vec::new();
+    for model in [textured_model(), mirrored_model()] {
+        put(&project, "Assets/Hut.blend", &model);
+        assert_eq!(status(&blender).unwrap()["problems"], json!([]));
+        assert_eq!(fs::read(project.root.join("Assets/Hut.glb")).unwrap(), model);
+        ids.extend(assets(&project).iter().map(|asset| asset["id"].clone()));
+    }
+    assert!(matches!(&ids[..], [first, second] if first == second), "{ids:?}");
 }

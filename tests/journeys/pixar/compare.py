@@ -1,6 +1,6 @@
 """Builds random projects, and holds usd-core's view of each against Weft's.
 
-    compare.py WEFT FOLDER FIRST..END MODEL...
+    compare.py WEFT FOLDER FIRST..END ASSET...
 
 It prints the failures, and how often each kind of op was applied. A seed that fails
 leaves its project in FOLDER, with a log of its commands. usd-core reports what it
@@ -18,7 +18,7 @@ from pathlib import Path
 from generator import MAIN, PREFABS, Generator, prefab_file
 from project import Project
 from pxr import Sdf, Tf
-from stage import entities, open_stage
+from stage import ASSET_FIELDS, entities, open_stage
 
 # Most of the standard schemas hold single precision.
 TOLERANCE = 1e-5
@@ -41,12 +41,17 @@ def assert_same(theirs, ours, place, tolerance=TOLERANCE):
         assert theirs == ours, f"{place}: {theirs!r} is not Weft's {ours!r}"
 
 
+def comparable_entities(project, entities):
+    assets = {asset["id"]: asset["path"] for asset in project.assets()}
+    return [comparable(entity, assets) for entity in entities]
+
+
 def comparable(entity, assets):
     """An asset goes by its path, since a copy of the project gives it another id."""
     components = dict(entity["components"])
-    if "MeshAsset" in components:
-        asset = components["MeshAsset"]["asset"]
-        components["MeshAsset"] = {"asset": asset and assets[asset]}
+    for name, field in ASSET_FIELDS.items():
+        if name in components and (asset := components[name][field]):
+            components[name] = components[name] | {field: assets[asset]}
     described = {key: entity[key] for key in ("id", "path", "name")}
     return described | {"components": components, "matrix": entity["world"]["matrix"]}
 
@@ -66,7 +71,7 @@ def look(project, file):
     inspected = project.inspect(file)
     assert not inspected["warnings"], inspected["warnings"]
     stage = open_stage(project.root / file)
-    ours = [comparable(entity, project.assets) for entity in inspected["entities"]]
+    ours = comparable_entities(project, inspected["entities"])
     for entity in ours:
         prim = stage.GetPrimAtPath(entity["path"])
         if prim and not prim.IsLoaded():
@@ -78,14 +83,14 @@ def look(project, file):
     return inspected["entities"], stage
 
 
-def check_copy_without_history(project, models):
+def check_copy_without_history(project):
     copy = Project(project.executable, project.root.with_name("copy"))
     shutil.copytree(project.root, copy.root, ignore=shutil.ignore_patterns(".weft"))
-    copy.add_assets(models)
+    copy.run("status")
     assert copy.id() != project.id(), "the copy has the original's id"
     for file in [MAIN, *map(prefab_file, PREFABS)]:
         theirs, ours = (
-            [comparable(entity, it.assets) for entity in it.inspect(file)["entities"]]
+            comparable_entities(it, it.inspect(file)["entities"])
             for it in (copy, project)
         )
         assert_same_entities(theirs, ours, f"a copy without .weft/, in {file}")
@@ -104,23 +109,23 @@ def check_saved_by_usd_core(project):
     assert not problems, problems
 
 
-def check_seed(executable, folder, seed, models):
+def check_seed(executable, folder, seed, assets):
     project = Project(executable, folder / "game")
-    project.create(models)
+    project.create(assets)
     generator = Generator(project, seed, lambda file: look(project, file))
     generator.build()
     look(project, MAIN)
-    check_copy_without_history(project, models)
+    check_copy_without_history(project)
     check_saved_by_usd_core(project)
     return generator.applied
 
 
-def main(executable, folder, seeds, *models):
+def main(executable, folder, seeds, *assets):
     applied, failures = Counter(), []
     for seed in range(*map(int, seeds.split(".."))):
         place = Path(folder, f"seed{seed}")
         try:
-            applied += check_seed(executable, place, seed, models)
+            applied += check_seed(executable, place, seed, assets)
             shutil.rmtree(place)
         except (AssertionError, Tf.ErrorException) as failure:
             failures.append(f"{place}: {failure}")

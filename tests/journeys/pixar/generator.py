@@ -16,7 +16,10 @@ PREFABS = ["Lamp", "2 street lamps", "街区 'A'"]
 LAYERS = ["Lighting", "set dressing", "3rd pass", "Décor"]
 SETS = ["Finish", "level of detail", "色"]
 VARIANTS = ["Red", "2nd best", "größer", 'the "old" one']
-OPTIONAL = ["RenderShape", "MeshAsset", "MaterialBinding", "Light", "Camera"]
+OPTIONAL = [
+    *["RenderShape", "MeshAsset", "MaterialBinding"] * 2,
+    *["Light", "Camera", "RenderOptions", "Sky", "Fog", "Finish"],
+]
 
 
 class Generator:
@@ -26,6 +29,7 @@ class Generator:
         self.project, self.look, self.random = project, look, random.Random(seed)
         self.layers = {MAIN: []}
         self.applied = Counter()
+        self.assets = {it: project.paths(it) for it in ["model", "image", "material"]}
 
     def build(self):
         pick = self.random
@@ -191,6 +195,9 @@ class Generator:
         def vector(least, most):
             return [number(least, most) for _ in range(3)]
 
+        def asset(kind):
+            return pick.choice([*self.assets[kind], None])
+
         fields = {
             "Transform": lambda: {
                 "translation": vector(-5, 5),
@@ -205,13 +212,16 @@ class Generator:
                 "color": vector(0, 1),
             },
             "MeshAsset": lambda: {
-                "asset": pick.choice([*self.project.assets.values(), None])
+                "asset": asset("model"),
+                "node": pick.choice(["", "/", "Base", "Left arm", 'no "such" node']),
+                "skinned": pick.random() < 0.5,
             },
             "MaterialBinding": lambda: {
                 "tint": vector(0, 1),
                 "metallic": number(0, 1),
                 "roughness": number(0, 1),
                 "emissive": vector(0, 1),
+                "material": asset("material"),
             },
             "Light": lambda: {
                 "kind": pick.choice(["point", "directional", "spot"]),
@@ -226,6 +236,21 @@ class Generator:
                 "near": number(0.01, 1),
                 "far": number(10, 5000),
                 "active": pick.random() < 0.5,
+            },
+            "RenderOptions": lambda: {
+                "shadows": pick.random() < 0.5,
+                "twoSided": pick.random() < 0.5,
+            },
+            "Sky": lambda: {
+                "kind": pick.choice(["gradient", "image", "color"]),
+                "image": asset("image"),
+                "rotation": number(-360, 360),
+                "zenith": vector(0, 1),
+            },
+            "Fog": lambda: {"color": vector(0, 1), "density": number(0, 1)},
+            "Finish": lambda: {
+                "exposure": number(-4, 4),
+                "toneMapping": pick.choice(["neutral", "filmic", "agx", "none"]),
             },
         }[component]()
         return {name: value for name, value in fields.items() if pick.random() < 0.6}

@@ -18,22 +18,27 @@ class Refused(Exception):
 class Project:
     def __init__(self, executable, root):
         self.executable, self.root = executable, root
-        self.assets = {}
         self.environment = os.environ | {
             "WEFT_HOME": str(root.parent / "home"),
             "WEFT_NETWORK": "loopback",
         }
 
-    def create(self, models):
+    def create(self, files):
         self.root.mkdir(parents=True)
         self.run("new", str(self.root), "--template", "empty")
-        self.add_assets(models)
+        for file in files:
+            self.run("import", str(file))
+        adding = {"op": "asset", "action": "addMaterial", "folder": "Looks"}
+        image = self.paths("image")[0]
+        materials = [("Old paint", {"colorMap": image}), ("Varnish", {"clearcoat": 1})]
+        ops = [adding | {"name": name, "data": data} for name, data in materials]
+        self.run("apply", "-", stdin=json.dumps({"ops": ops}))
 
-    def add_assets(self, models):
-        """Importing a model that the project has already just gives its id."""
-        for model in models:
-            imported = self.run("import", str(model))
-            self.assets[imported["asset"]] = imported["path"]
+    def assets(self):
+        return self.run("asset", "list")["assets"]
+
+    def paths(self, kind):
+        return sorted(it["path"] for it in self.assets() if it["kind"] == kind)
 
     def run(self, *arguments, stdin=None):
         """Also adds the command to a log beside the project, to repeat it from."""

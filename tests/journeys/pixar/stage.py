@@ -6,8 +6,9 @@ prints the entities of the layer that it is given.
 
 import json
 import sys
+from functools import partial
 
-from pxr import Gf, Usd, UsdGeom, UsdLux, UsdShade
+from pxr import Gf, Tf, Usd, UsdGeom, UsdLux, UsdShade
 
 SHAPES = {
     "Cube": "box",
@@ -17,6 +18,8 @@ SHAPES = {
     "Plane": "plane",
 }
 MODEL = "weft_model_"
+LOOK = "weft_look_"
+ASSET_FIELDS = {"MeshAsset": "asset", "MaterialBinding": "material", "Sky": "image"}
 # Unlike the default, this takes in a payload that is not loaded.
 SHOWN = Usd.PrimIsActive & Usd.PrimIsDefined & ~Usd.PrimIsAbstract
 NOW = Usd.TimeCode.Default()
@@ -108,21 +111,64 @@ def read_shape(prim):
     }
 
 
-def read_model(prim):
-    asset = custom(prim, "MeshAsset:asset")
-    children = prim.GetChildren()
-    models = [child for child in children if child.GetName().startswith(MODEL)]
-    files = [model.GetPrimStack()[-1].layer.identifier for model in models]
-    assert len(files) == bool(asset), f"{prim.GetPath()} shows {files} for {asset!r}"
+def read_custom(component, prim):
+    """A component that has no standard schema, and so only `weft:` attributes."""
+    fields = {}
+    for attribute in prim.GetAuthoredPropertiesInNamespace(f"weft:{component}"):
+        name, value = attribute.GetBaseName(), attribute.Get()
+        if value is not None:
+            fields[name] = list(value) if isinstance(value, Gf.Vec3d) else value
+    if (name := ASSET_FIELDS.get(component)) in fields:
+        fields[name] = fields[name] or None
+    return fields or None
+
+
+def references(prim, prefix):
+    return [child for child in prim.GetChildren() if child.GetName().startswith(prefix)]
+
+
+def assert_refers_to(prims, asset, owner):
+    files = [prim.GetPrimStack()[-1].layer.identifier for prim in prims]
+    assert len(files) == bool(asset), f"{owner.GetPath()} shows {files} for {asset!r}"
     assert all(f"{asset}.usda" in file for file in files), (files, asset)
-    return None if asset is None else {"asset": asset or None}
+
+
+def bound_material(prim):
+    return UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial()[0].GetPrim() or None
+
+
+def read_model(prim):
+    fields, models = read_custom("MeshAsset", prim), references(prim, MODEL)
+    shown = fields and fields["node"] != "/" and fields["asset"]
+    assert_refers_to(models, shown, prim)
+    for model in models:
+        node = fields["node"] and Tf.MakeValidIdentifier(fields["node"])
+        chosen = model.GetVariantSets().GetAllVariantSelections().get("Node", "")
+        assert chosen == node, f"{model.GetPath()} shows {chosen!r} for {node!r}"
+    return fields
+
+
+def check_bindings(prim, material, asset):
+    shape, models = helper(prim, "weft_shape"), references(prim, MODEL)
+    looks = references(prim, LOOK)
+    # A node that has no binding may have its ancestor's.
+    if material or not models:
+        assert_refers_to(looks, (shape or models) and asset, prim)
+    look = looks[0] if looks else None
+    if shape:
+        bound, wanted = bound_material(shape), material and (look or material)
+        assert bound == wanted, f"{shape.GetPath()} is bound to {bound}"
+    for model in models:
+        for mesh in filter(UsdGeom.Mesh, Usd.PrimRange(model)):
+            bound = bound_material(mesh)
+            is_right = bound == look if look else bound.GetPath().HasPrefix(model.GetPath())
+            assert is_right, f"{mesh.GetPath()} is bound to {bound}"
 
 
 def read_material(prim):
     material, shape = helper(prim, "weft_material"), helper(prim, "weft_shape")
-    if shape:
-        bound = UsdShade.MaterialBindingAPI(shape).ComputeBoundMaterial()[0].GetPrim()
-        assert (bound or None) == material, f"{shape.GetPath()} is bound to {bound}"
+    asset = custom(prim, "MaterialBinding:material")
+    check_bindings(prim, material, asset)
     if not material:
         return None
     shader = UsdShade.Material(material).ComputeSurfaceSource()[0]
@@ -138,6 +184,7 @@ def read_material(prim):
         "metallic": shader.GetInput("metallic").Get(),
         "roughness": shader.GetInput("roughness").Get(),
         "emissive": list(shader.GetInput("emissiveColor").Get()),
+        "material": asset or None,
     }
 
 
@@ -180,6 +227,10 @@ READERS = {
     "MaterialBinding": read_material,
     "Light": read_light,
     "Camera": read_camera,
+    **{
+        component: partial(read_custom, component)
+        for component in ["RenderOptions", "Sky", "Fog", "Finish"]
+    },
 }
 
 

@@ -4,7 +4,7 @@ use std::{env, fs, path::Path};
 
 use tempfile::TempDir;
 
-use crate::harness::{executable, has_usd_core, list, text, textured_model, usd_core};
+use crate::harness::{executable, has_usd_core, list, robot_files, text, textured_model, usd_core};
 
 const USUAL_SEEDS: &str = "0..24";
 /// The generator leaves out an op that is refused, so this makes sure that each of these did happen.
@@ -48,9 +48,12 @@ fn usd_core_composes_random_projects_as_weft_does() {
     let (poster, block) = (folder.join("Poster.glb"), folder.join("Old block.usda"));
     fs::write(&poster, textured_model()).unwrap();
     fs::write(&block, "#usda 1.0\ndef Cube \"Block\" {}\n").unwrap();
+    let (robot, image) = (folder.join("Robot.gltf"), folder.join("Old paint.png"));
+    robot_files().iter().for_each(|(name, bytes)| fs::write(folder.join(name), bytes).unwrap());
+    image::RgbImage::new(2, 2).save(&image).unwrap();
 
     let weft = executable("weft");
-    let arguments = [weft.as_path(), folder.as_path(), Path::new(&seeds), poster.as_path(), block.as_path()];
+    let arguments = [&weft, &folder, Path::new(&seeds), &poster, &block, &robot, &image];
     let report = usd_core("compare.py", &arguments);
     let failures: Vec<String> = list(&report["failures"]).iter().map(text).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));

@@ -32,7 +32,7 @@ fn exhibition() -> Project {
     project
 }
 
-fn export(project: &Project) -> PathBuf {
+pub(super) fn export(project: &Project) -> PathBuf {
     let exported = project.json(&["export", "--target", "usdz", "-o", "out"]);
     assert_eq!(exported["warnings"], json!([]));
     project.person.path(&text(&exported["entry"]))

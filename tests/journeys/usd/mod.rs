@@ -3,3 +3,4 @@
 mod comparison;
 mod exporting;
 mod importing;
+mod nodes;

@@ -2,6 +2,7 @@ import {
   Box,
   Circle,
   CircleDashed,
+  CloudSun,
   Cylinder,
   Lightbulb,
   Pill,
@@ -14,6 +15,7 @@ import {
 import type { Preset } from "../api/generated";
 import { send } from "../api/view";
 import { humanize } from "../lib/words";
+import { leaveAssets } from "../state/assets";
 import { canEdit } from "../state/project";
 import type { Action } from "./action";
 
@@ -24,7 +26,10 @@ function add(preset: Preset, icon: LucideIcon): Action {
     longLabel: `Add ${label.toLowerCase()}`,
     icon,
     enabled: () => canEdit.value,
-    run: () => send({ type: "add", preset }),
+    run() {
+      leaveAssets();
+      send({ type: "add", preset });
+    },
   };
 }
 
@@ -32,5 +37,5 @@ export const presets = [
   [add("empty", CircleDashed)],
   [add("box", Box), add("sphere", Circle), add("capsule", Pill), add("cylinder", Cylinder), add("plane", Square)],
   [add("pointLight", Lightbulb), add("spotLight", Spotlight), add("sun", Sun)],
-  [add("camera", Video)],
+  [add("camera", Video), add("environment", CloudSun)],
 ];

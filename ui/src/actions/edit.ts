@@ -1,6 +1,7 @@
 import { CopyPlus, EyeOff, IndentDecrease, IndentIncrease, Pencil, Redo2, Trash2, Undo2 } from "lucide-preact";
 import { send } from "../api/view";
 import { renaming, reparent, siblingAbove } from "../panels/outliner/rows";
+import { leaveAssets, subjects } from "../state/assets";
 import { commenting } from "../state/comments";
 import { apply } from "../state/edits";
 import { showPanel } from "../state/layout";
@@ -8,7 +9,8 @@ import { canEdit, inspected, isPart, lens, outline, status } from "../state/proj
 import { notify } from "../state/toasts";
 import type { Action } from "./action";
 
-const canEditSelection = () => canEdit.value && inspected.value.count > 0;
+// F2, Ctrl+D and Delete are about whichever was chosen last: assets or entities.
+const canEditSelection = () => canEdit.value && inspected.value.count > 0 && subjects.value.length === 0;
 const canRearrange = () => canEditSelection() && !isPart.value;
 
 function grandparentPath(): string | undefined {
@@ -104,5 +106,5 @@ export const deselect: Action = {
   label: "Select nothing",
   shortcut: "Escape",
   enabled: () => lens.value === null && commenting.value === null,
-  run: () => send({ type: "cancel" }),
+  run: () => (subjects.value.length > 0 ? leaveAssets() : send({ type: "cancel" })),
 };

@@ -18,7 +18,8 @@ import { OpenDialog } from "../dialogs/OpenDialog";
 import { ProfileDialog } from "../dialogs/ProfileDialog";
 import { ShareDialog } from "../dialogs/ShareDialog";
 import { ValidateDialog } from "../dialogs/ValidateDialog";
-import { chooseModels } from "../state/importing";
+import { openFolder } from "../state/assets";
+import { chooseAndImport } from "../state/importing";
 import { openDialog } from "../state/overlays";
 import { here, sceneBehind } from "../state/place";
 import { canEdit, connected, lens, openPrefab } from "../state/project";
@@ -45,12 +46,12 @@ export const openProject: Action = {
 export const joinProject: Action = { label: "Join a project…", icon: Link, run: () => openDialog(<JoinDialog />) };
 
 export const importModel: Action = {
-  label: "Import model…",
-  longLabel: "Import model (glTF, USD, FBX or OBJ)…",
+  label: "Import into the scene…",
+  longLabel: "Import a model into the scene (glTF, USD, FBX, OBJ or .blend)…",
   icon: Upload,
   shortcut: "Ctrl+I",
   enabled: () => canEdit.value,
-  run: chooseModels,
+  run: () => chooseAndImport({ folder: openFolder.value, place: true }),
 };
 
 export const exportUsdz: Action = {

@@ -3,7 +3,9 @@ import { Palette } from "../dialogs/Palette";
 import { openDialog } from "../state/overlays";
 import type { Action } from "./action";
 import { presets } from "./add";
+import * as asset from "./asset";
 import * as comment from "./comment";
+import * as display from "./display";
 import * as edit from "./edit";
 import * as file from "./file";
 import * as history from "./history";
@@ -49,6 +51,16 @@ export const menus: { label: string; groups: Action[][] }[] = [
     ],
   },
   { label: "Add", groups: presets },
+  {
+    label: "Asset",
+    groups: [
+      [asset.show, asset.find],
+      [asset.importHere, asset.newMaterial, asset.newFolder],
+      [asset.use, asset.replace],
+      [asset.rename, asset.duplicate, asset.move, asset.remove],
+      [asset.collect],
+    ],
+  },
   { label: "Scene", groups: [[scene.choose], scene.management] },
   {
     label: "Layer",
@@ -99,7 +111,17 @@ export const menus: { label: string; groups: Action[][] }[] = [
       [comment.show, comment.inbox],
     ],
   },
-  { label: "View", groups: [[palette, view.frame], [...Object.values(view.dockToggles), view.reset], view.themes] },
+  {
+    label: "View",
+    groups: [
+      [palette, view.frame],
+      display.modes,
+      display.overlays,
+      display.qualities,
+      [...Object.values(view.dockToggles), view.reset],
+      view.themes,
+    ],
+  },
 ];
 
 export const allActions = menus.flatMap((menu) => menu.groups.flat());

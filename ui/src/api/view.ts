@@ -16,11 +16,12 @@ const LONGEST_RETRY_MS = 2000;
 let socket: WebSocket | null = null;
 
 /** These inputs describe the page and not a moment, so every new connection needs them. */
+const STANDING_TYPES: ViewInput["type"][] = ["display", "underlay", "resize", "outline"];
 const standing = new Map<ViewInput["type"], ViewInput>();
 
 /** Gives false if there is no connection to take the input. */
 export function send(input: ViewInput): boolean {
-  if (input.type === "resize" || input.type === "outline") standing.set(input.type, input);
+  if (STANDING_TYPES.includes(input.type)) standing.set(input.type, input);
   if (socket?.readyState !== WebSocket.OPEN) return false;
   socket.send(JSON.stringify(input));
   return true;
@@ -52,7 +53,8 @@ export function connect(listener: ViewListener): () => void {
   }
 
   function greet() {
-    standing.forEach((input) => send(input));
+    // In this order, the first frame is already the right one in the right place.
+    STANDING_TYPES.flatMap((type) => standing.get(type) ?? []).forEach(send);
     listener.opened();
   }
 

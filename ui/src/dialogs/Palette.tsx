@@ -17,7 +17,7 @@ function search(actions: Action[], query: string): Action[] {
   return found.sort((first, second) => rank(first) - rank(second));
 }
 
-export function Palette({ actions }: { actions: Action[] }) {
+export function Palette({ actions, noun = "command" }: { actions: Action[]; noun?: string }) {
   const [query, setQuery] = useState("");
   const [index, setIndex] = useState(0);
   const found = search(actions, query);
@@ -49,11 +49,11 @@ export function Palette({ actions }: { actions: Action[] }) {
         <input
           data-first
           role="combobox"
-          aria-label="Find a command"
+          aria-label={`Find a ${noun}`}
           aria-expanded
           aria-controls="commands"
           aria-activedescendant={`command-${index}`}
-          placeholder="Find a command…"
+          placeholder={`Find a ${noun}…`}
           spellcheck={false}
           value={query}
           onInput={type}
@@ -76,7 +76,7 @@ export function Palette({ actions }: { actions: Action[] }) {
             <ActionFace action={action} label={labelOf(action)} />
           </div>
         ))}
-        {found.length === 0 && <p class="hint">No command has that name.</p>}
+        {found.length === 0 && <p class="hint">No {noun} has that name.</p>}
       </div>
     </Modal>
   );

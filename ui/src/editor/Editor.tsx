@@ -3,6 +3,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { allActions } from "../actions/registry";
 import { useShortcuts } from "../actions/shortcuts";
 import { followProject } from "../state/follow";
+import { followAssets } from "../state/followAssets";
 import { carried } from "../state/overlays";
 import { status } from "../state/project";
 import { Dock } from "./Dock";
@@ -23,6 +24,7 @@ function Carried() {
 
 export function Editor() {
   useLayoutEffect(followProject, []);
+  useLayoutEffect(followAssets, []);
   useShortcuts(allActions);
   useSignalEffect(() => {
     if (status.value) document.title = `${status.value.project} – Weft`;

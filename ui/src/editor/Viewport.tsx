@@ -2,27 +2,48 @@ import { MessageCirclePlus, MonitorOff, Redo2, Undo2, Unplug, X } from "lucide-p
 import { useLayoutEffect } from "preact/hooks";
 import { tool } from "../actions/comment";
 import { redo, undo } from "../actions/edit";
+import { send } from "../api/view";
 import { commenting } from "../state/comments";
 import { uploading } from "../state/importing";
 import { busy, connection, lens, noViewport, openPrefab } from "../state/project";
-import { canvas, dropHint } from "../state/viewport";
+import { canvas, dropHint, underlaid } from "../state/viewport";
 import { IconButton, performing, Spinner } from "../widgets/Button";
 import { EmptyState } from "../widgets/EmptyState";
 import { Banner } from "./Banner";
+import { DisplayBar } from "./DisplayBar";
 import { EditingBanner } from "./EditingBanner";
 import { CommentTool, Pins } from "./Pins";
 import { reportInput } from "./viewportInput";
 
 const CONTROLS = { "Right drag": "Orbit", "Middle drag": "Pan", Scroll: "Zoom", F: "Frame", Ctrl: "Snap" };
 
+function currentTask(): { task: string; fraction?: number | null; cancel?: () => void } | null {
+  if (uploading.value) return uploading.value;
+  if (!busy.value?.task) return null;
+  const { task, fraction, cancellable } = busy.value;
+  return { task, fraction, cancel: cancellable ? () => send({ type: "cancelTask" }) : undefined };
+}
+
 function Progress() {
-  const task = uploading.value?.task ?? busy.value;
-  if (!task) return null;
+  const current = currentTask();
+  if (!current) return null;
+  const { task, fraction, cancel } = current;
+  const percent = typeof fraction === "number" ? Math.round(100 * fraction) : null;
   return (
     <div class="progress" role="status">
       <Spinner />
       <span class="clip">{task}</span>
-      {uploading.value && <IconButton icon={X} label="Cancel" onClick={uploading.value.cancel} />}
+      {percent !== null && (
+        <>
+          <span class="meter" role="progressbar" aria-label={task} aria-valuenow={percent}>
+            <span style={{ width: `${percent}%` }} />
+          </span>
+          <span class="percent" aria-hidden>
+            {percent}%
+          </span>
+        </>
+      )}
+      {cancel && <IconButton icon={X} label="Cancel" onClick={cancel} />}
     </div>
   );
 }
@@ -86,7 +107,7 @@ function Tools() {
 export function Viewport() {
   useLayoutEffect(() => reportInput(canvas.current!), []);
   return (
-    <div class="viewport">
+    <div class="viewport" data-underlaid={underlaid.value}>
       <canvas
         ref={canvas}
         tabIndex={0}
@@ -100,10 +121,13 @@ export function Viewport() {
       <CommentTool />
       <Tools />
       {(lens.value ?? openPrefab.value) && <div class="looking" />}
-      <div class="banners">
-        <Banner />
-        <EditingBanner />
-        <Progress />
+      <div class="viewport-top">
+        <DisplayBar />
+        <div class="banners">
+          <Banner />
+          <EditingBanner />
+          <Progress />
+        </div>
       </div>
       <DropHint />
     </div>

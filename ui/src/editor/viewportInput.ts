@@ -3,12 +3,37 @@ import { send } from "../api/view";
 
 type PointerInput = Extract<ViewInput, { type: "pointer" }>;
 
+declare global {
+  interface Window {
+    /** Set by the desktop window where it can paint frames beneath the page. */
+    hasUnderlay?: boolean;
+  }
+}
+
 const PIXELS_PER_LINE = 32;
+
+/**
+ * Device pixels to a CSS pixel. WebKitGTK zooms the page by the desktop's text scale and leaves that out of
+ * `devicePixelRatio`, but the thinnest border is always one device pixel.
+ */
+function measureDensity(): number {
+  const probe = document.body.appendChild(document.createElement("div"));
+  probe.style.cssText = "position: fixed; border: 0.01px solid";
+  const hairline = parseFloat(getComputedStyle(probe).borderTopWidth);
+  probe.remove();
+  return 1 / hairline;
+}
 
 function reportSize(canvas: HTMLCanvasElement, signal: AbortSignal) {
   function report() {
-    const { clientWidth: width, clientHeight: height } = canvas;
-    if (width > 0 && height > 0) send({ type: "resize", width, height, scale: devicePixelRatio });
+    const box = canvas.getBoundingClientRect();
+    const scale = window.hasUnderlay ? measureDensity() : devicePixelRatio;
+    // On whole device pixels, so that a frame is shown without resampling.
+    const [x, y] = [Math.round(box.left * scale), Math.round(box.top * scale)];
+    const [width, height] = [Math.round(box.right * scale) - x, Math.round(box.bottom * scale) - y];
+    if (width === 0 || height === 0) return;
+    if (window.hasUnderlay) send({ type: "underlay", x, y, width, height });
+    send({ type: "resize", width: width / scale, height: height / scale, scale });
   }
 
   // Moving to a screen of another density resizes nothing.

@@ -2,12 +2,15 @@ import { batch } from "@preact/signals";
 import { call } from "../api/client";
 import type { ViewEvent } from "../api/generated";
 import { connect, send } from "../api/view";
+import { assetSchema } from "./assets";
 import { badges, commenting, openThread, readThread } from "./comments";
+import { reportDisplay, tracing } from "./display";
 import { finishTypingBehind } from "./edits";
+import { destinationAt, importPaths } from "./importing";
 import * as project from "./project";
 import { refreshHome } from "./session";
 import { notify, notifyError } from "./toasts";
-import { drawFrame, viewportPixel } from "./viewport";
+import { drawFrame, underlaid } from "./viewport";
 import { followWorkspaces } from "./workspaces";
 
 function take(event: ViewEvent) {
@@ -32,7 +35,16 @@ function take(event: ViewEvent) {
       notify(event.level, event.message);
       break;
     case "busy":
-      project.busy.value = event.task;
+      project.busy.value = event;
+      break;
+    case "display":
+      if (!event.display.traced) tracing.value = null;
+      break;
+    case "tracing":
+      tracing.value = event;
+      break;
+    case "underlaid":
+      underlaid.value = true;
       break;
     case "scenes":
       project.scenes.value = event.scenes;
@@ -57,7 +69,7 @@ function take(event: ViewEvent) {
       project.noViewport.value = event.reason;
       break;
     case "dropped":
-      send({ type: "import", files: event.files, at: viewportPixel(event.x, event.y) });
+      importPaths(event.files, destinationAt(event.x, event.y));
       break;
   }
 }
@@ -66,12 +78,16 @@ function take(event: ViewEvent) {
 export function followProject(): () => void {
   let following = true;
   const stopWorkspaces = followWorkspaces();
+  const stopDisplay = reportDisplay();
   const disconnect = connect({
     opened() {
       project.connection.value = "open";
       // Each connection is a new view, which starts in the main scene.
       if (project.scene.value?.main === false) send({ type: "openScene", scene: project.scene.value.id });
-      call("schema", {}).then(({ components }) => (project.schema.value = components), notifyError);
+      call("schema", {}).then(({ components, assetComponents }) => {
+        project.schema.value = components;
+        assetSchema.value = assetComponents;
+      }, notifyError);
     },
     event: (event) => batch(() => take(event)),
     frame: drawFrame,
@@ -87,6 +103,9 @@ export function followProject(): () => void {
     following = false;
     disconnect();
     stopWorkspaces();
+    stopDisplay();
+    tracing.value = null;
+    underlaid.value = false;
     badges.value = [];
     commenting.value = null;
     openThread.value = null;

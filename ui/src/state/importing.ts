@@ -1,9 +1,21 @@
 import { signal } from "@preact/signals";
 import { call, upload } from "../api/client";
+import type { AssetId } from "../api/generated";
 import { send } from "../api/view";
 import { chooseFiles, type LocalFile } from "../lib/files";
+import { openFolder } from "./assets";
 import { home } from "./session";
 import { notify } from "./toasts";
+import { viewportPixel } from "./viewport";
+
+/** What becomes of imported files. */
+export interface Destination {
+  folder: string;
+  /** Whether they go into the scene too: at a pixel of the viewport, or else in its middle. */
+  place: boolean;
+  at?: [number, number] | null;
+  replace?: AssetId;
+}
 
 export const uploading = signal<{ task: string; cancel: () => void } | null>(null);
 
@@ -12,13 +24,20 @@ function randomHex(): string {
   return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-function importPaths(files: string[], at: [number, number] | null) {
-  if (files.length > 0 && !send({ type: "import", files, at })) {
+/** For files that are dropped at a point of the page. */
+export function destinationAt(x: number, y: number): Destination {
+  const folder = document.elementFromPoint(x, y)?.closest<HTMLElement>("[data-folder]")?.dataset.folder;
+  if (folder !== undefined) return { folder, place: false };
+  return { folder: openFolder.value, place: true, at: viewportPixel(x, y) };
+}
+
+export function importPaths(files: string[], { at = null, ...destination }: Destination) {
+  if (files.length > 0 && !send({ type: "import", files, at, ...destination })) {
     notify("error", "Nothing was imported, because the connection to Weft is lost.");
   }
 }
 
-export async function importFiles(files: LocalFile[], at: [number, number] | null) {
+export async function importFiles(files: LocalFile[], destination: Destination) {
   const batch = randomHex();
   const abort = new AbortController();
   const paths: string[] = [];
@@ -28,7 +47,7 @@ export async function importFiles(files: LocalFile[], at: [number, number] | nul
       uploading.value = { task: `Reading ${file.name}${progress}`, cancel: () => abort.abort() };
       paths.push(await upload(batch, path, file, abort.signal));
     }
-    importPaths(paths, at);
+    importPaths(paths, destination);
   } catch (error) {
     if (!abort.signal.aborted) throw error;
   } finally {
@@ -36,7 +55,7 @@ export async function importFiles(files: LocalFile[], at: [number, number] | nul
   }
 }
 
-export async function chooseModels() {
-  if (home.value?.nativeDialogs) importPaths(await call("pick", { what: "models" }), null);
-  else await importFiles(await chooseFiles(), null);
+export async function chooseAndImport(destination: Destination) {
+  if (home.value?.nativeDialogs) importPaths(await call("pick", { what: "models" }), destination);
+  else await importFiles(await chooseFiles(), destination);
 }

@@ -17,9 +17,9 @@ function extent(name: string, usual: number, minimum: number, share = 0.3): Exte
   return { size: stored<number>(`dock.${name}.size`, usual), usual, minimum, share };
 }
 
-function dock(side: Side, size: number, minimum: number) {
+function dock(side: Side, size: number, minimum: number, share?: number) {
   return {
-    ...extent(side, size, minimum),
+    ...extent(side, size, minimum, share),
     collapsed: stored<boolean>(`dock.${side}.collapsed`, false),
     panel: stored<string>(`dock.${side}.panel`, ""),
   };
@@ -28,7 +28,7 @@ function dock(side: Side, size: number, minimum: number) {
 export const docks = {
   left: dock("left", 272, 168),
   right: dock("right", 312, 256),
-  bottom: dock("bottom", 152, 112),
+  bottom: dock("bottom", innerHeight < 900 ? 184 : 288, 112, 0.5),
 };
 
 /** The bottom dock's height while it shows text. */

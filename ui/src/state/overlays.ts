@@ -8,6 +8,9 @@ export const contextMenu = signal<MenuContent | null>(null);
 /** What is being dragged between panels, and where the pointer is. */
 export const carried = signal<{ label: string; x: number; y: number } | null>(null);
 
+/** The asset folder that files from outside are being held over. */
+export const dropFolder = signal<string | null>(null);
+
 /** `content` draws a `Dialog` or a `Modal`, and replaces any that is open. */
 export function openDialog(content: VNode) {
   dialog.value = content;

@@ -2,6 +2,7 @@ import { computed } from "@preact/signals";
 import { call, type Target } from "../api/client";
 import type { Commands, EntityId, LayerId } from "../api/generated";
 import { send } from "../api/view";
+import { leaveAssets } from "./assets";
 import { lastScene, openScene, scene, scenes, workspaceName } from "./project";
 
 /** Changes when the view goes to another workspace or scene. */
@@ -41,6 +42,7 @@ export function goToScene(scene: LayerId) {
 export function goTo({ scene, entity }: { scene: LayerId | null; entity: EntityId | null }) {
   if (scene) goToScene(scene);
   if (!entity) return;
+  leaveAssets();
   send({ type: "select", entity, mode: "replace" });
   send({ type: "frame" });
 }

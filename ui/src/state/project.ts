@@ -9,6 +9,7 @@ import type {
   Outline,
   SceneReport,
   StatusReport,
+  ViewEvent,
 } from "../api/generated";
 
 const NO_ROWS: Outline = { total: 0, offset: 0, rows: [], focus: null };
@@ -28,7 +29,7 @@ export const lastScene = signal<LayerId | undefined>(undefined);
 export const layers = signal<LayerReport[]>([]);
 /** Set while the view shows something other than the present. */
 export const lens = signal<Lens | null>(null);
-export const busy = signal<string | null>(null);
+export const busy = signal<Extract<ViewEvent, { type: "busy" }> | null>(null);
 export const noViewport = signal<string | null>(null);
 
 export const reported = signal(NO_SELECTION);

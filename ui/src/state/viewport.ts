@@ -6,6 +6,9 @@ export const canvas = createRef<HTMLCanvasElement>();
 /** What would happen if the thing being dragged were dropped now. */
 export const dropHint = signal<string | null>(null);
 
+/** Whether the frames lie beneath the page, and not in the canvas. */
+export const underlaid = signal(false);
+
 export function drawFrame(frame: ImageData) {
   const target = canvas.current;
   if (!target) return;

@@ -2,11 +2,13 @@ import type { FieldKind, JsonValue } from "../api/generated";
 import { linearToHex } from "../lib/color";
 import { formatNumber, type Triple } from "../lib/numbers";
 import { humanize } from "../lib/words";
+import { assetById, assetSchema } from "../state/assets";
 import { schema } from "../state/project";
 
 function kindOf(field: string | null): FieldKind | undefined {
   const [component, name] = field?.split(".") ?? [];
-  return schema.value.find((it) => it.name === component)?.fields.find((it) => it.name === name)?.kind;
+  const components = [...schema.value, ...assetSchema.value];
+  return components.find((it) => it.name === component)?.fields.find((it) => it.name === name)?.kind;
 }
 
 function words(value: JsonValue): string {
@@ -32,6 +34,9 @@ export function FieldValue({ field, value }: { field: string | null; value: Json
         {hex.toUpperCase()}
       </span>
     );
+  }
+  if (kind?.type === "asset" && typeof value === "string") {
+    return <span class="value">{assetById.value.get(value)?.name ?? "Missing asset"}</span>;
   }
   const unit = kind && "unit" in kind && kind.unit && value !== null ? ` ${kind.unit}` : "";
   return <span class="value">{kind?.type === "choice" ? humanize(words(value)) : words(value) + unit}</span>;

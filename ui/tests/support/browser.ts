@@ -60,6 +60,10 @@ export function row(page: Page, name: string): Locator {
   return page.getByRole("treeitem", { name, exact: true });
 }
 
+export function tile(page: Page, name: string): Locator {
+  return page.getByRole("listbox", { name: "Assets" }).getByRole("option", { name, exact: true });
+}
+
 export function field(page: Page, name: string): Locator {
   return page.getByRole("textbox", { name, exact: true });
 }

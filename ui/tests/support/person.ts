@@ -8,7 +8,7 @@ import { createInterface } from "node:readline";
 import type { TestContext } from "node:test";
 import { promisify } from "node:util";
 import type { Page } from "playwright-core";
-import type { EntityReport, JsonValue, Role, Step } from "../../src/api/generated";
+import type { AssetReport, EntityReport, JsonValue, Role, Step } from "../../src/api/generated";
 import { enter, field, newPage } from "./browser";
 
 function executable(): string {
@@ -60,6 +60,14 @@ export class Person {
 
   async entity(name: string, ...target: string[]): Promise<EntityReport | undefined> {
     return (await this.entities(...target)).find((entity) => entity.name === name);
+  }
+
+  async assets(): Promise<AssetReport[]> {
+    return (await this.run<{ assets: AssetReport[] }>("asset", "list")).assets;
+  }
+
+  async asset(name: string): Promise<AssetReport | undefined> {
+    return (await this.assets()).find((asset) => asset.name === name);
   }
 
   /** Starts `weft serve`, and gives its address. */

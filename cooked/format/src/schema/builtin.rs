@@ -2,13 +2,15 @@
 //!
 //! Documents store names, and cooked data stores positions, so never rename or reorder: only append.
 
+use std::sync::Arc;
+
 use glam::{DAffine3, DQuat, DVec3, EulerRot};
 
 use super::{
-    Component, ComponentSchema, FieldKind, FieldSchema, Value,
-    declare::{FromValue, choice, components},
+    Component, ComponentSchema, FieldKind, FieldSchema, Owner, Value,
+    declare::{FromValue, choice, components, first},
 };
-use crate::{AssetId, Components};
+use crate::{AssetId, AssetKind, Components, Map};
 
 /// Far beyond any game, and small enough that a few such numbers multiplied stay finite in 32 bits.
 const HUGE: f64 = 1e9;
@@ -25,12 +27,29 @@ const fn grey(level: f64) -> FieldKind {
     FieldKind::Color { default: [level; 3] }
 }
 
+const fn color(default: [f64; 3]) -> FieldKind {
+    FieldKind::Color { default }
+}
+
+const fn flag(default: bool) -> FieldKind {
+    FieldKind::Bool { default }
+}
+
+const IMAGE: FieldKind = FieldKind::Asset { kind: AssetKind::Image };
+
 choice!(Shape { Box = "box", Sphere = "sphere", Capsule = "capsule", Cylinder = "cylinder", Plane = "plane", });
 choice!(LightKind { Point = "point", Directional = "directional", Spot = "spot", });
+choice!(Projection { Perspective = "perspective", Orthographic = "orthographic", });
+
+choice!(SkyKind { Gradient = "gradient", Image = "image", Color = "color", });
+choice!(ToneMapping { Neutral = "neutral", Filmic = "filmic", Agx = "agx", None = "none", });
+choice!(Quality { Auto = "auto", Low = "low", Medium = "medium", High = "high", });
+choice!(ColliderKind { Mesh = "mesh", Hull = "hull", Box = "box", None = "none", });
+choice!(Transparency { Opaque = "opaque", Mask = "mask", Blend = "blend", });
 
 components! {
     /// Where an entity is, relative to its parent. Every entity has one.
-    Transform {
+    Transform: Copy {
         /// Position. Y is up.
         translation: DVec3 = vector(0.0, -HUGE, "m"),
         /// Turns about X, then Y, then Z.
@@ -40,7 +59,7 @@ components! {
     }
 
     /// Draws a simple shape, centred on the entity.
-    RenderShape {
+    RenderShape: Copy {
         /// A capsule or cylinder stands along Y. A plane faces up.
         shape: Shape = Shape::KIND,
         /// The full extent along each axis. Children are not affected.
@@ -52,11 +71,15 @@ components! {
     /// Draws an imported model.
     MeshAsset {
         /// The model to draw.
-        asset: Option<AssetId> = FieldKind::Asset,
+        asset: Option<AssetId> = FieldKind::Asset { kind: AssetKind::Model },
+        /// The one node to draw. Empty draws the whole model, and `/` is the origin that its nodes hang from.
+        node: Arc<str> = FieldKind::Text,
+        /// Whether the node bends with the entities that stand for its joints.
+        skinned: bool = flag(false),
     }
 
-    /// Gives the entity's shape or model another finish. Colours and colour textures show through.
-    MaterialBinding {
+    /// Gives the entity's shape or model a material, or another finish that its own colours show through.
+    MaterialBinding: Copy {
         /// Multiplies the colour of the surface.
         tint: DVec3 = grey(1.0),
         /// 0 for paint, wood or stone; 1 for bare metal.
@@ -65,10 +88,12 @@ components! {
         roughness: f64 = number(0.6, 0.0, 1.0, ""),
         /// The colour that the surface gives off, even in the dark.
         emissive: DVec3 = grey(0.0),
+        /// Replaces the surface's material. Of the other fields, only the tint then applies.
+        material: Option<AssetId> = FieldKind::Asset { kind: AssetKind::Material },
     }
 
     /// Lights the scene. Directional and spot lights shine along the entity's -Z.
-    Light {
+    Light: Copy {
         /// A point shines all round, a directional light is a sun, and a spot makes a cone.
         kind: LightKind = LightKind::KIND,
         /// The colour of the light.
@@ -79,12 +104,12 @@ components! {
         range: f64 = number(10.0, 0.01, 1e6, "m"),
         /// The angle from a spot's axis to the edge of its cone.
         angle: f64 = number(30.0, 1.0, 89.0, "°"),
-        /// Whether it casts shadows. Only the brightest directional light does.
-        shadows: bool = FieldKind::Bool { default: true },
+        /// Whether it casts shadows. The brightest sun and the nearest spots do; in a traced picture, every light.
+        shadows: bool = flag(true),
     }
 
     /// A view of the scene, looking along the entity's -Z.
-    Camera {
+    Camera: Copy {
         /// The vertical field of view.
         fov: f64 = number(50.0, 1.0, 170.0, "°"),
         /// Nothing nearer is drawn.
@@ -92,7 +117,145 @@ components! {
         /// Nothing farther is drawn.
         far: f64 = number(1000.0, 0.01, HUGE, "m"),
         /// A game looks through the active camera whose path sorts first.
-        active: bool = FieldKind::Bool { default: true },
+        active: bool = flag(true),
+        /// In an orthographic view, things do not shrink with distance.
+        projection: Projection = Projection::KIND,
+        /// How much an orthographic view shows from top to bottom.
+        height: f64 = number(10.0, 0.001, 1e6, "m"),
+    }
+
+    /// How the entity's shape or model is drawn.
+    RenderOptions: Copy {
+        /// Whether it casts shadows.
+        shadows: bool = flag(true),
+        /// Draws the back of each face, whatever its material says.
+        two_sided as "twoSided": bool = flag(false),
+    }
+
+    /// What surrounds the scene and lights it. A scene shows one, and its root's comes first.
+    Sky: Copy {
+        /// A gradient of three colours, a panorama, or the horizon's colour all round.
+        kind: SkyKind = SkyKind::KIND,
+        /// A panorama that is twice as wide as it is tall. An HDR image gives the best light.
+        image: Option<AssetId> = IMAGE,
+        /// Turns the panorama about Y.
+        rotation: f64 = number(0.0, -360.0, 360.0, "°"),
+        /// Multiplies its light.
+        intensity: f64 = number(1.0, 0.0, 1000.0, ""),
+        /// The colour straight up.
+        zenith: DVec3 = color([0.21, 0.34, 0.6]),
+        /// The colour at the horizon.
+        horizon: DVec3 = color([0.66, 0.71, 0.78]),
+        /// The colour below the horizon.
+        ground: DVec3 = color([0.15, 0.145, 0.145]),
+        /// Blurs it where it shows behind the scene.
+        blur: f64 = number(0.0, 0.0, 1.0, ""),
+    }
+
+    /// Haze that lies on the ground. A scene shows one, and its root's comes first.
+    Fog: Copy {
+        /// What distant things fade to.
+        color: DVec3 = color([0.66, 0.71, 0.78]),
+        /// How much each metre hides, at a height of zero.
+        density: f64 = number(0.02, 0.0, 10.0, "/m"),
+        /// This much higher up, it is about a third as dense.
+        height: f64 = number(20.0, 0.1, 1e6, "m"),
+    }
+
+    /// How light becomes a picture. A scene shows one, and its root's comes first.
+    Finish: Copy {
+        /// Each step up doubles the light.
+        exposure: f64 = number(0.0, -16.0, 16.0, "EV"),
+        /// Neutral keeps colours true, filmic adds contrast, and AgX is Blender's.
+        tone_mapping as "toneMapping": ToneMapping = ToneMapping::KIND,
+        /// How much things that are brighter than white glow.
+        bloom: f64 = number(0.25, 0.0, 1.0, ""),
+        /// How far creases and corners hide the sky's light.
+        occlusion: f64 = number(1.0, 0.0, 1.0, ""),
+        /// How far from a crease that reaches.
+        occlusion_radius as "occlusionRadius": f64 = number(0.5, 0.01, 100.0, "m"),
+        /// Trades looks for speed. Auto suits the machine.
+        quality: Quality = Quality::KIND,
+    }
+
+    /// How a model or an image is cooked.
+    ImportSettings: Copy of Assets {
+        /// Multiplies a model's size.
+        scale: f64 = number(1.0, 1e-6, 1e6, ""),
+        /// What a model collides as. It is made from the nodes named `-col` or `-colonly`, or else from all.
+        collider: ColliderKind = ColliderKind::KIND,
+        /// A larger image is halved until it fits.
+        largest_texture as "largestTexture": f64 = number(4096.0, 1.0, 8192.0, "px"),
+    }
+
+    /// Who made an asset, and on what terms it may be used.
+    Credit of Assets {
+        /// Who to credit.
+        author: Arc<str> = FieldKind::Text,
+        /// Its licence, such as CC0-1.0 or CC-BY-4.0.
+        licence: Arc<str> = FieldKind::Text,
+        /// Where it came from.
+        source: Arc<str> = FieldKind::Text,
+    }
+
+    /// What a surface is made of. Each map multiplies its value.
+    Material: Copy of Assets {
+        /// The colour of the surface.
+        color: DVec3 = grey(1.0),
+        /// Colour, with opacity in its alpha.
+        color_map as "colorMap": Option<AssetId> = IMAGE,
+        /// 0 for paint, wood or stone; 1 for bare metal.
+        metallic: f64 = number(0.0, 0.0, 1.0, ""),
+        /// 0 is polished and 1 is matt.
+        roughness: f64 = number(0.6, 0.0, 1.0, ""),
+        /// Roughness in green and metallic in blue, as in glTF.
+        finish_map as "finishMap": Option<AssetId> = IMAGE,
+        /// Bumps, with green pointing up, as in glTF and Blender.
+        normal_map as "normalMap": Option<AssetId> = IMAGE,
+        /// How deep the bumps are.
+        normal_scale as "normalScale": f64 = number(1.0, 0.0, 10.0, ""),
+        /// Where the sky's light does not reach, in red.
+        occlusion_map as "occlusionMap": Option<AssetId> = IMAGE,
+        /// The colour that the surface gives off, even in the dark.
+        emissive: DVec3 = grey(0.0),
+        /// Multiplies that colour. Above 1 it glows.
+        emissive_strength as "emissiveStrength": f64 = number(1.0, 0.0, 1000.0, ""),
+        /// Where it gives off light.
+        emissive_map as "emissiveMap": Option<AssetId> = IMAGE,
+        /// How often the maps repeat from left to right.
+        tiles_across as "tilesAcross": f64 = number(1.0, 0.001, 1000.0, ""),
+        /// How often the maps repeat from top to bottom.
+        tiles_down as "tilesDown": f64 = number(1.0, 0.001, 1000.0, ""),
+        /// A mask cuts holes, as in leaves. A blend shows what is behind.
+        transparency: Transparency = Transparency::KIND,
+        /// How solid a masked or blended surface is.
+        opacity: f64 = number(1.0, 0.0, 1.0, ""),
+        /// A mask has holes where it is less solid than this.
+        cutoff: f64 = number(0.5, 0.0, 1.0, ""),
+        /// A layer of varnish.
+        clearcoat: f64 = number(0.0, 0.0, 1.0, ""),
+        /// How matt the varnish is.
+        clearcoat_roughness as "clearcoatRoughness": f64 = number(0.0, 0.0, 1.0, ""),
+        /// How much light passes through, as through a pane of glass.
+        transmission: f64 = number(0.0, 0.0, 1.0, ""),
+        /// The index of refraction. A higher one reflects more.
+        ior: f64 = number(1.5, 1.0, 5.0, ""),
+        /// Draws the back of each face too.
+        two_sided as "twoSided": bool = flag(false),
+        /// Shows its colour as it is, whatever the light.
+        unlit: bool = flag(false),
+    }
+}
+
+impl Material {
+    pub fn maps(&self) -> [(Map, Option<AssetId>); 5] {
+        [
+            (Map::Color, self.color_map),
+            (Map::Finish, self.finish_map),
+            (Map::Normal, self.normal_map),
+            (Map::Emissive, self.emissive_map),
+            (Map::Occlusion, self.occlusion_map),
+        ]
     }
 }
 

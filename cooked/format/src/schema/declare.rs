@@ -1,5 +1,7 @@
 //! The macros that turn one declaration into a schema entry and a typed struct.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 
 use super::Value;
@@ -25,12 +27,14 @@ from_value! {
     f64: Value::Number(number) => number,
     DVec3: Value::Vector(vector) => vector.into(),
     Option<AssetId>: Value::Asset(asset) => asset,
+    Arc<str>: Value::Text(ref text) => text.clone(),
 }
 
 /// Declares the options of a choice. The first is the default.
 macro_rules! choice {
     ($name:ident { $first:ident = $first_text:literal, $($option:ident = $text:literal,)* }) => {
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, ts_rs::TS)]
+        #[serde(rename_all = "camelCase")]
         pub enum $name {
             #[default]
             $first,
@@ -50,32 +54,43 @@ macro_rules! choice {
     };
 }
 
-/// Declares every component. Doc comments become the help text.
+/// The first of its arguments, so that an optional one can come before its default.
+macro_rules! first {
+    ($first:expr $(, $rest:expr)?) => {
+        $first
+    };
+}
+
+/// Declares every component. Doc comments become the help text, and `as` gives a field the name that people see.
 macro_rules! components {
     ($(
         #[doc = $help:literal]
-        $component:ident { $(#[doc = $field_help:literal] $field:ident: $type:ty = $kind:expr,)* }
+        $component:ident $(: $derive:ident)? $(of $owner:ident)? {
+            $(#[doc = $field_help:literal] $field:ident $(as $name:literal)?: $type:ty = $kind:expr,)*
+        }
     )*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         pub enum ComponentId {
             $($component,)*
         }
 
-        impl ComponentId {
-            pub const ALL: &[Self] = &[$(Self::$component),*];
-        }
-
-        pub static COMPONENTS: &[ComponentSchema] = &[$(
+        pub(super) static SCHEMAS: &[(ComponentId, Owner, ComponentSchema)] = &[$((
+            ComponentId::$component,
+            first!($(Owner::$owner,)? Owner::Entities),
             ComponentSchema {
                 name: stringify!($component),
                 help: $help.trim_ascii(),
-                fields: &[$(FieldSchema { name: stringify!($field), help: $field_help.trim_ascii(), kind: $kind }),*],
+                fields: &[$(FieldSchema {
+                    name: first!($($name,)? stringify!($field)),
+                    help: $field_help.trim_ascii(),
+                    kind: $kind,
+                }),*],
             },
-        )*];
+        ),)*];
 
         $(
             #[doc = $help]
-            #[derive(Clone, Copy, Debug, PartialEq)]
+            #[derive(Clone, Debug, PartialEq, $($derive)?)]
             pub struct $component {
                 $(#[doc = $field_help] pub $field: $type,)*
             }
@@ -88,8 +103,14 @@ macro_rules! components {
                     Self { $($field: values.next().as_ref().and_then(FromValue::from_value).unwrap_or_default(),)* }
                 }
             }
+
+            impl Default for $component {
+                fn default() -> Self {
+                    Self::read(&Components::default())
+                }
+            }
         )*
     };
 }
 
-pub(super) use {choice, components};
+pub(super) use {choice, components, first};

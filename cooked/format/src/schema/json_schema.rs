@@ -2,15 +2,16 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{COMPONENTS, FieldKind, FieldSchema, number};
+use super::{ComponentId, FieldKind, FieldSchema, MAX_TEXT_BYTES, number};
 
 /// The schema of each component's data, by component name.
-pub fn json_schema() -> Map<String, Json> {
+pub fn json_schema(components: impl Iterator<Item = ComponentId>) -> Map<String, Json> {
     let component = |help: &str, fields: &[FieldSchema]| {
         let properties: Map<String, Json> = fields.iter().map(|it| (it.name.to_owned(), field(it))).collect();
         json!({ "description": help, "type": "object", "properties": properties, "additionalProperties": false })
     };
-    COMPONENTS.iter().map(|schema| (schema.name.to_owned(), component(schema.help, schema.fields))).collect()
+    let schemas = components.map(ComponentId::schema);
+    schemas.map(|schema| (schema.name.to_owned(), component(schema.help, schema.fields))).collect()
 }
 
 fn field(field: &FieldSchema) -> Json {
@@ -22,7 +23,8 @@ fn field(field: &FieldSchema) -> Json {
         FieldKind::Vector { min, max, .. } => three(range(min, max)),
         FieldKind::Color { .. } => three(range(0.0, 1.0)),
         FieldKind::Choice { options } => json!({ "enum": options }),
-        FieldKind::Asset => json!({ "type": ["string", "null"] }),
+        FieldKind::Asset { .. } => json!({ "type": ["string", "null"] }),
+        FieldKind::Text => json!({ "type": "string", "maxLength": MAX_TEXT_BYTES }),
     };
     schema["description"] = field.help.into();
     schema["default"] = field.kind.to_json(&field.kind.default_value());

@@ -12,10 +12,10 @@ pub use builtin::*;
 pub use json_schema::json_schema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-pub use value::Value;
 pub(crate) use value::number;
+pub use value::{MAX_TEXT_BYTES, Value};
 
-use crate::{Components, did_you_mean};
+use crate::{AssetKind, Components, did_you_mean};
 
 #[derive(Debug, Serialize, TS)]
 pub struct ComponentSchema {
@@ -61,8 +61,19 @@ pub enum FieldKind {
         #[ts(as = "Vec<String>")]
         options: &'static [&'static str],
     },
-    /// The id of an asset, or null.
-    Asset,
+    /// The id of an asset of this kind, or null.
+    Asset {
+        kind: AssetKind,
+    },
+    /// One line, which is empty by default.
+    Text,
+}
+
+/// What can have a component.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Owner {
+    Entities,
+    Assets,
 }
 
 /// A component's fields as a struct, with the defaults filled in.
@@ -73,8 +84,22 @@ pub trait Component {
 }
 
 impl ComponentId {
+    /// Those that an entity can have.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Self::owned_by(Owner::Entities)
+    }
+
+    /// Those that an asset can have.
+    pub fn of_assets() -> impl Iterator<Item = Self> + Clone {
+        Self::owned_by(Owner::Assets)
+    }
+
+    fn owned_by(owner: Owner) -> impl Iterator<Item = Self> + Clone {
+        SCHEMAS.iter().filter(move |entry| entry.1 == owner).map(|entry| entry.0)
+    }
+
     pub fn schema(self) -> &'static ComponentSchema {
-        &COMPONENTS[self as usize]
+        &SCHEMAS[self as usize].2
     }
 
     pub fn name(self) -> &'static str {
@@ -86,13 +111,14 @@ impl ComponentId {
         self != Self::Transform
     }
 
+    /// Among those that an entity can have.
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|component| component.name() == name)
+        Self::all().find(|component| component.name() == name)
     }
 
     /// Like [`Self::named`], with a message for people when there is none.
     pub fn find(name: &str) -> Result<Self, String> {
-        let names = COMPONENTS.iter().map(|component| component.name);
+        let names = Self::all().map(Self::name);
         Self::named(name).ok_or_else(|| format!("there is no component {name:?}{}", did_you_mean(name, names)))
     }
 

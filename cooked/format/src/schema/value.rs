@@ -1,10 +1,14 @@
 //! A field's value, and its checks on the way in.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::FieldKind;
 use crate::{AssetId, did_you_mean};
+
+pub const MAX_TEXT_BYTES: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Value {
@@ -15,6 +19,7 @@ pub enum Value {
     /// The position of an option.
     Choice(u8),
     Asset(Option<AssetId>),
+    Text(Arc<str>),
 }
 
 impl FieldKind {
@@ -24,7 +29,8 @@ impl FieldKind {
             Self::Number { default, .. } => Value::Number(default),
             Self::Vector { default, .. } | Self::Color { default } => Value::Vector(default),
             Self::Choice { .. } => Value::Choice(0),
-            Self::Asset => Value::Asset(None),
+            Self::Asset { .. } => Value::Asset(None),
+            Self::Text => Value::Text(Arc::default()),
         }
     }
 
@@ -35,9 +41,12 @@ impl FieldKind {
             None => Ok(()),
         };
         match (self, value) {
-            (Self::Bool { .. }, Value::Bool(_)) | (Self::Asset, Value::Asset(_)) => Ok(()),
+            (Self::Bool { .. }, Value::Bool(_)) | (Self::Asset { .. }, Value::Asset(_)) => Ok(()),
             (&Self::Number { min, max, .. }, &Value::Number(number)) => within(&[number], min, max),
             (&Self::Vector { min, max, .. }, Value::Vector(numbers)) => within(numbers, min, max),
+            (Self::Text, Value::Text(text)) if text.len() <= MAX_TEXT_BYTES && !text.contains(char::is_control) => {
+                Ok(())
+            }
             (Self::Color { .. }, Value::Vector(numbers)) => within(numbers, 0.0, 1.0),
             (Self::Choice { options }, &Value::Choice(index)) if usize::from(index) < options.len() => Ok(()),
             _ => Err(format!("expected {}", self.description())),
@@ -55,8 +64,9 @@ impl FieldKind {
                 let unknown = || format!("{text:?} is not an option{}", did_you_mean(text, *options));
                 Some(Value::Choice(options.iter().position(|option| option == text).ok_or_else(unknown)? as u8))
             }
-            (Self::Asset, Json::Null) => Some(Value::Asset(None)),
-            (Self::Asset, Json::String(text)) => text.parse().ok().map(|asset| Value::Asset(Some(asset))),
+            (Self::Text, Json::String(text)) => Some(Value::Text(text.as_str().into())),
+            (Self::Asset { .. }, Json::Null) => Some(Value::Asset(None)),
+            (Self::Asset { .. }, Json::String(text)) => text.parse().ok().map(|asset| Value::Asset(Some(asset))),
             _ => None,
         };
         let value = value.ok_or_else(|| format!("expected {}, but found {}", self.description(), describe(json)))?;
@@ -70,6 +80,7 @@ impl FieldKind {
             Value::Vector(numbers) => numbers.into_iter().map(number).collect(),
             Value::Choice(index) => json!(self.option(index)),
             Value::Asset(asset) => json!(asset),
+            Value::Text(ref text) => json!(text),
         }
     }
 
@@ -86,7 +97,8 @@ impl FieldKind {
             Self::Vector { .. } => "a list of 3 numbers".to_owned(),
             Self::Color { .. } => "a list of 3 numbers: linear red, green and blue".to_owned(),
             Self::Choice { options } => format!("one of {}", options.join(", ")),
-            Self::Asset => "an asset, or null".to_owned(),
+            Self::Asset { kind } => format!("{}, or null", kind.noun()),
+            Self::Text => format!("one line of text, of at most {MAX_TEXT_BYTES} bytes"),
         }
     }
 }

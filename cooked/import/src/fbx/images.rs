@@ -18,6 +18,8 @@ use crate::{
 pub(super) enum Role {
     Color,
     Normal,
+    /// A grey image of how much there is of something.
+    Amount,
 }
 
 /// Several textures may show one file.
@@ -59,6 +61,7 @@ impl Images {
         if let Some(&picture) = self.known.get(&key) {
             return Ok(picture);
         }
+        input.progress.check()?;
         let name = texture_name(source);
         let picture = match decode(input, source) {
             // OBJ files use one keyword for maps of normals and for maps of heights.
@@ -68,9 +71,13 @@ impl Images {
             }
             Ok(image) => Some(keep(&mut self.cooked, image)),
             Err(problem @ Problem::TooLarge { .. }) => return Err(problem),
+            Err(problem) if role == Role::Amount => {
+                warnings.add(format!("the texture \"{name}\" is left out: {problem}"));
+                None
+            }
             Err(problem) => {
                 warnings.add(format!("the texture \"{name}\" shows as a magenta checker: {problem}"));
-                Some(*self.checker.get_or_insert_with(|| keep(&mut self.cooked, texture::checker())))
+                Some(*self.checker.get_or_insert_with(|| keep(&mut self.cooked, Image::checker().clone())))
             }
         };
         self.known.insert(key, picture);

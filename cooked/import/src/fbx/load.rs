@@ -1,6 +1,9 @@
 //! Hands bytes to ufbx under the crate's limits, and puts its failures into words.
 
-use ufbx::{AllocatorOpts, BlobOpt, CoordinateAxes, ErrorType, FileFormat, IndexErrorHandling, LoadOpts, SceneRoot};
+use ufbx::{
+    AllocatorOpts, BlobOpt, CoordinateAxes, ErrorType, FileFormat, IndexErrorHandling, InheritModeHandling, LoadOpts,
+    MirrorAxis, SceneRoot, SpaceConversion,
+};
 
 use super::wavefront::{self, BYTE_ORDER_MARK, Libraries};
 use crate::{
@@ -51,19 +54,27 @@ pub(super) fn load(
     Ok(Loaded { scene, libraries: Libraries::default() })
 }
 
+pub(super) fn allocator() -> AllocatorOpts {
+    AllocatorOpts { memory_limit: MAX_DECODED_BYTES as usize, ..AllocatorOpts::default() }
+}
+
 fn options(detail: Detail) -> LoadOpts<'static> {
-    let allocator = || AllocatorOpts { memory_limit: MAX_DECODED_BYTES as usize, ..AllocatorOpts::default() };
     LoadOpts {
         temp_allocator: allocator(),
         result_allocator: allocator(),
         node_depth_limit: MAX_NESTING as u32,
         ignore_geometry: detail == Detail::References,
-        ignore_animation: true,
-        evaluate_skinning: detail == Detail::Whole,
+        ignore_animation: detail == Detail::References,
         generate_missing_normals: detail == Detail::Whole,
         use_blender_pbr_material: true,
         // Clamping would hide damage, and aborting would refuse an OBJ in which only some faces have UVs.
         index_error_handling: IndexErrorHandling::NoIndex,
+        // FBX has ways to inherit scale that are not a product of matrices.
+        inherit_mode_handling: InheritModeHandling::Compensate,
+        // The top nodes and their keys take the change of units and axes.
+        space_conversion: SpaceConversion::AdjustTransforms,
+        // A left-handed file is mirrored, so that no node has a negative scale for it.
+        handedness_conversion_axis: MirrorAxis::X,
         target_axes: CoordinateAxes::right_handed_y_up(),
         target_unit_meters: 1.0,
         obj_axes: CoordinateAxes::right_handed_y_up(),
@@ -80,7 +91,7 @@ fn has_connections(text: &[u8]) -> bool {
     start.is_some_and(|start| text[start..].contains(&b'}'))
 }
 
-fn explain(error: &ufbx::Error) -> Problem {
+pub(super) fn explain(error: &ufbx::Error) -> Problem {
     let malformed = |cause: &str| Problem::Malformed(cause.to_owned());
     match error.type_ {
         ErrorType::TruncatedFile | ErrorType::EmptyFile => Problem::Truncated("the file".to_owned()),

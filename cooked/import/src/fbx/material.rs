@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{Affine2, DVec2, DVec3, Vec2};
 use ufbx::{MaterialMap, ShaderType, WrapMode};
-use weft_format::{Alpha, Material, TextureUse, Wrap};
+use weft_format::{Alpha, Map, Material, TextureUse, Wrap};
 
 use super::{
     Input,
@@ -20,33 +20,31 @@ use crate::{
 pub(super) struct Palette {
     pub(super) materials: Vec<Material>,
     pub(super) images: Images,
-    /// From the file's ids to the model's indices.
-    cooked: HashMap<u32, usize>,
+    /// From the file's ids, and the second UV set if a texture lies on it, to the model's indices.
+    cooked: HashMap<(u32, Option<String>), usize>,
 }
 
 impl Palette {
-    /// The model's index for one of the file's materials.
+    /// The model's index for one of the file's materials, on a mesh whose second UV set has this name.
     pub(super) fn material(
         &mut self,
         input: &Input,
         source: &ufbx::Material,
+        second_uvs: Option<&str>,
         warnings: &mut Warnings,
     ) -> Result<usize> {
-        if let Some(&index) = self.cooked.get(&source.element.typed_id) {
+        let is_second = |texture: &ufbx::Texture| !texture.uv_set.is_empty() && second_uvs == Some(&*texture.uv_set);
+        let used_set = second_uvs.filter(|_| textures(source).any(|(_, texture, _)| is_second(texture)));
+        let key = (source.element.typed_id, used_set.map(str::to_owned));
+        if let Some(&index) = self.cooked.get(&key) {
             return Ok(index);
         }
-        let maps = &source.pbr;
         let mut material = factors(source);
-        let slots = [
-            (0, &maps.base_color, Role::Color),
-            (2, &maps.normal_map, Role::Normal),
-            (3, &maps.emission_color, Role::Color),
-        ];
-        for (slot, map, role) in slots {
-            let Some(texture) = file_texture(map) else { continue };
+        for (map, texture, role) in textures(source) {
             let Some(picture) = self.images.load(input, texture, role, warnings)? else { continue };
-            material.textures[slot] = Some(sampled(texture, picture.index));
-            if slot == 0 && !picture.is_opaque && opacity_texture(source).map(Origin::of) == Some(Origin::of(texture)) {
+            material = material.with_texture(map, sampled(texture, picture.index, is_second(texture)));
+            let gives_opacity = opacity_texture(source).map(Origin::of) == Some(Origin::of(texture));
+            if map == Map::Color && !picture.is_opaque && gives_opacity {
                 material.alpha = Alpha::Blend;
             }
         }
@@ -54,7 +52,7 @@ impl Palette {
         if !is_finite(&material) {
             return Err(Problem::NotFinite(format!("the material {:?}", source.element.name)));
         }
-        self.cooked.insert(source.element.typed_id, self.materials.len());
+        self.cooked.insert(key, self.materials.len());
         self.materials.push(material);
         Ok(self.materials.len() - 1)
     }
@@ -63,7 +61,10 @@ impl Palette {
 fn factors(source: &ufbx::Material) -> Material {
     let maps = &source.pbr;
     let plain = Material::default();
-    let opacity = opacity(source).clamp(0.0, 1.0) as f32;
+    let transmission = transmission(source).and_then(amount).unwrap_or(0.0);
+    // Exporters repeat transmission as the transparency of the older materials.
+    let opacity = if transmission > 0.0 { number(&maps.opacity).unwrap_or(1.0) } else { opacity(source) };
+    let opacity = opacity.clamp(0.0, 1.0) as f32;
     Material {
         color: tint(&maps.base_color, &maps.base_factor, DVec3::ONE).as_vec3().extend(opacity).to_array(),
         metallic: number(&maps.metalness).map_or(plain.metallic, |value| value.clamp(0.0, 1.0) as f32),
@@ -72,6 +73,11 @@ fn factors(source: &ufbx::Material) -> Material {
         normal_scale: file_texture(&maps.normal_map)
             .and_then(|texture| property(&texture.element, "bm"))
             .map_or(plain.normal_scale, |value| value.x as f32),
+        clearcoat: amount(&maps.coat_factor).unwrap_or(plain.clearcoat),
+        clearcoat_roughness: amount(&maps.coat_roughness).unwrap_or(plain.clearcoat_roughness),
+        transmission,
+        // Many OBJ exporters write 1 when they have none, which would take away every highlight.
+        ior: number(&maps.specular_ior).filter(|&ior| ior > 1.0).map_or(plain.ior, |ior| ior as f32),
         alpha: if opacity < 1.0 { Alpha::Blend } else { Alpha::Opaque },
         double_sided: source.features.double_sided.enabled,
         unlit: source.features.unlit.enabled,
@@ -83,6 +89,30 @@ fn factors(source: &ufbx::Material) -> Material {
 fn tint(map: &MaterialMap, factor: &MaterialMap, absent: DVec3) -> DVec3 {
     let color = if file_texture(map).is_some() { DVec3::ONE } else { color(map).unwrap_or(absent) };
     (color * number(factor).unwrap_or(1.0)).max(DVec3::ZERO)
+}
+
+/// From 0 to 1. A texture replaces the number.
+fn amount(map: &MaterialMap) -> Option<f32> {
+    if file_texture(map).is_some() { Some(1.0) } else { number(map).map(|value| value.clamp(0.0, 1.0) as f32) }
+}
+
+/// ufbx also gives the transparency of Lambert, Phong and OBJ materials as transmission, but that is opacity.
+fn transmission(source: &ufbx::Material) -> Option<&MaterialMap> {
+    let is_physical = source.features.pbr.enabled && source.shader_type != ShaderType::WavefrontMtl;
+    is_physical.then_some(&source.pbr.transmission_factor)
+}
+
+fn textures(source: &ufbx::Material) -> impl Iterator<Item = (Map, &ufbx::Texture, Role)> {
+    let maps = &source.pbr;
+    let slots = [
+        (Map::Color, Some(&maps.base_color), Role::Color),
+        (Map::Normal, Some(&maps.normal_map), Role::Normal),
+        (Map::Emissive, Some(&maps.emission_color), Role::Color),
+        (Map::Clearcoat, Some(&maps.coat_factor), Role::Amount),
+        (Map::ClearcoatRoughness, Some(&maps.coat_roughness), Role::Amount),
+        (Map::Transmission, transmission(source), Role::Amount),
+    ];
+    slots.into_iter().filter_map(|(slot, map, role)| Some((slot, file_texture(map?)?, role)))
 }
 
 fn roughness(source: &ufbx::Material) -> Option<f64> {
@@ -109,12 +139,14 @@ fn opacity_texture(source: &ufbx::Material) -> Option<&ufbx::Texture> {
 }
 
 fn warn_of_unused(source: &ufbx::Material, warnings: &mut Warnings) {
-    let maps = [&source.pbr.base_color, &source.pbr.normal_map, &source.pbr.emission_color];
-    let used: Vec<Origin> = maps.into_iter().filter_map(file_texture).map(Origin::of).collect();
+    let used: Vec<Origin> = textures(source).map(|(_, texture, _)| Origin::of(texture)).collect();
     for texture in source.textures.iter().flat_map(|entry| entry.texture.file_textures.iter()) {
         if !used.contains(&Origin::of(texture)) {
             let name = texture_name(texture);
-            warnings.add(format!("the texture \"{name}\" is left out: only colour, normal and emissive maps are used"));
+            warnings.add(format!(
+                "the texture \"{name}\" is left out: only colour, normal, emissive, clearcoat and transmission maps \
+                 are used"
+            ));
         }
     }
 }
@@ -125,7 +157,7 @@ fn file_texture(map: &MaterialMap) -> Option<&ufbx::Texture> {
     Some(texture.file_textures.first().map_or(texture, |file| &**file))
 }
 
-fn sampled(texture: &ufbx::Texture, image: usize) -> TextureUse {
+fn sampled(texture: &ufbx::Texture, image: usize, second_uvs: bool) -> TextureUse {
     // `clamp`, `s` and `o` are the options of a map in a material library.
     let is_clamped = property(&texture.element, "clamp").is_some_and(|value| value.x != 0.0);
     let wrap = |mode: WrapMode| if is_clamped || mode == WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat };
@@ -140,7 +172,7 @@ fn sampled(texture: &ufbx::Texture, image: usize) -> TextureUse {
     // The file's V runs up the image, and Weft's runs down.
     let flip = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y);
     let transform = flip * options * placement * flip;
-    TextureUse { image, wrap: [texture.wrap_u, texture.wrap_v].map(wrap), nearest: false, transform }
+    TextureUse { image, wrap: [texture.wrap_u, texture.wrap_v].map(wrap), nearest: false, second_uvs, transform }
 }
 
 fn number(map: &MaterialMap) -> Option<f64> {
@@ -156,7 +188,8 @@ fn property(element: &ufbx::Element, name: &str) -> Option<ufbx::Vec4> {
 }
 
 fn is_finite(material: &Material) -> bool {
-    let numbers = [material.metallic, material.roughness, material.normal_scale];
-    material.color.into_iter().chain(material.emissive).chain(numbers).all(f32::is_finite)
+    let numbers = [material.metallic, material.roughness, material.normal_scale, material.ior];
+    let layers = [material.clearcoat, material.clearcoat_roughness, material.transmission];
+    material.color.into_iter().chain(material.emissive).chain(numbers).chain(layers).all(f32::is_finite)
         && material.textures.iter().flatten().all(|texture| texture.transform.is_finite())
 }

@@ -1,124 +1,101 @@
-//! The faces of one material as indexed triangles, in the pose that the file was saved in.
+//! The faces of one material as indexed triangles, in their node's space.
 
 use std::collections::HashMap;
 
-use glam::{DAffine3, DMat3, DVec3, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 use weft_format::Mesh;
 
+use super::{deform::Deformers, math::vector};
 use crate::{
     error::{Problem, Result, lookup},
     limits::Budget,
+    rig,
 };
 
-/// The bits of a position, a normal, a UV and a colour.
-type Key = ([u32; 3], [u32; 3], [u32; 2], [u32; 4]);
+/// The bits of a position, a normal, two UVs and a colour, and the point if it bends by itself.
+type Key = ([u32; 3], [u32; 3], [[u32; 2]; 2], [u32; 4], u32);
 
-pub(super) fn cook(source: &ufbx::Mesh, part: &ufbx::MeshPart, name: &str, memory: &Budget) -> Result<Mesh> {
-    memory.reserve::<[u32; 3]>(part.num_triangles)?;
-    let reader = Reader::new(source, name);
-    let mut welder = Welder { source, name, memory, mesh: Mesh::default(), known: HashMap::new() };
-    let mut corners: Vec<u32> = Vec::new();
-    for &index in &part.face_indices {
-        let face = *lookup::<ufbx::Face>(&source.faces, "face", index as usize)?;
-        if face.num_indices < 3 || source.face_hole.get(index as usize) == Some(&true) {
-            continue;
-        }
-        // ufbx triangulates without checking the face's indices.
-        for corner in 0..face.num_indices as usize {
-            reader.position(face.index_begin as usize + corner)?;
-        }
-        corners.resize(3 * (face.num_indices as usize - 2), 0);
-        let count = source.triangulate_face(&mut corners, face) as usize;
-        for triangle in corners.as_chunks::<3>().0.iter().take(count) {
-            let triangle = triangle.map(|corner| corner as usize);
-            let [first, second, third] = triangle.map(|corner| reader.position(corner));
-            let positions = [first?, second?, third?];
-            let flat = (positions[1] - positions[0]).cross(positions[2] - positions[0]).normalize_or(DVec3::Y);
-            for (corner, position) in triangle.into_iter().zip(positions) {
-                welder.add(corner, position.as_vec3(), reader.normal(corner).unwrap_or(flat).as_vec3())?;
+/// One of the file's meshes, as a node has it.
+pub(super) struct Geometry<'a> {
+    pub(super) source: &'a ufbx::Mesh,
+    pub(super) name: &'a str,
+    /// The geometric transform, which moves a node's mesh but not its children.
+    pub(super) matrix: DAffine3,
+    pub(super) deformers: Deformers,
+}
+
+impl Geometry<'_> {
+    pub(super) fn cook(&self, part: &ufbx::MeshPart, memory: &Budget) -> Result<Mesh> {
+        memory.reserve::<[u32; 3]>(part.num_triangles)?;
+        let source = self.source;
+        let normal_matrix = self.matrix.matrix3.inverse().transpose();
+        let normal = |corner: usize| {
+            let normal = at(&source.vertex_normal.values, &source.vertex_normal.indices, corner)?;
+            (normal_matrix * vector(normal)).try_normalize()
+        };
+        let order = if self.matrix.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
+        let mut welder =
+            Welder { geometry: self, memory, mesh: Mesh::default(), points: Vec::new(), known: HashMap::new() };
+        let mut corners: Vec<u32> = Vec::new();
+        for &index in &part.face_indices {
+            let face = *lookup::<ufbx::Face>(&source.faces, "face", index as usize)?;
+            if face.num_indices < 3 || source.face_hole.get(index as usize) == Some(&true) {
+                continue;
+            }
+            // ufbx triangulates without checking the face's indices.
+            for corner in 0..face.num_indices as usize {
+                self.position(face.index_begin as usize + corner)?;
+            }
+            corners.resize(3 * (face.num_indices as usize - 2), 0);
+            let count = source.triangulate_face(&mut corners, face) as usize;
+            for triangle in corners.as_chunks::<3>().0.iter().take(count) {
+                let triangle = order.map(|place| triangle[place] as usize);
+                let [first, second, third] = triangle.map(|corner| self.position(corner));
+                let positions = [first?, second?, third?];
+                let flat = (positions[1] - positions[0]).cross(positions[2] - positions[0]).normalize_or(DVec3::Y);
+                for (corner, position) in triangle.into_iter().zip(positions) {
+                    welder.add(corner, position.as_vec3(), normal(corner).unwrap_or(flat).as_vec3())?;
+                }
             }
         }
-    }
-    Ok(welder.mesh)
-}
-
-pub(super) fn affine(matrix: &ufbx::Matrix) -> DAffine3 {
-    DAffine3::from_cols(
-        DVec3::new(matrix.m00, matrix.m10, matrix.m20),
-        DVec3::new(matrix.m01, matrix.m11, matrix.m21),
-        DVec3::new(matrix.m02, matrix.m12, matrix.m22),
-        DVec3::new(matrix.m03, matrix.m13, matrix.m23),
-    )
-}
-
-/// Reads posed corners in the mesh's own space.
-struct Reader<'a> {
-    source: &'a ufbx::Mesh,
-    name: &'a str,
-    skin: Option<Skin<'a>>,
-}
-
-/// ufbx skins into the world's space, and the node would then apply its transform a second time.
-struct Skin<'a> {
-    deformer: &'a ufbx::SkinDeformer,
-    to_world: &'a ufbx::Matrix,
-    from_world: DAffine3,
-}
-
-impl<'a> Reader<'a> {
-    fn new(source: &'a ufbx::Mesh, name: &'a str) -> Self {
-        let skin = match (source.skin_deformers.first(), source.element.instances.first()) {
-            (Some(deformer), Some(node)) => Some(Skin {
-                deformer,
-                to_world: &node.geometry_to_world,
-                from_world: affine(&node.geometry_to_world).inverse(),
-            }),
-            _ => None,
-        };
-        Self { source, name, skin: skin.filter(|skin| skin.from_world.is_finite()) }
+        Ok(Mesh { morphs: rig::morphs(&self.deformers.targets, &welder.points, memory)?, ..welder.mesh })
     }
 
     fn position(&self, corner: usize) -> Result<DVec3> {
-        let posed = &self.source.skinned_position;
-        let Some(position) = at(&posed.values, &posed.indices, corner).map(vector) else {
+        let Some(position) = at(&self.source.vertices, &self.source.vertex_indices, corner) else {
             return Err(Problem::Malformed(format!("a face of {:?} has a vertex that is out of range", self.name)));
         };
-        Ok(self.skin.as_ref().map_or(position, |skin| skin.from_world.transform_point3(position)))
-    }
-
-    /// The normals that ufbx gives a posed mesh are its own, and would lose those that the artist made.
-    fn normal(&self, corner: usize) -> Option<DVec3> {
-        let normals = &self.source.vertex_normal;
-        let normal = vector(at(&normals.values, &normals.indices, corner)?);
-        let Some(skin) = &self.skin else { return normal.try_normalize() };
-        let vertex = *self.source.vertex_indices.get(corner)? as usize;
-        if vertex >= skin.deformer.vertices.len() {
-            return None;
-        }
-        let to_world = affine(&ufbx::get_skin_vertex_matrix(skin.deformer, vertex, skin.to_world));
-        let pose: DMat3 = skin.from_world.matrix3 * to_world.matrix3;
-        (pose.inverse().transpose() * normal).try_normalize()
+        Ok(self.matrix.transform_point3(vector(position)))
     }
 }
 
 /// Gives corners that are alike in everything one vertex.
 struct Welder<'a> {
-    source: &'a ufbx::Mesh,
-    name: &'a str,
+    geometry: &'a Geometry<'a>,
     memory: &'a Budget,
     mesh: Mesh,
+    /// The point that each vertex was made from.
+    points: Vec<usize>,
     known: HashMap<Key, u32>,
 }
 
 impl Welder<'_> {
     fn add(&mut self, corner: usize, position: Vec3, normal: Vec3) -> Result<()> {
-        let (uvs, colors) = (&self.source.vertex_uv, &self.source.vertex_color);
-        let uv = at(&uvs.values, &uvs.indices, corner).map_or([0.0, 1.0], |uv| [uv.x as f32, (1.0 - uv.y) as f32]);
+        let Geometry { source, name, deformers: Deformers { influences, targets }, .. } = self.geometry;
+        let sets = [Some(&source.vertex_uv), source.uv_sets.get(1).map(|set| &set.vertex_uv)];
+        let sets = sets.map(|set| set.filter(|set| set.exists));
+        let uvs = sets.map(|set| {
+            let uv = set.and_then(|set| at(&set.values, &set.indices, corner));
+            uv.map_or([0.0, 1.0], |uv| [uv.x as f32, (1.0 - uv.y) as f32])
+        });
+        let colors = &source.vertex_color;
         let color = at(&colors.values, &colors.indices, corner).map_or([1.0; 4], linear);
-        if !position.is_finite() || !uv.into_iter().chain(color).all(f32::is_finite) {
-            return Err(Problem::NotFinite(format!("the mesh {:?}", self.name)));
+        if !position.is_finite() || !uvs.into_iter().flatten().chain(color).all(f32::is_finite) {
+            return Err(Problem::NotFinite(format!("the mesh {name:?}")));
         }
-        let key = (bits(position.to_array()), bits(normal.to_array()), bits(uv), bits(color));
+        let bends = !influences.is_empty() || !targets.is_empty();
+        let point = if bends { *lookup::<u32>(&source.vertex_indices, "corner", corner)? } else { 0 };
+        let key = (bits(position.to_array()), bits(normal.to_array()), uvs.map(bits), bits(color), point);
         let next = self.mesh.positions.len() as u32;
         let index = *self.known.entry(key).or_insert(next);
         if index == next {
@@ -126,8 +103,11 @@ impl Welder<'_> {
             self.memory.reserve::<Key>(2)?;
             self.mesh.positions.push(position);
             self.mesh.normals.push(normal);
-            self.mesh.uvs.extend(uvs.exists.then_some(uv));
+            self.mesh.uvs.extend(sets[0].map(|_| uvs[0]));
+            self.mesh.second_uvs.extend(sets[1].map(|_| uvs[1]));
             self.mesh.colors.extend(colors.exists.then_some(color));
+            self.mesh.influences.extend(influences.get(point as usize));
+            self.points.push(point as usize);
         }
         self.mesh.indices.push(index);
         Ok(())
@@ -136,10 +116,6 @@ impl Welder<'_> {
 
 fn at<T: Copy>(values: &ufbx::List<T>, indices: &ufbx::List<u32>, corner: usize) -> Option<T> {
     values.get(*indices.get(corner)? as usize).copied()
-}
-
-fn vector(vector: ufbx::Vec3) -> DVec3 {
-    DVec3::new(vector.x, vector.y, vector.z)
 }
 
 /// Adding zero makes negative zero positive, so that the two weld.

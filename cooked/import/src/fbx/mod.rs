@@ -1,9 +1,12 @@
 //! FBX, binary or ASCII, and Wavefront OBJ, both through ufbx.
 
+mod clip;
+mod deform;
 mod gather;
 mod images;
 mod load;
 mod material;
+mod math;
 mod mesh;
 mod omissions;
 mod paths;
@@ -16,7 +19,8 @@ use self::{
     wavefront::Libraries,
 };
 use crate::{
-    Cooked, Sources,
+    Progress, Sources,
+    cook::Cooked,
     error::{Problem, Result},
     limits::{Budget, MAX_DECODED_BYTES},
     sources::has_extension,
@@ -27,6 +31,7 @@ use crate::{
 struct Input<'a> {
     sources: &'a Sources,
     libraries: Libraries,
+    progress: &'a Progress,
     memory: Budget,
 }
 
@@ -34,7 +39,7 @@ pub(crate) fn is_fbx_or_obj(name: &str) -> bool {
     has_extension(name, "fbx") || has_extension(name, "obj")
 }
 
-pub(crate) fn cook(name: &str, bytes: &[u8], sources: &Sources) -> Result<Cooked> {
+pub(crate) fn cook(name: &str, bytes: &[u8], sources: &Sources, progress: &Progress) -> Result<Cooked> {
     let read = |path: &str| Ok(sources.file(path).map(<[u8]>::to_vec));
     let Loaded { scene, libraries } = load::load(name, bytes, Detail::Whole, read)?;
     let memory = Budget::new(MAX_DECODED_BYTES, "bytes once decoded");
@@ -44,7 +49,7 @@ pub(crate) fn cook(name: &str, bytes: &[u8], sources: &Sources) -> Result<Cooked
         warnings.add(format!("{library:?} is missing from the model's folder, so its materials are plain"));
     }
     omissions::warn(&scene, &mut warnings);
-    let model = scene::cook(&scene, &Input { sources, libraries, memory }, &mut warnings)?;
+    let model = scene::cook(&scene, &Input { sources, libraries, progress, memory }, &mut warnings)?;
     if model.meshes.is_empty() {
         // OBJ has no header and its unknown lines are skipped, so nothing else tells it from any other file.
         if has_extension(name, "obj") {

@@ -140,6 +140,13 @@ impl<'a> Accessor<'a> {
         positions.iter().map(|&position| self.get::<N>(position).map(T::from)).collect()
     }
 
+    /// The components of every element in turn.
+    pub(super) fn numbers<const N: usize>(&self) -> Result<Vec<f32>> {
+        self.memory.reserve::<[f32; N]>(self.count as usize)?;
+        let elements: Result<Vec<[f32; N]>> = (0..self.count).map(|position| self.get::<N>(position)).collect();
+        elements.map(Vec::into_flattened)
+    }
+
     /// Every element of a scalar accessor, exactly: floats cannot hold large indices.
     pub(super) fn indices(&self) -> Result<Vec<u32>> {
         if !self.component.is_unsigned() {

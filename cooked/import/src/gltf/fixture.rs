@@ -1,28 +1,27 @@
-//! Punctual lights and perspective cameras as Weft's components. glTF and Weft both aim them along -Z.
+//! Punctual lights and cameras as Weft's components. glTF and Weft both aim them along -Z.
 
-use std::f64::consts::{FRAC_PI_4, PI};
+use std::f64::consts::FRAC_PI_4;
 
 use glam::{DAffine3, DVec3};
 use weft_format::{
-    Components, Fixture,
-    schema::{ComponentId, LightKind, Value},
+    Components, Fixture, Model,
+    schema::{ComponentId, LightKind, Projection, Value},
 };
 
 use super::{
-    Input,
+    Input, exposure,
     hierarchy::Hierarchy,
-    json::{Light, Perspective},
+    json::{Camera, Lens, Light},
 };
-use crate::setter::{Setter, placed, rounded};
 use crate::{
     error::{Result, lookup},
     limits::MAX_FIXTURES,
+    setter::{Setter, placed, rounded},
     warnings::Warnings,
 };
 
-/// The lux, or the candela at 1 m, of an intensity of 1. Blender shows a white surface as white under π W/m², and
-/// exports 683 lumens to the watt.
-const WHITE: f64 = 683.0 * PI;
+/// Daylight is meant for an exposure of its own, and would be fifty times white. In Blender this is a strength of 12.
+const BRIGHTEST_SUN: f64 = 4.0;
 /// In metres, for a camera that sees without end.
 const FARTHEST: f64 = 1e6;
 
@@ -30,12 +29,18 @@ pub(super) fn cook(
     input: &Input,
     hierarchy: &Hierarchy,
     shown: &[usize],
+    model: &Model,
     warnings: &mut Warnings,
 ) -> Result<Vec<Fixture>> {
     let document = input.document;
+    let lights = shown.iter().filter_map(|&index| {
+        let light = document.extensions.punctual.lights.get(document.nodes[index].extensions.punctual.light?)?;
+        Some((light, hierarchy.world(index).translation))
+    });
+    let white = exposure::white(&lights.collect::<Vec<_>>(), model);
     let mut fixtures = Vec::new();
     for &index in shown {
-        let (node, world) = (&document.nodes[index], hierarchy.world(index)?);
+        let (node, world) = (&document.nodes[index], hierarchy.world(index));
         let mut add = |own_name: Option<&str>, fallback: &str, components: Components| -> Result<()> {
             let names = [node.name.as_deref(), own_name];
             let name = names.into_iter().flatten().find(|name| !name.is_empty()).unwrap_or(fallback);
@@ -45,14 +50,11 @@ pub(super) fn cook(
         };
         if let Some(number) = node.camera {
             let json = lookup(&document.cameras, "camera", number)?;
-            match &json.perspective {
-                Some(perspective) => add(json.name.as_deref(), "Camera", camera(perspective, &world))?,
-                None => warnings.add(format!("the orthographic camera {number} is left out")),
-            }
+            add(json.name.as_deref(), "Camera", camera(json, &world))?;
         }
         if let Some(number) = node.extensions.punctual.light {
             let json = lookup(&document.extensions.punctual.lights, "light", number)?;
-            match light(json, &world) {
+            match light(json, &world, white, warnings) {
                 Some(components) => add(json.name.as_deref(), "Light", components)?,
                 None => warnings.add(format!("light {number} is left out, because its type is unknown")),
             }
@@ -66,22 +68,28 @@ pub(super) fn cook(
     Ok(fixtures)
 }
 
-fn camera(json: &Perspective, world: &DAffine3) -> Components {
+fn camera(json: &Camera, world: &DAffine3) -> Components {
     let mut components = placed(world);
     let mut fields = Setter::new(&mut components, ComponentId::Camera);
-    if let Some(fov) = json.yfov {
+    let usual = Lens::default();
+    let lens = json.perspective.as_ref().or(json.orthographic.as_ref()).unwrap_or(&usual);
+    if json.perspective.is_none() && json.orthographic.is_some() {
+        fields.set("projection", Value::Choice(Projection::Orthographic as u8));
+        fields.number("height", 2.0 * lens.ymag.unwrap_or(1.0).abs());
+    }
+    if let Some(fov) = lens.yfov {
         fields.number("fov", fov.to_degrees());
     }
-    if let Some(near) = json.znear {
+    if let Some(near) = lens.znear {
         fields.number("near", near);
     }
-    fields.number("far", json.zfar.unwrap_or(FARTHEST));
+    fields.number("far", lens.zfar.unwrap_or(FARTHEST));
     // Placing a model must not take over the game's view.
     fields.set("active", Value::Bool(false));
     components
 }
 
-fn light(json: &Light, world: &DAffine3) -> Option<Components> {
+fn light(json: &Light, world: &DAffine3, white: f64, warnings: &mut Warnings) -> Option<Components> {
     let kind = match json.kind.as_str() {
         "directional" => LightKind::Directional,
         "point" => LightKind::Point,
@@ -90,7 +98,11 @@ fn light(json: &Light, world: &DAffine3) -> Option<Components> {
     };
     let color = json.color.unwrap_or(DVec3::ONE);
     let excess = color.max_element().max(1.0);
-    let intensity = excess * json.intensity.unwrap_or(1.0) / WHITE;
+    let mut intensity = excess * json.intensity.unwrap_or(1.0) / white;
+    if kind == LightKind::Directional && intensity > BRIGHTEST_SUN {
+        warnings.add(format!("a sun that would be blinding is dimmed to an intensity of {BRIGHTEST_SUN}"));
+        intensity = BRIGHTEST_SUN;
+    }
 
     let mut components = placed(world);
     let mut fields = Setter::new(&mut components, ComponentId::Light);

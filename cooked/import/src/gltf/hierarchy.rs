@@ -54,8 +54,8 @@ impl<'a> Hierarchy<'a> {
     }
 
     /// From a node's space to the model's.
-    pub(super) fn world(&self, node: usize) -> Result<DAffine3> {
-        lookup(&self.worlds, "node", node).copied()
+    pub(super) fn world(&self, node: usize) -> DAffine3 {
+        self.worlds[node]
     }
 
     fn parentless(&self) -> Vec<usize> {

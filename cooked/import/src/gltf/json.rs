@@ -29,7 +29,7 @@ pub(super) struct Document {
     pub(super) textures: Vec<Texture>,
     pub(super) samplers: Vec<Sampler>,
     pub(super) images: Vec<Image>,
-    pub(super) animations: Vec<IgnoredAny>,
+    pub(super) animations: Vec<Animation>,
     pub(super) cameras: Vec<Camera>,
     pub(super) extensions: DocumentExtensions,
 }
@@ -60,6 +60,17 @@ pub(super) struct Light {
     pub(super) spot: Spot,
 }
 
+impl Light {
+    pub(super) fn is_sun(&self) -> bool {
+        self.kind == "directional"
+    }
+
+    /// The intensity of its strongest channel.
+    pub(super) fn strength(&self) -> f64 {
+        self.intensity.unwrap_or(1.0) * self.color.unwrap_or(DVec3::ONE).max_element()
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Spot {
@@ -70,13 +81,15 @@ pub(super) struct Spot {
 #[serde(default)]
 pub(super) struct Camera {
     pub(super) name: Option<String>,
-    /// An orthographic camera has none.
-    pub(super) perspective: Option<Perspective>,
+    pub(super) perspective: Option<Lens>,
+    pub(super) orthographic: Option<Lens>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Perspective {
+pub(super) struct Lens {
+    /// Half of an orthographic view's height.
+    pub(super) ymag: Option<f64>,
     pub(super) yfov: Option<f64>,
     pub(super) znear: Option<f64>,
     pub(super) zfar: Option<f64>,
@@ -144,7 +157,46 @@ pub(super) struct Skin {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
+pub(super) struct Animation {
+    pub(super) name: Option<String>,
+    pub(super) channels: Vec<AnimationChannel>,
+    pub(super) samplers: Vec<AnimationSampler>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct AnimationChannel {
+    pub(super) sampler: usize,
+    pub(super) target: AnimationTarget,
+}
+
+#[derive(Deserialize)]
+pub(super) struct AnimationTarget {
+    pub(super) node: Option<usize>,
+    pub(super) path: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct AnimationSampler {
+    pub(super) input: usize,
+    pub(super) output: usize,
+    #[serde(default)]
+    pub(super) interpolation: Curve,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub(super) enum Curve {
+    Step,
+    #[default]
+    Linear,
+    CubicSpline,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub(super) struct Mesh {
+    pub(super) name: Option<String>,
+    pub(super) extras: serde_json::Value,
     pub(super) primitives: Vec<Primitive>,
     pub(super) weights: Vec<f32>,
 }
@@ -329,6 +381,34 @@ pub(super) struct MaterialExtensions {
     pub(super) unlit: Option<IgnoredAny>,
     #[serde(rename = "KHR_materials_emissive_strength")]
     pub(super) emission: Emission,
+    #[serde(rename = "KHR_materials_clearcoat")]
+    pub(super) clearcoat: Clearcoat,
+    #[serde(rename = "KHR_materials_transmission")]
+    pub(super) transmission: Transmission,
+    #[serde(rename = "KHR_materials_ior")]
+    pub(super) refraction: Refraction,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Clearcoat {
+    pub(super) clearcoat_factor: f32,
+    pub(super) clearcoat_texture: Option<TextureInfo>,
+    pub(super) clearcoat_roughness_factor: f32,
+    pub(super) clearcoat_roughness_texture: Option<TextureInfo>,
+    pub(super) clearcoat_normal_texture: Option<TextureInfo>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Transmission {
+    pub(super) transmission_factor: f32,
+    pub(super) transmission_texture: Option<TextureInfo>,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct Refraction {
+    pub(super) ior: Option<f32>,
 }
 
 #[derive(Default, Deserialize)]
@@ -344,6 +424,8 @@ pub(super) struct TextureInfo {
     pub(super) uv_set: u32,
     /// Only a normal texture has one.
     pub(super) scale: Option<f32>,
+    /// Only an occlusion texture has one.
+    pub(super) strength: Option<f32>,
     #[serde(default)]
     pub(super) extensions: TextureInfoExtensions,
 }

@@ -2,33 +2,43 @@
 
 mod accessor;
 mod buffers;
+mod clip;
 mod container;
-mod deform;
 mod draco;
+mod exposure;
 mod fixture;
 mod geometry;
 mod hierarchy;
 mod json;
 mod materials;
 mod meshopt;
+mod mode;
+mod morph;
 mod primitive;
 mod scene;
+mod skin;
+
+use std::cell::Cell;
 
 use self::{buffers::Buffers, container::Container, json::Document};
 use crate::{
-    Cooked, Sources,
+    Progress, Sources,
+    cook::Cooked,
     error::{Problem, Result},
     limits::{Budget, MAX_DECODED_BYTES},
     warnings::Warnings,
 };
 
-const EXTENSIONS: [&str; 10] = [
+const EXTENSIONS: [&str; 13] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
+    "KHR_materials_clearcoat",
     "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
@@ -50,13 +60,18 @@ pub(crate) fn references(bytes: &[u8]) -> Result<References> {
     })
 }
 
-pub(crate) fn cook(bytes: &[u8], sources: &Sources) -> Result<Cooked> {
+pub(crate) fn cook(bytes: &[u8], sources: &Sources, progress: &Progress) -> Result<Cooked> {
     let Container { document, binary } = open(bytes)?;
     let memory = Budget::new(MAX_DECODED_BYTES, "bytes once decoded");
     let buffers = Buffers::load(&document, binary, sources, &memory)?;
     let mut warnings = Warnings::default();
-    warn_of_unused(&document, &mut warnings);
-    let model = scene::cook(&Input { document: &document, sources, buffers, memory }, &mut warnings)?;
+    for name in unsupported(&document.extensions_used) {
+        warnings.add(format!("the extension {name} is not supported, so the model is imported without it"));
+    }
+    let primitives: usize = document.meshes.iter().map(|mesh| mesh.primitives.len()).sum();
+    let steps = primitives + document.images.len() + document.animations.len();
+    let input = Input { document: &document, sources, buffers, memory, progress, steps, steps_begun: Cell::new(0) };
+    let model = scene::cook(&input, &mut warnings)?;
     if model.meshes.is_empty() && model.fixtures.is_empty() {
         warnings.add("the scene has no triangles, so nothing is drawn");
     }
@@ -69,6 +84,17 @@ struct Input<'a> {
     sources: &'a Sources,
     buffers: Buffers<'a>,
     memory: Budget,
+    progress: &'a Progress,
+    steps: usize,
+    steps_begun: Cell<usize>,
+}
+
+impl Input<'_> {
+    /// Comes before each primitive, image and animation.
+    fn next_step(&self) -> Result<()> {
+        let done = self.steps_begun.replace(self.steps_begun.get() + 1);
+        self.progress.advance(done as f32 / self.steps as f32)
+    }
 }
 
 fn open(bytes: &[u8]) -> Result<Container<'_>> {
@@ -79,13 +105,4 @@ fn open(bytes: &[u8]) -> Result<Container<'_>> {
 
 fn unsupported<'a>(extensions: impl IntoIterator<Item = &'a String>) -> impl Iterator<Item = &'a str> {
     extensions.into_iter().map(String::as_str).filter(|name| !EXTENSIONS.contains(name))
-}
-
-fn warn_of_unused(document: &Document, warnings: &mut Warnings) {
-    if !document.animations.is_empty() {
-        warnings.add("animations are not imported yet; the model is in its rest pose");
-    }
-    for name in unsupported(&document.extensions_used) {
-        warnings.add(format!("the extension {name} is not used yet"));
-    }
 }

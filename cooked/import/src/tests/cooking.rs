@@ -1,11 +1,10 @@
 use data_encoding::BASE64;
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 use image::ImageFormat;
 use serde_json::json;
-use weft_format::{Alpha, Wrap};
+use weft_format::{Alpha, Image, Map, Model, Topology, Wrap};
 
 use super::fixture::{BYTE, Fixture, SIGNED_SHORT, measure, picture};
-use crate::texture::checker;
 
 #[test]
 fn the_default_scene_is_placed_through_its_hierarchy() {
@@ -71,24 +70,67 @@ fn instances_share_a_mesh() {
 }
 
 #[test]
-fn a_skinned_mesh_follows_its_joints_and_not_its_node() {
-    let mut fixture = Fixture::triangle();
-    fixture.primitive()["attributes"]["JOINTS_0"] = fixture.accessor("VEC4", BYTE, 3, &[0; 12]);
-    fixture.primitive()["attributes"]["WEIGHTS_0"] = fixture.floats("VEC4", &[[1.0, 0.0, 0.0, 0.0]; 3]);
-    let inverse_binds = fixture.floats("MAT4", &[Mat4::from_translation(Vec3::NEG_Z).to_cols_array()]);
-    fixture.json["skins"] = json!([{ "joints": [1], "inverseBindMatrices": inverse_binds }]);
-    fixture.json["nodes"] = json!([{ "mesh": 0, "skin": 0, "translation": [9, 9, 9] }, { "translation": [0, 0, 3] }]);
-    assert_eq!(measure(&fixture.cooked().model), (1, [0.0, 0.0, 2.0], [1.0, 1.0, 2.0]));
+fn points_and_lines_become_lists() {
+    let cases = [
+        (0, Topology::Points, vec![0, 1, 2]),
+        (1, Topology::Lines, vec![0, 1]),
+        (2, Topology::Lines, vec![0, 1, 1, 2, 2, 0]),
+        (3, Topology::Lines, vec![0, 1, 1, 2]),
+    ];
+    for (mode, topology, indices) in cases {
+        let mut fixture = Fixture::triangle();
+        fixture.primitive()["mode"] = json!(mode);
+        let mesh = &fixture.cooked().model.meshes[0];
+        assert_eq!((mesh.topology, &mesh.indices, mesh.normals.len()), (topology, &indices, 0));
+    }
 }
 
 #[test]
-fn morph_weights_come_from_the_node_or_else_the_mesh() {
-    let mut fixture = Fixture::triangle();
-    let offsets = fixture.floats("VEC3", &[[0.0, 0.0, 4.0]; 3]);
-    fixture.primitive()["targets"] = json!([{ "POSITION": offsets }]);
-    fixture.json["meshes"][0]["weights"] = json!([0.5]);
-    fixture.json["nodes"] = json!([{ "mesh": 0, "children": [1] }, { "mesh": 0, "weights": [1] }]);
-    assert_eq!(measure(&fixture.cooked().model), (2, [0.0, 0.0, 2.0], [1.0, 1.0, 4.0]));
+fn a_material_gets_the_two_uv_sets_that_it_lies_on() {
+    let mut fixture = Fixture::textured(json!({ "uri": "Gone.png" }));
+    for set in 0..4_u8 {
+        fixture.primitive()["attributes"][format!("TEXCOORD_{set}")] = fixture.floats("VEC2", &[[set.into(); 2]; 3]);
+    }
+    let overridden = json!({ "index": 0, "texCoord": 0, "extensions": { "KHR_texture_transform": { "texCoord": 1 } } });
+    fixture.json["materials"][0]["emissiveTexture"] = overridden;
+    let set_of = |model: &Model, map: Map| {
+        let mesh = &model.meshes[0];
+        model.materials[0].texture(map).map(|it| if it.second_uvs { mesh.second_uvs[0][0] } else { mesh.uvs[0][0] })
+    };
+    let model = fixture.cooked().model;
+    assert_eq!([Map::Color, Map::Emissive].map(|map| set_of(&model, map)), [Some(0.0), Some(1.0)]);
+
+    fixture.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["texCoord"] = json!(3);
+    fixture.json["materials"][0]["occlusionTexture"] = json!({ "index": 0, "texCoord": 2 });
+    let cooked = fixture.cooked();
+    let sets = [Map::Color, Map::Emissive, Map::Occlusion].map(|map| set_of(&cooked.model, map));
+    assert_eq!(sets, [Some(3.0), Some(1.0), None]);
+    assert!(cooked.warnings.iter().any(|warning| warning.contains("more than two UV sets")));
+}
+
+#[test]
+fn clearcoat_transmission_and_ior_are_kept() {
+    let mut fixture = Fixture::textured(json!({ "uri": "Gone.png" }));
+    let marked = |mark: u8| json!({ "index": 0, "scale": 2, "extensions": { "KHR_texture_transform": { "offset": [mark, 0] } } });
+    fixture.json["extensionsRequired"] =
+        json!(["KHR_materials_clearcoat", "KHR_materials_transmission", "KHR_materials_ior"]);
+    fixture.json["materials"][0]["occlusionTexture"] = json!({ "index": 0, "strength": 0.125 });
+    fixture.json["materials"][0]["extensions"] = json!({
+        "KHR_materials_clearcoat": {
+            "clearcoatFactor": 0.5,
+            "clearcoatRoughnessFactor": 0.25,
+            "clearcoatTexture": marked(1),
+            "clearcoatRoughnessTexture": marked(2),
+            "clearcoatNormalTexture": marked(3),
+        },
+        "KHR_materials_transmission": { "transmissionFactor": 0.75, "transmissionTexture": marked(4) },
+        "KHR_materials_ior": { "ior": 1.25 },
+    });
+    let material = &fixture.cooked().model.materials[0];
+    assert_eq!((material.clearcoat, material.clearcoat_roughness, material.clearcoat_normal_scale), (0.5, 0.25, 2.0));
+    assert_eq!((material.transmission, material.ior, material.occlusion_strength), (0.75, 1.25, 0.125));
+    let maps = [Map::Clearcoat, Map::ClearcoatRoughness, Map::ClearcoatNormal, Map::Transmission];
+    assert_eq!(maps.map(|map| material.texture(map).unwrap().transform.translation.x), [1.0, 2.0, 3.0, 4.0]);
 }
 
 #[test]
@@ -108,7 +150,7 @@ fn materials_keep_their_factors_samplers_and_transforms() {
         let model = fixture.cooked().model;
         let material = &model.materials[0];
         assert_eq!((material.emissive, material.alpha, material.unlit), ([4.0, 2.0, 0.0], Alpha::Mask(0.5), true));
-        let texture = material.textures[2].unwrap();
+        let texture = material.texture(Map::Normal).unwrap();
         assert_eq!((texture.wrap, texture.nearest), ([Wrap::Clamp, Wrap::Repeat], true));
         assert!(texture.transform.transform_point2(Vec2::X).abs_diff_eq(Vec2::new(1.0, -2.0), 1e-5));
         assert_eq!(model.images[texture.image].width, 2);
@@ -119,7 +161,7 @@ fn materials_keep_their_factors_samplers_and_transforms() {
 fn a_texture_that_cannot_be_had_is_a_checker() {
     for (image, cause) in [(json!({ "uri": "Bark.png" }), "Bark.png"), (json!({ "bufferView": 0 }), "neither PNG")] {
         let cooked = Fixture::textured(image).cooked();
-        assert_eq!(cooked.model.images, [checker()]);
+        assert_eq!(cooked.model.images, [Image::checker().clone()]);
         assert!(cooked.warnings[0].contains(cause), "{:?}", cooked.warnings);
     }
 }
@@ -127,13 +169,7 @@ fn a_texture_that_cannot_be_had_is_a_checker() {
 #[test]
 fn what_is_not_used_is_named() {
     let mut fixture = Fixture::triangle();
-    fixture.json["animations"] = json!([{}]);
     fixture.json["extensionsUsed"] = json!(["KHR_materials_sheen", "KHR_materials_unlit"]);
-    fixture.json["meshes"][0]["primitives"] =
-        json!([{ "attributes": { "POSITION": 0 }, "mode": 1 }, { "attributes": { "POSITION": 0, "TEXCOORD_1": 0 } }]);
     let warnings = fixture.cooked().warnings;
-    assert_eq!(warnings.len(), 4, "{warnings:?}");
-    for (warning, subject) in warnings.iter().zip(["animations", "KHR_materials_sheen", "lines", "second UV set"]) {
-        assert!(warning.contains(subject), "{warning}");
-    }
+    assert_eq!(warnings, ["the extension KHR_materials_sheen is not supported, so the model is imported without it"]);
 }

@@ -4,10 +4,10 @@ use glam::{DVec3, Vec3};
 use image::ImageFormat;
 use meshopt::EncodeExpMode;
 use serde_json::{Value as Json, json};
-use weft_format::schema::{Camera, Light, LightKind};
+use weft_format::schema::{Camera, Light, LightKind, Projection};
 
-use super::fixture::{BYTE, FLOAT, Fixture, SIGNED_SHORT, assert_refused, measure, picture, single};
-use crate::{MAX_FIXTURES, cook, error::Problem};
+use super::fixture::{BYTE, FLOAT, Fixture, SIGNED_SHORT, assert_refused, cook, measure, picture, single};
+use crate::{MAX_FIXTURES, error::Problem};
 
 const SIGNED_BYTE: u32 = 5120;
 const SHORT: u32 = 5123;
@@ -206,6 +206,29 @@ fn lights_are_converted_and_clamped() {
 }
 
 #[test]
+fn lights_are_visible_and_not_blinding_in_either_kind_of_units() {
+    let cases = [
+        // As viewers show it: π lux is white.
+        ("directional", 3.0, 3.0 / PI),
+        // Blender's first lamp, of 1000 W, in its standard mode and then in its unitless one.
+        ("point", 1000.0 * 683.0 / (4.0 * PI), 1000.0 / (4.0 * PI * PI)),
+        ("point", 1000.0 / (4.0 * PI), 1000.0 / (4.0 * PI * PI)),
+        // A sun of strength 1 in the standard mode.
+        ("directional", 683.0, 1.0 / PI),
+        // Too strong for a viewer and too weak for the standard mode: it puts 1.5 times white on the model.
+        ("point", 1000.0, 1.5 * 25.0),
+        ("directional", 100_000.0, 4.0),
+    ];
+    for (kind, given, expected) in cases {
+        let mut fixture = lit(json!([{ "type": kind, "intensity": given }]), 2);
+        fixture.json["nodes"][0]["translation"] = json!([0.5, 0.5, 5]);
+        fixture.json["nodes"][1] = json!({ "mesh": 0 });
+        let intensity = fixture.cooked().model.fixtures[0].components.get::<Light>().unwrap().intensity;
+        assert!((intensity / expected - 1.0).abs() < 1e-4, "{given} became {intensity}");
+    }
+}
+
+#[test]
 fn fixtures_past_the_limit_are_left_out() {
     let cooked = lit(json!([{ "type": "point" }]), MAX_FIXTURES + 1).cooked();
     assert_eq!(cooked.model.fixtures.len(), MAX_FIXTURES);
@@ -213,11 +236,11 @@ fn fixtures_past_the_limit_are_left_out() {
 }
 
 #[test]
-fn a_perspective_camera_is_placed_and_an_orthographic_one_is_named() {
+fn cameras_of_both_kinds_are_placed() {
     let mut fixture = Fixture::triangle();
     fixture.json["cameras"] = json!([
         { "type": "perspective", "perspective": { "yfov": FRAC_PI_2, "znear": 0.5, "zfar": 50 } },
-        { "type": "orthographic", "orthographic": {} },
+        { "type": "orthographic", "orthographic": { "xmag": 4, "ymag": 3, "znear": 1, "zfar": 9 } },
     ]);
     fixture.json["nodes"] = json!([
         { "mesh": 0, "children": [1, 2], "scale": [2, 2, 2] },
@@ -225,7 +248,8 @@ fn a_perspective_camera_is_placed_and_an_orthographic_one_is_named() {
         { "camera": 1 },
     ]);
     let cooked = fixture.cooked();
-    assert_eq!(cooked.warnings, ["the orthographic camera 1 is left out"]);
+    let flat = cooked.model.fixtures[1].components.get::<Camera>().unwrap();
+    assert_eq!((flat.projection, flat.height, flat.far), (Projection::Orthographic, 6.0, 9.0));
     let eye = &cooked.model.fixtures[0];
     let (camera, transform) = (eye.components.get::<Camera>().unwrap(), eye.components.transform());
     assert_eq!((eye.name.as_str(), camera.fov, camera.near, camera.far), ("Eye", 90.0, 0.5, 50.0));

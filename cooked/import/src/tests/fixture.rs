@@ -2,11 +2,15 @@
 
 use std::io::Cursor;
 
+use glam::{Mat4, Vec3};
 use image::{ImageFormat, Rgb, RgbImage};
 use serde_json::{Value as Json, json};
-use weft_format::{Bounds, Model};
+use weft_format::{
+    AssetId, Bounds, Components, Drawable, Loaded, Model, Surface,
+    schema::{Component, ImportSettings, MeshAsset},
+};
 
-use crate::{Cooked, Sources, cook};
+use crate::{ImportError, Progress, Sources, cook::Cooked};
 
 pub(super) const BYTE: u32 = 5121;
 pub(super) const SIGNED_SHORT: u32 = 5122;
@@ -41,6 +45,33 @@ impl Fixture {
         fixture.json["textures"] = json!([{ "source": 0 }]);
         fixture.json["images"] = Json::Array(vec![image]);
         fixture
+    }
+
+    /// The triangle, carried by node 1, which is 3 m along Z and was 1 m along it when the mesh was bound.
+    pub(super) fn skinned() -> Self {
+        let mut fixture = Self::triangle();
+        fixture.primitive()["attributes"]["JOINTS_0"] = fixture.accessor("VEC4", BYTE, 3, &[0; 12]);
+        fixture.primitive()["attributes"]["WEIGHTS_0"] = fixture.floats("VEC4", &[[1.0, 0.0, 0.0, 0.0]; 3]);
+        let inverse_binds = fixture.floats("MAT4", &[Mat4::from_translation(Vec3::NEG_Z).to_cols_array()]);
+        fixture.json["skins"] = json!([{ "joints": [1], "inverseBindMatrices": inverse_binds }]);
+        fixture.json["nodes"] =
+            json!([{ "mesh": 0, "skin": 0, "translation": [9, 9, 9] }, { "translation": [0, 0, 3] }]);
+        fixture
+    }
+
+    /// Gives it one animation, of node 0, with keys at 1 and 3 seconds.
+    pub(super) fn animate(&mut self, path: &str, interpolation: &str, output: Json) {
+        let input = self.floats("SCALAR", &[[1.0], [3.0]]);
+        self.json["animations"] = json!([{
+            "samplers": [{ "input": input, "output": output, "interpolation": interpolation }],
+            "channels": [{ "sampler": 0, "target": { "node": 0, "path": path } }],
+        }]);
+    }
+
+    /// Makes the nodes those that are in the scene.
+    pub(super) fn with_nodes(mut self, nodes: Json) -> Self {
+        (self.json["nodes"], self.json["scenes"]) = (nodes, json!([]));
+        self
     }
 
     pub(super) fn primitive(&mut self) -> &mut Json {
@@ -81,9 +112,11 @@ impl Fixture {
     }
 
     pub(super) fn cooked(&self) -> Cooked {
-        let cooked = cook(&single(self.glb())).unwrap();
-        assert_eq!(Model::decode(&cooked.model.encode()).as_ref(), Ok(&cooked.model));
-        cooked
+        cook(&single(self.glb())).unwrap()
+    }
+
+    pub(super) fn cooked_with(&self, settings: ImportSettings) -> Cooked {
+        cook_with(&single(self.glb()), settings).unwrap()
     }
 
     fn append(&mut self, list: &str, item: Json) -> Json {
@@ -91,6 +124,22 @@ impl Fixture {
         list.push(item);
         (list.len() - 1).into()
     }
+}
+
+pub(super) fn settings() -> ImportSettings {
+    ImportSettings::read(&Components::default())
+}
+
+/// Cooks a model with the default settings.
+pub(super) fn cook(sources: &Sources) -> Result<Cooked, ImportError> {
+    cook_with(sources, settings())
+}
+
+/// Every model that a test cooks must be one that a player would load.
+pub(super) fn cook_with(sources: &Sources, settings: ImportSettings) -> Result<Cooked, ImportError> {
+    let outcome = crate::cook(sources, &settings, &Progress::default())?;
+    let decoded = weft_format::Cooked::decode(&outcome.cooked.encode().unwrap()).unwrap();
+    Ok(Cooked { model: Model::clone(decoded.model().unwrap()), warnings: outcome.warnings })
 }
 
 pub(super) fn single(bytes: Vec<u8>) -> Sources {
@@ -112,9 +161,11 @@ pub(super) fn picture(format: ImageFormat) -> Vec<u8> {
 
 /// How many triangles a model draws, and the corners of its box.
 pub(super) fn measure(model: &Model) -> (usize, [f64; 3], [f64; 3]) {
-    let placements = model.placements();
-    let triangles = placements.iter().map(|(mesh, _)| model.meshes[*mesh].triangles().len()).sum();
-    let boxes = placements.iter().filter_map(|(mesh, matrix)| model.meshes[*mesh].bounds(matrix));
-    let bounds = boxes.reduce(Bounds::union).unwrap();
+    let asset = AssetId::default();
+    let loaded = Loaded::from_iter([(asset, model.clone().into())]);
+    let whole = MeshAsset { asset: Some(asset), node: "".into(), skinned: false };
+    let surfaces = Drawable { model: Some(whole), ..Drawable::default() }.surfaces(&loaded);
+    let triangles = surfaces.iter().map(|surface| surface.mesh.triangles().len()).sum();
+    let bounds = surfaces.iter().filter_map(Surface::bounds).reduce(Bounds::union).unwrap();
     (triangles, bounds.min.to_array(), bounds.max.to_array())
 }

@@ -3,11 +3,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use image::ImageFormat;
 use serde_json::json;
 use tempfile::tempdir;
 
-use super::fixture::Fixture;
-use crate::{Sources, cook, is_model};
+use super::fixture::{Fixture, cook, picture};
+use crate::{Sources, is_model, roots};
 
 /// Writes a model that refers to its buffer as `uri`, and the buffer itself at `file`. Its texture is missing.
 fn write_model(folder: &Path, uri: &str, file: &str) -> PathBuf {
@@ -36,6 +37,38 @@ fn references_are_found_however_they_are_spelled() {
         assert_eq!(names, ["Tree.GLTF", gathered]);
         assert_eq!(cook(&sources).unwrap().model.meshes.len(), 1);
     }
+}
+
+/// Writes a model that refers to its texture as `uri`, and the texture itself at `file`.
+fn write_textured(folder: &Path, uri: &str, file: &str) -> PathBuf {
+    let (model, texture) = (folder.join("Tree.glb"), folder.join(file));
+    fs::create_dir_all(texture.parent().unwrap()).unwrap();
+    fs::write(texture, picture(ImageFormat::Png)).unwrap();
+    fs::write(&model, Fixture::textured(json!({ "uri": uri })).glb()).unwrap();
+    model
+}
+
+#[test]
+fn case_26_a_texture_is_found_in_another_letter_case_or_with_backslashes() {
+    for uri in ["Textures/BARK.PNG", r"textures\bark.png", r".\TEXTURES\Bark.png", "Textures%5Cbark.png"] {
+        let folder = tempdir().unwrap();
+        let sources = Sources::gather(&write_textured(folder.path(), uri, "textures/bark.png")).unwrap();
+        // A peer has only the gathered files.
+        drop(folder);
+        let cooked = cook(&sources).unwrap();
+        assert_eq!((cooked.warnings, cooked.model.images[0].width), (vec![], 2), "{uri}");
+    }
+}
+
+#[test]
+fn an_image_is_a_root_unless_a_model_uses_it() {
+    let folder = tempdir().unwrap();
+    let model = write_textured(folder.path(), "bark.png", "bark.png");
+    let [bark, sky, blend, notes] = ["bark.png", "Sky.JPG", "Hut.blend", "notes.txt"].map(|it| folder.path().join(it));
+    fs::write(&sky, picture(ImageFormat::Jpeg)).unwrap();
+    let files = vec![notes, bark.clone(), model.clone(), sky.clone(), blend.clone()];
+    assert_eq!(roots(files), [model, sky.clone(), blend]);
+    assert_eq!(roots(vec![bark.clone(), sky.clone()]), [bark, sky]);
 }
 
 #[test]

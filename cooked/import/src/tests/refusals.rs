@@ -1,9 +1,8 @@
 use image::ImageFormat;
 use serde_json::{Value as Json, json};
-use weft_format::Model;
 
-use super::fixture::{BYTE, Fixture, assert_refused, picture, single};
-use crate::{MAX_PLACEMENTS, cook, error::Problem};
+use super::fixture::{BYTE, Fixture, assert_refused, cook, picture, single};
+use crate::{MAX_PLACEMENTS, error::Problem};
 
 #[test]
 fn a_fault_in_the_json_is_named() {
@@ -67,8 +66,15 @@ fn a_small_file_cannot_place_meshes_without_end() {
 
 #[test]
 fn damaged_bytes_never_panic() {
-    let mut fixture = Fixture::textured(json!({ "bufferView": 1 }));
-    fixture.view(&picture(ImageFormat::Png));
+    let mut fixture = Fixture::skinned();
+    fixture.json["images"] = json!([{ "bufferView": fixture.view(&picture(ImageFormat::Png)) }]);
+    fixture.json["textures"] = json!([{ "source": 0 }]);
+    fixture.json["materials"] = json!([{ "normalTexture": { "index": 0 } }]);
+    fixture.primitive()["material"] = json!(0);
+    fixture.primitive()["attributes"]["TEXCOORD_0"] = fixture.floats("VEC2", &[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]]);
+    fixture.primitive()["targets"] = json!([{ "POSITION": 0 }]);
+    let weights = fixture.floats("SCALAR", &[[0.0], [1.0]]);
+    fixture.animate("weights", "LINEAR", weights);
     fixture.index(&[0, 1, 2]);
     let whole = fixture.glb();
     for seed in 0..5000 {
@@ -79,9 +85,10 @@ fn damaged_bytes_never_panic() {
             // A digit for a digit keeps the JSON valid, so that the damage gets past the parser.
             *byte = if byte.is_ascii_digit() { random.u8(b'0'..=b'9') } else { random.u8(..) };
         }
-        match cook(&single(bytes)) {
-            Ok(cooked) => assert!(Model::decode(&cooked.model.encode()).is_ok(), "seed {seed}"),
-            Err(error) => assert!(!error.to_string().ends_with(&Problem::Panicked.to_string()), "seed {seed}"),
+        if let Err(error) = cook(&single(bytes)) {
+            let message = error.to_string();
+            assert!(!message.ends_with(&Problem::Panicked.to_string()), "seed {seed}");
+            assert!(!message.contains("do not fit together"), "seed {seed}");
         }
     }
 }

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use glam::{DAffine3, DVec3};
 use weft_format::{
     Fixture,
-    schema::{ComponentId, LightKind, Value},
+    schema::{ComponentId, LightKind, Projection, Value},
 };
 
 use super::{Context, prim::Prim};
@@ -22,22 +22,24 @@ pub(super) fn cook(context: &Context, prim: &Prim, matrix: &DAffine3, unit: f64)
     let mut components = placed(matrix);
     let scale = matrix.matrix3.determinant().abs().cbrt();
     if prim.schema() == "Camera" {
-        camera(context, prim, scale, Setter::new(&mut components, ComponentId::Camera))?;
+        camera(prim, scale, Setter::new(&mut components, ComponentId::Camera))?;
     } else {
         light(context, prim, scale, unit, Setter::new(&mut components, ComponentId::Light))?;
     }
     Ok(Fixture { name: prim.name().to_owned(), components })
 }
 
-fn camera(context: &Context, prim: &Prim, scale: f64, mut fields: Setter<'_>) -> Result<()> {
-    if prim.text("projection")?.as_deref() == Some("orthographic") {
-        context.warn(format!("the orthographic camera {} is given perspective", prim.path()));
-    }
+fn camera(prim: &Prim, scale: f64, mut fields: Setter<'_>) -> Result<()> {
     let aperture = prim.number("verticalAperture")?.unwrap_or(15.2908);
     let focal_length = prim.number("focalLength")?.unwrap_or(50.0);
     let [near, far] = prim.vector::<2>("clippingRange")?.unwrap_or([1.0, 1e6]);
     fields.number("fov", 2.0 * (0.5 * aperture / focal_length).atan().to_degrees());
     fields.number("near", near * scale);
+    if prim.text("projection")?.as_deref() == Some("orthographic") {
+        fields.set("projection", Value::Choice(Projection::Orthographic as u8));
+        // Apertures are in tenths of the stage's unit.
+        fields.number("height", aperture / 10.0 * scale);
+    }
     fields.number("far", far * scale);
     // Placing a model must not take over the game's view.
     fields.set("active", Value::Bool(prim.flag("weft:Camera:active")?.unwrap_or(false)));

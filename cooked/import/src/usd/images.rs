@@ -36,6 +36,7 @@ pub(super) struct Images {
 
 impl Images {
     pub(super) fn load(&mut self, context: &Context, asset: &AssetPath) -> Result<ImageId> {
+        context.progress.check()?;
         let name = match context.files.locate(&asset.anchor, &asset.path) {
             // Other formats are never gathered, so they are not really missing.
             Err(Problem::Missing(path)) if Kind::of(&path) != Some(Kind::Image) => {
@@ -51,7 +52,7 @@ impl Images {
     }
 
     pub(super) fn checker(&mut self) -> ImageId {
-        *self.checker.get_or_insert_with(|| keep(&mut self.decoded, texture::checker()))
+        *self.checker.get_or_insert_with(|| keep(&mut self.decoded, Image::checker().clone()))
     }
 
     /// The model's index for an image of this layout, of which the renderer reads only `used`.
@@ -67,7 +68,7 @@ impl Images {
         let height = sources().map(|image| image.height).max().unwrap_or(1);
         let bytes = 4 * width as usize * height as usize;
         context.memory.reserve::<u8>(bytes)?;
-        let mut image = Image { width, height, rgba: vec![u8::MAX; bytes] };
+        let mut image = Image::from_bytes(width, height, vec![u8::MAX; bytes]);
         for (component, channel) in layout.iter().enumerate() {
             if let Some(channel) = channel {
                 copy(&self.decoded[channel.image.0], channel, &mut image, component);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use openusd::sdf::Path;
-use weft_format::{Alpha, Material, TextureUse};
+use weft_format::{Alpha, Map, Material, TextureUse};
 
 use super::{
     Context,
@@ -28,7 +28,7 @@ impl Look {
     /// Of a prim without a material.
     pub(super) fn plain() -> Self {
         let (color, opacity) = (Some("displayColor".to_owned()), Some("displayOpacity".to_owned()));
-        Self { material: Material::default(), primvars: Names { uv_set: None, color, opacity } }
+        Self { material: Material::default(), primvars: Names { uv_sets: Vec::new(), color, opacity } }
     }
 
     pub(super) fn read(context: &Context, images: &mut Images, material: &Prim) -> Result<Self> {
@@ -36,7 +36,8 @@ impl Look {
             if let Some(source) = Input::follow(material, output.to_owned())?.source
                 && source.is("UsdPreviewSurface")
             {
-                return Reader { context, images, path: material.path(), surface: source.shader, uv_set: None }.read();
+                return Reader { context, images, path: material.path(), surface: source.shader, uv_sets: Vec::new() }
+                    .read();
             }
         }
         let cause = if material.schema().is_empty() { "is missing" } else { "has no UsdPreviewSurface" };
@@ -70,7 +71,7 @@ struct Reader<'a> {
     images: &'a mut Images,
     path: &'a Path,
     surface: Prim,
-    uv_set: Option<String>,
+    uv_sets: Vec<String>,
 }
 
 impl Reader<'_> {
@@ -84,6 +85,8 @@ impl Reader<'_> {
         let normal = self.signal("normal", 0.0, Encoding::Signed)?;
         let emissive = self.signal("emissiveColor", 0.0, Encoding::Srgb)?;
         let occlusion = self.signal("occlusion", 1.0, Encoding::Linear)?;
+        let clearcoat = self.signal("clearcoat", 0.0, Encoding::Linear)?;
+        let clearcoat_roughness = self.signal("clearcoatRoughness", 0.01, Encoding::Linear)?;
 
         let threshold = self.number("opacityThreshold")?;
         let alpha = match opacity.sampler.is_some() || opacity.fraction() < 1.0 {
@@ -91,24 +94,31 @@ impl Reader<'_> {
             true => Alpha::Blend,
             false => Alpha::Opaque,
         };
-        let textures = [
-            self.texture(colored(&color, Some(&opacity)), if alpha == Alpha::Opaque { 0..3 } else { 0..4 })?,
-            self.texture([None, Some((&roughness, 0)), Some((&metallic, 0)), None], 1..3)?,
-            self.texture(colored(&normal, None), 0..3)?,
-            self.texture(colored(&emissive, None), 0..3)?,
-            self.texture([Some((&occlusion, 0)), None, None, None], 0..1)?,
-        ];
         let [red, green, blue] = color.factor;
-        let material = Material {
+        let plain = Material::default();
+        let mut material = Material {
             color: [red, green, blue, opacity.fraction()],
             metallic: metallic.fraction(),
             roughness: roughness.fraction(),
             emissive: emissive.factor,
+            clearcoat: clearcoat.fraction(),
+            clearcoat_roughness: clearcoat_roughness.fraction(),
+            ior: Input::of(&self.surface, "ior")?.number()?.map_or(plain.ior, |ior| ior.max(1.0)),
             alpha,
-            textures,
-            ..Material::default()
+            ..plain
         };
-        Ok(Look { material, primvars: Names { uv_set: self.uv_set, color: color.primvar, opacity: opacity.primvar } })
+        for (map, slot, used) in [
+            (Map::Color, colored(&color, Some(&opacity)), if alpha == Alpha::Opaque { 0..3 } else { 0..4 }),
+            (Map::Finish, [None, Some((&roughness, 0)), Some((&metallic, 0)), None], 1..3),
+            (Map::Normal, colored(&normal, None), 0..3),
+            (Map::Emissive, colored(&emissive, None), 0..3),
+            (Map::Occlusion, [Some((&occlusion, 0)), None, None, None], 0..1),
+            (Map::Clearcoat, [Some((&clearcoat, 0)), None, None, None], 0..1),
+            (Map::ClearcoatRoughness, [None, Some((&clearcoat_roughness, 0)), None, None], 1..2),
+        ] {
+            material = material.with_texture(map, self.texture(slot, used)?);
+        }
+        Ok(Look { material, primvars: Names { uv_sets: self.uv_sets, color: color.primvar, opacity: opacity.primvar } })
     }
 
     fn number(&self, name: &str) -> Result<f32> {
@@ -135,7 +145,9 @@ impl Reader<'_> {
         let Some(asset) = Input::of(&source.shader, "file")?.asset()? else { return Ok(None) };
         let image = match self.images.load(self.context, &asset) {
             Ok(image) => image,
-            Err(problem @ (Problem::TooLarge { .. } | Problem::LeavesArchive(_))) => return Err(problem),
+            Err(problem @ (Problem::TooLarge { .. } | Problem::LeavesArchive(_) | Problem::Cancelled)) => {
+                return Err(problem);
+            }
             Err(problem) if name == DIFFUSE => {
                 self.context.warn(format!("the texture {:?} shows as a magenta checker: {problem}", asset.path));
                 self.images.checker()
@@ -145,12 +157,17 @@ impl Reader<'_> {
                 return Ok(None);
             }
         };
-        let sampler = Sampler::read(source, image, encoding)?;
-        if let Some(uv_set) = &sampler.uv_set
-            && *self.uv_set.get_or_insert_with(|| uv_set.clone()) != *uv_set
-        {
-            self.context.warn(format!("the texture {:?} is left out, because it needs a second UV set", asset.path));
-            return Ok(None);
+        let mut sampler = Sampler::read(source, image, encoding)?;
+        if let Some(uv_set) = &sampler.uv_set {
+            if !self.uv_sets.contains(uv_set) {
+                if self.uv_sets.len() == 2 {
+                    self.context
+                        .warn(format!("the texture {:?} is left out, because it needs a third UV set", asset.path));
+                    return Ok(None);
+                }
+                self.uv_sets.push(uv_set.clone());
+            }
+            sampler.mapping.second_uvs = self.uv_sets.get(1) == Some(uv_set);
         }
         Ok(Some(sampler))
     }
@@ -164,7 +181,13 @@ impl Reader<'_> {
         }
         let layout = parts.map(|part| part.map(|(sampler, index)| sampler.channels[index]));
         let image = self.images.pack(self.context, &layout, used)?;
-        Ok(Some(TextureUse { image, wrap: mapping.wrap, nearest: false, transform: mapping.transform }))
+        Ok(Some(TextureUse {
+            image,
+            wrap: mapping.wrap,
+            nearest: false,
+            second_uvs: mapping.second_uvs,
+            transform: mapping.transform,
+        }))
     }
 }
 

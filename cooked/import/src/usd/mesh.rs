@@ -7,14 +7,19 @@ use weft_format::Mesh;
 
 use super::{
     Context,
+    influences::Influences,
     polygons::Polygons,
     prim::Prim,
     primvar::{Interpolation, Paint, Primvar},
 };
-use crate::{error::Result, limits::Budget};
+use crate::{
+    error::Result,
+    limits::Budget,
+    rig::{self, Target},
+};
 
 /// A vertex in a mesh, and again in the table that finds its twins.
-pub(super) const VERTEX_BYTES: u64 = 96;
+pub(super) const VERTEX_BYTES: u64 = 128;
 /// The cosine of 40°.
 const SHARP: f64 = 0.766;
 
@@ -32,39 +37,51 @@ pub(super) fn normals(context: &Context, prim: &Prim, polygons: &Polygons) -> Re
     })
 }
 
+/// What bends a prim's points.
+pub(super) struct Deformers {
+    pub(super) influences: Option<Influences>,
+    pub(super) targets: Vec<Target>,
+}
+
 /// The mesh has no material yet.
 pub(super) fn build(
     polygons: &Polygons,
     faces: &[usize],
     normals: &Primvar<3>,
     paint: &Paint,
+    Deformers { influences, targets }: &Deformers,
     memory: &Budget,
 ) -> Result<Mesh> {
     let mut mesh = Mesh::default();
     let mut known = HashMap::new();
+    let mut points = Vec::new();
     let mut vertices: Vec<u32> = Vec::new();
     for &face in faces {
         let flat = polygons.area(face).normalize_or(DVec3::Y).as_vec3();
         vertices.clear();
         for corner in polygons.corners(face) {
             let normal = Vec3::from_array(normals.at(corner)).normalize_or(flat);
-            let (uv, color) = (paint.uv(corner), paint.color(corner));
-            let key = (corner.point, bits(normal.to_array()), uv.map(bits), color.map(bits));
+            let (uvs, color) = (paint.uvs(corner), paint.color(corner));
+            let influence = influences.as_ref().map_or(0, |influences| influences.index(corner));
+            let key = (corner.point, influence, bits(normal.to_array()), uvs.map(|uv| uv.map(bits)), color.map(bits));
             vertices.push(match known.entry(key) {
                 Entry::Occupied(entry) => *entry.get(),
                 Entry::Vacant(entry) => {
                     memory.spend(VERTEX_BYTES)?;
                     mesh.positions.push(polygons.position(corner).as_vec3());
                     mesh.normals.push(normal);
-                    mesh.uvs.extend(uv);
+                    mesh.uvs.extend(uvs[0]);
+                    mesh.second_uvs.extend(uvs[1]);
                     mesh.colors.extend(color);
+                    mesh.influences.extend(influences.as_ref().map(|influences| influences.at(corner)));
+                    points.push(corner.point);
                     *entry.insert(mesh.positions.len() as u32 - 1)
                 }
             });
         }
         mesh.indices.extend(polygons.triangles(face).into_iter().flatten().map(|corner| vertices[corner]));
     }
-    Ok(mesh)
+    Ok(Mesh { morphs: rig::morphs(targets, &points, memory)?, ..mesh })
 }
 
 /// The mean of the faces round each point. Nothing is subdivided, so a sharp corner stays faceted and looks like one.

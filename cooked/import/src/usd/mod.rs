@@ -3,19 +3,24 @@
 //! The `openusd` crate composes the stage. It sees only bytes in memory that have passed [`layer::open`], and all that
 //! is known of a composed prim comes through [`prim::Prim`].
 
+mod animation;
 mod archive;
 mod binary;
 mod binding;
+mod blend;
+mod branch;
 mod composition;
 mod files;
 mod fixture;
 mod gather;
 mod images;
+mod influences;
 mod instancer;
 mod isolate;
 mod layer;
 mod material;
 mod mesh;
+mod motion;
 mod network;
 mod numbers;
 mod palette;
@@ -27,8 +32,10 @@ mod root;
 mod sampler;
 mod scene;
 mod shape;
+mod skeleton;
 mod surfaces;
 mod text;
+mod track;
 mod transform;
 
 use std::{cell::RefCell, fmt::Display, rc::Rc};
@@ -36,9 +43,11 @@ use std::{cell::RefCell, fmt::Display, rc::Rc};
 pub(crate) use self::gather::gather;
 use self::{composition::Composition, files::Files, isolate::isolated, paths::Kind};
 use crate::{
-    Cooked, Sources,
+    Progress, Sources,
+    cook::Cooked,
     error::{Problem, Result},
-    limits::{Budget, MAX_DECODED_BYTES},
+    limits::{Budget, MAX_DECODED_BYTES, MAX_PLACEMENTS},
+    rig::Timeline,
     warnings::Warnings,
 };
 
@@ -48,13 +57,19 @@ pub(crate) fn is_usd(name: &str) -> bool {
 }
 
 /// `name` is that of the first source.
-pub(crate) fn cook(name: &str, sources: &Sources) -> Result<Cooked> {
+pub(crate) fn cook(name: &str, sources: &Sources, progress: &Progress) -> Result<Cooked> {
     isolated(|| {
         let mut warnings = Warnings::default();
         let files = Rc::new(Files::unpack(sources)?);
         let composition = Composition::open(&files, root::layer(&files, name, &mut warnings)?)?;
-        let memory = Budget::new(MAX_DECODED_BYTES, "bytes once decoded");
-        let context = Context { files: &files, memory, warnings: RefCell::default() };
+        let context = Context {
+            files: &files,
+            progress,
+            timeline: scene::timeline(&composition.stage),
+            memory: Budget::new(MAX_DECODED_BYTES, "bytes once decoded"),
+            placements: Budget::new(MAX_PLACEMENTS, "nodes and placed meshes"),
+            warnings: RefCell::default(),
+        };
         let model = scene::cook(&context, &composition.stage);
         // Layers load as the scene is walked, and a fault in one explains whatever else went wrong.
         composition.report(&mut warnings)?;
@@ -72,7 +87,10 @@ pub(crate) fn cook(name: &str, sources: &Sources) -> Result<Cooked> {
 /// What every part of cooking shares.
 struct Context<'a> {
     files: &'a Files,
+    progress: &'a Progress,
+    timeline: Timeline,
     memory: Budget,
+    placements: Budget,
     warnings: RefCell<Warnings>,
 }
 

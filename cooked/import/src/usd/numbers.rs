@@ -4,6 +4,7 @@ use std::array;
 
 use openusd::sdf::Value;
 
+#[derive(Clone)]
 pub(super) struct Numbers {
     /// How many numbers make one element. A quaternion is x, y, z and w.
     width: usize,
@@ -57,6 +58,7 @@ impl Numbers {
             Value::QuatfVec(rotations) => tuples!(rotations, x y z w),
             Value::QuatdVec(rotations) => tuples!(rotations, x y z w),
             Value::Matrix4d(matrix) => Self::from_tuples([matrix.0].into_iter()),
+            Value::Matrix4dVec(matrices) => Self::from_tuples(matrices.into_iter().map(|matrix| matrix.0)),
             _ => return None,
         })
     }

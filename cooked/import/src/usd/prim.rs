@@ -9,7 +9,7 @@ use openusd::{
     usd::{self, Stage, TimeCode},
 };
 
-use super::{composition::file_name, numbers::Numbers, unreadable};
+use super::{composition::file_name, numbers::Numbers, track::Track, unreadable};
 use crate::{
     error::{Problem, Result},
     limits::MAX_NESTING,
@@ -82,9 +82,29 @@ impl Prim {
         self.0.composed.has_clips().map_err(unreadable)
     }
 
+    pub(super) fn parent(&self) -> Option<&Self> {
+        self.0.parent.as_ref()
+    }
+
     /// Itself, and then its ancestors.
     pub(super) fn lineage(&self) -> impl Iterator<Item = &Self> {
-        iter::successors(Some(self), |&prim| prim.0.parent.as_ref())
+        iter::successors(Some(self), |&prim| prim.parent())
+    }
+
+    /// The first of its lineage that has an opinion on an attribute's value.
+    pub(super) fn inherited(&self, name: &str) -> Result<Option<&Self>> {
+        for holder in self.lineage() {
+            if holder.strongest(name)?.is_some() {
+                return Ok(Some(holder));
+            }
+        }
+        Ok(None)
+    }
+
+    /// What a relationship leads to, on the first of its lineage that has it.
+    pub(super) fn inherited_target(&self, name: &str) -> Result<Option<Self>> {
+        let Some(holder) = self.lineage().find(|holder| holder.has(name)) else { return Ok(None) };
+        holder.targets(name)?.first().map(|path| self.at(path)).transpose()
     }
 
     /// Those that are active, defined and not abstract. An instance has its prototype's.
@@ -128,6 +148,15 @@ impl Prim {
             return Ok(Vec::new());
         }
         self.0.composed.attribute(name).time_sample_times().map_err(unreadable)
+    }
+
+    pub(super) fn track(&self, name: &str) -> Result<Track> {
+        let times = self.sample_times(name)?;
+        Ok(if times.len() > 1 {
+            Track::Sampled(Box::new(self.0.composed.attribute(name).query()), times)
+        } else {
+            Track::Constant(self.numbers(name)?)
+        })
     }
 
     pub(super) fn has_value(&self, name: &str) -> Result<bool> {
@@ -207,6 +236,11 @@ impl Prim {
     pub(super) fn property_metadata(&self, name: &str, key: &str) -> Result<Option<String>> {
         let value = self.0.composed.attribute(name).get_metadata::<Value>(key).map_err(unreadable)?;
         Ok(value.and_then(|value| value.as_str().map(str::to_owned)))
+    }
+
+    pub(super) fn property_number(&self, name: &str, key: &str) -> Result<Option<f64>> {
+        let value = self.0.composed.attribute(name).get_metadata::<Value>(key).map_err(unreadable)?;
+        Ok(value.and_then(Numbers::of).and_then(|numbers| numbers.flat.first().copied()))
     }
 
     fn value(&self, name: &str) -> Result<Option<Value>> {

@@ -26,7 +26,7 @@ pub(super) enum Interpolation {
 }
 
 impl Interpolation {
-    fn of(prim: &Prim, attribute: &str) -> Result<Self> {
+    pub(super) fn of(prim: &Prim, attribute: &str) -> Result<Self> {
         Ok(match prim.property_metadata(attribute, "interpolation")?.as_deref() {
             Some("uniform") => Self::Face,
             Some("vertex" | "varying") => Self::Point,
@@ -36,7 +36,7 @@ impl Interpolation {
         })
     }
 
-    fn select(self, corner: Corner) -> usize {
+    pub(super) fn select(self, corner: Corner) -> usize {
         match self {
             Self::Constant => 0,
             Self::Face => corner.face,
@@ -99,34 +99,36 @@ impl<const N: usize> Primvar<N> {
 /// The primvars that a material reads.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Names {
-    pub(super) uv_set: Option<String>,
+    /// No more than two.
+    pub(super) uv_sets: Vec<String>,
     pub(super) color: Option<String>,
     pub(super) opacity: Option<String>,
 }
 
 /// Their values on one prim.
 pub(super) struct Paint {
-    uvs: Option<Primvar<2>>,
+    uvs: [Option<Primvar<2>>; 2],
     colors: Option<Primvar<3>>,
     opacities: Option<Primvar<1>>,
 }
 
 impl Paint {
     pub(super) fn read(context: &Context, prim: &Prim, names: &Names, last: Corner) -> Result<Self> {
-        let uvs = match named(context, prim, names.uv_set.as_deref(), last)? {
+        let uv_set = |index: usize| named(context, prim, names.uv_sets.get(index).map(String::as_str), last);
+        let uvs = match uv_set(0)? {
             None => Primvar::find(context, prim, STANDARD_UV_SET, last)?,
             uvs => uvs,
         };
         Ok(Self {
-            uvs,
+            uvs: [uvs, uv_set(1)?],
             colors: named(context, prim, names.color.as_deref(), last)?,
             opacities: named(context, prim, names.opacity.as_deref(), last)?,
         })
     }
 
-    /// USD's t runs up the image, and Weft's v down.
-    pub(super) fn uv(&self, corner: Corner) -> Option<[f32; 2]> {
-        self.uvs.as_ref().map(|uvs| uvs.at(corner)).map(|[s, t]| [s, 1.0 - t])
+    /// In the first set and the second. USD's t runs up the image, and Weft's v down.
+    pub(super) fn uvs(&self, corner: Corner) -> [Option<[f32; 2]>; 2] {
+        self.uvs.each_ref().map(|uvs| uvs.as_ref().map(|uvs| uvs.at(corner)).map(|[s, t]| [s, 1.0 - t]))
     }
 
     pub(super) fn color(&self, corner: Corner) -> Option<[f32; 4]> {

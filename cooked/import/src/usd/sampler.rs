@@ -32,6 +32,7 @@ pub(super) enum Encoding {
 pub(super) struct Mapping {
     pub(super) wrap: [Wrap; 2],
     pub(super) transform: Affine2,
+    pub(super) second_uvs: bool,
 }
 
 pub(super) struct Sampler {
@@ -75,7 +76,7 @@ impl Sampler {
             Channel { image, component: components[index], table }
         });
         let (transform, uv_set) = coordinates(shader)?;
-        let mapping = Mapping { wrap: [wrap(shader, "wrapS")?, wrap(shader, "wrapT")?], transform };
+        let mapping = Mapping { wrap: [wrap(shader, "wrapS")?, wrap(shader, "wrapT")?], transform, second_uvs: false };
         Ok(Self { channels, factor, mapping, uv_set })
     }
 }

@@ -1,6 +1,6 @@
 //! USD's shapes, as Weft's own stretched to size.
 
-use glam::{DAffine3, DMat3, DVec3, Vec3};
+use glam::{DVec3, Mat3, Vec3};
 use weft_format::{
     Mesh, Primitive,
     schema::{self, RenderShape},
@@ -9,14 +9,24 @@ use weft_format::{
 use super::prim::Prim;
 use crate::error::Result;
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Shape {
-    pub(super) form: Form,
-    pub(super) matrix: DAffine3,
+    form: Form,
+    /// The bits of the factors that stretch the form.
+    size: [u32; 3],
+    axis: Axis,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Axis {
+    X,
+    Y,
+    Z,
 }
 
 /// A mesh that fills a unit cube, and stands along Y.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Form {
+enum Form {
     Whole(Primitive),
     /// A cylinder, with the bits of the factors that narrow its bottom and its top.
     Tapered([u32; 2]),
@@ -37,17 +47,33 @@ impl Shape {
             "Cylinder_1" => tapered([number("radiusBottom", 1.0)?, number("radiusTop", 1.0)?], number("height", 2.0)?),
             _ => return Ok(None),
         };
-        let turn = match prim.text("axis")?.as_deref() {
-            Some("X") => DMat3::from_cols(DVec3::Z, DVec3::X, DVec3::Y),
-            Some("Y") => DMat3::IDENTITY,
-            _ => DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y),
+        let axis = match prim.text("axis")?.as_deref() {
+            Some("X") => Axis::X,
+            Some("Y") => Axis::Y,
+            _ => Axis::Z,
         };
-        Ok(Some(Self { form, matrix: DAffine3::from_mat3(turn * DMat3::from_diagonal(size)) }))
+        Ok(Some(Self { form, size: size.as_vec3().to_array().map(f32::to_bits), axis }))
+    }
+
+    /// At its size, which so stays out of the node's transform and does not reach the prims below.
+    pub(super) fn mesh(self) -> Mesh {
+        let turn = match self.axis {
+            Axis::X => Mat3::from_cols(Vec3::Z, Vec3::X, Vec3::Y),
+            Axis::Y => Mat3::IDENTITY,
+            Axis::Z => Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::NEG_Y),
+        };
+        let size = Vec3::from_array(self.size.map(f32::from_bits));
+        let mut mesh = self.form.mesh();
+        for (position, normal) in mesh.positions.iter_mut().zip(&mut mesh.normals) {
+            *position = turn * (*position * size);
+            *normal = turn * (*normal / size).normalize_or(*normal);
+        }
+        Mesh { tangents: Vec::new(), ..mesh }
     }
 }
 
 impl Form {
-    pub(super) fn mesh(self) -> Mesh {
+    fn mesh(self) -> Mesh {
         match self {
             Self::Whole(primitive) => primitive.mesh().clone(),
             Self::Tapered(factors) => taper(factors.map(f32::from_bits)),

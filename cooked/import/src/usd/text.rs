@@ -35,6 +35,8 @@ struct Cleaner {
     previous: Token,
     /// Of the tuple type that was named last.
     width: usize,
+    /// Whether a number here would be the whole value of a time sample.
+    is_at_sample: bool,
 }
 
 pub(super) fn clean(text: &str) -> Result<String, Fault> {
@@ -44,7 +46,7 @@ pub(super) fn clean(text: &str) -> Result<String, Fault> {
     }
     // The file's own header goes with the comments, and so do any spaces after it, which the library refuses.
     let output = "#usda 1.0".to_owned();
-    let mut cleaner = Cleaner { output, groups: Vec::new(), previous: Token::Space, width: 0 };
+    let mut cleaner = Cleaner { output, groups: Vec::new(), previous: Token::Space, width: 0, is_at_sample: false };
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
         let position = text.len() - rest.len();
@@ -95,6 +97,10 @@ impl Cleaner {
                 self.output.extend(written.matches('\n'));
                 self.output.extend(written.starts_with("/*").then_some(' '));
             }
+            // The library takes a sample that is written as an integer for one, and would hold it rather than blend.
+            (Token::Number, _) if self.is_at_sample && written.trim_end_matches('.').chars().all(is_digit) => {
+                self.output.extend([written.trim_end_matches('.'), ".0"]);
+            }
             (Token::Number, _) => match written.split_once('.') {
                 Some(("", fraction)) => self.output.extend(["0.", fraction]),
                 Some((whole, exponent)) if !exponent.starts_with(is_digit) => self.output.extend([whole, exponent]),
@@ -105,6 +111,9 @@ impl Cleaner {
             (Token::Word, "pathExpression") => self.output.push_str("string"),
             (Token::Word, _) if !written.is_ascii() => self.write_foreign(written),
             _ => self.output.push_str(written),
+        }
+        if !matches!(token, Token::Space | Token::Comment | Token::Mark('-')) {
+            self.is_at_sample = token == Token::Mark(':');
         }
     }
 

@@ -1,36 +1,67 @@
-//! A prim's `xformOpOrder` as one matrix.
+//! A prim's `xformOpOrder` as one matrix, at any time.
 
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
-use super::{Context, prim::Prim};
+use super::{Context, prim::Prim, track::Track};
 use crate::error::Result;
 
-pub(super) struct Local {
-    pub(super) matrix: DAffine3,
+const INVERT: &str = "!invert!";
+
+pub(super) struct Stack<'a> {
+    prim: &'a Prim,
+    /// Each as the order names it.
+    steps: Vec<(String, Track)>,
     /// Whether it ignores its ancestors' transforms.
     pub(super) is_absolute: bool,
 }
 
-pub(super) fn local(context: &Context, prim: &Prim) -> Result<Local> {
-    let mut local = Local { matrix: DAffine3::IDENTITY, is_absolute: false };
-    if matches!(prim.schema(), "" | "Scope") {
-        return Ok(local);
-    }
-    for step in prim.texts("xformOpOrder")? {
-        if step == "!resetXformStack!" {
-            local = Local { matrix: DAffine3::IDENTITY, is_absolute: true };
-            continue;
+impl<'a> Stack<'a> {
+    pub(super) fn read(prim: &'a Prim) -> Result<Self> {
+        let mut stack = Self { prim, steps: Vec::new(), is_absolute: false };
+        if matches!(prim.schema(), "" | "Scope") {
+            return Ok(stack);
         }
-        let inverted = step.strip_prefix("!invert!");
-        let name = inverted.unwrap_or(&step);
-        let Some(numbers) = prim.numbers(name)? else { continue };
-        match name.split(':').nth(1).and_then(|kind| operation(kind, &numbers.flat)) {
-            Some(matrix) if inverted.is_none() => local.matrix *= matrix,
-            Some(matrix) if matrix.matrix3.determinant() != 0.0 => local.matrix *= matrix.inverse(),
-            _ => context.warn(format!("{step} of {} is left out, because it is not a valid transform", prim.path())),
+        for step in prim.texts("xformOpOrder")? {
+            if step == "!resetXformStack!" {
+                stack = Self { prim, steps: Vec::new(), is_absolute: true };
+            } else {
+                let track = prim.track(step.strip_prefix(INVERT).unwrap_or(&step))?;
+                stack.steps.push((step, track));
+            }
         }
+        Ok(stack)
     }
-    Ok(local)
+
+    /// Of the samples of all its steps, in no order.
+    pub(super) fn times(&self) -> impl Iterator<Item = f64> {
+        self.steps.iter().flat_map(|(_, track)| track.times()).copied()
+    }
+
+    pub(super) fn at(&self, context: &Context, time: f64) -> Result<DAffine3> {
+        let mut product = DAffine3::IDENTITY;
+        for (step, track) in &self.steps {
+            let Some(numbers) = track.at(context, time)? else { continue };
+            match step.split(':').nth(1).and_then(|kind| operation(kind, &numbers.flat)) {
+                Some(matrix) if !step.starts_with(INVERT) => product *= matrix,
+                Some(matrix) if matrix.matrix3.determinant() != 0.0 => product *= matrix.inverse(),
+                _ => {
+                    let path = self.prim.path();
+                    context.warn(format!("{step} of {path} is left out, because it is not a valid transform"));
+                }
+            }
+        }
+        Ok(product)
+    }
+
+    /// The bytes that working it out once counts as.
+    pub(super) fn cost(&self) -> usize {
+        size_of::<DAffine3>() + size_of::<f64>() * self.steps.len()
+    }
+}
+
+/// USD multiplies rows from the left, so its rows are glam's columns.
+pub(super) fn matrix(rows: &[f64; 16]) -> DAffine3 {
+    DAffine3::from_mat4(DMat4::from_cols_array(rows))
 }
 
 /// From x, y, z and w, of any length.
@@ -54,8 +85,7 @@ fn operation(kind: &str, numbers: &[f64]) -> Option<DAffine3> {
             about(third) * about(second) * about(first)
         }
         ("orient", [], &[x, y, z, w]) => DAffine3::from_quat(rotation([x, y, z, w])),
-        // USD multiplies rows from the left, so its rows are glam's columns.
-        ("transform", [], _) => DAffine3::from_mat4(DMat4::from_cols_array(numbers.first_chunk::<16>()?)),
+        ("transform", [], _) => matrix(numbers.first_chunk()?),
         _ => return None,
     })
 }

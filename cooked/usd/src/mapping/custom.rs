@@ -1,21 +1,19 @@
 //! Fields that have no standard home. Only the schema is asked, so a new component needs no code here.
 
-use std::collections::BTreeMap;
-
 use glam::DVec3;
 use weft_doc::Value as Stored;
 use weft_format::{
-    Asset, AssetId, Components,
+    Components,
     schema::{self, ComponentId, FieldId, FieldKind},
 };
 
-use super::{Item, Reading, Rest, Sheet, Slot, attribute, sheet::MODEL};
+use super::{Assets, Item, Reading, Rest, Sheet, Slot, attribute};
 use crate::{
-    Fact, SyntaxError, derived_layer, paths,
-    syntax::{Prim, Property, Specifier, Value},
+    Fact, SyntaxError,
+    syntax::{Prim, Property, Value},
 };
 
-pub(super) fn write(sheet: &mut Sheet, components: &Components, assets: &BTreeMap<AssetId, Asset>, file: &str) {
+pub(super) fn write(sheet: &mut Sheet, components: &Components, assets: Assets<'_>) {
     for field in components.present().flat_map(ComponentId::fields) {
         let holds = std::slice::from_ref(&field.schema().name);
         if sheet.entries.iter().any(|it| it.component == field.component() && it.holds.contains(&field.name())) {
@@ -27,23 +25,13 @@ pub(super) fn write(sheet: &mut Sheet, components: &Components, assets: &BTreeMa
             schema::Value::Vector(numbers) => DVec3::from_array(numbers).into(),
             schema::Value::Choice(index) => field.kind().option(index).unwrap_or_default().into(),
             // Text and not an asset path: tools would try to open or package a format that they have no plugin for.
-            schema::Value::Asset(asset) => {
-                let path = asset.and_then(|asset| assets.get(&asset)).map(|asset| asset.path.clone());
-                path.inspect(|path| write_model(sheet, field, path, file)).unwrap_or_default().into()
-            }
+            schema::Value::Asset(asset) => assets.get(asset).map(|it| it.path.clone()).unwrap_or_default().into(),
+            schema::Value::Text(text) => text.to_string().into(),
         };
         let (name, kind) = (name(field).into(), type_name(field.kind()).into());
         let property = Property { custom: true, kind, name, value: Some(value), ..Property::default() };
         sheet.section(field.component(), Slot::Own).item(Item::Property(property), holds);
     }
-}
-
-fn write_model(sheet: &mut Sheet, field: FieldId, asset: &str, file: &str) {
-    let hash = blake3::hash(asset.as_bytes());
-    let slot = Slot::Model(u32::from_be_bytes(std::array::from_fn(|index| hash.as_bytes()[index])));
-    let mut section = sheet.section(field.component(), slot);
-    section.item(Item::Defined, &[]);
-    section.item(Item::Reference(paths::relative(file, &derived_layer(asset))), &[]);
 }
 
 /// Says that a layer takes a component off, or puts it back. Otherwise the component's attributes speak for it.
@@ -62,7 +50,7 @@ pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
     });
     for (component, field) in known.collect::<Vec<_>>() {
         match field {
-            Some(field) if matches!(field.kind(), FieldKind::Asset) => {
+            Some(field) if matches!(field.kind(), FieldKind::Asset { .. }) => {
                 let Some(path) = prim.take(&name(field)) else { continue };
                 reading.add(component);
                 reading.facts.insert(Fact::Field(field), path.text()?.into());
@@ -73,10 +61,6 @@ pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
                 reading.facts.insert(Fact::Component(component), Stored::Bool(flag.flag()?));
             }
         }
-    }
-    for model in prim.children.iter_mut().filter(|child| child.name.starts_with(MODEL)) {
-        model.specifier = Specifier::Over;
-        model.metadata.retain(|it| it.name != "references" && it.name != "active");
     }
     Ok(())
 }
@@ -92,6 +76,6 @@ fn type_name(kind: &FieldKind) -> &'static str {
         FieldKind::Vector { .. } => "double3",
         FieldKind::Color { .. } => "color3d",
         FieldKind::Choice { .. } => "token",
-        FieldKind::Asset => "string",
+        FieldKind::Asset { .. } | FieldKind::Text => "string",
     }
 }

@@ -13,12 +13,13 @@ use crate::{
     syntax::{Prim, Value},
 };
 
-pub(super) fn write(sheet: &mut Sheet, finish: &MaterialBinding, shape: Option<RenderShape>) {
+/// `look` is the path to a material asset's prim, which a shape takes in place of the finish.
+pub(super) fn write(sheet: &mut Sheet, finish: &MaterialBinding, shape: Option<RenderShape>, look: Option<Value>) {
     // Bound on the shape and not on the entity, whose children would inherit it.
     if shape.is_some() {
         let mut section = sheet.section(ID, Slot::Shape);
         section.item(Item::Api("MaterialBindingAPI", true), &[]);
-        section.set("rel material:binding", binding());
+        section.set("rel material:binding", look.unwrap_or_else(binding));
     }
     let mut section = sheet.section(ID, Slot::Material);
     section.define("Material", &[]);

@@ -1,5 +1,6 @@
 //! Components as USD, and back. Each file here has both ways for one component.
 
+mod assets;
 mod camera;
 mod custom;
 mod light;
@@ -9,11 +10,10 @@ mod shape;
 mod sheet;
 mod transform;
 
-use std::collections::BTreeMap;
-
-use weft_format::{Asset, AssetId, Components, schema::ComponentId};
+use weft_format::{AssetId, Components, schema::ComponentId};
 
 pub(crate) use self::{
+    assets::Assets,
     custom::presence,
     reading::{Reading, Rest},
     shape::read_typed_override,
@@ -22,8 +22,9 @@ pub(crate) use self::{
 };
 use crate::{SyntaxError, syntax::Prim};
 
-/// The USD that shows these components, whichever layers come to hold it. `file` is where it is written.
-pub(crate) fn render(components: &Components, assets: &BTreeMap<AssetId, Asset>, file: &str) -> Sheet {
+/// The USD that shows these components, whichever layers come to hold it. `inherited` is the material that a model's
+/// node has from an ancestor.
+pub(crate) fn render(components: &Components, inherited: Option<AssetId>, assets: Assets<'_>) -> Sheet {
     let mut sheet = Sheet::default();
     // A prim can be only one thing, so the light of a camera has no schema.
     if let Some(camera) = components.get() {
@@ -38,10 +39,11 @@ pub(crate) fn render(components: &Components, assets: &BTreeMap<AssetId, Asset>,
     if let Some(shape) = components.get() {
         shape::write(&mut sheet, &shape);
     }
+    let look = assets::write(&mut sheet, components, inherited, assets);
     if let Some(finish) = components.get() {
-        material::write(&mut sheet, &finish, components.get());
+        material::write(&mut sheet, &finish, components.get(), look);
     }
-    custom::write(&mut sheet, components, assets, file);
+    custom::write(&mut sheet, components, assets);
     sheet
 }
 
@@ -51,6 +53,7 @@ pub(crate) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
     transform::read(prim, reading)?;
     camera::read(prim, reading)?;
     light::read(prim, reading)?;
+    assets::read(prim);
     material::read(prim, reading)?;
     shape::read(prim, reading)?;
     if matches!(&*prim.schema, "Xform" | "Scope") {
@@ -66,7 +69,8 @@ pub(crate) fn is_understood(schema: &str) -> bool {
 
 /// Whether Weft gives this name to a prim that holds a part of an entity's components.
 pub(crate) fn is_helper(name: &str) -> bool {
-    [sheet::SHAPE, sheet::MATERIAL, sheet::SHADER].contains(&name) || name.starts_with(sheet::MODEL)
+    [sheet::SHAPE, sheet::MATERIAL, sheet::SHADER].contains(&name)
+        || [sheet::MODEL, sheet::LOOK].iter().any(|prefix| name.starts_with(prefix))
 }
 
 /// Like [`is_helper`], for the children of an entity's own prim.

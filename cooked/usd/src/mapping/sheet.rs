@@ -3,12 +3,16 @@
 use glam::DVec3;
 use weft_format::schema::{ComponentId, FieldId};
 
-use crate::syntax::{ListOp, Metadatum, Prim, Property, Specifier, Value, round_to_single};
+use crate::{
+    names,
+    syntax::{ListOp, Metadatum, Prim, Property, Specifier, Value, round_to_single},
+};
 
 pub(super) const SHAPE: &str = "weft_shape";
 pub(super) const MATERIAL: &str = "weft_material";
 pub(super) const SHADER: &str = "Surface";
 pub(super) const MODEL: &str = "weft_model_";
+pub(super) const LOOK: &str = "weft_look_";
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sheet {
@@ -31,8 +35,10 @@ pub(crate) enum Slot {
     Shape,
     Material,
     Shader,
-    /// Each model has a prim of its own, because a stronger layer cannot take away a prefab's reference.
+    /// Each model or node has a prim of its own, because a stronger layer cannot take away a prefab's reference.
     Model(u32),
+    /// So has each material asset.
+    Look(u32),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,7 +48,9 @@ pub(crate) enum Item {
     Schema(&'static str),
     /// An API schema, and whether it is applied or taken away.
     Api(&'static str, bool),
-    Reference(String),
+    Reference(Value),
+    /// Which node of its model a prim shows.
+    Node(String),
     DisplayName(String),
     Property(Property),
 }
@@ -81,13 +89,18 @@ impl Sheet {
                 Slot::Material => helper(own, MATERIAL),
                 Slot::Shader => helper(helper(own, MATERIAL), SHADER),
                 Slot::Model(number) => helper(own, &format!("{MODEL}{number:08x}")),
+                Slot::Look(number) => helper(own, &look_name(number)),
             };
             let mut describe = |op, name, value| prim.metadata.push(Metadatum::new(op, name, value));
             match item {
                 Item::Defined => prim.specifier = Specifier::Def,
                 Item::Active(active) => describe(ListOp::Set, "active", active.into()),
                 Item::Schema(schema) => prim.schema = schema.into(),
-                Item::Reference(file) => describe(ListOp::Prepend, "references", Value::Asset(file)),
+                Item::Reference(arc) => describe(ListOp::Prepend, "references", arc),
+                Item::Node(name) => {
+                    let choice = ("string".into(), names::NODE.to_owned(), name.into());
+                    describe(ListOp::Set, "variants", Value::Dictionary(vec![choice]));
+                }
                 Item::DisplayName(name) => describe(ListOp::Set, "displayName", name.into()),
                 Item::Property(property) => prim.properties.push(property),
                 Item::Api(name, is_applied) => {
@@ -168,6 +181,10 @@ fn narrow(value: &mut Value) {
         Value::Tuple(items) | Value::List(items) => items.iter_mut().for_each(narrow),
         _ => {}
     }
+}
+
+pub(super) fn look_name(number: u32) -> String {
+    format!("{LOOK}{number:08x}")
 }
 
 fn helper<'a>(parent: &'a mut Prim, name: &str) -> &'a mut Prim {

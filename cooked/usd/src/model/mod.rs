@@ -1,26 +1,31 @@
-//! A cooked model as a USD layer, so that other tools show what Weft draws, whatever format it was imported from.
+//! A cooked model or a material as a USD layer, so that other tools show what Weft draws, whatever it was made from.
 
 mod materials;
 mod meshes;
+mod network;
 mod nodes;
 mod statements;
 #[cfg(test)]
 mod tests;
 mod textures;
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
-use weft_format::Model;
+use glam::{Affine2, Vec2};
+use weft_format::{AssetId, Cooked, Loaded, LoadedModel, Material, TextureUse, schema};
 
+pub use self::textures::png;
 use self::{
     materials::Look,
     meshes::Meshes,
+    network::material_prim,
     statements::{define, text},
 };
 use crate::syntax::{ListOp, Metadatum, Printer, Value};
 
-/// The default prim.
+/// The default prim of a model's layer, and of a material's.
 const ROOT: &str = "Model";
+const MATERIAL: &str = "Material";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DerivedModel {
@@ -32,25 +37,40 @@ pub struct DerivedModel {
 
 /// The layer looks for its textures in the folder `textures` beside it. The same model always gives the same bytes.
 ///
-/// The model's indices must be in range, as [`Model::decode`] makes sure.
-pub fn derive_model(model: &Model, textures: &str) -> DerivedModel {
-    let header = [
-        ("defaultPrim", text(ROOT)),
-        ("doc", text("Weft derives this file from an imported model, and overwrites any edits to it.")),
-        ("metersPerUnit", Value::Number(1.0)),
-        ("upAxis", text("Y")),
-    ];
-    let mut printer = Printer::layer(&header.map(|(name, value)| Metadatum::new(ListOp::Set, name, value)));
-    let meshes = Meshes::of(model);
-    let looks: BTreeSet<Look> = meshes.drawn().map(|mesh| Look::of(model, mesh)).collect();
+/// The model's indices must be in range, as [`Cooked::decode`] makes sure.
+pub fn derive_model(model: &Arc<LoadedModel>, textures: &str) -> DerivedModel {
+    let mut printer = begin(ROOT, "Weft derives this file from an imported model, and overwrites any edits to it.");
+    let loaded = Loaded::from_iter([(meshes::ASSET, Cooked::Model(model.clone()))]);
+    let meshes = Meshes::of(model, &loaded);
+    let looks: BTreeSet<Look> = meshes.looks().collect();
 
     printer.open_prim(&define("Xform", ROOT, Vec::new()));
     materials::print(&mut printer, model, &looks, textures);
-    nodes::print(&mut printer, model, &meshes);
+    nodes::print_tree(&mut printer, model, &meshes);
     printer.close_to(0);
-    meshes.print_shared(&mut printer);
+    nodes::print_each(&mut printer, model, &meshes);
+    meshes.print(&mut printer);
 
     let images: BTreeSet<usize> = looks.iter().flat_map(|look| look.images(model)).collect();
-    let files = images.into_iter().map(|index| (textures::file_name(index), textures::png(&model.images[index])));
+    let files = images.into_iter().map(|index| (textures::file_name(index), png(&model.images[index])));
     DerivedModel { layer: printer.finish(), textures: files.collect() }
+}
+
+/// The text of a material asset's layer. `image_path` leads from that layer to an image, unless it cannot be had.
+pub fn derive_material(asset: &schema::Material, image_path: impl Fn(AssetId) -> Option<String>) -> String {
+    let transform = Affine2::from_scale(Vec2::new(asset.tiles_across as f32, asset.tiles_down as f32));
+    let (mut material, mut files) = (Material::from(asset), Vec::new());
+    for (map, file) in asset.maps().into_iter().filter_map(|(map, image)| Some((map, image_path(image?)?))) {
+        material = material.with_texture(map, TextureUse { image: files.len(), transform, ..TextureUse::default() });
+        files.push(file);
+    }
+    let mut printer = begin(MATERIAL, "Weft derives this file from a material, and overwrites any edits to it.");
+    printer.open_prim(&material_prim(&format!("/{MATERIAL}"), &material, false, &|image| files[image].clone()));
+    printer.finish()
+}
+
+fn begin(root: &'static str, doc: &'static str) -> Printer {
+    let header =
+        [("defaultPrim", text(root)), ("doc", text(doc)), ("metersPerUnit", Value::Number(1.0)), ("upAxis", text("Y"))];
+    Printer::layer(&header.map(|(name, value)| Metadatum::new(ListOp::Set, name, value)))
 }

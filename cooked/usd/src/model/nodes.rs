@@ -1,6 +1,6 @@
-//! The model's nodes, as a tree of `Xform`s that hold its meshes.
+//! The model's nodes: as a tree of `Xform`s that hold its meshes, and each by itself.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use glam::{DAffine3, DMat4};
 use weft_format::{Model, prim_name};
@@ -10,7 +10,10 @@ use super::{
     meshes::Meshes,
     statements::{define, set, text, uniform},
 };
-use crate::syntax::{Printer, Property, Value};
+use crate::{
+    names::NODE,
+    syntax::{ListOp, Metadatum, Prim, Printer, Property, Specifier, Value},
+};
 
 /// USD parsers recurse, so deeper nodes become siblings, each still in its place.
 const DEEPEST: usize = 200;
@@ -25,7 +28,7 @@ struct Placement {
 }
 
 /// Prints into the open block.
-pub(super) fn print(printer: &mut Printer, model: &Model, meshes: &Meshes<'_>) {
+pub(super) fn print_tree(printer: &mut Printer, model: &Model, meshes: &Meshes<'_>) {
     let placements = placements(model);
     let mut children: HashMap<Option<usize>, Vec<usize>> = HashMap::new();
     for (index, placement) in placements.iter().enumerate() {
@@ -47,12 +50,52 @@ pub(super) fn print(printer: &mut Printer, model: &Model, meshes: &Meshes<'_>) {
         pending.extend(named_children(Some(index), &mut names).into_iter().rev());
         printer.close_to(root_depth + depth);
         printer.open_prim(&define("Xform", &name, transform_properties(transform)));
-        for &mesh in model.nodes[index].meshes.iter().filter(|&&mesh| meshes.is_drawn(mesh)) {
-            printer.open_prim(&meshes.prim(mesh, &names.claim("Mesh")));
+        for used in meshes.of_node(index).iter().filter(|used| !used.is_skinned) {
+            printer.open_prim(&used.prim(&names.claim("Mesh"), used.look.path()));
             printer.close_to(root_depth + depth + 1);
         }
     }
+    for (index, node) in model.nodes.iter().enumerate() {
+        for used in meshes.of_node(index).iter().filter(|used| used.is_skinned) {
+            printer.close_to(root_depth);
+            printer.open_prim(&used.prim(&root_names.claim(&format!("{}_Skinned", node.name)), used.look.path()));
+        }
+    }
     printer.close_to(root_depth);
+}
+
+/// Prints a class with a variant for each node that draws, which has its meshes in its own space.
+///
+/// A scene is written without a look at its models. USD warns of a reference to a prim that is not there, and passes
+/// over the choice of a variant that is not.
+pub(super) fn print_each(printer: &mut Printer, model: &Model, meshes: &Meshes<'_>) {
+    let metadata = vec![Metadatum::new(ListOp::Prepend, "variantSets", text(NODE))];
+    printer.open_prim(&Prim { specifier: Specifier::Class, metadata, ..define("Xform", NODE, Vec::new()) });
+    let mut taken = HashSet::new();
+    for (index, (node, matrix)) in model.nodes.iter().zip(model.matrices()).enumerate() {
+        let (uses, name) = (meshes.of_node(index), prim_name(&node.name));
+        if uses.is_empty() || !taken.insert(name.clone()) {
+            continue;
+        }
+        // USD does not parse a variant set that is empty.
+        if taken.len() == 1 {
+            printer.open_variant_set(NODE);
+        }
+        let (mut names, mut children) = (Names::default(), Vec::new());
+        for look in uses.iter().map(|used| used.look).collect::<BTreeSet<_>>() {
+            let metadata = vec![Metadatum::new(ListOp::Prepend, "references", Value::Path(look.path()))];
+            children.push(Prim { metadata, ..define("Material", &look.name(), Vec::new()) });
+        }
+        for used in uses {
+            let mut mesh = used.prim(&names.claim("Mesh"), format!("/{NODE}/{}", used.look.name()));
+            let from_model = Some(matrix.inverse()).filter(|inverse| used.is_skinned && inverse.is_finite());
+            mesh.properties.extend(from_model.into_iter().flat_map(transform_properties));
+            children.push(mesh);
+        }
+        printer.open_variant(&Prim { name, children, ..Prim::default() });
+        printer.close_to(2);
+    }
+    printer.close_to(0);
 }
 
 fn placements(model: &Model) -> Vec<Placement> {

@@ -133,8 +133,8 @@ impl LayerFile {
     /// The paths of the assets that it names.
     pub fn assets(&self) -> impl Iterator<Item = &str> {
         let facts = self.specs.iter().flat_map(|spec| &spec.facts);
-        let of_assets =
-            facts.filter(|(fact, _)| matches!(fact, Fact::Field(field) if matches!(field.kind(), FieldKind::Asset)));
+        let of_assets = facts
+            .filter(|(fact, _)| matches!(fact, Fact::Field(field) if matches!(field.kind(), FieldKind::Asset { .. })));
         of_assets.filter_map(|(_, path)| path.as_text())
     }
 

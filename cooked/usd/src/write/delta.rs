@@ -9,7 +9,7 @@ use weft_stage::{Layer, Loading, Node, Opinion};
 
 use super::Subject;
 use crate::{
-    mapping::{Entry, Item, Sheet, Slot, presence, render},
+    mapping::{Assets, Entry, Item, Sheet, Slot, presence, render},
     syntax::{Property, Value},
 };
 
@@ -33,7 +33,8 @@ impl Subject<'_> {
                 continue;
             }
             let components = Opinion::compose(opinion.into_iter().chain(opinions.iter().copied()));
-            let mut wanted = render(&components, &self.writer.assets, file);
+            let material = self.inherited_material(node.id).filter(|_| is_last);
+            let mut wanted = render(&components, material, Assets { all: &self.writer.assets, file });
             if *node.name != node.segment && node.home.is_some() && home_to_come.is_none() {
                 wanted.entries.push(Entry::new(
                     ComponentId::Transform,
@@ -51,7 +52,7 @@ impl Subject<'_> {
             let is_unloaded = is_home && content.record(self.scene, node.id).loading == Loading::Unloaded;
             let mut sheet = Sheet::default();
             take_back(&below, &wanted, is_home.then_some(&*node.name), &mut sheet);
-            for component in ComponentId::ALL.iter().copied().filter(|component| component.is_optional()) {
+            for component in ComponentId::all().filter(|component| component.is_optional()) {
                 let has = components.has(component);
                 let is_off = || below.find(Slot::Own, &presence(component, false)) == Some(&presence(component, false));
                 if opinion.is_some_and(|it| it.has(component) == Some(false))
@@ -70,7 +71,7 @@ impl Subject<'_> {
             }));
 
             // A layer may give a component that is there anyway, and the gift outlasts a weaker variant that takes it off.
-            for component in ComponentId::ALL.iter().copied().filter(|&component| gives(opinion, component)) {
+            for component in ComponentId::all().filter(|&component| gives(opinion, component)) {
                 let item = presence(component, true);
                 let is_told =
                     |entry: &Entry| entry.component == component && (!entry.holds.is_empty() || entry.item == item);
@@ -91,7 +92,7 @@ impl Subject<'_> {
     }
 }
 
-/// A model's slot names its file, which each folder spells in its own way.
+/// An asset's slot names its file, which each folder spells in its own way.
 fn differs(old: &Item, new: &Item) -> bool {
     old != new && !matches!(old, Item::Reference(_))
 }

@@ -1,5 +1,6 @@
 //! A scene's or prefab's layers as text.
 
+mod bindings;
 mod delta;
 mod layer;
 mod prefab;
@@ -7,7 +8,7 @@ mod prim;
 mod tree;
 
 use std::{
-    cell::RefCell,
+    cell::{OnceCell, RefCell},
     collections::{BTreeMap, HashMap},
     rc::Rc,
 };
@@ -35,6 +36,7 @@ struct Subject<'a> {
     outline: Outline<'a>,
     /// All of its layers with their files, whether in effect or not, the weakest first.
     layers: Vec<(Layer, String)>,
+    inherited_materials: OnceCell<HashMap<EntityId, AssetId>>,
 }
 
 impl<'a> Writer<'a> {
@@ -63,7 +65,8 @@ impl<'a> Writer<'a> {
         let inner = catalog.layers(scene).iter().rev().map(|it| (Layer { scene, inner: Some(it.id) }, it.file.clone()));
         let mut layers: Vec<_> = inner.collect();
         layers.insert(if is_prefab { 0 } else { layers.len() }, (scene.into(), catalog.file(scene.into())));
-        Subject { writer: self, scene, is_prefab, outline: Outline::new(self.content, scene), layers }
+        let outline = Outline::new(self.content, scene);
+        Subject { writer: self, scene, is_prefab, outline, layers, inherited_materials: OnceCell::new() }
     }
 
     /// It recurses once for each level of nesting, which the stage bounds.

@@ -1,17 +1,26 @@
 //! A scene as one `.usdz`.
 
-use std::{collections::BTreeSet, path::PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use weft_format::{
-    AssetId, LayerId, Revision,
-    schema::{ComponentId, Value},
+    Asset, AssetId, AssetKind, Cooked, LayerId, Revision,
+    schema::{ComponentId, Material, Value},
 };
-use weft_stage::{Content, Layer};
+use weft_stage::{Catalog, Content, Layer};
 use weft_usd::Writer;
 
-use crate::{Error, command, project::derived_files};
+use crate::{
+    Error, Project, Result, command,
+    project::{material_file, model_files, textures_folder},
+};
+
+/// The images that a `.usdz` can hold as they are.
+const PACKED_AS_THEY_ARE: [&str; 3] = [".jpeg", ".jpg", ".png"];
 
 #[derive(Serialize, Deserialize, TS)]
 pub struct ExportUsdz {
@@ -36,16 +45,47 @@ command!("exportUsdz": ExportUsdz => Exported, |ExportUsdz { output }, project, 
     let is_muted = |file: &str| catalog.layer_in(file).and_then(|layer| catalog.inner(layer)).is_some_and(|it| it.muted);
     let layers = scenes.into_iter().flat_map(|scene| writer.files(scene)).filter(|(file, _)| !is_muted(file));
     let mut files: Vec<(String, Vec<u8>)> = layers.map(|(file, text)| (file, text.into_bytes())).collect();
-    for (_, asset) in catalog.assets().into_iter().filter(|(id, _)| assets.contains(id)) {
-        let absent = || Error::refused(format!("{} has not arrived from a peer yet; export once it has", asset.path));
-        files.extend(derived_files(&asset, &*project.library.load(&asset).ok_or_else(absent)??));
-    }
+    files.extend(asset_files(project, catalog, &assets)?);
 
     let is_file = output.extension().is_some_and(|it| it.eq_ignore_ascii_case("usdz")) && !output.is_dir();
     let entry = if is_file { output } else { output.join(format!("{}.usdz", weft_stage::file_name(catalog.scene_name(scene)))) };
     weft_store::write_atomically(&entry, &weft_usd::package(&files)?).map_err(|error| Error::io(&entry, error))?;
     Ok(Exported { entry, revision, warnings })
 });
+
+/// The derived layers of the models and materials among `assets`, and the images that those refer to.
+fn asset_files(project: &Project, catalog: &Catalog, assets: &BTreeSet<AssetId>) -> Result<Vec<(String, Vec<u8>)>> {
+    let of_kind = |kind| move |asset: &&Asset| asset.kind() == kind;
+    let assets = || assets.iter().filter_map(|&id| catalog.asset(id));
+    let (mut files, mut images) = (Vec::new(), BTreeMap::new());
+    for asset in assets().filter(of_kind(AssetKind::Model)) {
+        files.extend(load(project, asset)?.model().into_iter().flat_map(|model| model_files(asset, model)));
+    }
+    for asset in assets().filter(of_kind(AssetKind::Material)) {
+        for id in asset.get::<Material>().maps().into_iter().filter_map(|(_, image)| image) {
+            if let Some(image) =
+                catalog.asset(id).filter(of_kind(AssetKind::Image)).filter(|_| !images.contains_key(&id))
+            {
+                images.insert(id, image_file(project, image)?);
+            }
+        }
+        files.push(material_file(asset, |image| Some(images.get(&image)?.0.clone())));
+    }
+    Ok(files.into_iter().chain(images.into_values()).collect())
+}
+
+fn image_file(project: &Project, asset: &Asset) -> Result<(String, Vec<u8>)> {
+    let (cooked, blobs) = (load(project, asset)?, project.replica.lock().blobs().clone());
+    Ok(match cooked.image().filter(|_| !PACKED_AS_THEY_ARE.iter().any(|it| asset.path.ends_with(it))) {
+        Some(image) => (format!("{}/0.png", textures_folder(asset)), weft_usd::png(image)),
+        None => (asset.path.clone(), blobs.read(&asset.files[0].hash)?),
+    })
+}
+
+fn load(project: &Project, asset: &Asset) -> Result<Cooked> {
+    let absent = || Error::refused(format!("{} has not arrived from a peer yet; export once it has", asset.path));
+    project.library.load(asset).ok_or_else(absent)?
+}
 
 /// What a scene uses, in any variant and at any depth.
 #[derive(Default)]
@@ -77,7 +117,7 @@ impl Needs {
     fn add_layer(&mut self, content: &Content, layer: Layer) {
         let is_there = |&entity: &_| !content.defines(layer.scene, entity) || content.is_live(layer.scene, entity);
         for source in content.subjects(layer).into_iter().filter(is_there).filter_map(|it| content.source(layer, it)) {
-            for value in ComponentId::ALL.iter().flat_map(|it| it.fields()).filter_map(|it| source.opinion.value(it)) {
+            for value in ComponentId::all().flat_map(|it| it.fields()).filter_map(|it| source.opinion.value(it)) {
                 if let &Value::Asset(asset) = value {
                     self.assets.extend(asset);
                 }

@@ -104,12 +104,12 @@ command!("nameVersion": NameVersion => NamedVersion, |NameVersion { name, at: po
     })
 });
 
-/// Puts the scene, or one entity with its descendants, back as it was, as a new change.
+/// Puts the scene, one entity with its descendants, or one asset back as it was, as a new change.
 #[derive(Serialize, Deserialize, TS)]
 pub struct Restore {
     /// A change's id or a version's name.
     pub at: String,
-    /// Its path now or then, or its id.
+    /// An entity's id, or its path now or then; or such a path of an asset, from `Assets/` on.
     #[ts(optional = nullable)]
     pub entity: Option<String>,
 }

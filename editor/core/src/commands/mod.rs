@@ -1,5 +1,6 @@
 //! Everything that can be asked of a project. The UI and the command line both come through here.
 
+mod assets;
 mod comments;
 mod export;
 mod history;
@@ -19,10 +20,9 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value as Json;
 use ts_rs::TS;
 
-pub(crate) use self::import::attachments;
 pub use self::{
-    comments::*, export::*, history::*, import::*, layers::*, runtime::*, scene::*, scenes::*, source::*, team::*,
-    validate::*, workspaces::*,
+    assets::*, comments::*, export::*, history::*, import::*, layers::*, runtime::*, scene::*, scenes::*, source::*,
+    team::*, validate::*, workspaces::*,
 };
 use crate::{Project, Result, Target, from_json, transaction::Transaction};
 
@@ -48,7 +48,8 @@ pub fn register_all(registry: &mut impl Registry) {
     macro_rules! add {
         ($($command:ty),*) => { $(registry.add::<$command>();)* };
     }
-    add!(Transaction, Inspect, Schema, Import);
+    add!(Transaction, Inspect, Schema);
+    add!(Import, ListAssets, ShowAsset, Collect);
     add!(Undo, Redo, ListConflicts, ResolveConflict, ReadLog, ShowChange, NameVersion, Restore);
     add!(ListWorkspaces, NewWorkspace, SwitchWorkspace, ArchiveWorkspace, DiffWorkspace, MergeWorkspace, RevertMerge);
     add!(SubmitWorkspace, RequestChanges);

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use ts_rs::TS;
 use weft_format::{
-    Bounds, Drawable, EntityId, EntityReport, Models, Revision,
-    schema::{COMPONENTS, ComponentSchema},
+    Bounds, Drawable, EntityId, EntityReport, Loaded, Revision, Surface,
+    schema::{ComponentId, ComponentSchema},
 };
 use weft_runtime::World;
 
@@ -34,12 +34,19 @@ impl Command for Transaction {
 pub struct Schema {}
 
 #[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct SchemaReport {
+    /// Those that an entity can have.
     #[ts(as = "Vec<ComponentSchema>")]
-    pub components: &'static [ComponentSchema],
+    pub components: Vec<&'static ComponentSchema>,
+    #[ts(as = "Vec<ComponentSchema>")]
+    pub asset_components: Vec<&'static ComponentSchema>,
 }
 
-command!("schema": Schema => SchemaReport, |_, _, _| Ok(SchemaReport { components: COMPONENTS }));
+command!("schema": Schema => SchemaReport, |_, _, _| Ok(SchemaReport {
+    components: ComponentId::all().map(ComponentId::schema).collect(),
+    asset_components: ComponentId::of_assets().map(ComponentId::schema).collect(),
+}));
 
 /// The composed scene, or one subtree, parents first.
 #[derive(Default, Serialize, Deserialize, TS)]
@@ -52,13 +59,13 @@ pub struct Inspect {
 pub struct Inspection {
     pub revision: Revision,
     pub entities: Vec<EntityReport>,
-    /// Models that are left out of `triangles` and `bounds`, and why.
+    /// Assets that cannot be had, and why. Such a model is left out of `triangles` and `bounds`.
     pub warnings: Vec<String>,
 }
 
 command!("inspect": Inspect => Inspection, |Inspect { path }, project, target| {
     let (world, root) = project.world(target, path.as_deref())?;
-    let (models, warnings) = project.models(&world, root);
+    let (loaded, warnings) = project.loaded(&world, root);
 
     let ids: Vec<EntityId> = world.tree().walk(root).map(|(entity, _)| entity).collect();
     let mut totals: HashMap<EntityId, Measure> = HashMap::new();
@@ -66,7 +73,7 @@ command!("inspect": Inspect => Inspection, |Inspect { path }, project, target| {
     // Children first, so that each total is whole before it is added to its parent's.
     for &entity in ids.iter().rev() {
         let (Some(report), Some(drawable)) = (world.report(entity), world.drawable(entity)) else { continue };
-        let total = Measure::of(&drawable, &models).plus(totals.remove(&entity).unwrap_or_default());
+        let total = Measure::of(&drawable, &loaded).plus(totals.remove(&entity).unwrap_or_default());
         if let Some(parent) = world.tree().parent(entity) {
             totals.entry(parent).and_modify(|sum| *sum = sum.plus(total)).or_insert(total);
         }
@@ -83,9 +90,10 @@ struct Measure {
 }
 
 impl Measure {
-    fn of(drawable: &Drawable, models: &Models) -> Self {
-        let triangles = drawable.meshes(models).map(|(mesh, _)| mesh.triangles().len() as u64).sum();
-        Self { triangles, bounds: drawable.bounds(models) }
+    fn of(drawable: &Drawable, loaded: &Loaded) -> Self {
+        let surfaces = drawable.surfaces(loaded);
+        let triangles = surfaces.iter().map(|surface| surface.mesh.triangles().len() as u64).sum();
+        Self { triangles, bounds: surfaces.iter().filter_map(Surface::bounds).reduce(Bounds::union) }
     }
 
     fn plus(self, other: Self) -> Self {
@@ -109,18 +117,16 @@ impl Project {
         Ok((world, root))
     }
 
-    /// Cooks the models that `root` and its descendants use. Those that cannot be had become warnings.
-    pub fn models(&self, world: &World, root: Option<EntityId>) -> (Models, Vec<String>) {
-        let used = world.tree().walk(root).filter_map(|(entity, _)| world.drawable(entity)?.model);
-        let (mut models, mut warnings) = (Models::new(), Vec::new());
-        for id in used.collect::<std::collections::BTreeSet<_>>() {
-            match world.assets().get(&id).map(|asset| (asset, self.library.load(asset))) {
-                Some((_, Some(Ok(model)))) => drop(models.insert(id, model)),
-                Some((_, Some(Err(error)))) => warnings.push(error.message),
-                Some((asset, None)) => warnings.push(format!("{} has not arrived from a peer yet", asset.path)),
+    /// Cooks the assets that `root` and its descendants use. Those that cannot be had become warnings.
+    pub fn loaded(&self, world: &World, root: Option<EntityId>) -> (Loaded, Vec<String>) {
+        let (mut loaded, mut warnings) = (Loaded::default(), Vec::new());
+        for id in world.assets_used(root) {
+            match world.assets().get(&id).map(|asset| self.cooked(asset)) {
+                Some(Ok(cooked)) => _ = loaded.insert(id, cooked),
+                Some(Err(error)) => warnings.push(error.message),
                 None => warnings.push(format!("asset {id} is not in this workspace")),
             }
         }
-        (models, warnings)
+        (loaded, warnings)
     }
 }

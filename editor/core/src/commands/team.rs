@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use weft_format::Revision;
 use weft_link::Identity;
+use weft_stage::Register;
 
 use crate::{Editor, Error, ErrorCode, Location, Person, Project, Result, Role, command};
 
@@ -65,8 +66,11 @@ impl Project {
     pub(crate) fn status(&self, editor: &mut Editor, location: Location) -> Result<StatusReport> {
         let stage = editor.stage(location)?;
         let schema_problems = stage.content().problems().iter().take(PROBLEMS_SHOWN).map(|(key, problem)| {
-            let entity = key.subject().parse().map(|entity| stage.name(entity)).unwrap_or_default();
-            format!("{} of {entity} reads as its default: {problem}", key.field())
+            let subject = match Register::parse(key) {
+                Some(Register::Asset(asset, _)) => stage.catalog().asset_name(asset).into(),
+                _ => key.subject().parse().map(|entity| stage.name(entity)).unwrap_or_default(),
+            };
+            format!("{} of {subject} reads as its default: {problem}", key.field())
         });
         let mut problems: Vec<String> = self
             .files

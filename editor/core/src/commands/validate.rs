@@ -1,14 +1,17 @@
 //! Checking a whole project.
 
-use std::collections::BTreeSet;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use weft_format::{
-    LayerId, Revision,
-    schema::{ComponentId, Value},
+    AssetId, Components, LayerId, Model, Revision,
+    schema::{FieldKind, MeshAsset, Value},
 };
-use weft_stage::{Content, Layer, Outline, Register, Severed};
+use weft_stage::{Catalog, Content, Layer, Opinion, Outline, Register, Severed};
 
 use crate::{Project, command, editor::explain};
 
@@ -37,14 +40,14 @@ command!("validate": Validate => Validation, |_, project, target| {
     let (content, revision, conflicts) = project.at(target, |editor, at| {
         Ok((editor.content(at.workspace)?.clone(), editor.revision(at.workspace), editor.conflict_count(at.workspace)?))
     })?;
-    let mut check = Check { project, content: &content, errors: project.files.findings().into_iter().collect(), warnings: BTreeSet::new() };
+    let mut check = Check { project, content: &content, errors: project.files.findings().into_iter().collect(), warnings: BTreeSet::new(), nodes: BTreeMap::new() };
     content.catalog().scenes().for_each(|(scene, _)| check.scene(scene));
     check.assets();
     for (file, message) in project.files.warnings(revision).iter().filter_map(|it| it.split_once(": ")) {
         if check.warnings.iter().all(|known| !message.ends_with(&known.message)) {
             let place = file.rsplit_once(':').and_then(|(file, line)| Some((file, Some(line.parse().ok()?))));
-let (file, line) = place.unwrap_or((file, None));
-check.warnings.insert(Finding { line, ..Finding::about(file, message) });
+            let (file, line) = place.unwrap_or((file, None));
+            check.warnings.insert(Finding { line, ..Finding::about(file, message) });
         }
     }
     if conflicts > 0 {
@@ -74,11 +77,13 @@ struct Check<'a> {
     content: &'a Content,
     errors: BTreeSet<Finding>,
     warnings: BTreeSet<Finding>,
+    /// The nodes of each model that entities stand for, each with where that entity is.
+    nodes: BTreeMap<AssetId, Vec<(Arc<str>, Finding)>>,
 }
 
 impl Check<'_> {
     fn scene(&mut self, scene: LayerId) {
-        let (content, catalog, assets) = (self.content, self.content.catalog(), self.content.catalog().assets());
+        let (content, catalog) = (self.content, self.content.catalog());
         let inner = catalog.layers(scene).iter().map(|it| Some(it.id));
         let layers: Vec<Layer> = inner.chain([None]).map(|inner| Layer { scene, inner }).collect();
         let outline = Outline::new(content, scene);
@@ -107,10 +112,12 @@ impl Check<'_> {
                     };
                     self.warnings.insert(finding(source.layer, format!("{path} {why}")));
                 }
-                let mut values =
-                    ComponentId::ALL.iter().flat_map(|it| it.fields()).filter_map(|it| source.opinion.value(it));
-                if values.any(|value| matches!(value, Value::Asset(Some(asset)) if !assets.contains_key(asset))) {
-                    self.warnings.insert(finding(source.layer, "its asset is not in this workspace".to_owned()));
+                let own = Opinion::compose([source.opinion].into_iter());
+                self.warnings.extend(broken_references(catalog, &own).map(|it| finding(source.layer, it)));
+                if let Some(MeshAsset { asset: Some(asset), node, .. }) = own.get()
+                    && !matches!(&*node, "" | Model::ORIGIN)
+                {
+                    self.nodes.entry(asset).or_default().push((node, finding(source.layer, String::new())));
                 }
             }
             let of_node =
@@ -127,12 +134,42 @@ impl Check<'_> {
     }
 
     fn assets(&mut self) {
-        for asset in self.content.catalog().assets().values() {
+        let catalog = self.content.catalog();
+        for (id, asset) in catalog.each_asset() {
+            self.warnings
+                .extend(broken_references(catalog, &asset.components).map(|it| Finding::about(&asset.path, it)));
             match self.project.library.load(asset) {
-                Some(Ok(_)) => {}
+                Some(Ok(cooked)) => {
+                    for (node, finding) in self.nodes.remove(&id).unwrap_or_default() {
+                        if cooked.model().is_some_and(|model| model.node(&node).is_none()) {
+                            let message = format!("{} has no node {node:?}, so this draws nothing", asset.path);
+                            self.warnings.insert(Finding { message, ..finding });
+                        }
+                    }
+                }
                 Some(Err(error)) => _ = self.errors.insert(Finding::about(&asset.path, error)),
                 None => _ = self.warnings.insert(Finding::about(&asset.path, "it has not arrived from a peer yet")),
             }
         }
+        for (key, problem) in self.content.problems() {
+            if let Some(Register::Asset(id, field)) = Register::parse(key)
+                && let Some(asset) = catalog.asset(id)
+            {
+                self.errors.insert(Finding::about(&asset.path, format!("{field} reads as its default: {problem}")));
+            }
+        }
     }
+}
+
+/// What is wrong with each field that names an asset.
+fn broken_references(catalog: &Catalog, components: &Components) -> impl Iterator<Item = String> {
+    components.explicit_values().filter_map(|(field, value)| {
+        let (&FieldKind::Asset { kind }, &Value::Asset(Some(id))) = (field.kind(), value) else { return None };
+        match (catalog.asset(id), catalog.asset_path(id)) {
+            (Some(asset), _) if asset.kind() == kind => None,
+            (Some(asset), _) => Some(format!("{field} is {}, which is not {}", asset.path, kind.noun())),
+            (None, Some(path)) => Some(format!("{field} is {path}, which has been deleted")),
+            (None, None) => Some(format!("{field} is an asset that is not in this workspace")),
+        }
+    })
 }

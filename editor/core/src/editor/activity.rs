@@ -1,55 +1,80 @@
-//! Who last worked on each entity and scene, kept as changes arrive, to tell when a deletion hid someone's work.
+//! Who last worked on each entity, scene and asset, kept as changes arrive, to tell when a deletion hid someone's work.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use smallvec::SmallVec;
 use weft_doc::{Change, ChangeHash, History, Key, Position, Value};
-use weft_format::{EntityId, LayerId};
-use weft_stage::{EntityField, LayerField, Register, SceneField, decode_id};
+use weft_format::{AssetId, EntityId, LayerId, schema::FieldKind};
+use weft_stage::{AssetField, EntityField, LayerField, Register, SceneField, decode_id};
 
 use super::{Note, note::Kind};
 
-/// Something that can be deleted: a scene or prefab, or else an entity or a layer in one.
+/// Something that can be deleted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Subject {
-    pub(super) scene: LayerId,
-    pub(super) entity: Option<EntityId>,
-    pub(super) layer: Option<LayerId>,
+pub(super) enum Subject {
+    /// Or a prefab.
+    Scene(LayerId),
+    /// A scene, and one of its sublayers or variants.
+    Layer(LayerId, LayerId),
+    Entity(LayerId, EntityId),
+    Asset(AssetId),
 }
 
 impl Subject {
     pub(super) fn of(register: Register) -> Option<Self> {
         match register {
-            Register::Entity(entity, layer, _) => Some(Self::entity(layer.scene, entity)),
-            Register::Scene(scene, _) => Some(Self { scene, entity: None, layer: None }),
-            Register::Layer(scene, layer, _) => Some(Self { scene, entity: None, layer: Some(layer) }),
-            _ => None,
+            Register::Entity(entity, layer, _) => Some(Self::Entity(layer.scene, entity)),
+            Register::Scene(scene, _) => Some(Self::Scene(scene)),
+            Register::Layer(scene, layer, _) => Some(Self::Layer(scene, layer)),
+            Register::Asset(asset, _) => Some(Self::Asset(asset)),
+            Register::MainScene | Register::ProjectName => None,
         }
     }
 
-    pub(super) fn entity(scene: LayerId, entity: EntityId) -> Self {
-        Self { scene, entity: Some(entity), layer: None }
+    /// The scene that it is, or is in.
+    pub(super) fn scene(self) -> Option<LayerId> {
+        match self {
+            Self::Scene(scene) | Self::Layer(scene, _) | Self::Entity(scene, _) => Some(scene),
+            Self::Asset(_) => None,
+        }
     }
 
-    /// The layer and the scene whose deletion would hide a write, apart from its own subject.
+    pub(super) fn entity(self) -> Option<EntityId> {
+        if let Self::Entity(_, entity) = self { Some(entity) } else { None }
+    }
+
+    /// The scene, layer, prefab and asset whose deletion would hide a write or void it, apart from its own subject.
     pub(super) fn around(register: Register, value: &Value) -> impl Iterator<Item = Self> {
         let layer = match register {
             Register::Entity(_, _, EntityField::Home) => decode_id(value),
             Register::Entity(_, layer, _) => layer.inner,
             _ => None,
         };
-        let scene = Self::of(register).filter(|_| !matches!(register, Register::Scene(..)));
-        let scene = scene.map(|own| Self { entity: None, layer: None, ..own });
-        scene.into_iter().chain(scene.filter(|_| layer.is_some()).map(|scene| Self { layer, ..scene }))
+        let asset = value.as_text().filter(|_| names_asset(register)).and_then(|text| text.parse().ok());
+        let prefab =
+            matches!(register, Register::Entity(_, _, EntityField::Prefab)).then(|| decode_id(value)).flatten();
+        let scene = Self::of(register).and_then(Self::scene).filter(|_| !matches!(register, Register::Scene(..)));
+        let layer = scene.zip(layer).map(|(scene, layer)| Self::Layer(scene, layer));
+        [scene.map(Self::Scene), layer, prefab.map(Self::Scene), asset.map(Self::Asset)].into_iter().flatten()
     }
 
     pub(super) fn deleted_key(self) -> Key {
-        match (self.entity, self.layer) {
-            (Some(entity), _) => EntityField::Deleted.key(entity, self.scene),
-            (None, Some(layer)) => Register::Layer(self.scene, layer, LayerField::Deleted).key(),
-            (None, None) => Register::Scene(self.scene, SceneField::Deleted).key(),
+        match self {
+            Self::Scene(scene) => Register::Scene(scene, SceneField::Deleted).key(),
+            Self::Layer(scene, layer) => Register::Layer(scene, layer, LayerField::Deleted).key(),
+            Self::Entity(scene, entity) => EntityField::Deleted.key(entity, scene),
+            Self::Asset(asset) => AssetField::Deleted.key(asset),
         }
     }
+}
+
+/// Whether its value is the id of an asset.
+pub(super) fn names_asset(register: Register) -> bool {
+    matches!(
+        register,
+        Register::Entity(_, _, EntityField::Field(field)) | Register::Asset(_, AssetField::Field(field))
+            if matches!(field.kind(), FieldKind::Asset { .. })
+    )
 }
 
 pub(super) fn is_deletion(register: Register) -> bool {
@@ -58,6 +83,18 @@ pub(super) fn is_deletion(register: Register) -> bool {
         Register::Entity(_, _, EntityField::Deleted)
             | Register::Scene(_, SceneField::Deleted)
             | Register::Layer(_, _, LayerField::Deleted)
+            | Register::Asset(_, AssetField::Deleted)
+    )
+}
+
+/// Whether its first value brings its subject into being.
+pub(super) fn is_existence(register: Register) -> bool {
+    matches!(
+        register,
+        Register::Entity(_, _, EntityField::Place)
+            | Register::Scene(_, SceneField::Name)
+            | Register::Layer(_, _, LayerField::Name)
+            | Register::Asset(_, AssetField::Name)
     )
 }
 

@@ -13,7 +13,7 @@ use weft_stage::{
 
 use super::{
     Editor,
-    activity::{Subject, is_deletion},
+    activity::{Subject, is_deletion, is_existence, names_asset},
     undo::Transition,
 };
 use crate::Result;
@@ -106,15 +106,6 @@ impl<'a> Describer<'a> {
     }
 
     fn difference(&self, group: &[(Register, &Transition)]) -> Option<Difference> {
-        let is_existence = |register| {
-            matches!(
-                register,
-                Register::Entity(_, _, EntityField::Place)
-                    | Register::Scene(_, SceneField::Name)
-                    | Register::Layer(_, _, LayerField::Name)
-                    | Register::Asset(_, AssetField::Name)
-            )
-        };
         let exists = |side: fn(&Transition) -> &Value| {
             let absent = |&(register, transition): &(Register, &Transition)| match side(transition) {
                 Value::Null => is_existence(register),
@@ -124,8 +115,14 @@ impl<'a> Describer<'a> {
         };
         let change = |&(register, transition): &(Register, &Transition)| {
             let (before, after) = (self.value(register, &transition.before), self.value(register, &transition.after));
-            let is_told = !is_deletion(register) && !matches!(register, Register::Scene(_, SceneField::Prefab));
-            (before != after && is_told).then(|| FieldChange { field: self.field(register), before, after })
+            let is_told = !is_deletion(register)
+                && !matches!(
+                    register,
+                    Register::Scene(_, SceneField::Prefab) | Register::Asset(_, AssetField::Material)
+                );
+            let is_another = names_asset(register) && !self.same(register, &transition.before, &transition.after);
+            let differs = before != after || is_another;
+            (differs && is_told).then(|| FieldChange { field: self.field(register), before, after })
         };
         let fields: Vec<FieldChange> = group.iter().filter_map(change).collect();
         let kind = match (exists(|it| &it.before), exists(|it| &it.after)) {
@@ -143,9 +140,9 @@ impl<'a> Describer<'a> {
             Register::Entity(entity, layer, _) => self.path(entity, layer.scene),
             Register::Layer(scene, id, _) => self.in_catalog(Layer { scene, inner: Some(id) }, Catalog::file),
             Register::Scene(scene, _) => self.scene_file(scene),
-            Register::Asset(asset, _) => self
-                .find(|it| Some(it.catalog().assets().remove(&asset)?.path))
-                .unwrap_or_else(|| "an asset".to_owned()),
+            Register::Asset(asset, _) => {
+                self.find(|it| it.catalog().asset_path(asset)).unwrap_or_else(|| "an asset".to_owned())
+            }
             Register::MainScene | Register::ProjectName => "project.json".to_owned(),
         };
         let subject = Subject::of(register);
@@ -155,7 +152,7 @@ impl<'a> Describer<'a> {
             _ => None,
         };
         let layer = layer.map(|layer| self.in_catalog(layer, Catalog::layer_name));
-        Thing { path, scene: subject.map(|it| it.scene), entity: subject.and_then(|it| it.entity), layer }
+        Thing { path, scene: subject.and_then(Subject::scene), entity: subject.and_then(Subject::entity), layer }
     }
 
     pub(super) fn field(&self, register: Register) -> String {
@@ -192,7 +189,7 @@ impl<'a> Describer<'a> {
             {
                 Json::Null
             }
-            Register::Entity(_, _, EntityField::Field(field)) => {
+            Register::Entity(_, _, EntityField::Field(field)) | Register::Asset(_, AssetField::Field(field)) => {
                 match decode_field(field, stored).unwrap_or_default().unwrap_or_else(|| field.kind().default_value()) {
                     schema::Value::Asset(Some(asset)) => {
                         self.thing(Register::Asset(asset, AssetField::Name)).path.into()
@@ -202,9 +199,13 @@ impl<'a> Describer<'a> {
             }
             Register::Entity(_, _, EntityField::Deleted | EntityField::Component(_))
             | Register::Scene(_, SceneField::Deleted | SceneField::Prefab)
+            | Register::Asset(_, AssetField::Deleted | AssetField::Material)
             | Register::Layer(_, _, LayerField::Deleted | LayerField::Muted) => (*stored == Value::Bool(true)).into(),
             Register::Asset(_, AssetField::Files) => {
-                Attachment::decode(stored).map(|files| files.into_iter().map(|it| it.path).collect::<Vec<_>>()).into()
+                Attachment::decode(stored).map(|files| files.iter().map(file_label).collect::<Vec<_>>()).into()
+            }
+            Register::Asset(_, AssetField::Folder) => {
+                format!("Assets/{}", stored.as_text().unwrap_or_default()).trim_end_matches('/').into()
             }
             Register::MainScene => stored.as_text().and_then(|it| it.parse().ok()).map(|it| self.scene_file(it)).into(),
             _ => stored.as_text().into(),
@@ -219,6 +220,8 @@ impl<'a> Describer<'a> {
             }
             Register::Layer(_, _, LayerField::Rank) => true,
             Register::Asset(_, AssetField::Files) => left == right,
+            // A deleted asset may have the path of one that is there.
+            _ if names_asset(register) && left.as_text().zip(right.as_text()).is_some() => left == right,
             _ => left == right || self.value(register, left) == self.value(register, right),
         }
     }
@@ -232,7 +235,10 @@ impl<'a> Describer<'a> {
             }
             (_, Json::String(text)) => text,
             (_, Json::Null) => "None".to_owned(),
-            (_, Json::Array(items)) => items.iter().map(Json::to_string).collect::<Vec<_>>().join(", "),
+            (_, Json::Array(items)) => {
+                let text = |item: &Json| item.as_str().map_or_else(|| item.to_string(), str::to_owned);
+                items.iter().map(text).collect::<Vec<_>>().join(", ")
+            }
             (_, other) => other.to_string(),
         }
     }
@@ -288,6 +294,11 @@ pub(crate) fn field_label(catalog: &Catalog, field: EntityField) -> String {
         }
         _ => field.to_string().trim_start_matches("Entity.").to_owned(),
     }
+}
+
+/// Two versions of a file have one name, so its size and the start of its hash go with it.
+fn file_label(file: &Attachment) -> String {
+    format!("{} ({} bytes, {})", file.path, file.size, &file.hash.to_hex()[..6])
 }
 
 /// Kept USD on one line, without the prim that wraps it.

@@ -1,21 +1,15 @@
-//! Who changed what and when, and going back.
+//! Who changed what and when.
 //!
 //! `version:<change>//<field>` holds a name for the state just after that change. Each name has a field of its own.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use weft_doc::{Branch, ChangeHash, DocumentId, Key, Value, WorkspaceId};
-use weft_format::{EntityId, Revision, did_you_mean};
-use weft_stage::{EntityField, Layer, Register};
+use weft_format::{EntityId, did_you_mean};
 
-use super::{
-    Editor, Location, Note,
-    describe::Difference,
-    note::Kind,
-    undo::{Transition, wind_back},
-};
+use super::{Editor, Note, describe::Difference, note::Kind};
 use crate::{Error, Person, Result, transaction::MAX_NAME_BYTES};
 
 const VERSION_PREFIX: &str = "version:";
@@ -145,54 +139,6 @@ impl Editor {
         let field = format!("{:08x}", self.pen.environment.random.u32(..));
         self.write_directory(vec![(Key::new(format_args!("{VERSION_PREFIX}{at}"), "", field), name.into())])
             .map(|()| at)
-    }
-
-    /// Puts a scene, or an entity with its descendants, back as it was just after a change. It is a new change.
-    pub fn restore(&mut self, location: Location, at: ChangeHash, entity: Option<&str>) -> Result<Revision> {
-        self.check_writable(location.workspace)?;
-        let past = self.values_at(location.workspace, at)?;
-        let workspace = self.workspace(location.workspace)?;
-        let named_now = entity.and_then(|entity| workspace.stage(location.scene).scene().tree().find(entity).ok());
-        let (then, _) = workspace.peek(location.scene, &past, |stage| {
-            let (tree, Some(reference)) = (stage.scene().tree(), entity) else { return Ok(None) };
-            let root = named_now.map_or_else(|| tree.find(reference), Ok)?;
-            if !tree.contains(root) {
-                return Err(Error::refused(format!("{reference} was not in the scene then; choose a later point")));
-            }
-            Ok(Some((
-                tree.lineage(root).collect::<Vec<_>>(),
-                tree.walk(Some(root)).map(|(it, _)| it).collect::<HashSet<_>>(),
-            )))
-        });
-        let then = then?;
-
-        let is_in_scene = |key: &Key| match Register::parse(key) {
-            Some(Register::Layer(scene, ..)) => scene == location.scene,
-            _ => key.layer().parse().is_ok_and(|layer: Layer| layer.scene == location.scene),
-        };
-        let stage = workspace.stage(location.scene);
-        let mut label = format!("Restore the scene to {}", change_id(at));
-        let mut wanted: BTreeMap<Key, Value> = past.into_iter().filter(|(key, _)| is_in_scene(key)).collect();
-        if let Some((lineage, mut subtree)) = then {
-            label = format!("Restore {} to {}", stage.name(lineage[0]), change_id(at));
-            // What has been added inside since goes, and what has been moved inside since goes back.
-            subtree.extend(stage.dependents(lineage[0]));
-            let hidden = |entity: &&EntityId| !stage.scene().tree().contains(**entity);
-            let flags = [EntityField::Deleted, EntityField::Place, EntityField::Active];
-            let above: HashSet<Key> =
-                lineage.iter().filter(hidden).flat_map(|&it| flags.map(|flag| flag.key(it, location.scene))).collect();
-            wanted.retain(|key, _| {
-                key.subject().parse().is_ok_and(|entity| subtree.contains(&entity)) || above.contains(key)
-            });
-        }
-
-        let document = &workspace.ledger.document;
-        let transitions = wanted.into_iter().map(|(key, before)| Transition { after: document.get(&key), key, before });
-        let values = wind_back(transitions.filter(|it| it.before != it.after).collect())
-            .into_iter()
-            .map(|it| (it.key, it.before));
-        let values = values.filter(|(key, value)| document.get(key) != *value).collect();
-        self.write(location.workspace, label, values)
     }
 
     /// The registers that may differ between a workspace now and the point just after a change, as they were then.

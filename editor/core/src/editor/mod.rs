@@ -17,6 +17,7 @@ mod merge;
 mod note;
 mod plan;
 mod provenance;
+mod restore;
 mod reviews;
 mod scenes;
 mod survey;

@@ -18,7 +18,7 @@ use super::{
     describe::Describer,
     undo::Transition,
 };
-use crate::Result;
+use crate::{Result, transaction::deleted_model_prefab};
 
 pub(super) struct Plan {
     pub(super) target: WorkspaceId,
@@ -243,12 +243,14 @@ impl Planner<'_> {
         }
         let mut work: BTreeMap<Subject, Vec<&Key>> = BTreeMap::new();
         for (key, register) in registers(worker) {
-            let layer = Subject::around(register, &self.value(worker, key)).find(|around| around.layer.is_some());
-            Subject::of(register)
-                .into_iter()
-                .chain(layer)
-                .for_each(|subject| work.entry(subject).or_default().push(key));
+            let value = self.value(worker, key);
+            let own_scene = Subject::of(register).and_then(Subject::scene).map(Subject::Scene);
+            let around = Subject::around(register, &value).filter(|&around| Some(around) != own_scene);
+            Subject::of(register).into_iter().chain(around).for_each(|it| work.entry(it).or_default().push(key));
         }
+
+        let subjects = deleted.iter().filter_map(|&(_, register)| Subject::of(register));
+        let with_models: BTreeSet<Subject> = subjects.filter_map(|it| self.prefab_deleted_with(it, deleter)).collect();
 
         for (key, register) in deleted {
             let Some(subject) = Subject::of(register) else { continue };
@@ -265,11 +267,18 @@ impl Planner<'_> {
                     && !(Register::parse(key).is_some_and(is_deletion) && is_deleted(worker, key))
             };
             if let Some(evidence) = keys.iter().find(matters)
+                && !with_models.contains(&subject)
                 && !plan.disputes.iter().any(|dispute| dispute.register == register)
             {
                 let values = [0, 1].map(|party| self.value(party, key));
-                let summary = "It was deleted on one side, and worked on or inside on the other".to_owned();
+                let work = if matches!(subject, Subject::Asset(_)) { "changed or used" } else { "worked on or inside" };
+                let summary = format!("It was deleted on one side, and {work} on the other");
                 let mut dispute = self.dispute(ConflictKind::Orphan, register, summary, values, plan.source_side);
+                if let Some(prefab) = self.prefab_deleted_with(subject, deleter).map(Subject::deleted_key) {
+                    plan.fields.entry(prefab.clone()).or_insert_with(|| self.field(&prefab, Value::Bool(true)));
+                    let sides = dispute.options.iter_mut().map(|option| &mut option.values);
+                    sides.for_each(|values| values.push((prefab.clone(), values[0].1.clone())));
+                }
                 let by = self.versions(worker, evidence).last().and_then(|version| self.editor.author_of(version.op));
                 dispute.options[if worker == 1 { plan.source_side } else { 1 - plan.source_side }].by = by;
                 plan.disputes.push(dispute);
@@ -277,22 +286,28 @@ impl Planner<'_> {
         }
     }
 
+    /// A model's prefab. One choice settles both.
+    fn prefab_deleted_with(&self, deleted: Subject, deleter: usize) -> Option<Subject> {
+        let Subject::Asset(asset) = deleted else { return None };
+        deleted_model_prefab(self.editor.workspaces[&self.parties[deleter].id].content(), asset).map(Subject::Scene)
+    }
+
     /// Those of `work` that would be hidden along with `deleted`.
     fn lost_with(&self, deleted: Subject, deleter: usize, work: &BTreeMap<Subject, Vec<&Key>>) -> Vec<Subject> {
-        let Some(root) = deleted.entity else {
-            let is_inside = |it: &Subject| it.scene == deleted.scene && (deleted.layer.is_none() || *it == deleted);
+        let Subject::Entity(scene, root) = deleted else {
+            let scene = self.prefab_deleted_with(deleted, deleter).unwrap_or(deleted);
+            let is_inside = |it: &Subject| *it == deleted || it.scene().map(Subject::Scene) == Some(scene);
             return work.keys().copied().filter(is_inside).collect();
         };
-        let stage = |party: usize| self.editor.workspaces[&self.parties[party].id].open_stage(deleted.scene);
+        let stage = |party: usize| self.editor.workspaces[&self.parties[party].id].open_stage(scene);
         let Some((deleters, workers)) = stage(deleter).zip(stage(1 - deleter)) else { return Vec::new() };
         let moved_out = |entity: EntityId| {
-            let place = EntityField::Place.key(entity, deleted.scene);
+            let place = EntityField::Place.key(entity, scene);
             deleters.scene().tree().contains(entity) && self.parties[deleter].keys.contains(&place)
         };
         let inside =
             workers.scene().tree().walk_where(Some(root), |entity| !moved_out(entity)).map(|(entity, _)| entity);
-        let inside =
-            inside.filter(|&entity| !moved_out(entity)).map(|entity| Subject { entity: Some(entity), ..deleted });
+        let inside = inside.filter(|&entity| !moved_out(entity)).map(|entity| Subject::Entity(scene, entity));
         inside.filter(|subject| work.contains_key(subject)).collect()
     }
 

@@ -90,9 +90,8 @@ impl Editor {
                 sources.iter().filter_map(|source| Some(report(source.layer, value(source)?))).collect();
             (!sources.is_empty()).then(|| FieldSources { field: field.to_string(), sources })
         };
-        let fields = ComponentId::ALL
-            .iter()
-            .flat_map(|&it| [EntityField::Component(it)].into_iter().chain(it.fields().map(EntityField::Field)));
+        let fields = ComponentId::all()
+            .flat_map(|it| [EntityField::Component(it)].into_iter().chain(it.fields().map(EntityField::Field)));
         Ok(Provenance {
             defined_in: report(Layer { scene: stage.origin(entity).0, inner: stage.record(entity).home }, Json::Null),
             fields: fields.filter_map(of_field).collect(),

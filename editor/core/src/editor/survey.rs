@@ -1,9 +1,11 @@
 //! Finding a workspace's conflicts, and what each choice in them would write.
 
-use weft_doc::{Key, Position, Value, WorkspaceId};
+use std::collections::HashSet;
+
+use weft_doc::{Key, OpId, Position, Value, WorkspaceId};
 use weft_format::{EntityId, LayerId};
 use weft_link::PersonId;
-use weft_stage::{EntityField, Register, Seat, Severed, Stage};
+use weft_stage::{AssetField, EntityField, Register, Seat, Severed, Stage};
 
 use super::{
     Editor, Workspace,
@@ -12,13 +14,18 @@ use super::{
     conflicts::{ConflictKind, Dispute, Remedy, with_presence},
     describe::Describer,
 };
-use crate::transaction::free_name;
+use crate::transaction::{deleted_model_prefab, free_name, model_prefab};
 
 /// The workspace must be open, with a stage for each of `scenes`.
 pub(super) fn survey(editor: &Editor, id: WorkspaceId, scenes: &[LayerId]) -> Vec<Dispute> {
     let ids = [id];
     let survey = Survey { editor, workspace: &editor.workspaces[&id], words: Describer::of_open(editor, &ids) };
-    let mut disputes: Vec<Dispute> = survey.values().chain(survey.orphans()).collect();
+    let mut disputes: Vec<Dispute> = survey.values().collect();
+    let about_assets = disputes.iter().filter(|dispute| matches!(dispute.register, Register::Asset(..)));
+    let settled_along: HashSet<Key> =
+        about_assets.flat_map(|it| &it.options).flat_map(|it| &it.values[1..]).map(|(key, _)| key.clone()).collect();
+    disputes.retain(|dispute| !settled_along.contains(&dispute.register.key()));
+    disputes.extend(survey.orphans());
     for stage in scenes.iter().filter_map(|&scene| survey.workspace.open_stage(scene)) {
         disputes.extend(stage.cycle_breakers().map(|breaker| survey.cycle(stage, breaker)));
         disputes.extend(survey.prefab_cycles(stage));
@@ -52,6 +59,9 @@ impl Survey<'_> {
                     }
                 }
                 Register::Layer(scene, ..) if !catalog.has(scene) => return None,
+                Register::Asset(asset, field) if catalog.asset(asset).is_none() && field != AssetField::Deleted => {
+                    return None;
+                }
                 _ => {}
             }
             let has_component =
@@ -69,7 +79,8 @@ impl Survey<'_> {
                         value: self.words.value(register, &version.value),
                         by: self.editor.author_of(version.op),
                         current: options.is_empty(),
-                        values: with_presence(register, version.value),
+                        values: [with_presence(register, version.value), self.companions(register, version.op)]
+                            .concat(),
                     });
                 }
             }
@@ -78,34 +89,55 @@ impl Survey<'_> {
         })
     }
 
+    /// What the change that gave a model its files or its scale did to the contested registers of its prefab.
+    fn companions(&self, register: Register, op: OpId) -> Vec<(Key, Value)> {
+        let Register::Asset(asset, _) = register else { return Vec::new() };
+        let Some(prefab) = model_prefab(self.workspace.content(), asset) else { return Vec::new() };
+        let replica = self.editor.replica.lock();
+        let is_in_prefab =
+            |key: &&Key| Register::parse(key).and_then(Subject::of).and_then(Subject::scene) == Some(prefab);
+        let written = |key: &Key| {
+            let mut versions = self.workspace.ledger.document.versions(key).into_iter();
+            let version = versions.find(|it| replica.history().source(it.op) == replica.history().source(op))?;
+            Some((key.clone(), version.value))
+        };
+        self.workspace.contested.iter().filter(is_in_prefab).filter_map(written).collect()
+    }
+
     fn orphans(&self) -> impl Iterator<Item = Dispute> {
         let catalog = self.workspace.catalog();
+        let deleted_prefab = |subject| match subject {
+            Subject::Asset(asset) if catalog.asset(asset).is_none() => {
+                deleted_model_prefab(self.workspace.content(), asset).map(Subject::Scene)
+            }
+            _ => None,
+        };
+        // A model and its prefab are deleted, and restored, as one.
+        let with_models: HashSet<Subject> =
+            self.workspace.activity.deletions().filter_map(|(subject, _)| deleted_prefab(subject)).collect();
         self.workspace.activity.deletions().filter_map(move |(subject, deletions)| {
-            let stage = self.workspace.open_stage(subject.scene).filter(|_| catalog.has(subject.scene));
-            let inside = match (subject.entity, stage) {
-                (None, None) if subject.layer.is_none() => vec![None],
-                (None, Some(_))
-                    if subject.layer.is_some_and(|id| catalog.layers(subject.scene).iter().all(|it| it.id != id)) =>
-                {
-                    vec![None]
+            let shown = subject.scene().filter(|&scene| catalog.has(scene));
+            let stage = shown.and_then(|scene| self.workspace.open_stage(scene));
+            let inside = match (subject, stage) {
+                (Subject::Scene(_), None) if !with_models.contains(&subject) => vec![subject],
+                (Subject::Layer(scene, id), Some(_)) if catalog.layers(scene).iter().all(|it| it.id != id) => {
+                    vec![subject]
                 }
-                (Some(entity), Some(stage)) if stage.is_deleted(entity) => {
-                    [entity].into_iter().chain(stage.dependents(entity)).map(Some).collect()
+                (Subject::Entity(scene, entity), Some(stage)) if stage.is_deleted(entity) => {
+                    [entity].into_iter().chain(stage.dependents(entity)).map(|it| Subject::Entity(scene, it)).collect()
+                }
+                (Subject::Asset(asset), _) if catalog.asset(asset).is_none() => {
+                    [subject].into_iter().chain(deleted_prefab(subject)).collect()
                 }
                 _ => return None,
             };
             let replica = self.editor.replica.lock();
-            let overlooked = |entity| {
-                Some((
-                    entity,
-                    self.workspace.activity.overlooked(replica.history(), Subject { entity, ..subject }, deletions)?,
-                ))
-            };
-            let work: Vec<(Option<EntityId>, Position)> = inside.into_iter().filter_map(overlooked).collect();
+            let overlooked = |it| Some((it, self.workspace.activity.overlooked(replica.history(), it, deletions)?));
+            let work: Vec<(Subject, Position)> = inside.into_iter().filter_map(overlooked).collect();
             let deletion = latest(replica.history(), deletions.iter().copied())?;
             drop(replica);
             let by = [work.first()?.1, deletion].map(|position| Some(self.editor.author_at(position)));
-            self.orphan(subject, stage, work.into_iter().filter_map(|(entity, _)| entity).collect(), by)
+            self.orphan(subject, stage, work.into_iter().filter_map(|(it, _)| it.entity()).collect(), by)
         })
     }
 
@@ -126,11 +158,14 @@ impl Survey<'_> {
             ..Remedy::default()
         };
         let (mut summary, mut rescue) = ("It was deleted while someone worked on it".to_owned(), None);
-        if let Some((root, stage)) = subject.entity.zip(stage) {
+        if let Subject::Asset(asset) = subject {
+            summary = "It was deleted while someone changed it or put it to use".to_owned();
+            let prefab = deleted_model_prefab(self.workspace.content(), asset);
+            restore.values.extend(prefab.map(|prefab| (Subject::Scene(prefab).deleted_key(), Value::Null)));
+        }
+        if let Some((root, stage)) = subject.entity().zip(stage) {
             let deleted_above = stage.written_ancestors(root).into_iter().filter(|&above| stage.is_deleted(above));
-            restore
-                .values
-                .extend(deleted_above.map(|it| (Subject { entity: Some(it), ..subject }.deleted_key(), Value::Null)));
+            restore.values.extend(deleted_above.map(|it| (Subject::Entity(stage.id(), it).deleted_key(), Value::Null)));
 
             let is_topmost = |&entity: &EntityId| {
                 entity != root

@@ -1,15 +1,23 @@
 //! Personal undo: a new change that inverts one of mine, and leaves alone what others have written since.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use weft_doc::{ChangeHash, Document, Key, Value, WorkspaceId};
-use weft_format::{AssetId, LayerId, Revision};
-use weft_stage::{AssetField, EntityField, Layer, LayerField, Register, SceneField};
+use weft_format::Revision;
+use weft_stage::{AssetField, Layer, Register, Stage};
 
-use super::{Editor, Note, activity::Subject, components::fields_of, note::Kind};
-use crate::{Error, Result};
+use super::{
+    Editor, Note, Workspace,
+    activity::{Subject, is_existence},
+    components::fields_of,
+    note::Kind,
+};
+use crate::{
+    Error, Result,
+    transaction::{model_prefab, uses},
+};
 
 /// What a change did to one register.
 pub(super) struct Transition {
@@ -64,8 +72,13 @@ impl Editor {
                 None => drop(values.insert(key, before)),
             }
         }
-        kept += spare_components_in_use(document, &mut values) + spare_assets_in_use(document, &mut values);
+        kept += spare_components_in_use(document, &mut values);
+        // What a redo deletes, its author chose to delete.
+        if note.kind != Kind::Redo {
+            kept += spare_assets_in_use(self.workspace(workspace)?, &mut values);
+        }
 
+        let document = &self.workspaces[&workspace].ledger.document;
         let writes = values.into_iter().map(|(key, value)| document.overwrite(key, value)).collect();
         let merged = note.from().filter(|&source| self.parent_of(source) == Ok(workspace));
         let verdict = merged.map(|source| if note.away { self.reversal(source) } else { self.approval(source) });
@@ -98,31 +111,25 @@ impl Editor {
     }
 }
 
-/// Treats the making of an entity, layer or scene as its undeleting. Going back then sets one flag and erases nothing, so
-/// going forward again brings it back whole, with whatever others did to it.
+/// Treats the making of an entity, layer, scene or asset as its undeleting. Going back then sets one flag and erases
+/// nothing, so going forward again brings it back whole, with whatever others did to it.
 pub(super) fn wind_back(mut transitions: Vec<Transition>) -> Vec<Transition> {
-    let made =
-        |transition: &Transition| match Register::parse(&transition.key).filter(|_| transition.before.is_null())? {
-            register @ (Register::Entity(_, _, EntityField::Place)
-            | Register::Scene(_, SceneField::Name)
-            | Register::Layer(_, _, LayerField::Name)) => Subject::of(register),
-            _ => None,
-        };
-    let mut made: BTreeSet<Subject> = transitions.iter().filter_map(made).collect();
-    let is_scene = |subject: &Subject| subject.entity.is_none() && subject.layer.is_none();
-    let scenes: HashSet<LayerId> = made.iter().filter(|it| is_scene(it)).map(|it| it.scene).collect();
+    let made = |transition: &Transition| {
+        Subject::of(Register::parse(&transition.key).filter(|&it| is_existence(it) && transition.before.is_null())?)
+    };
+    let all_made: BTreeSet<Subject> = transitions.iter().filter_map(made).collect();
+    let is_in_new_scene = |subject: Subject| subject.scene().is_some_and(|it| all_made.contains(&Subject::Scene(it)));
 
     // Fields that this version does not know are part of their entity too.
     let owner = |key: &Key| match Register::parse(key) {
         Some(register) => Subject::of(register),
-        None => Some(Subject::entity(key.layer().parse::<Layer>().ok()?.scene, key.subject().parse().ok()?)),
+        None => Some(Subject::Entity(key.layer().parse::<Layer>().ok()?.scene, key.subject().parse().ok()?)),
     };
-    transitions
-        .retain(|it| !owner(&it.key).is_some_and(|owner| made.contains(&owner) || scenes.contains(&owner.scene)));
-    made.retain(|subject| is_scene(subject) || !scenes.contains(&subject.scene));
+    transitions.retain(|it| !owner(&it.key).is_some_and(|owner| all_made.contains(&owner) || is_in_new_scene(owner)));
+    let made = all_made.iter().copied().filter(|&it| matches!(it, Subject::Scene(_)) || !is_in_new_scene(it));
     let undeleted =
         |subject: Subject| Transition { key: subject.deleted_key(), before: Value::Bool(true), after: Value::Null };
-    transitions.into_iter().chain(made.into_iter().map(undeleted)).collect()
+    transitions.into_iter().chain(made.map(undeleted)).collect()
 }
 
 /// Leaves a component on while it has a field that stays set. Returns how many that spares.
@@ -133,23 +140,27 @@ fn spare_components_in_use(document: &Document, values: &mut BTreeMap<Key, Value
     in_use.iter().filter_map(|key| values.remove(key)).count()
 }
 
-/// Leaves an import standing while an entity that stays uses it. Returns how many values that spares.
-fn spare_assets_in_use(document: &Document, values: &mut BTreeMap<Key, Value>) -> usize {
-    let asset = |key: &Key| if let Register::Asset(asset, _) = Register::parse(key)? { Some(asset) } else { None };
-    let going: HashSet<AssetId> =
-        values.iter().filter(|(_, value)| value.is_null()).filter_map(|(key, _)| asset(key)).collect();
-    if going.is_empty() {
-        return 0;
+/// Leaves an asset, with a model's prefab, while something that stays uses it. Returns how many that spares.
+fn spare_assets_in_use(workspace: &mut Workspace, values: &mut BTreeMap<Key, Value>) -> usize {
+    let going = values.iter().filter_map(|(key, value)| match Register::parse(key)? {
+        Register::Asset(asset, AssetField::Deleted) if *value == Value::Bool(true) => Some(asset),
+        _ => None,
+    });
+    let mut going: Vec<_> = going.map(|asset| (asset, model_prefab(workspace.content(), asset))).collect();
+    let (count, scene) = (going.len(), workspace.catalog().main_scene());
+    // A material that stays may be all that uses an image.
+    while !going.is_empty() {
+        let is_used = |stage: Stage<'_>, &mut (asset, prefab): &mut _| !uses(stage.content(), asset, prefab).is_empty();
+        let (used, _) =
+            workspace.peek(scene, values, |stage| Vec::from_iter(going.extract_if(.., |it| is_used(stage, it))));
+        if used.is_empty() {
+            break;
+        }
+        for (asset, prefab) in used {
+            for subject in [Subject::Asset(asset)].into_iter().chain(prefab.map(Subject::Scene)) {
+                values.remove(&subject.deleted_key());
+            }
+        }
     }
-    let value = |key: &Key| values.get(key).cloned().unwrap_or_else(|| document.get(key));
-    let used = |(key, stored, _): (Key, Value, bool)| {
-        let asset =
-            values.get(&key).unwrap_or(&stored).as_text()?.parse().ok().filter(|asset| going.contains(asset))?;
-        (value(&Subject::of(Register::parse(&key)?)?.deleted_key()) != Value::Bool(true)).then_some(asset)
-    };
-    let used: HashSet<AssetId> = document.registers().filter_map(used).collect();
-    let keys = used
-        .into_iter()
-        .flat_map(|asset| [AssetField::Name, AssetField::Files].map(|it| Register::Asset(asset, it).key()));
-    keys.filter(|key| values.remove(key).is_some()).count()
+    count - going.len()
 }

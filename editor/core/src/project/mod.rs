@@ -1,21 +1,24 @@
 //! A project that this process holds: its editor, its folder, and its place on the network.
 
+mod collect;
 mod create;
 mod files;
 mod folder;
+mod import;
 mod library;
 mod players;
 mod template;
 
 use std::sync::{Arc, Weak};
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::{Mutex, MutexGuard, RwLock};
 use tokio::{runtime::Handle, sync::watch, task::JoinSet};
 use weft_link::{Home, Link, Network};
 use weft_net::{Node, NodeOptions, Observer, Replica, SharedReplica};
 use weft_store::{Blobs, Store};
 
-pub(crate) use self::files::{Sublayers, derived_files, read_layer};
+pub(crate) use self::files::{Sublayers, material_file, model_files, read_layer, textures_folder};
+pub(crate) use self::import::Intent;
 use self::{files::Files, library::Library, players::Players};
 pub use self::{
     folder::{Folder, FolderLock},
@@ -47,6 +50,8 @@ pub struct Project {
     pub(crate) players: Players,
     pub(crate) files: Files,
     pub(crate) runtime: Handle,
+    /// Read from when originals are stored until a change names them, and written while they are collected.
+    importing: RwLock<()>,
     editor: Mutex<Editor>,
     node: Mutex<Option<Arc<Node>>>,
     tasks: Mutex<JoinSet<()>>,
@@ -96,6 +101,7 @@ impl Project {
             library: Library::new(blobs, folder.cache(), changed.clone()),
             players: Players::default(),
             files: Files::default(),
+            importing: RwLock::default(),
             editor: Mutex::new(editor),
             node: Mutex::default(),
             tasks: Mutex::default(),

@@ -13,7 +13,7 @@ use tokio::{
     sync::{broadcast::error::RecvError, mpsc, oneshot},
     task::{JoinSet, block_in_place},
 };
-use weft_format::live::{Following, MAX_MESSAGE_BYTES, ModelReply, ToEditor, ToPlayer};
+use weft_format::live::{AssetReply, Following, MAX_MESSAGE_BYTES, ToEditor, ToPlayer};
 use weft_link::{Connection, FrameReader, FrameWriter, Link, LinkError, PersonId};
 
 use super::Project;
@@ -85,7 +85,7 @@ async fn feed(project: &Arc<Project>, link: Link) -> Result<(), LinkError> {
     let id = connection.remote_id().fmt_short().to_string();
     let mut tasks = JoinSet::new();
     tasks.spawn(listen(reader, heard));
-    tasks.spawn(serve_models(project.clone(), location, connection));
+    tasks.spawn(serve_assets(project.clone(), location, connection));
 
     let mut patches = send_snapshot(project, location, &mut writer).await?;
     project.players.0.lock().insert(id, Player { person: member.id, location, headless, queries });
@@ -129,13 +129,13 @@ async fn send_snapshot(project: &Project, location: Location, writer: &mut Frame
     Ok(feed)
 }
 
-async fn serve_models(project: Arc<Project>, location: Location, connection: Connection) {
+async fn serve_assets(project: Arc<Project>, location: Location, connection: Connection) {
     let mut transfers = JoinSet::new();
     while let Ok((mut writer, mut reader)) = FrameWriter::accept(&connection).await {
         while transfers.try_join_next().is_some() {}
         let project = project.clone();
         transfers.spawn(async move {
-            writer.send(&model(&project, location, reader.receive(64).await?).await).await?;
+            writer.send(&cooked(&project, location, reader.receive(64).await?).await).await?;
             writer.finish().await;
             Ok::<_, LinkError>(())
         });
@@ -143,14 +143,18 @@ async fn serve_models(project: Arc<Project>, location: Location, connection: Con
 }
 
 /// Waits until the asset's originals are here and cooked.
-async fn model(project: &Project, location: Location, digest: blake3::Hash) -> ModelReply {
-    let assets = block_in_place(|| Ok(project.editor()?.catalog(location.workspace)?.assets()));
-    let assets = assets.map_err(|error: crate::Error| error.message)?;
-    let asset = assets.values().find(|asset| asset.digest() == digest).ok_or("the project has no such asset")?;
+async fn cooked(project: &Project, location: Location, digest: blake3::Hash) -> AssetReply {
+    let find = || -> Result<_> {
+        let mut editor = project.editor()?;
+        let mut assets = editor.catalog(location.workspace)?.each_asset();
+        Ok(assets.find(|(_, asset)| asset.digest() == digest).map(|(_, asset)| asset.clone()))
+    };
+    let asset = block_in_place(find).map_err(|error| error.message)?.ok_or("the project has no such asset")?;
     let mut changed = project.subscribe();
     loop {
-        if let Some(model) = project.library.poll(asset) {
-            return model.map(|model| ByteBuf::from(block_in_place(|| model.encode()))).map_err(|error| error.message);
+        if let Some(cooked) = project.library.poll(&asset) {
+            let cooked = cooked.map_err(|error| error.message)?;
+            return Ok(ByteBuf::from(block_in_place(|| cooked.encode()).ok_or("a material has nothing to cook")?));
         }
         changed.changed().await.map_err(|_| "the project was closed")?;
     }

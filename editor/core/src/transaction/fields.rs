@@ -3,13 +3,13 @@
 use serde_json::Value as Json;
 use weft_doc::{Key, Value as Stored};
 use weft_format::{
-    AssetId, EntityId, did_you_mean,
+    EntityId,
     schema::{ComponentId, FieldId, FieldKind, Value},
 };
-use weft_stage::{EntityField, Layer, Opinion, encode_field};
+use weft_stage::{Catalog, EntityField, Layer, Opinion, encode_field};
 
 use super::{
-    fault::{At, Checked, refuse},
+    fault::{At, Checked, Fault, refuse},
     *,
 };
 
@@ -105,27 +105,38 @@ impl Drafting<'_> {
         data: &Fields,
         part: &str,
     ) -> Checked<Vec<(Key, Stored)>> {
-        let value = |(name, json): (&String, &Json)| {
-            let field = component.find_field(name)?;
-            let value = match (field.kind(), json) {
-                (FieldKind::Asset, Json::String(asset)) => Value::Asset(Some(self.find_asset(asset)?)),
-                (kind, json) => kind.from_json(json)?,
-            };
-            Ok::<_, String>((EntityField::Field(field).key(entity, layer), encode_field(field, &value)))
-        };
-        let fields = data.iter().map(|it| value(it).map_err(Error::invalid).at(format_args!("{part}.{}", it.0)));
-        given(entity, layer, component).map(Ok).into_iter().chain(fields).collect()
+        let stored = |(field, value)| (EntityField::Field(field).key(entity, layer), encode_field(field, &value));
+        let values = field_values(self.catalog(), component, data, part)?.into_iter().map(stored);
+        Ok(given(entity, layer, component).into_iter().chain(values).collect())
     }
+}
 
-    /// By id, by path in the project folder, or by name.
-    pub(super) fn find_asset(&self, reference: &str) -> Result<AssetId, String> {
-        let (assets, wanted) = (self.scene().assets(), reference.replace('\\', "/").to_lowercase());
-        let by_id = reference.parse().ok().filter(|id| assets.contains_key(id));
-        let by_path = || assets.iter().find(|(_, asset)| asset.path.to_lowercase() == wanted).map(|(&id, _)| id);
-        let by_name = || assets.keys().copied().find(|&id| self.catalog().asset_name(id).to_lowercase() == wanted);
-        let hint = || did_you_mean(reference, assets.values().map(|asset| &asset.path));
-        by_id.or_else(by_path).or_else(by_name).ok_or_else(|| format!("there is no asset {reference:?}{}", hint()))
-    }
+/// A field that takes an asset takes its id, path or name.
+pub(super) fn field_values(
+    catalog: &Catalog,
+    component: ComponentId,
+    data: &Fields,
+    part: &str,
+) -> Checked<Vec<(FieldId, Value)>> {
+    let value = |(name, json): (&String, &Json)| {
+        let field = component.find_field(name)?;
+        let value = match (field.kind(), json) {
+            (&FieldKind::Asset { kind }, Json::String(it)) => Value::Asset(Some(find_asset(catalog, it, Some(kind))?)),
+            (kind, json) => kind.from_json(json)?,
+        };
+        Ok::<_, String>((field, value))
+    };
+    data.iter().map(|it| value(it).map_err(Error::invalid).at(format_args!("{part}.{}", it.0))).collect()
+}
+
+/// Like [`field_values`], for what is not an op.
+pub(crate) fn checked_values(
+    catalog: &Catalog,
+    component: ComponentId,
+    data: &Fields,
+    part: &str,
+) -> Result<Vec<(FieldId, Value)>> {
+    field_values(catalog, component, data, part).map_err(|Fault(part, error)| error.at(part))
 }
 
 /// What a layer writes to give an entity a component, as it must with any value for one.

@@ -1,5 +1,6 @@
 //! Transactions: lists of ops that apply whole or not at all.
 
+mod assets;
 mod copying;
 mod drafting;
 mod entities;
@@ -7,10 +8,12 @@ mod fault;
 mod fields;
 mod intake;
 mod layers;
+mod models;
 mod names;
 mod overrides;
 mod prefabs;
 mod run;
+mod usage;
 mod variants;
 mod vocabulary;
 
@@ -19,13 +22,17 @@ use serde_json::{Map, Value as Json};
 use ts_rs::TS;
 use weft_format::{EntityId, Revision, did_you_mean};
 
-pub use self::vocabulary::*;
 pub(crate) use self::{
+    assets::{check_folder, find_asset, neighbours},
     drafting::{Draft, Drafting},
+    fields::checked_values,
     intake::{Disk, Edited, Intake, distance},
     layers::find_layer,
-    names::{check_file_name, find_scene, free_name},
+    models::{deleted_model_prefab, model_prefab},
+    names::{check_file_name, find_scene, free_name, numbered},
+    usage::{named_assets, uses},
 };
+pub use self::{usage::AssetUse, vocabulary::*};
 use crate::{Error, Result, from_json};
 
 pub const MAX_OPS: usize = 200_000;
@@ -114,6 +121,7 @@ ops! {
     PrefabOp = "prefab",
     VariantOp = "variant",
     Load = "load",
+    AssetOp = "asset",
 }
 
 impl Transaction {

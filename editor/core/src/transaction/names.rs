@@ -21,7 +21,10 @@ pub(super) fn check_name(name: &str) -> Result<()> {
 /// The name of a scene, prefab or layer is its file's, so it must suit every system.
 pub(crate) fn check_file_name(wanted: &str) -> Result<&str> {
     let name = wanted.trim().trim_start_matches("Scenes/").trim_start_matches("Layers/").trim_start_matches("Prefabs/");
-    let name = name.trim_end_matches(".usda");
+    check_portable(name.trim_end_matches(".usda"))
+}
+
+pub(super) fn check_portable(name: &str) -> Result<&str> {
     if name.is_empty() {
         return Err(Error::invalid("a name cannot be empty"));
     }
@@ -66,4 +69,22 @@ pub(crate) fn free_name(tree: &Tree, parent: Option<EntityId>, wanted: &str) -> 
         *(if is_free(&name(middle)) { &mut free } else { &mut taken }) = middle;
     }
     name(free)
+}
+
+/// `wanted`, or the same with the lowest number that makes it free. It stays short enough to be a file's name.
+pub(crate) fn numbered(wanted: &str, is_free: impl Fn(&str) -> bool) -> String {
+    const LONGEST_STEM: usize = 140;
+    let stem = &wanted[..wanted.floor_char_boundary(LONGEST_STEM)];
+    let mut names = std::iter::once(wanted.to_owned()).chain((2..).map(|number: u64| format!("{stem}_{number}")));
+    names.find(|name| is_free(name)).unwrap_or_default()
+}
+
+/// A name from a file, as one that an entity can have.
+pub(super) fn entity_name(name: &str) -> String {
+    let name = name.replace(|it: char| it == '/' || it.is_control(), "_");
+    if name.trim().is_empty() {
+        "Model".to_owned()
+    } else {
+        name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_owned()
+    }
 }

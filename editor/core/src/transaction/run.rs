@@ -47,6 +47,7 @@ impl Drafting<'_> {
             Op::PrefabOp(op) => self.prefab_op(op),
             Op::VariantOp(op) => self.variant_op(op),
             Op::Load(op) => self.load(op),
+            Op::AssetOp(op) => self.asset_op(op),
         }
     }
 

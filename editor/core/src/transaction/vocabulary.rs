@@ -219,6 +219,69 @@ pub struct Load {
     pub loading: Loading,
 }
 
+/// Changes the project's assets, whatever scene and layer the transaction is for.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct AssetOp {
+    pub action: AssetAction,
+    /// Its id, path or name. Every action but `addMaterial` needs it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub asset: Option<String>,
+    /// For `addMaterial` and `rename`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub name: Option<String>,
+    /// For `addMaterial` and `move`: such as `Props/Wood`, or empty for the top.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub folder: Option<String>,
+    /// For `set` and `clear`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub component: Option<String>,
+    /// For `set`, and for `addMaterial` the fields of its `Material`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional, as = "Option<BTreeMap<String, Json>>")]
+    pub data: Option<Fields>,
+    /// For `clear`. Else all of the component's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub fields: Option<Vec<String>>,
+    /// For `delete`: even if something uses it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub force: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum AssetAction {
+    #[default]
+    AddMaterial,
+    Set,
+    Clear,
+    Rename,
+    Move,
+    /// A model's prefab goes with it.
+    Delete,
+}
+
+impl AssetOp {
+    fn label(&self) -> String {
+        let [asset, name, folder, component] =
+            [&self.asset, &self.name, &self.folder, &self.component].map(|it| it.as_deref().unwrap_or_default());
+        match self.action {
+            AssetAction::AddMaterial => format!("Add material {name}"),
+            AssetAction::Set => format!("Set {component} of {asset}"),
+            AssetAction::Clear => format!("Reset {component} of {asset}"),
+            AssetAction::Rename => format!("Rename {asset} to {name}"),
+            AssetAction::Move => format!("Move {asset} to Assets/{}", folder.trim_start_matches("Assets/")),
+            AssetAction::Delete => format!("Delete {asset}"),
+        }
+    }
+}
+
 impl Op {
     pub(super) fn label(&self) -> String {
         match self {
@@ -243,6 +306,7 @@ impl Op {
             }
             Self::Load(Load { entity, loading: Loading::Unloaded }) => format!("Unload {entity}"),
             Self::Load(Load { entity, .. }) => format!("Load {entity}"),
+            Self::AssetOp(op) => op.label(),
         }
     }
 }

@@ -1,14 +1,12 @@
 //! Selecting, adding and removing things.
 
-use std::{path::PathBuf, thread};
-
 use glam::{DVec2, DVec3};
 use serde_json::json;
 use weft_doc::WorkspaceId;
-use weft_format::{AssetId, Bounds, EntityId, LayerId};
+use weft_format::{Bounds, EntityId, LayerId, schema::ComponentId};
 use weft_runtime::World;
 
-use super::{Direction, Level, Preset, Progress, SelectMode, View, to_millimetres};
+use super::{Direction, Level, Preset, SelectMode, View, placing::set, to_millimetres};
 use crate::{
     Editor, Error, Location, Result, Undone,
     transaction::{Add, Applied, Delete, Drafting, Duplicate, Op, PrefabOp, Transaction},
@@ -55,14 +53,14 @@ impl View {
         let roots = self.selection.roots(self.world.tree());
         let bounds = |&root: &EntityId| {
             let origin = self.world.matrix(Some(root)).translation;
-            self.world.bounds(Some(root), &self.models).unwrap_or(Bounds { min: origin, max: origin })
+            self.world.bounds(Some(root), &self.loaded).unwrap_or(Bounds { min: origin, max: origin })
         };
-        let bounds = roots.iter().map(bounds).reduce(Bounds::union).or_else(|| self.world.bounds(None, &self.models));
+        let bounds = roots.iter().map(bounds).reduce(Bounds::union).or_else(|| self.world.bounds(None, &self.loaded));
         self.camera.frame(bounds, self.size.x / self.size.y);
     }
 
     pub(super) fn frame_scene(&mut self) {
-        let bounds = self.world.bounds(None, &self.models);
+        let bounds = self.world.bounds(None, &self.loaded);
         self.camera.frame(bounds, self.size.x / self.size.y);
         // A bounding sphere leaves a wide margin around a flat level, and too little around one small thing.
         let tallness = bounds.map_or(0.5, |bounds| (bounds.max.y - bounds.min.y) / (2.0 * bounds.radius()).max(1e-9));
@@ -87,10 +85,13 @@ impl View {
         self.set_preview(None);
         // A field shows what was typed until it hears back, even if that turns out to change nothing.
         self.told.clear();
+        if transaction.ops.iter().any(|step| matches!(step.op, Op::AssetOp(_))) {
+            self.shelf.list_again();
+        }
         self.edit(transaction.label(), |drafting| drafting.run(transaction))
     }
 
-    fn edit(&mut self, label: String, edit: impl FnOnce(&mut Drafting<'_>) -> Result<()>) -> Result<()> {
+    pub(super) fn edit(&mut self, label: String, edit: impl FnOnce(&mut Drafting<'_>) -> Result<()>) -> Result<()> {
         let applied = self.project.editor()?.edit(self.shown, label, |drafting| {
             drafting.enter(self.target);
             edit(drafting)
@@ -100,11 +101,13 @@ impl View {
     }
 
     pub(super) fn add(&mut self, preset: Preset) -> Result<()> {
-        self.add_to_world(
-            "Add",
-            &preset.name(),
-            Add { components: preset.components(self.landing(None)), ..Add::default() },
-        )
+        if let Some(components) = preset.components(self.landing(None)) {
+            return self.add_to_world("Add", &preset.name(), Add { components, ..Add::default() });
+        }
+        let ops = [ComponentId::Sky, ComponentId::Finish].map(|component| set(EntityId::WORLD, component, json!({})));
+        self.apply(&Transaction::new(format!("Add {}", preset.name()), ops))?;
+        self.select(EntityId::WORLD, SelectMode::Replace);
+        Ok(())
     }
 
     pub(super) fn place_prefab(&mut self, prefab: LayerId, at: Option<[f64; 2]>) -> Result<()> {
@@ -114,7 +117,8 @@ impl View {
         world.load(editor.stage(Location { scene: prefab, ..self.location })?.scene().snapshot())?;
         drop(editor);
         let root = world.matrix(Some(EntityId::WORLD)).translation;
-        let lowest = world.bounds(None, &self.models).map_or(0.0, |bounds| bounds.min.y - root.y);
+        let lowest =
+            world.bounds(None, &self.project.loaded(&world, None).0).map_or(0.0, |bounds| bounds.min.y - root.y);
         let translation = to_millimetres(self.landing(at) - DVec3::Y * lowest);
         let components = [("Transform".to_owned(), json!({ "translation": translation }))].into_iter().collect();
         self.add_to_world("Place", &name, Add { components, prefab: Some(prefab.to_string()), ..Add::default() })
@@ -137,38 +141,6 @@ impl View {
             label,
             [PrefabOp { entities: Some(entities), name: Some(name), ..PrefabOp::default() }],
         ))
-    }
-
-    pub(super) fn place(&mut self, asset: AssetId, at: Option<[f64; 2]>) -> Result<()> {
-        let model = self.models.get(&asset).cloned();
-        let translation = resting(self.landing(at), model.as_deref());
-        let label = format!("Place {}", self.project.editor()?.catalog(self.location.workspace)?.asset_name(asset));
-        self.edit(label, |drafting| drafting.place(asset, model.as_deref(), EntityId::WORLD, Some(translation)))
-    }
-
-    /// Cooking takes a while, so it runs on a thread of its own. It lands where it was dropped, wherever the view
-    /// has gone by then.
-    pub(super) fn import(&mut self, files: Vec<PathBuf>, at: Option<[f64; 2]>) {
-        let (project, location, landing) = (self.project.clone(), self.shown, self.landing(at));
-        let (progress, target) = (self.progress.0.clone(), self.target);
-        thread::spawn(move || {
-            let report = |step| {
-                let _ = progress.send(step);
-                project.notify();
-            };
-            for file in weft_import::roots(files) {
-                report(Progress::Started(format!("Importing {}", file.file_name().unwrap_or_default().display())));
-                let imported = project.import(location, &file, |drafting, asset, model| {
-                    drafting.enter(target);
-                    drafting.place(asset, Some(model), EntityId::WORLD, Some(resting(landing, Some(model))))
-                });
-                report(Progress::Ended(imported.map(|imported| Applied {
-                    revision: imported.revision,
-                    warnings: imported.warnings,
-                    added: imported.entity.into_iter().collect(),
-                })));
-            }
-        });
     }
 
     pub(super) fn duplicate(&mut self) -> Result<()> {
@@ -212,23 +184,15 @@ impl View {
         let within_sight = 10.0 * self.camera.target.distance(ray.origin);
         let ground =
             || ray.meets_plane(DVec3::ZERO, DVec3::Y).filter(|point| point.distance(ray.origin) < within_sight);
-        let hit = self.world.pick(ray, &self.models);
+        let hit = self.world.pick(ray, &self.loaded);
         (hit.map(|hit| hit.entity), hit.map(|hit| hit.point).or_else(ground).unwrap_or(self.camera.target))
     }
 
     /// Where something dropped at a pixel lands, in the space of the scene's root: on what is drawn there, or else
     /// on the ground.
-    fn landing(&self, at: Option<[f64; 2]>) -> DVec3 {
+    pub(super) fn landing(&self, at: Option<[f64; 2]>) -> DVec3 {
         let (_, point) = self.aim(at.map_or(self.size / 2.0, DVec2::from));
         let local = self.world.matrix(Some(EntityId::WORLD)).inverse().transform_point3(point);
         if local.is_finite() { local } else { DVec3::ZERO }
     }
-}
-
-/// The translation that stands a model on `landing`, wherever its own origin is.
-fn resting(landing: DVec3, model: Option<&weft_format::Model>) -> [f64; 3] {
-    let lowest = model.into_iter().flat_map(|model| {
-        model.placements().into_iter().filter_map(|(mesh, matrix)| Some(model.meshes[mesh].bounds(&matrix)?.min.y))
-    });
-    to_millimetres(landing - DVec3::Y * lowest.reduce(f64::min).unwrap_or(0.0))
 }

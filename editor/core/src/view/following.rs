@@ -6,7 +6,7 @@
 use std::mem::take;
 
 use tokio::sync::broadcast::error::TryRecvError;
-use weft_format::{Edit, EntityId};
+use weft_format::{Edit, EntityId, Patch};
 
 use super::View;
 use crate::{
@@ -97,7 +97,7 @@ impl View {
         } else if origin.workspace != destination.workspace {
             let (patch, feed) = editor.cross(origin, destination.workspace)?;
             self.feed = feed;
-            self.note_structure(&patch.edits);
+            self.note_patch(&patch);
             self.world.patch(&patch)?;
         }
         Ok(())
@@ -123,7 +123,7 @@ impl View {
     fn take_patches(&mut self, editor: &mut Editor) -> Result<()> {
         loop {
             match self.feed.try_recv() {
-                Ok(patch) if self.world.patch(&patch).is_ok() => self.note_structure(&patch.edits),
+                Ok(patch) if self.world.patch(&patch).is_ok() => self.note_patch(&patch),
                 Err(TryRecvError::Empty) => return Ok(()),
                 _ => self.reload(editor)?,
             }
@@ -134,15 +134,24 @@ impl View {
         let (snapshot, feed) = editor.follow(self.shown)?;
         self.feed = feed;
         self.outliner.invalidate();
+        self.shelf.start(&snapshot);
         Ok(self.world.load(snapshot)?)
     }
 
     fn walk(&mut self, edits: &[Edit]) -> Result<()> {
-        self.note_structure(edits);
+        self.note_edits(edits);
         Ok(edits.iter().try_for_each(|edit| self.world.apply(edit))?)
     }
 
-    fn note_structure(&mut self, edits: &[Edit]) {
+    fn note_patch(&mut self, patch: &Patch) {
+        self.note_edits(&patch.edits);
+        if patch.edits.iter().any(|edit| matches!(edit, Edit::Asset { .. })) {
+            self.shelf.list_again();
+        }
+    }
+
+    fn note_edits(&mut self, edits: &[Edit]) {
+        self.shelf.note(edits);
         if edits.iter().any(|edit| matches!(edit, Edit::Spawn(_) | Edit::Remove { .. } | Edit::Move { .. })) {
             self.outliner.invalidate();
         }

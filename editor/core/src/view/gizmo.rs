@@ -1,16 +1,18 @@
 //! The move gizmo: three arrows and three plane handles, the same size on screen at any distance.
 
 use glam::{DVec2, DVec3};
-use weft_format::{OverlayVertex, Viewpoint};
+use weft_format::Viewpoint;
 use weft_runtime::Ray;
+
+use super::sketch::{Color, Sketch, edges, translucent};
 
 /// In CSS pixels.
 const ARROW_LENGTH: f64 = 96.0;
 const GRAB_DISTANCE: f64 = 9.0;
 /// Where a plane handle starts and ends, as parts of an arrow.
 const PLANE_SPAN: [f64; 2] = [0.24, 0.46];
-const COLORS: [[u8; 3]; 3] = [[244, 73, 84], [112, 205, 66], [62, 139, 255]];
-const HIGHLIGHT: [u8; 3] = [255, 224, 92];
+const COLORS: [Color; 3] = [[244, 73, 84, 255], [112, 205, 66, 255], [62, 139, 255, 255]];
+const HIGHLIGHT: Color = [255, 224, 92, 255];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Handle {
@@ -37,7 +39,6 @@ impl Handle {
 /// The gizmo as it lies on the screen.
 pub(super) struct Gizmo {
     center: DVec2,
-    size: DVec2,
     /// An arrow's tip, or a plane handle's corners. Handles seen end on are left out.
     shapes: Vec<(Handle, Vec<DVec2>)>,
 }
@@ -59,7 +60,7 @@ impl Gizmo {
         let arrow = |axis: usize| {
             Some((Handle::Arrow(axis), vec![project(DVec3::AXES[axis])?])).filter(|_| sight[axis].abs() < 0.98)
         };
-        Some(Self { center, size, shapes: (0..3).filter_map(plane).chain((0..3).filter_map(arrow)).collect() })
+        Some(Self { center, shapes: (0..3).filter_map(plane).chain((0..3).filter_map(arrow)).collect() })
     }
 
     pub(super) fn handle_at(&self, pixel: DVec2) -> Option<Handle> {
@@ -78,38 +79,20 @@ impl Gizmo {
         near.filter(|&(distance, _)| distance <= GRAB_DISTANCE).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, it)| it)
     }
 
-    pub(super) fn triangles(&self, highlighted: Option<Handle>) -> Vec<OverlayVertex> {
-        let mut vertices = Vec::new();
-        let mut fill = |polygon: &[DVec2], [red, green, blue]: [u8; 3], alpha: u8| {
-            let corners = polygon[1..].windows(2).flat_map(|pair| [polygon[0], pair[0], pair[1]]);
-            let color = [red, green, blue, alpha];
-            vertices
-                .extend(corners.map(|point| OverlayVertex { position: (point / self.size).as_vec2().into(), color }));
-        };
+    pub(super) fn draw(&self, sketch: &mut Sketch, highlighted: Option<Handle>) {
         for (handle, points) in &self.shapes {
             let (Handle::Arrow(axis) | Handle::Plane(axis)) = *handle;
             let color = if highlighted == Some(*handle) { HIGHLIGHT } else { COLORS[axis] };
             if let [tip] = points[..] {
                 let along = (tip - self.center).normalize_or_zero();
                 let neck = tip - along * 15.0;
-                fill(&stroke(self.center + along * 7.0, neck, 3.0), color, 255);
-                fill(&[tip + along * 3.0, neck + along.perp() * 6.5, neck - along.perp() * 6.5], color, 255);
+                sketch.line(self.center + along * 7.0, neck + along, 3.0, color);
+                sketch.fill(&[tip + along * 3.0, neck + along.perp() * 6.5, neck - along.perp() * 6.5], color);
             } else {
-                fill(points, color, 110);
-                edges(points).for_each(|(from, to)| fill(&stroke(from, to, 1.4), color, 255));
+                sketch.fill(points, translucent(color, 110));
+                sketch.outline(points, 1.4, color);
             }
         }
-        let dot = (0..12).map(|step| self.center + DVec2::from_angle(f64::from(step * 30).to_radians()) * 4.0);
-        fill(&dot.collect::<Vec<_>>(), [255; 3], 255);
-        vertices
+        sketch.disc(self.center, 4.0, [255; 4]);
     }
-}
-
-fn edges(polygon: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
-    polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
-}
-
-fn stroke(from: DVec2, to: DVec2, width: f64) -> [DVec2; 4] {
-    let side = (to - from).normalize_or_zero().perp() * width / 2.0;
-    [from - side, to - side, to + side, from + side]
 }

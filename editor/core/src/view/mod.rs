@@ -1,69 +1,51 @@
 //! One person's window on a project: camera, selection, outliner and tools.
 
 mod actions;
+mod assets;
 mod badges;
 mod camera;
 mod following;
 mod gizmo;
+mod guides;
+mod icons;
 mod outliner;
+mod picture;
+mod placing;
 mod pointer;
 mod presets;
 mod protocol;
 mod selection;
+mod sketch;
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     mem::{Discriminant, discriminant, take},
-    sync::{Arc, mpsc},
+    sync::Arc,
 };
 
 use glam::{DVec2, DVec3};
 
-use weft_format::{AssetId, Drawable, Edit, EntityId, LayerId, Models, Overlay, Viewpoint};
+use weft_format::{Edit, EntityId, LayerId, Loaded};
 use weft_runtime::World;
 use weft_stage::Layer;
 
 pub use self::{
+    assets::ImportFiles,
     badges::Badge,
     outliner::{EntityKind, Outline, Row},
+    picture::{Picture, Setting},
     presets::Preset,
     protocol::*,
 };
 use self::{
+    assets::Shelf,
     camera::Orbit,
-    gizmo::{Gizmo, Handle},
+    gizmo::Gizmo,
     outliner::Outliner,
-    pointer::Gesture,
+    pointer::{Gesture, Hover},
     selection::Selection,
 };
-use crate::{
-    Editor, Error, Feed, Lens, Location, Project, Result, Target,
-    transaction::{Applied, Transaction},
-};
-
-/// The most pixels along either side of a frame.
-const LARGEST_FRAME: f64 = 4096.0;
-
-/// What a renderer needs for the next frame.
-pub struct Picture {
-    /// The entities that differ from the last picture. `None` is one that is gone.
-    pub changes: Vec<(EntityId, Option<Drawable>)>,
-    pub setting: Setting,
-    pub models: Models,
-}
-
-#[derive(Clone, PartialEq)]
-pub struct Setting {
-    pub viewpoint: Viewpoint,
-    pub overlay: Overlay,
-    pub size: [u32; 2],
-}
-
-/// How work on another thread is going.
-enum Progress {
-    Started(String),
-    Ended(Result<Applied>),
-}
+use crate::{Editor, Error, Feed, Lens, Location, Project, Result, Target, transaction::Transaction};
 
 pub struct View {
     project: Arc<Project>,
@@ -77,9 +59,8 @@ pub struct View {
     is_writable: bool,
     world: World,
     feed: Feed,
-    models: Models,
-    /// Those that cannot be cooked, once the person has been told.
-    broken: HashSet<AssetId>,
+    loaded: Loaded,
+    shelf: Shelf,
 
     preview: Option<Transaction>,
     lens: Option<Lens>,
@@ -94,8 +75,9 @@ pub struct View {
     size: DVec2,
     /// Device pixels to a CSS pixel. `None` until the UI has given its size.
     scale: Option<f64>,
+    appearance: Appearance,
     gesture: Option<Gesture>,
-    hovered: Option<Handle>,
+    hover: Hover,
     selection: Selection,
     /// How each other scene and prefab was left.
     visited: HashMap<LayerId, (Orbit, Selection)>,
@@ -103,7 +85,6 @@ pub struct View {
     arriving: Vec<EntityId>,
     outliner: Outliner,
 
-    progress: (mpsc::Sender<Progress>, mpsc::Receiver<Progress>),
     events: Vec<ViewEvent>,
     told: HashMap<Discriminant<ViewEvent>, ViewEvent>,
     /// The setting of the last picture. `None` when another is due anyway.
@@ -117,7 +98,7 @@ impl View {
         let location = editor.starting_location()?;
         let (snapshot, feed) = editor.follow(location)?;
         drop(editor);
-        let mut world = World::default();
+        let (mut world, shelf) = (World::default(), Shelf::of(&snapshot));
         world.load(snapshot)?;
         let mut view = Self {
             project,
@@ -128,8 +109,8 @@ impl View {
             is_writable: false,
             world,
             feed,
-            models: Models::new(),
-            broken: HashSet::new(),
+            loaded: Loaded::default(),
+            shelf,
             preview: None,
             lens: None,
             lens_history: None,
@@ -138,13 +119,13 @@ impl View {
             camera: Orbit::default(),
             size: DVec2::new(1280.0, 720.0),
             scale: None,
+            appearance: Appearance::default(),
             gesture: None,
-            hovered: None,
+            hover: Hover::Nothing,
             selection: Selection::default(),
             visited: HashMap::new(),
             arriving: Vec::new(),
             outliner: Outliner::default(),
-            progress: mpsc::channel(),
             events: Vec::new(),
             told: HashMap::new(),
             drawn: None,
@@ -162,26 +143,16 @@ impl View {
 
     /// Catches up with the project, and returns what the UI has not been told yet.
     pub fn events(&mut self) -> Result<Vec<ViewEvent>> {
-        while let Ok(progress) = self.progress.1.try_recv() {
-            let task = match progress {
-                Progress::Started(task) => Some(task),
-                Progress::Ended(outcome) => {
-                    outcome.map(|applied| self.applied(applied)).unwrap_or_else(|error| self.refused(&error));
-                    None
-                }
-            };
-            self.events.push(ViewEvent::Busy { task });
-        }
         self.catch_up()?;
-        self.load_models();
+        let of_assets = self.asset_events()?;
+        self.events.extend(of_assets);
 
         let project = self.project.clone();
         let mut editor = project.editor()?;
         let state = [
             ViewEvent::Status { status: project.status(&mut editor, self.location)?.into() },
-            ViewEvent::Assets { assets: self.assets(&mut editor)? },
             ViewEvent::Outline {
-                outline: self.outliner.outline(&self.world, &self.selection, editor.stage(self.shown)?),
+                outline: self.outliner.outline(&self.world, &self.loaded, &self.selection, editor.stage(self.shown)?),
             },
             ViewEvent::Inspected { inspected: self.inspected(&mut editor)?.into() },
             ViewEvent::Scenes {
@@ -192,27 +163,11 @@ impl View {
             ViewEvent::Layers { layers: editor.layers(self.location)? },
             ViewEvent::Looking { lens: self.lens.clone() },
             ViewEvent::Badges { badges: self.badges(&editor) },
+            ViewEvent::Display { display: self.appearance },
         ];
         let is_news = |event: &ViewEvent| self.told.insert(discriminant(event), event.clone()).as_ref() != Some(event);
         self.events.extend(state.into_iter().filter(is_news));
         Ok(take(&mut self.events))
-    }
-
-    /// `None` if the last picture still holds, so an idle viewport draws nothing.
-    pub fn picture(&mut self) -> Option<Picture> {
-        let pixels = self.size * self.scale?;
-        let pixels = (pixels * (LARGEST_FRAME / pixels.max_element()).min(1.0)).round().max(DVec2::ONE);
-        let highlighted = if let Some(Gesture::Move(drag)) = &self.gesture { Some(drag.handle) } else { self.hovered };
-        let tree = self.world.tree();
-        let outlined = self.selection.roots(tree).into_iter().filter(|&root| root != EntityId::WORLD);
-        let overlay = Overlay {
-            grid: true,
-            outlined: outlined.flat_map(|root| tree.walk(Some(root))).map(|(entity, _)| entity).collect(),
-            triangles: self.gizmo().map(|gizmo| gizmo.triangles(highlighted)).unwrap_or_default(),
-        };
-        let setting = Setting { viewpoint: self.camera.viewpoint(), overlay, size: pixels.as_uvec2().into() };
-        let is_due = self.drawn.replace(setting.clone()).as_ref() != Some(&setting) || self.world.has_changed();
-        is_due.then(|| Picture { changes: self.world.take_changed(), setting, models: self.models.clone() })
     }
 
     fn act(&mut self, input: ViewInput) -> Result<()> {
@@ -226,8 +181,12 @@ impl View {
                     self.frame_scene();
                 }
             }
+            ViewInput::Display(appearance) => self.appearance = appearance,
             ViewInput::Pointer(pointer) => self.pointer(pointer)?,
-            ViewInput::Wheel { delta } => self.camera.dolly(delta.clamp(-1000.0, 1000.0)),
+            ViewInput::Wheel { delta } => {
+                self.camera.dolly(delta.clamp(-1000.0, 1000.0));
+                self.hover = Hover::Nothing;
+            }
             ViewInput::Cancel if self.gesture.is_some() || self.preview.is_some() => {
                 self.gesture = None;
                 self.set_preview(None);
@@ -240,6 +199,7 @@ impl View {
             ViewInput::Expand { entity, open } => self.outliner.expand(entity, open),
             ViewInput::Outline { offset, count } => self.outliner.scroll(offset, count),
             ViewInput::Preview(set) => self.set_preview(Some(Transaction::new("", [set]))),
+            ViewInput::PreviewAsset(op) => self.set_preview(Some(Transaction::new("", [op]))),
             ViewInput::Apply { transaction } => self.apply(&transaction)?,
             ViewInput::Add { preset } => self.add(preset)?,
             ViewInput::Place { asset, at } => self.place(asset, at)?,
@@ -248,7 +208,8 @@ impl View {
             ViewInput::EditTarget { layer } => {
                 self.project.editor()?.set_edit_target(self.location, &layer.to_string())?;
             }
-            ViewInput::Import { files, at } => self.import(files, at),
+            ViewInput::Import(files) => self.import(files),
+            ViewInput::CancelTask => self.cancel_task(),
             ViewInput::Duplicate => self.duplicate()?,
             ViewInput::Delete => self.delete()?,
             ViewInput::Undo => self.undo(Editor::undo)?,
@@ -265,37 +226,10 @@ impl View {
             ViewInput::Look { lens } => self.set_lens(lens),
             ViewInput::Comment { text, at } => self.comment(&text, at)?,
             ViewInput::ShowComment { thread } => self.show_comment(&thread)?,
-            ViewInput::Shown => {}
+            // These are for whoever carries the frames.
+            ViewInput::Shown | ViewInput::Underlay(_) => {}
         }
         Ok(())
-    }
-
-    fn load_models(&mut self) {
-        for (&id, asset) in self.world.assets() {
-            match self.project.library.poll(asset) {
-                Some(Ok(model)) if self.models.get(&id).is_none_or(|old| !Arc::ptr_eq(old, &model)) => {
-                    self.models.insert(id, model);
-                    self.drawn = None;
-                }
-                Some(Err(error)) if self.broken.insert(id) => {
-                    self.events.push(ViewEvent::Notice { level: Level::Error, message: error.message });
-                }
-                _ => {}
-            }
-        }
-    }
-
-    fn assets(&self, editor: &mut Editor) -> Result<Vec<AssetReport>> {
-        let catalog = editor.catalog(self.location.workspace)?;
-        let report = |(&id, asset): (&AssetId, &weft_format::Asset)| AssetReport {
-            id,
-            name: catalog.asset_name(id).to_owned(),
-            path: asset.path.clone(),
-            here: self.models.contains_key(&id) || self.project.library.has_sources(asset),
-        };
-        let mut assets: Vec<AssetReport> = self.world.assets().iter().map(report).collect();
-        assets.sort_by_key(|asset| asset.name.to_lowercase());
-        Ok(assets)
     }
 
     fn inspected(&self, editor: &mut Editor) -> Result<Inspected> {

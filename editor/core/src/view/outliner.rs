@@ -4,7 +4,10 @@ use std::{collections::HashSet, ops::Range};
 
 use serde::Serialize;
 use ts_rs::TS;
-use weft_format::{Components, EntityId, Tree, schema::ComponentId};
+use weft_format::{
+    Collision, Components, EntityId, Loaded, Model, Tree,
+    schema::{ComponentId, MeshAsset},
+};
 use weft_runtime::World;
 use weft_stage::{Loading, Stage};
 
@@ -36,6 +39,8 @@ pub struct Row {
     pub part: bool,
     /// Whether it is a payload that is not loaded.
     pub unloaded: bool,
+    /// The name of the node that it stands for, if its model has none such.
+    pub missing: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -44,6 +49,8 @@ pub enum EntityKind {
     Group,
     Shape,
     Model,
+    /// A node of a model that draws nothing, such as a joint.
+    Node,
     Light,
     Camera,
 }
@@ -100,23 +107,35 @@ impl Outliner {
         Some(self.last_found)
     }
 
-    pub(super) fn outline(&mut self, world: &World, selection: &Selection, stage: Stage<'_>) -> Outline {
+    pub(super) fn outline(
+        &mut self,
+        world: &World,
+        loaded: &Loaded,
+        selection: &Selection,
+        stage: Stage<'_>,
+    ) -> Outline {
         let tree = world.tree();
         let focus = selection.active().and_then(|active| self.index_of(tree, active));
         let (total, Range { start, end }) = (self.rows(tree).len(), self.window.clone());
         let offset = start.min(total);
         let shown = self.rows(tree)[offset..end.min(total)].to_vec();
         let row = |(id, depth)| {
+            let components = world.components(id)?;
+            let named = components.get::<MeshAsset>().filter(|it| !matches!(&*it.node, "" | Model::ORIGIN));
+            let named = named.and_then(|it| Some((loaded.model(it.asset?)?, it.node)));
+            let node = named.as_ref().and_then(|(model, name)| Some(&model.nodes[model.node(name)?]));
+            let is_bare = node.is_some_and(|node| node.meshes.is_empty() || node.collision == Collision::Only);
             Some(Row {
                 id,
                 name: tree.name(id)?.to_string(),
                 depth,
-                kind: EntityKind::of(&*world.components(id)?),
+                kind: EntityKind::of(&components, is_bare),
                 open: tree.children(Some(id)).next().map(|_| self.is_expanded(id)),
                 selected: selection.contains(id),
                 instance: stage.record(id).prefab.is_some(),
                 part: stage.owner(id).is_some(),
                 unloaded: stage.record(id).loading == Loading::Unloaded,
+                missing: named.filter(|_| node.is_none()).map(|(_, name)| name.to_string()),
             })
         };
         Outline { total, offset, rows: shown.into_iter().filter_map(row).collect(), focus }
@@ -124,11 +143,11 @@ impl Outliner {
 }
 
 impl EntityKind {
-    fn of(components: &Components) -> Self {
+    fn of(components: &Components, is_bare_node: bool) -> Self {
         let kinds = [
             (ComponentId::Camera, Self::Camera),
             (ComponentId::Light, Self::Light),
-            (ComponentId::MeshAsset, Self::Model),
+            (ComponentId::MeshAsset, if is_bare_node { Self::Node } else { Self::Model }),
             (ComponentId::RenderShape, Self::Shape),
         ];
         kinds.into_iter().find(|&(component, _)| components.has(component)).map_or(Self::Group, |(_, kind)| kind)

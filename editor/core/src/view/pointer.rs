@@ -35,6 +35,16 @@ impl Gesture {
     }
 }
 
+/// What the pointer rests on.
+#[derive(Clone, Copy)]
+pub(super) enum Hover {
+    Nothing,
+    /// It has moved to this pixel. Picking waits until a picture is wanted, however many moves come before.
+    Pending(DVec2),
+    Handle(Handle),
+    Entity(EntityId),
+}
+
 pub(super) struct Drag {
     pub(super) handle: Handle,
     pivot: DVec3,
@@ -47,9 +57,9 @@ impl View {
     pub(super) fn pointer(&mut self, pointer: Pointer) -> Result<()> {
         let pixel = DVec2::new(pointer.x, pointer.y).clamp(DVec2::splat(-1e6), DVec2::splat(1e6));
         match (pointer.phase, self.gesture.take()) {
-            (Phase::Down, None) => self.gesture = Some(self.begin(pointer, pixel)),
-            (Phase::Move, None) => self.hovered = self.gizmo().and_then(|gizmo| gizmo.handle_at(pixel)),
-            (Phase::Leave, None) => self.hovered = None,
+            (Phase::Down, None) => (self.gesture, self.hover) = (Some(self.begin(pointer, pixel)), Hover::Nothing),
+            (Phase::Move, None) => self.hover = Hover::Pending(pixel),
+            (Phase::Leave, None) => self.hover = Hover::Nothing,
             (Phase::Move, Some(gesture)) => self.gesture = Some(self.continue_to(gesture, pointer, pixel)),
             (Phase::Up, Some(gesture)) => match self.continue_to(gesture, pointer, pixel) {
                 Gesture::Press { .. } => self.click(pixel, pointer.shift || pointer.ctrl),
@@ -64,7 +74,27 @@ impl View {
 
     pub(super) fn ray(&self, pixel: DVec2) -> Ray {
         let viewpoint = self.camera.viewpoint();
-        Ray { origin: viewpoint.position(), direction: viewpoint.ray(pixel, self.size) }
+        let (origin, direction) = viewpoint.ray(pixel, self.size);
+        Ray { origin, direction }
+    }
+
+    pub(super) fn settle_hover(&mut self) {
+        if let Hover::Pending(pixel) = self.hover {
+            let handle = self.gizmo().and_then(|gizmo| gizmo.handle_at(pixel)).map(Hover::Handle);
+            self.hover = handle.or_else(|| self.entity_at(pixel).map(Hover::Entity)).unwrap_or(Hover::Nothing);
+        }
+    }
+
+    /// What a click on `entity` selects: the whole of its model first, and the node once that model is selected.
+    pub(super) fn click_target(&self, entity: EntityId) -> EntityId {
+        let entered = self.selection.active().and_then(|active| self.world.model_origin(active));
+        self.world.model_origin(entity).filter(|&origin| entered != Some(origin)).unwrap_or(entity)
+    }
+
+    /// Icons lie over the scene, so they come first.
+    fn entity_at(&self, pixel: DVec2) -> Option<EntityId> {
+        let icon = self.icons().into_iter().find(|icon| icon.covers(pixel));
+        icon.map(|icon| icon.entity).or_else(|| Some(self.world.pick(self.ray(pixel), &self.loaded)?.entity))
     }
 
     fn begin(&self, pointer: Pointer, pixel: DVec2) -> Gesture {
@@ -119,8 +149,12 @@ impl View {
     }
 
     fn click(&mut self, pixel: DVec2, extend: bool) {
-        match self.world.pick(self.ray(pixel), &self.models) {
-            Some(hit) => self.select(hit.entity, if extend { SelectMode::Toggle } else { SelectMode::Replace }),
+        match self.entity_at(pixel) {
+            Some(entity) if extend => {
+                let whole = self.world.model_origin(entity).filter(|&origin| self.selection.contains(origin));
+                self.select(whole.unwrap_or_else(|| self.click_target(entity)), SelectMode::Toggle);
+            }
+            Some(entity) => self.select(self.click_target(entity), SelectMode::Replace),
             None if extend => {}
             None => self.selection.replace([]),
         }

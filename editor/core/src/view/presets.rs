@@ -18,6 +18,8 @@ pub enum Preset {
     SpotLight,
     Sun,
     Camera,
+    /// A sky and a finish, on the scene's root.
+    Environment,
 }
 
 impl Preset {
@@ -25,8 +27,8 @@ impl Preset {
         format!("{self:?}")
     }
 
-    /// Its components, when it stands on `ground`.
-    pub(super) fn components(self, ground: DVec3) -> Map<String, Json> {
+    /// Its components, when it stands on `ground`. `None` for one that makes no entity.
+    pub(super) fn components(self, ground: DVec3) -> Option<Map<String, Json>> {
         let shape = |shape: &str, size: [u8; 3]| Some(("RenderShape", json!({ "shape": shape, "size": size })));
         let light = |kind: &str, intensity: u8| Some(("Light", json!({ "kind": kind, "intensity": intensity })));
         let (height, rotation, component) = match self {
@@ -40,11 +42,13 @@ impl Preset {
             Self::SpotLight => (3.0, Some([-90, 0, 0]), light("spot", 12)),
             Self::Sun => (4.0, Some([-50, 30, 0]), light("directional", 1)),
             Self::Camera => (1.6, None, Some(("Camera", json!({})))),
+            Self::Environment => return None,
         };
         let mut transform = json!({ "translation": super::to_millimetres(ground + DVec3::Y * height) });
         if let Some(rotation) = rotation {
             transform["rotation"] = json!(rotation);
         }
-        [("Transform", transform)].into_iter().chain(component).map(|(name, data)| (name.to_owned(), data)).collect()
+        let components = [("Transform", transform)].into_iter().chain(component);
+        Some(components.map(|(name, data)| (name.to_owned(), data)).collect())
     }
 }

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use weft_format::{AssetId, EntityId, EntityReport, LayerId};
+use weft_format::{AssetId, EntityId, EntityReport, LayerId, Shading, schema::Quality};
 
-use super::{badges::Badge, outliner::Outline, presets::Preset};
+use super::{assets::ImportFiles, badges::Badge, outliner::Outline, presets::Preset};
 use crate::{
     Conflict, LayerReport, Lens, Provenance, SceneReport,
-    commands::StatusReport,
-    transaction::{Set, Transaction},
+    commands::{AssetReport, StatusReport},
+    transaction::{AssetOp, Set, Transaction},
 };
 
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -22,6 +22,9 @@ pub enum ViewInput {
         height: f64,
         scale: f64,
     },
+    /// The desktop window's page leaves this area see-through, so frames may go beneath the page and not to it.
+    Underlay(Area),
+    Display(Appearance),
     Pointer(Pointer),
     /// In pixels. Positive moves away.
     Wheel {
@@ -50,13 +53,15 @@ pub enum ViewInput {
     },
     /// Shows values without making a change, until `apply` or `cancel`.
     Preview(Set),
+    /// The same for an asset.
+    PreviewAsset(AssetOp),
     Apply {
         transaction: Transaction,
     },
     Add {
         preset: Preset,
     },
-    /// At a pixel of the viewport, or else in the middle of it.
+    /// At a pixel of the viewport, or else in the middle of it. A material or an image goes on what is there.
     Place {
         asset: AssetId,
         at: Option<[f64; 2]>,
@@ -73,11 +78,9 @@ pub enum ViewInput {
     EditTarget {
         layer: LayerId,
     },
-    /// Imports and places each model among these files.
-    Import {
-        files: Vec<PathBuf>,
-        at: Option<[f64; 2]>,
-    },
+    Import(ImportFiles),
+    /// Stops what `busy` told of.
+    CancelTask,
     Duplicate,
     Delete,
     Undo,
@@ -113,17 +116,46 @@ impl ViewInput {
         matches!(
             self,
             Preview(_)
+                | PreviewAsset(_)
                 | Apply { .. }
                 | Add { .. }
                 | Place { .. }
                 | PlacePrefab { .. }
                 | MakePrefab { .. }
-                | Import { .. }
+                | Import(_)
                 | Duplicate
                 | Delete
                 | Undo
                 | Redo
         )
+    }
+}
+
+/// Device pixels from the page's corner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, TS)]
+pub struct Area {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+/// How one person wants the scene shown. It is no part of the project.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Appearance {
+    pub shading: Shading,
+    /// Whether the path tracer's picture takes over while the view rests.
+    pub traced: bool,
+    pub grid: bool,
+    /// Of lights and cameras.
+    pub icons: bool,
+    /// Null is the scene's.
+    pub quality: Option<Quality>,
+}
+
+impl Default for Appearance {
+    fn default() -> Self {
+        Self { shading: Shading::Lit, traced: false, grid: true, icons: true, quality: None }
     }
 }
 
@@ -190,7 +222,20 @@ pub enum ViewEvent {
     },
     Busy {
         task: Option<String>,
+        /// From 0 to 1, where that is known.
+        fraction: Option<f32>,
+        cancellable: bool,
     },
+    Display {
+        display: Appearance,
+    },
+    /// How many samples each pixel of the traced picture has, and how many it will get.
+    Tracing {
+        samples: u32,
+        of: u32,
+    },
+    /// A frame lies beneath the page, where `underlay` asked for it, and so will all that follow.
+    Underlaid,
     Scenes {
         scenes: Vec<SceneReport>,
         prefabs: Vec<SceneReport>,
@@ -240,13 +285,4 @@ pub struct Inspected {
     /// Where its values come from. Null while looking at the past or at another workspace.
     pub provenance: Option<Provenance>,
     pub conflicts: Vec<Conflict>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct AssetReport {
-    pub id: AssetId,
-    pub name: String,
-    pub path: String,
-    /// False while its bytes are on their way.
-    pub here: bool,
 }

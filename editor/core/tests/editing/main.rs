@@ -1,6 +1,7 @@
 //! Editors in memory, joined by a simulated network: transactions in, scenes out.
 #![allow(clippy::unwrap_used)]
 
+mod assets;
 mod comments;
 mod conflicts;
 mod history;

@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use weft_core::{Conflict, Location};
 use weft_doc::{Branch, History, Key, Position, Value, WorkspaceId};
-use weft_format::{EntityId, LayerId};
-use weft_stage::{EntityField, Layer, LayerField, Register, SceneField, Seat, Stage, decode_field, decode_id};
+use weft_format::{AssetId, EntityId, LayerId};
+use weft_stage::{
+    AssetField, EntityField, Layer, LayerField, Register, SceneField, Seat, Stage, decode_field, decode_id,
+};
 
 use crate::team::Peer;
 
@@ -45,6 +47,16 @@ pub(crate) fn assert_nothing_vanished(peer: &mut Peer, workspace: WorkspaceId) {
         let lineage = [vec![entity], stage.written_ancestors(entity)].concat();
         drop(replica);
         assert!(accounted_for, "{write:?} vanished from workspace {workspace}:\n{}", story(peer, workspace, &lineage));
+    }
+
+    let scene = peer.editor.catalog(workspace).unwrap().main_scene();
+    let stage = peer.editor.stage(Location { workspace, scene }).unwrap();
+    let replica = peer.replica.lock();
+    for write in &standing {
+        let Some(Register::Asset(asset, field)) = Register::parse(&write.key) else { continue };
+        let judge =
+            Judge { history: replica.history(), standing: &standing, conflicts: &conflicts, stage, scene, write };
+        assert!(judge.is_asset_accounted_for(asset, field), "{write:?} vanished from workspace {workspace}");
     }
 }
 
@@ -141,6 +153,30 @@ impl Judge<'_> {
                         && [Value::Null, Value::Bool(false)].iter().any(|it| self.is_ordered_with(presence, it)))
             }
         }
+    }
+
+    fn is_asset_accounted_for(&self, id: AssetId, field: AssetField) -> bool {
+        let (catalog, value, deleted) = (self.stage.catalog(), &self.write.value, Value::Bool(true));
+        let is_held = match (catalog.asset(id), field) {
+            (asset, AssetField::Deleted) => asset.is_none() == (*value == deleted),
+            (None, _) => self.is_ordered_with(Register::Asset(id, AssetField::Deleted), &deleted),
+            (Some(_), AssetField::Name) => value.as_text() == Some(catalog.asset_name(id)),
+            (Some(_), AssetField::Folder) => {
+                value.as_text().unwrap_or_default().eq_ignore_ascii_case(catalog.asset_folder(id))
+            }
+            (Some(asset), AssetField::Files) => !asset.files.is_empty(),
+            (Some(asset), AssetField::Material) => asset.files.is_empty(),
+            (Some(asset), AssetField::Field(field)) => {
+                let written = decode_field(field, value).unwrap().unwrap_or_else(|| field.kind().default_value());
+                asset.components.value(field) == written
+            }
+        };
+        let path = catalog.asset_path(id).unwrap();
+        let is_about_it = |conflict: &Conflict| {
+            let about_this_field = conflict.field.as_deref().is_none_or(|listed| listed == self.write.key.field());
+            conflict.thing.path == path && (about_this_field || catalog.asset(id).is_none())
+        };
+        is_held || self.conflicts.iter().any(is_about_it)
     }
 
     fn was_deleted_knowingly(&self, entity: EntityId) -> bool {

@@ -3,7 +3,7 @@
 //! `WEFT_SEEDS=0..10000` runs other seeds than the usual ones.
 
 use std::{
-    collections::{BTreeMap, VecDeque},
+    collections::{BTreeMap, HashSet, VecDeque},
     panic::catch_unwind,
 };
 
@@ -12,23 +12,45 @@ use serde_json::{Value as Json, json};
 use weft_core::{ErrorCode, Feed, Location, Result, Settlement, Side, Way};
 use weft_doc::{ChangeHash, WorkspaceId};
 use weft_format::{
-    LayerId, Scene, Snapshot,
+    AssetKind, LayerId, Scene, Snapshot,
     schema::{ComponentId, FieldKind},
 };
 use weft_net::{Message, Session};
 use weft_runtime::World;
 use weft_usd::Writer;
 
-use crate::{oracle::assert_nothing_vanished, team::*};
+use crate::{
+    assets::{add_material, asset_op, delete_asset, move_asset, rename_asset, set_asset},
+    oracle::assert_nothing_vanished,
+    team::*,
+};
 
 const STEPS: usize = 120;
 
+/// What people edit. Each includes the one before, and leaves what its seeds do unchanged.
+#[derive(Clone, Copy, PartialEq)]
+enum Mix {
+    Entities,
+    /// Layers, prefabs and variants.
+    Composition,
+    Assets,
+}
+
 #[test]
 fn peers_converge_and_nothing_vanishes() {
-    let range = std::env::var("WEFT_SEEDS").unwrap_or_else(|_| "0..300".to_owned());
+    run_seeds("0..300", |seed| if seed % 4 > 1 { Mix::Composition } else { Mix::Entities });
+}
+
+#[test]
+fn peers_that_edit_assets_converge_and_nothing_vanishes() {
+    run_seeds("0..100", |_| Mix::Assets);
+}
+
+fn run_seeds(usual: &str, mix: fn(u64) -> Mix) {
+    let range = std::env::var("WEFT_SEEDS").unwrap_or_else(|_| usual.to_owned());
     let [first, end] = <[&str; 2]>::from(range.split_once("..").unwrap()).map(|number| number.parse::<u64>().unwrap());
     let failing = |half| {
-        (first..end).filter(move |seed| seed % 2 == half && catch_unwind(|| run(*seed, seed % 4 > 1)).is_err()).take(3)
+        (first..end).filter(move |seed| seed % 2 == half && catch_unwind(|| run(*seed, mix(*seed))).is_err()).take(3)
     };
     let failed: Vec<u64> = std::thread::scope(|scope| {
         let other = scope.spawn(|| failing(1).collect::<Vec<_>>());
@@ -39,7 +61,7 @@ fn peers_converge_and_nothing_vanishes() {
 
 #[test]
 fn seeds_that_once_failed() {
-    [654, 814, 1253, 1385, 1489, 1732, 4643, 4663, 8261].into_iter().for_each(|seed| run(seed, false));
+    [654, 814, 1253, 1385, 1489, 1732, 4643, 4663, 8261].into_iter().for_each(|seed| run(seed, Mix::Entities));
 }
 
 struct Simulation {
@@ -50,8 +72,7 @@ struct Simulation {
     /// The end that each peer has of its link to another, with what is on its way from it.
     ends: BTreeMap<(usize, usize), (Session, VecDeque<Message>)>,
     acknowledged: Vec<ChangeHash>,
-    /// Whether people also use layers, prefabs and variants.
-    composes: bool,
+    mix: Mix,
 }
 
 struct Follower {
@@ -80,16 +101,19 @@ impl Follower {
     }
 }
 
-fn run(seed: u64, composes: bool) {
+fn run(seed: u64, mix: Mix) {
     let mut random = Rng::with_seed(seed);
     let mut peers = peers(random.usize(2..=8), seed);
     peers[0].apply(["/World/A", "/World/B", "/World/C", "/World/A/D"].map(add));
+    if mix == Mix::Assets {
+        ["Coat.png", "Bark.png", "Cart.glb"].into_iter().for_each(|file| peers[0].add_original(file));
+        peers[0].apply([add_material("Paint", ""), add_material("Rust", "")]);
+    }
     let (first, rest) = peers.split_first_mut().unwrap();
     rest.iter_mut().for_each(|peer| sync(first, peer));
     let followers = peers.iter_mut().map(Follower::new).collect();
 
-    let mut simulation =
-        Simulation { random, peers, followers, ends: BTreeMap::new(), acknowledged: Vec::new(), composes };
+    let mut simulation = Simulation { random, peers, followers, ends: BTreeMap::new(), acknowledged: Vec::new(), mix };
     for _ in 0..STEPS {
         let index = simulation.random.usize(..simulation.peers.len());
         match simulation.random.u8(..100) {
@@ -107,7 +131,7 @@ impl Simulation {
     fn act(&mut self, index: usize) {
         let peer = &mut self.peers[index];
         let before = peer.editor.change_count();
-        if let Err(error) = act(peer, &mut self.random, self.composes) {
+        if let Err(error) = act(peer, &mut self.random, self.mix) {
             assert!(matches!(error.code, ErrorCode::Refused | ErrorCode::Conflicts), "{error}");
             assert_eq!(peer.editor.change_count(), before, "a refusal changed something: {error}");
         }
@@ -192,13 +216,17 @@ fn scenes(peer: &mut Peer, workspace: WorkspaceId) -> Vec<LayerId> {
     peer.editor.catalog(workspace).unwrap().scenes().map(|(scene, _)| scene).collect()
 }
 
-/// Each workspace's revision and conflicts, and each scene's USD and cooked bytes.
+/// Each workspace's revision, conflicts and assets, and each scene's USD and cooked bytes.
 fn everything(peer: &mut Peer) -> Vec<Vec<u8>> {
     let mut parts = Vec::new();
     for workspace in workspaces(peer) {
         parts.push(
             json!([peer.editor.revision(workspace), peer.editor.conflicts(workspace).unwrap()]).to_string().into(),
         );
+        let assets = peer.editor.catalog(workspace).unwrap().assets();
+        let paths: HashSet<String> = assets.values().map(|asset| asset.path.to_lowercase()).collect();
+        assert_eq!(paths.len(), assets.len(), "two assets share a path");
+        parts.push(format!("{assets:?}").into());
         for scene in scenes(peer, workspace) {
             let stage = peer.editor.stage(Location { workspace, scene }).unwrap();
             let snapshot = stage.scene().snapshot();
@@ -231,7 +259,7 @@ fn assert_valid_tree(scene: &Scene, snapshot: &Snapshot) {
     }
 }
 
-fn act(peer: &mut Peer, random: &mut Rng, composes: bool) -> Result<()> {
+fn act(peer: &mut Peer, random: &mut Rng, mix: Mix) -> Result<()> {
     let workspace = peer.editor.current();
     let any_workspace = random.choice(workspaces(peer)).unwrap();
     let scene = random.choice(scenes(peer, workspace)).unwrap();
@@ -245,15 +273,15 @@ fn act(peer: &mut Peer, random: &mut Rng, composes: bool) -> Result<()> {
 
     match random.u8(..100) {
         0..52 => {
-            let ops = (0..random.usize(1..=2))
-                .map(|_| {
-                    if composes {
-                        composing_op(peer, here, &entities, random)
-                    } else {
-                        op(peer, here, &entities, random)
-                    }
+            let mut ops: Vec<Json> = (0..random.usize(1..=2))
+                .map(|_| match mix {
+                    Mix::Entities => op(peer, here, &entities, random),
+                    Mix::Assets if random.u8(..3) > 0 => op_on_assets(peer, here, &entities, random),
+                    _ => composing_op(peer, here, &entities, random),
                 })
                 .collect();
+            // A field that names a deleted asset is invalid, which no other random op is.
+            ops.sort_by_key(|op| op["op"] == "asset" && op["action"] == "delete");
             // The first op may have deleted what the second is about.
             peer.try_apply(here, ops)
                 .map(drop)
@@ -341,4 +369,33 @@ fn composing_op(peer: &mut Peer, here: Location, entities: &[String], random: &m
     };
     step["layer"] = json!(layer);
     step
+}
+
+fn op_on_assets(peer: &mut Peer, here: Location, entities: &[String], random: &mut Rng) -> Json {
+    let assets = Vec::from_iter(peer.editor.catalog(here.workspace).unwrap().assets());
+    let (name, folder) = (["Paint", "paint", "Coat"][random.usize(..3)], ["", "Old", "old/Paint"][random.usize(..3)]);
+    let Some((id, asset)) = random.choice(&assets) else { return add_material(name, folder) };
+    let (id, kind, level) = (id.to_string(), asset.kind(), json!(f64::from(random.u8(1..=4)) / 4.0));
+    let images: Vec<_> = assets.iter().filter(|(_, it)| it.kind() == AssetKind::Image).map(|(id, _)| *id).collect();
+    match (random.u8(..20), kind) {
+        (0..2, _) => add_material(name, folder),
+        (2..4, _) => rename_asset(&id, name),
+        (4..6, _) => move_asset(&id, folder),
+        (6..9, _) => delete_asset(&id, random.bool()),
+        (9, _) => asset_op("clear", &id, json!({ "component": kind.components()[0].name() })),
+        (10, _) => set_asset(&id, "Credit.author", json!(name)),
+        (11..13, AssetKind::Material) => set_asset(&id, "Material.roughness", level),
+        (13..15, AssetKind::Material) => set_asset(&id, "Material.colorMap", json!(random.choice(images))),
+        (11..15, _) => set_asset(&id, "ImportSettings.scale", level),
+        _ => {
+            let field = match kind {
+                AssetKind::Model => "MeshAsset.asset",
+                AssetKind::Image => "Sky.image",
+                AssetKind::Material => "MaterialBinding.material",
+            };
+            let mut step = set(random.choice(entities).unwrap(), field, json!(id));
+            step["layer"] = json!(random.choice(peer.editor.layers(here).unwrap()).unwrap().id);
+            step
+        }
+    }
 }

@@ -186,11 +186,17 @@ impl Peer {
 
     /// Writes a register as another version of Weft might.
     pub(crate) fn write_raw(&mut self, branch: Branch, key: Key, value: Value) -> Result<()> {
+        self.write_all_raw(branch, vec![(key, value)])
+    }
+
+    /// Likewise, as one change.
+    pub(crate) fn write_all_raw(&mut self, branch: Branch, mut values: Vec<(Key, Value)>) -> Result<()> {
+        values.sort_by(|left, right| left.0.cmp(&right.0));
         let origin = Origin { author: Author(self.identity.id().0), branch };
         let actor = ActorId::new(&origin, self.clock.fetch_add(1, Ordering::Relaxed), 0);
         let mut replica = self.replica.lock();
         let mut draft = replica.history().draft(actor, &replica.history().heads(branch));
-        draft.writes.push(Write { key, value, replaces: Default::default() });
+        draft.writes.extend(values.into_iter().map(|(key, value)| Write { key, value, replaces: Default::default() }));
         replica.commit(&self.identity, vec![(branch, draft.seal()?)])?;
         drop(replica);
         self.editor.catch_up()

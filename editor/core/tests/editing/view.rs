@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec2};
 use serde_json::{Value as Json, json};
 use weft_core::{
     Project, Target, Template, User,
     commands::*,
     transaction::Transaction,
-    view::{View, ViewEvent},
+    view::{Setting, View, ViewEvent},
 };
-use weft_format::Viewpoint;
+use weft_format::{EntityId, Shading, Viewpoint, schema::Quality};
 use weft_link::{Home, Network};
 
 use crate::team::{add, shift};
@@ -22,8 +22,10 @@ struct Window {
     project: Arc<Project>,
     /// The latest event of each type.
     state: serde_json::Map<String, Json>,
-    viewpoint: Viewpoint,
-    _keep: (tokio::runtime::Runtime, tempfile::TempDir),
+    /// Of every picture so far.
+    settings: Vec<Setting>,
+    _runtime: tokio::runtime::Runtime,
+    folder: tempfile::TempDir,
 }
 
 impl Window {
@@ -34,8 +36,8 @@ impl Window {
         let project =
             Project::create(&folder.path().join("game"), Template::Empty, user, runtime.handle().clone()).unwrap();
         let view = View::open(project.clone()).unwrap();
-        let viewpoint = Viewpoint::framing(None, 1.0);
-        let mut window = Self { view, project, state: Default::default(), viewpoint, _keep: (runtime, folder) };
+        let mut window =
+            Self { view, project, state: Default::default(), settings: Vec::new(), _runtime: runtime, folder };
         window.apply(None, add("/World/Box"));
         window.send(json!({ "type": "resize", "width": SIZE.x, "height": SIZE.y, "scale": 1 }));
         window.send(json!({ "type": "wheel", "delta": 1000 }));
@@ -61,11 +63,39 @@ impl Window {
     fn refresh(&mut self) {
         let named = |event: ViewEvent| (json!(event)["type"].as_str().unwrap().to_owned(), json!(event));
         self.state.extend(self.view.events().unwrap().into_iter().map(named));
-        self.viewpoint = self.view.picture().map_or(self.viewpoint, |picture| picture.setting.viewpoint);
+        self.settings.extend(self.view.picture().map(|picture| picture.setting));
+    }
+
+    fn setting(&self) -> &Setting {
+        self.settings.last().unwrap()
+    }
+
+    fn viewpoint(&self) -> Viewpoint {
+        self.setting().viewpoint
+    }
+
+    /// The size in pixels of all that is drawn over the scene.
+    fn overlay_extent(&self) -> DVec2 {
+        let corners = || self.setting().overlay.triangles.iter().map(|it| Vec2::from(it.position).as_dvec2() * SIZE);
+        corners().reduce(DVec2::max).unwrap_or_default() - corners().reduce(DVec2::min).unwrap_or_default()
+    }
+
+    fn id(&mut self, path: &str) -> EntityId {
+        self.run(None, Inspect { path: Some(path.into()) }).entities[0].id
+    }
+
+    fn selected(&self) -> &Json {
+        &self.state["inspected"]["inspected"]["active"]["path"]
+    }
+
+    fn display(&mut self, mut display: Json) {
+        display["type"] = json!("display");
+        let usual = self.state["display"]["display"].as_object().unwrap().clone();
+        self.send(usual.into_iter().chain(display.as_object().unwrap().clone()).collect());
     }
 
     fn pixel(&self, point: DVec3) -> DVec2 {
-        self.viewpoint.project(point, SIZE).unwrap().0
+        self.viewpoint().project(point, SIZE).unwrap().0
     }
 
     fn pointer(&mut self, phase: &str, at: DVec2) {
@@ -80,7 +110,7 @@ impl Window {
     /// Selects the box, and drags its X arrow by a metre without letting go. Returns where the pointer is.
     fn start_drag(&mut self) -> DVec2 {
         self.click(self.pixel(DVec3::ZERO));
-        let grip = DVec3::X * 70.0 * self.viewpoint.pixel_size(self.viewpoint.position().length(), SIZE);
+        let grip = DVec3::X * 70.0 * self.viewpoint().pixel_size(self.viewpoint().position().length(), SIZE);
         self.pointer("down", self.pixel(grip));
         for step in 1..=4 {
             self.pointer("move", self.pixel(grip + DVec3::X * f64::from(step) / 4.0));
@@ -130,6 +160,95 @@ fn escape_cancels_a_drag_and_a_click_on_nothing_selects_nothing() {
 fn an_idle_view_draws_nothing() {
     let mut window = Window::open();
     assert!(window.view.events().unwrap().is_empty() && window.view.picture().is_none());
+
+    let pictures = window.settings.len();
+    window.pointer("move", DVec2::splat(5.0));
+    window.display(json!({}));
+    window.run(None, NameVersion { name: "start".into(), at: None });
+    assert_eq!(window.settings.len(), pictures);
+}
+
+#[test]
+fn hovering_outlines_an_entity_with_one_picture_and_not_during_a_gesture() {
+    let mut window = Window::open();
+    let (entity, on_box, pictures) = (window.id("/World/Box"), window.pixel(DVec3::ZERO), window.settings.len());
+    (0..3).for_each(|step| window.pointer("move", on_box + f64::from(step)));
+    assert_eq!((&window.setting().overlay.hovered, window.settings.len()), (&vec![entity], pictures + 1));
+    window.pointer("leave", on_box);
+    assert_eq!(window.setting().overlay.hovered, []);
+
+    window.pointer("down", on_box + 200.0);
+    window.pointer("move", on_box);
+    assert_eq!(window.setting().overlay.hovered, []);
+}
+
+#[test]
+fn a_click_selects_a_whole_model_and_the_next_its_node() {
+    let mut window = Window::open();
+    let file = window.folder.path().join("Pair.obj");
+    let model = "o Left\nv -3 0 1\nv -1 0 1\nv -2 2 1\nf 1 2 3\no Right\nv 1 0 1\nv 3 0 1\nv 2 2 1\nf 4 5 6\n";
+    std::fs::write(&file, model).unwrap();
+    window.run(None, Import::from_json(json!({ "file": file, "at": "/World/Pair" })).unwrap());
+    let [left, right] = [-2.0, 2.0].map(|x| window.pixel(DVec3::new(x, 1.0, 1.0)));
+
+    window.pointer("move", left);
+    let other_node = window.id("/World/Pair/Right");
+    assert!(window.setting().overlay.hovered.contains(&other_node));
+    let clicks = [(left, "/World/Pair"), (left, "/World/Pair/Left"), (right, "/World/Pair/Right")];
+    for (pixel, path) in clicks {
+        window.click(pixel);
+        assert_eq!(window.selected(), path);
+    }
+    window.send(json!({ "type": "cancel" }));
+    window.click(right);
+    assert_eq!(window.selected(), "/World/Pair");
+}
+
+#[test]
+fn an_icon_keeps_its_size_takes_a_click_before_the_scene_and_can_be_hidden() {
+    for components in [json!({ "Camera": {} }), json!({ "Light": { "kind": "spot" } })] {
+        let mut window = Window::open();
+        window.apply(None, json!({ "op": "add", "path": "/World/Inside", "components": components }));
+        let near = window.overlay_extent();
+        window.send(json!({ "type": "wheel", "delta": 500 }));
+        assert!(near.abs_diff_eq(DVec2::splat(28.0), 1.0) && near.abs_diff_eq(window.overlay_extent(), 0.01));
+        window.click(window.pixel(DVec3::ZERO));
+        assert_eq!(window.selected(), "/World/Inside");
+
+        window.send(json!({ "type": "cancel" }));
+        window.display(json!({ "icons": false }));
+        assert_eq!(window.overlay_extent(), DVec2::ZERO);
+        window.click(window.pixel(DVec3::ZERO));
+        assert_eq!(window.selected(), "/World/Box");
+    }
+}
+
+#[test]
+fn a_selected_light_shows_its_range_even_from_inside_it() {
+    let mut window = Window::open();
+    let with_range =
+        |range: f64| json!({ "op": "set", "entity": "/World/Box", "component": "Light", "data": { "range": range } });
+    window.apply(None, with_range(2.5));
+    window.click(window.pixel(DVec3::ZERO));
+    let distance = window.viewpoint().position().length();
+    let across = 2.0 * (2.5 / distance).asin().tan() / window.viewpoint().pixel_size(1.0, SIZE);
+    assert!(window.overlay_extent().abs_diff_eq(DVec2::splat(across), 4.0), "{}", window.overlay_extent());
+
+    window.apply(None, with_range(1e6));
+    assert!(window.overlay_extent().is_finite() && window.overlay_extent().min_element() > SIZE.x);
+}
+
+#[test]
+fn a_persons_display_overrides_the_scenes_quality_and_changes_nothing() {
+    let mut window = Window::open();
+    window
+        .apply(None, json!({ "op": "set", "entity": "/World", "component": "Finish", "data": { "quality": "high" } }));
+    let revision = window.status("revision");
+    window.display(json!({ "shading": "normals", "grid": false, "quality": "low" }));
+    let Setting { shading, overlay, environment, .. } = window.setting();
+    assert_eq!((*shading, overlay.grid, environment.finish.quality), (Shading::Normals, false, Quality::Low));
+    window.display(json!({ "quality": null }));
+    assert_eq!((window.setting().environment.finish.quality, window.status("revision")), (Quality::High, revision));
 }
 
 #[test]

@@ -4,18 +4,19 @@
 
 use crate::{
     Gpu,
-    program::{Depth, Features, Layouts, Program, Target, Variant},
+    program::{Blend, Depth, Layouts, Program, Recipe, Target, Variant},
 };
 
 pub(crate) struct Grid(Program);
 
 impl Grid {
     pub(crate) fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
-        Self(Program::new(gpu, "grid", &[include_str!("grid.wgsl")], &[&layouts.camera], &[]))
+        let (sources, groups) = (&[include_str!("grid.wgsl")], &[Some(&layouts.camera)]);
+        Self(Program::new(gpu, Recipe { fragment: "grid", vertex: |_| ("vertex", &[]), sources, groups }))
     }
 
     pub(crate) fn draw(&mut self, pass: &mut wgpu::RenderPass<'_>, target: Target) {
-        self.0.bind(pass, Variant { target, depth: Depth::Test, features: Features::blended() });
+        self.0.bind(pass, Variant { target, depth: Depth::Test, blend: Blend::Flat, ..Variant::default() });
         pass.draw(0..6, 0..1);
     }
 }

@@ -2,8 +2,8 @@ const LINE = vec3f(0.58, 0.60, 0.64);
 const X_AXIS = vec3f(0.90, 0.28, 0.30);
 const Z_AXIS = vec3f(0.26, 0.52, 0.96);
 
-// What is left of each corner's distance from the eye.
-const NUDGE = 0.998;
+// The part of its distance that each corner slides towards the eye.
+const NUDGE = 0.002;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -21,7 +21,8 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let spread = corners[index];
     let offset = spread * min(40.0 + 12.0 * abs(camera.eye.y), camera.far);
     let relative = vec3f(offset.x, -camera.eye.y, offset.y);
-    return Varyings(camera.clip_from_relative * vec4f(relative * NUDGE, 1.0), camera.eye.xz + offset, spread);
+    let nudged = relative - sight_line(relative) * NUDGE;
+    return Varyings(camera.clip_from_relative * vec4f(nudged, 1.0), camera.eye.xz + offset, spread);
 }
 
 // How much of a pixel is on lines that are `spacing` apart. They fade before they are close enough to shimmer.
@@ -33,7 +34,7 @@ fn lines(ground: vec2f, pixel: vec2f, spacing: f32) -> f32 {
 }
 
 @fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
+fn grid(in: Varyings) -> @location(0) vec4f {
     let along_x = dpdx(in.ground);
     let along_y = dpdy(in.ground);
     let pixel = max(sqrt(along_x * along_x + along_y * along_y), vec2f(1e-9));
@@ -46,5 +47,5 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
 
     let color = mix(LINE, select(Z_AXIS, X_AXIS, on_axis.x > on_axis.y), saturate(2.0 * axis));
     let fade = 1.0 - smoothstep(0.15, 1.0, length(in.spread));
-    return output_srgb(color, max(max(fine, coarse), 0.9 * axis) * fade);
+    return vec4f(from_srgb(color), max(max(fine, coarse), 0.9 * axis) * fade);
 }

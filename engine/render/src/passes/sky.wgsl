@@ -1,15 +1,33 @@
-struct Varyings {
-    @builtin(position) clip: vec4f,
-    @location(0) ray: vec3f,
+// As `Sky::gradient`. `height` is the y of a unit direction.
+fn gradient(height: f32) -> vec3f {
+    let above = height > 0.0;
+    let closeness = saturate(1.0 - abs(height));
+    let squared = closeness * closeness;
+    let haze = squared * squared;
+    let low_haze = haze * haze;
+    return mix(select(lighting.ground, lighting.zenith, above), lighting.horizon, select(low_haze * low_haze, haze, above));
 }
 
-@vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
-    let corner = screen_corner(index);
-    return Varyings(vec4f(corner, 0.0, 1.0), (camera.ray_from_screen * vec4f(corner, 1.0, 0.0)).xyz);
+// As `Lamp::glare`.
+fn sun_glare(direction: vec3f) -> vec3f {
+    let away = 1.0 - dot(direction, lighting.lights[0].position);
+    let glare = 12.0 * saturate(3.0 - away * 2e4) + 0.3 / (1.0 + away * 150.0);
+    return lighting.lights[0].color * (glare * lighting.sun_glare * saturate(direction.y * 50.0));
 }
 
 @fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
-    return output_linear(tone_map(sky_color(normalize(in.ray).y)), 1.0);
+fn sky(in: Pixel) -> @location(0) vec4f {
+    let direction = normalize(ray_through(in.uv));
+    var light: vec3f;
+    if BLURRED {
+        light = sky_specular(direction, lighting.sky_blur);
+    } else if PANORAMA {
+        // Derivatives would jump where the panorama's edges meet.
+        let level = log2(max(camera.pixel * f32(textureDimensions(source).x) / TAU, 1.0));
+        let uv = panorama_uv(unturned(direction));
+        light = textureSampleLevel(source, source_sampler, uv, level).rgb * lighting.sky_intensity;
+    } else {
+        light = gradient(direction.y) * lighting.sky_intensity + sun_glare(direction);
+    }
+    return vec4f(exposed(fogged(light, direction * 1e7)), 1.0);
 }

@@ -1,97 +1,58 @@
 //! The meshes: instanced, and forward-shaded with glTF's metallic-roughness model.
 //!
-//! Each fragment sums GGX and Lambert over the chosen lights, and adds the sky's light from a formula. Blended batches
-//! come later than opaque ones, from back to front, and write no depth.
+//! Each fragment sums GGX and Lambert over the lamps that reach it, and adds the sky's light. Light that GGX loses
+//! between its facets is put back, so a white surface under an even sky vanishes. Blended surfaces write no depth.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{DMat4, Mat4};
+use weft_format::{Shading, Topology};
 
-use super::{ENVIRONMENT_SOURCE, MESH_SOURCE, ShadowMap, shadow::Shadow};
+use super::{LIGHTING_SOURCE, MESH_SOURCE};
 use crate::{
     Gpu,
-    batch::Draw,
-    camera::View,
-    gpu::binding,
-    lights::{GpuLight, Lights, MAX_LIGHTS},
-    mesh,
-    program::{Depth, Features, Layouts, Program, Target, Variant},
-    scene::Scene,
+    program::{Blend, Depth, Layouts, Program, Recipe, Target, Variant},
+    scene::{Draw, vertex_stage},
+    switches::Switches,
 };
 
-/// `Lighting` in `surfaces.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Uniform {
-    shadow_from_relative: Mat4,
-    shadow_texel: f32,
-    inverse_shadow_reach: f32,
-    count: u32,
-    padding: u32,
-    lights: [GpuLight; MAX_LIGHTS],
-}
-
-pub(crate) struct Surfaces {
-    program: Program,
-    buffer: wgpu::Buffer,
-    group: wgpu::BindGroup,
-    shadowed: bool,
-}
+pub(crate) struct Surfaces(Program);
 
 impl Surfaces {
-    pub(crate) fn new(gpu: &Gpu, layouts: &Layouts, shadow_map: &ShadowMap) -> Self {
-        let types = [binding::UNIFORM, binding::DEPTH_TEXTURE, binding::DEPTH_SAMPLER];
-        let layout = gpu.layout("lighting", wgpu::ShaderStages::FRAGMENT, types);
-        let buffer = gpu.buffer("lighting", wgpu::BufferUsages::UNIFORM, size_of::<Uniform>());
-        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            compare: Some(wgpu::CompareFunction::GreaterEqual),
-            ..Default::default()
-        });
-        let resources = [
-            buffer.as_entire_binding(),
-            wgpu::BindingResource::TextureView(&shadow_map.view),
-            wgpu::BindingResource::Sampler(&sampler),
-        ];
-        let group = gpu.bind(&layout, resources);
-
-        let sources = [MESH_SOURCE, ENVIRONMENT_SOURCE, include_str!("surfaces.wgsl")];
-        let groups = [&layouts.camera, &layouts.material, &layout];
-        let program = Program::new(gpu, "surfaces", &sources, &groups, mesh::BUFFERS);
-        Self { program, buffer, group, shadowed: false }
+    pub(crate) fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
+        let sources = &[MESH_SOURCE, LIGHTING_SOURCE, include_str!("reflectance.wgsl"), include_str!("surfaces.wgsl")];
+        let groups = &[&layouts.camera, &layouts.material, &layouts.deformation, &layouts.lighting].map(Some);
+        Self(Program::new(gpu, Recipe { fragment: "surfaces", vertex: vertex_stage, sources, groups }))
     }
 
-    pub(crate) fn light(&mut self, gpu: &Gpu, lights: &Lights, shadow: Option<Shadow>, view: &View) {
-        let mut uniform = Uniform { count: lights.chosen.len() as u32, ..Uniform::zeroed() };
-        uniform.lights[..lights.chosen.len()].copy_from_slice(&lights.chosen);
-        if let Some(shadow) = shadow {
-            uniform.shadow_from_relative = (shadow.clip_from_world * DMat4::from_translation(view.eye())).as_mat4();
-            uniform.shadow_texel = shadow.texel as f32;
-            uniform.inverse_shadow_reach = shadow.reach.recip() as f32;
+    /// The lighting must be bound, and `lighting` is its switches.
+    pub(crate) fn draw(
+        &mut self,
+        pass: &mut wgpu::RenderPass<'_>,
+        target: Target,
+        draws: &[Draw<'_>],
+        shading: Shading,
+        lighting: Switches,
+    ) {
+        for draw in draws {
+            let own = Variant { depth: Depth::Write, ..draw.variant(target) };
+            if shading == Shading::Wireframe {
+                let topology = if own.topology == Topology::Points { own.topology } else { Topology::Lines };
+                let switches = draw.silhouette(target, Switches::NONE).switches | Switches::SHOW_EDGES;
+                self.0.bind(pass, Variant { topology, switches, ..own });
+                draw.record_edges(pass);
+                continue;
+            }
+            let switches = own.switches
+                | match shading {
+                    Shading::Lit => lighting,
+                    Shading::Normals => Switches::SHOW_NORMALS,
+                    Shading::Unlit | Shading::Wireframe => Switches::UNLIT,
+                };
+            if !switches.any(Switches::BLENDED) || shading == Shading::Normals {
+                self.0.bind(pass, Variant { switches, ..own });
+            } else {
+                let blend = if switches.any(Switches::UNLIT) { Blend::Flat } else { Blend::Light };
+                self.0.bind(pass, Variant { depth: Depth::Test, blend, switches, ..own });
+            }
+            draw.record(pass);
         }
-        self.shadowed = shadow.is_some();
-        gpu.queue.write_buffer(&self.buffer, 0, bytemuck::bytes_of(&uniform));
-    }
-
-    pub(crate) fn draw_opaque(&mut self, pass: &mut wgpu::RenderPass<'_>, target: Target, scene: &Scene) {
-        for draw in scene.draws().filter(|draw| !draw.features.blended) {
-            self.draw(pass, target, Depth::Write, &draw);
-        }
-    }
-
-    pub(crate) fn draw_blended(&mut self, pass: &mut wgpu::RenderPass<'_>, target: Target, scene: &Scene, view: &View) {
-        let distance = |draw: &Draw<'_>| draw.bounds.center().distance_squared(view.eye());
-        let mut draws: Vec<_> = scene.draws().filter(|draw| draw.features.blended).collect();
-        draws.sort_by(|a, b| distance(b).total_cmp(&distance(a)));
-        for draw in &draws {
-            self.draw(pass, target, Depth::Test, draw);
-        }
-    }
-
-    fn draw(&mut self, pass: &mut wgpu::RenderPass<'_>, target: Target, depth: Depth, draw: &Draw<'_>) {
-        let features = Features { shadowed: self.shadowed, ..draw.features };
-        self.program.bind(pass, Variant { target, depth, features });
-        pass.set_bind_group(2, &self.group, &[]);
-        draw.record(pass);
     }
 }

@@ -1,13 +1,13 @@
-//! Screen-space triangles, such as gizmos: blended in order over everything, and antialiased by multisampling.
+//! Screen-space triangles, such as gizmos: flat colours, blended in order over everything.
 
 use weft_format::OverlayVertex;
 
 use crate::{
     Gpu,
-    program::{Depth, Features, Program, Target, Variant, VertexBuffers},
+    program::{Blend, Program, Recipe, Target, Variant},
 };
 
-const BUFFERS: VertexBuffers = &[Some(wgpu::VertexBufferLayout {
+const BUFFERS: &[Option<wgpu::VertexBufferLayout<'static>>] = &[Some(wgpu::VertexBufferLayout {
     array_stride: size_of::<OverlayVertex>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
     attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Unorm8x4],
@@ -17,7 +17,8 @@ pub(crate) struct Triangles(Program);
 
 impl Triangles {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        Self(Program::new(gpu, "triangles", &[include_str!("triangles.wgsl")], &[], BUFFERS))
+        let sources = &[include_str!("triangles.wgsl")];
+        Self(Program::new(gpu, Recipe { fragment: "triangles", vertex: |_| ("vertex", BUFFERS), sources, groups: &[] }))
     }
 
     pub(crate) fn draw(
@@ -31,7 +32,7 @@ impl Triangles {
             return;
         }
         let buffer = gpu.buffer_of("triangles", wgpu::BufferUsages::VERTEX, vertices);
-        self.0.bind(pass, Variant { target, depth: Depth::Ignore, features: Features::blended() });
+        self.0.bind(pass, Variant { target, blend: Blend::Flat, ..Variant::default() });
         pass.set_vertex_buffer(0, buffer.slice(..));
         pass.draw(0..vertices.len() as u32, 0..1);
     }

@@ -9,7 +9,7 @@ fn vertex(@location(0) position: vec2f, @location(1) color: vec4f) -> Varyings {
 }
 
 @fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
+fn triangles(in: Varyings) -> @location(0) vec4f {
     let color = saturate(in.color);
-    return output_srgb(color.rgb, color.a);
+    return vec4f(from_srgb(color.rgb), color.a);
 }

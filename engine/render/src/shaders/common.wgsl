@@ -1,31 +1,45 @@
-// The start of every shader.
+// The start of every shader, after the overrides of `switches.rs`.
 
-override COLOR_MAP: bool = false;
-override FINISH_MAP: bool = false;
-override NORMAL_MAP: bool = false;
-override EMISSIVE_MAP: bool = false;
-override OCCLUSION_MAP: bool = false;
-override MASKED: bool = false;
-override BLENDED: bool = false;
-override UNLIT: bool = false;
-override MIRRORED: bool = false;
-override SHADOWED: bool = false;
-// Whether the target's format does its own sRGB encoding.
-override TARGET_ENCODES: bool = false;
+const TAU = 6.2831853;
 
 // A "relative" position is the world's, less the eye's.
 struct Camera {
     clip_from_relative: mat4x4f,
+    origin_from_screen: mat4x4f,
     ray_from_screen: mat4x4f,
     eye: vec3f,
     far: f32,
+    forward: vec3f,
+    // How many more metres a pixel covers with each metre of depth.
+    pixel: f32,
+    size: vec2f,
+    exposure: f32,
+    bloom: f32,
+    occlusion: f32,
+    occlusion_radius: f32,
+    // Zero unless the view is orthographic.
+    pixel_at_eye: f32,
 }
 
 @group(0) @binding(0) var<uniform> camera: Camera;
 
-// A corner of one triangle that covers the screen.
-fn screen_corner(index: u32) -> vec2f {
-    return vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
+// From a place in the picture, counted from its top left corner.
+fn on_screen(uv: vec2f) -> vec4f {
+    return vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 1.0, 0.0);
+}
+
+// How far the ray through a place in the picture goes for a metre of depth.
+fn ray_through(uv: vec2f) -> vec3f {
+    return (camera.ray_from_screen * on_screen(uv)).xyz;
+}
+
+fn relative_at(uv: vec2f, depth: f32) -> vec3f {
+    return (camera.origin_from_screen * on_screen(uv)).xyz + ray_through(uv) * depth;
+}
+
+// From where the ray to a point starts, to that point.
+fn sight_line(relative: vec3f) -> vec3f {
+    return select(relative, camera.forward * dot(relative, camera.forward), camera.pixel_at_eye > 0.0);
 }
 
 // Unlike `normalize`, this leaves a zero vector finite.
@@ -33,34 +47,16 @@ fn unit(direction: vec3f) -> vec3f {
     return direction * inverseSqrt(max(dot(direction, direction), 1e-30));
 }
 
-// Khronos PBR Neutral, which keeps colours true and compresses only the highlights.
-fn tone_map(radiance: vec3f) -> vec3f {
-    let knee = 0.76;
-    let desaturation = 0.15;
-
-    let darkest = min(radiance.r, min(radiance.g, radiance.b));
-    let color = radiance - select(0.04, darkest - 6.25 * darkest * darkest, darkest < 0.08);
-    // Below the knee, this makes the rest change nothing.
-    let peak = max(max(color.r, color.g), max(color.b, knee));
-    let headroom = 1.0 - knee;
-    let compressed = 1.0 - headroom * headroom / (peak + headroom - knee);
-    let whiteness = 1.0 - 1.0 / (desaturation * (peak - compressed) + 1.0);
-    return mix(color * (compressed / peak), vec3f(compressed), whiteness);
+// Light as the canvas holds it. The cap keeps half floats finite, and one bright sample from filling a pixel.
+fn exposed(light: vec3f) -> vec3f {
+    let color = max(light * camera.exposure, vec3f(0.0));
+    return color * (64.0 / max(max(color.r, color.g), max(color.b, 64.0)));
 }
 
-fn output_linear(color: vec3f, alpha: f32) -> vec4f {
-    let clamped = saturate(color);
-    if TARGET_ENCODES {
-        return vec4f(clamped, alpha);
-    }
-    let curve = 1.055 * pow(clamped, vec3f(1.0 / 2.4)) - 0.055;
-    return vec4f(select(curve, clamped * 12.92, clamped < vec3f(0.0031308)), alpha);
+fn to_srgb(color: vec3f) -> vec3f {
+    return select(1.055 * pow(color, vec3f(1.0 / 2.4)) - 0.055, color * 12.92, color < vec3f(0.0031308));
 }
 
-fn output_srgb(color: vec3f, alpha: f32) -> vec4f {
-    if TARGET_ENCODES {
-        let curve = pow((color + 0.055) / 1.055, vec3f(2.4));
-        return vec4f(select(curve, color / 12.92, color < vec3f(0.04045)), alpha);
-    }
-    return vec4f(color, alpha);
+fn from_srgb(color: vec3f) -> vec3f {
+    return select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color < vec3f(0.04045));
 }

@@ -1,10 +1,11 @@
-import type { FieldKind, JsonValue } from "../../api/generated";
+import type { AssetId, FieldKind, JsonValue } from "../../api/generated";
 import type { Triple } from "../../lib/numbers";
 import { humanize } from "../../lib/words";
-import { assets } from "../../state/project";
 import { ColorField } from "../../widgets/ColorField";
+import { DraftInput } from "../../widgets/DraftInput";
 import { NumberField, type Editing, type Range } from "../../widgets/NumberField";
 import { Picker } from "../../widgets/Picker";
+import { AssetField } from "./AssetField";
 
 const AXES = ["X", "Y", "Z"];
 
@@ -30,6 +31,19 @@ function VectorField({ label, value, range, onPreview, onCommit, onCancel }: Edi
   );
 }
 
+function TextField({ label, value, onCommit }: Pick<Editing<string>, "label" | "value" | "onCommit">) {
+  function commit(text: string): boolean {
+    if (text !== value) onCommit(text);
+    return true;
+  }
+
+  return (
+    <div class="field" data-tip={value || undefined}>
+      <DraftInput aria-label={label} value={value} onCommit={commit} />
+    </div>
+  );
+}
+
 /** Rust has checked `value` against `kind`. */
 export function Control({ kind, ...editing }: Editing<JsonValue> & { kind: FieldKind }) {
   const { label, value, onCommit } = editing;
@@ -46,12 +60,9 @@ export function Control({ kind, ...editing }: Editing<JsonValue> & { kind: Field
       const options = kind.options.map((option) => ({ value: option, label: humanize(option) }));
       return <Picker label={label} value={value} options={options} onPick={onCommit} />;
     }
-    case "asset": {
-      const options = [
-        { value: null, label: "None" },
-        ...assets.value.map(({ id, name }) => ({ value: id, label: name })),
-      ];
-      return <Picker label={label} value={value} options={options} unknown="Missing asset" onPick={onCommit} />;
-    }
+    case "asset":
+      return <AssetField label={label} kind={kind.kind} value={value as AssetId | null} onPick={onCommit} />;
+    case "text":
+      return <TextField label={label} value={value as string} onCommit={onCommit} />;
   }
 }

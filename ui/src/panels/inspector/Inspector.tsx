@@ -2,6 +2,7 @@ import { MousePointerClick, Plus } from "lucide-preact";
 import type { Action } from "../../actions/action";
 import type { EntityReport } from "../../api/generated";
 import { humanize } from "../../lib/words";
+import { inspectedAsset } from "../../state/assets";
 import { apply, rename } from "../../state/edits";
 import { canEdit, inspected, isPart, layers, provenance, schema } from "../../state/project";
 import { Button } from "../../widgets/Button";
@@ -10,6 +11,7 @@ import { EmptyState } from "../../widgets/EmptyState";
 import { Menu } from "../../widgets/Menu";
 import { useOpener } from "../../widgets/useOpener";
 import { ConflictCard } from "../conflicts/InInspector";
+import { AssetInspector } from "./AssetInspector";
 import { HiddenChildren } from "./HiddenChildren";
 import { Instance } from "./Instance";
 import { sourceTitle } from "./origins";
@@ -77,11 +79,13 @@ function Entity({ entity, count }: { entity: EntityReport; count: number }) {
 
 export function Inspector() {
   const { active, count } = inspected.value;
-  // The key drops half-typed text with the entity that it was meant for.
+  const asset = inspectedAsset.value;
+  // The key drops half-typed text with what it was meant for.
+  if (asset) return <AssetInspector key={asset.id} asset={asset} />;
   if (active) return <Entity key={active.id} entity={active} count={count} />;
   return (
     <EmptyState icon={MousePointerClick} title="Nothing selected">
-      <p>Click something in the viewport or the outliner to see its properties.</p>
+      <p>Click something in the viewport, the outliner or the assets to see its properties.</p>
     </EmptyState>
   );
 }

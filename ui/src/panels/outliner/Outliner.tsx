@@ -9,6 +9,7 @@ import { frame } from "../../actions/view";
 import type { Row } from "../../api/generated";
 import { send } from "../../api/view";
 import { clamp } from "../../lib/numbers";
+import { leaveAssets } from "../../state/assets";
 import { contextMenu } from "../../state/overlays";
 import { canEdit, outline } from "../../state/project";
 import { IconButton } from "../../widgets/Button";
@@ -38,6 +39,7 @@ function rowMenu(row: Row) {
 function press(event: KeyboardEvent) {
   if (event.target !== event.currentTarget) return;
   const direction = STEPS[event.key];
+  if (direction || event.key === "Enter") leaveAssets();
   if (event.shiftKey && (direction === "up" || direction === "down")) {
     const row = rowFromFocus(direction === "up" ? -1 : 1);
     if (row) send({ type: "select", entity: row.id, mode: "range" });

@@ -1,10 +1,9 @@
 import { Box, ChevronRight, Component, Group, Lightbulb, Package, Puzzle, Video, type LucideIcon } from "lucide-preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
 import type { EntityKind, Row } from "../../api/generated";
 import { send } from "../../api/view";
 import { rename } from "../../state/edits";
 import { canEdit } from "../../state/project";
-import { DraftInput } from "../../widgets/DraftInput";
+import { NameInput } from "../../widgets/NameInput";
 import { pressRow } from "./pressRow";
 import { dropTarget, renaming, ROW_HEIGHT } from "./rows";
 
@@ -22,44 +21,6 @@ function describe({ instance, part, unloaded }: Row): string | undefined {
 }
 
 const keepFromRow = (event: Event) => event.stopPropagation();
-
-function NameInput({ row }: { row: Row }) {
-  const input = useRef<HTMLInputElement>(null);
-
-  useLayoutEffect(() => {
-    // The menu or palette that asked for the rename hands its focus back in this same render.
-    queueMicrotask(() => {
-      input.current?.focus();
-      input.current?.select();
-    });
-    return () => {
-      if (renaming.value === row.id) renaming.value = null;
-    };
-  }, [row.id]);
-
-  function commit(text: string): boolean {
-    const name = text.trim();
-    if (name && name !== row.name) rename(row.id, name);
-    return true;
-  }
-
-  function done(byKey: boolean) {
-    if (byKey) input.current?.closest<HTMLElement>("[role=tree]")?.focus();
-    renaming.value = null;
-  }
-
-  return (
-    <DraftInput
-      inputRef={input}
-      aria-label="New name"
-      value={row.name}
-      onCommit={commit}
-      onDone={done}
-      onPointerDown={keepFromRow}
-      onContextMenu={keepFromRow}
-    />
-  );
-}
 
 export function OutlinerRow({ row, index, focused }: { row: Row; index: number; focused: boolean }) {
   const Icon = row.instance ? Component : ICONS[row.kind];
@@ -96,7 +57,11 @@ export function OutlinerRow({ row, index, focused }: { row: Row; index: number; 
         </span>
       )}
       <Icon />
-      {renaming.value === row.id ? <NameInput row={row} /> : <span class="clip">{row.name}</span>}
+      {renaming.value === row.id ? (
+        <NameInput subject={row.id} renaming={renaming} name={row.name} onRename={(name) => rename(row.id, name)} />
+      ) : (
+        <span class="clip">{row.name}</span>
+      )}
       {row.unloaded && <span class="badge">Unloaded</span>}
       {row.part && (
         <span class="part-mark" data-tip={describe(row)}>

@@ -2,6 +2,7 @@ import type { EntityId, Row } from "../../api/generated";
 import { send } from "../../api/view";
 import { followDrag } from "../../lib/drag";
 import { counted } from "../../lib/words";
+import { leaveAssets } from "../../state/assets";
 import { carried } from "../../state/overlays";
 import { canEdit } from "../../state/project";
 import { dropTarget, entitiesToMove, movingRows, reparent, ROW_HEIGHT } from "./rows";
@@ -23,6 +24,7 @@ export function pressRow(press: PointerEvent, row: Row) {
   const tree = (press.currentTarget as HTMLElement).closest<HTMLElement>("[role=tree]")!;
   // First, so that a half-typed field is applied before the selection changes.
   tree.focus({ preventScroll: true });
+  leaveAssets();
   if (press.button === 0 && press.shiftKey) return select("range");
   if (press.button === 0 && (press.ctrlKey || press.metaKey)) return select("toggle");
   // A press on a selected row may begin to drag the whole selection, so narrowing it waits for the release.

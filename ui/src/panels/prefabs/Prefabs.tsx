@@ -8,7 +8,7 @@ import { goToScene } from "../../state/place";
 import { connected, openScene, prefabs } from "../../state/project";
 import { Button, IconButton, performing } from "../../widgets/Button";
 import { MoreButton, openMore } from "../../widgets/MoreButton";
-import { Tile } from "../assets/Tile";
+import { Tile } from "./Tile";
 
 function Prefab({ prefab }: { prefab: SceneReport }) {
   const { id, name, file } = prefab;

@@ -1,9 +1,13 @@
 use std::{fs, path::Path};
 
+use image::ImageFormat;
 use tempfile::{TempDir, tempdir};
 
 use super::{File, assert_drawn, assert_warns, import_files, layer, materials::textured, referring_to, square, zipped};
-use crate::{Sources, cook, is_model};
+use crate::{
+    Sources, is_model,
+    tests::fixture::{cook, picture},
+};
 
 fn written(files: &[File]) -> TempDir {
     let folder = tempdir().unwrap();
@@ -44,6 +48,19 @@ fn paths_count_from_the_highest_folder_that_is_reached() {
         assert_eq!(names(&sources), expected);
         drop(folder);
         assert_drawn(&cook(&sources).unwrap(), 2, [0.0; 3], [1.0, 1.0, 0.0]);
+    }
+}
+
+/// Case 26 of the merge cases.
+#[test]
+fn textures_are_found_however_they_are_spelled() {
+    for (path, file) in [("WOOD.png", "wood.PNG"), (r".\Maps\Wood.png", "maps/wood.png")] {
+        let files = [("Root.usda", textured(path)), (file, picture(ImageFormat::Png))];
+        let gathered = Sources::gather(&written(&files).path().join("Root.usda")).unwrap();
+        for cooked in [cook(&gathered).unwrap(), import_files(&[("Root.usdz", zipped(&files))])] {
+            assert!(cooked.warnings.is_empty(), "{path}: {:?}", cooked.warnings);
+            assert_eq!(cooked.model.images[0].rgba[..4], [255, 0, 0, 255]);
+        }
     }
 }
 

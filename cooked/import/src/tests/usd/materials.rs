@@ -2,7 +2,7 @@ use std::io::Cursor;
 
 use glam::Vec2;
 use image::{ImageFormat, Rgba, RgbaImage};
-use weft_format::{Alpha, Model, Wrap};
+use weft_format::{Alpha, Map, Model, Wrap};
 
 use super::{assert_warns, import, import_files, layer};
 
@@ -143,6 +143,39 @@ fn a_texture_is_placed_as_usd_places_it() {
     assert_eq!(texture.wrap, [Wrap::Mirror, Wrap::Clamp]);
     // USD takes (1, 0) to (0.5, 2).
     assert!(texture.transform.transform_point2(Vec2::new(1.0, 1.0)).abs_diff_eq(Vec2::new(0.5, -1.0), 1e-6));
+}
+
+#[test]
+fn a_clearcoat_may_lie_on_a_second_uv_set_but_not_on_a_third() {
+    let mapped = |name: &str, set: &str| {
+        let reader = format!(
+            r#"def Shader "{set}" {{ uniform token info:id = "UsdPrimvarReader_float2"; string inputs:varname = "{set}" }}
+            "#
+        );
+        texture(name, "Data.png", &format!("float2 inputs:st.connect = </Look/{set}.outputs:result>")) + &reader
+    };
+    let look = material(
+        "Look",
+        "color3f inputs:diffuseColor.connect = </Look/Color.outputs:rgb>
+        float inputs:clearcoat.connect = </Look/Coat.outputs:b>
+        float inputs:clearcoatRoughness = 0.25
+        float inputs:clearcoatRoughness.connect = </Look/Scuffs.outputs:r>
+        float inputs:ior = 2",
+        &(mapped("Color", "st") + &mapped("Coat", "wear") + &mapped("Scuffs", "third")),
+    );
+    let mesh = r#"def Mesh "Model" {
+        $SQUARE
+        rel material:binding = </Look>
+        texCoord2f[] primvars:st = [(0, 0)]
+        texCoord2f[] primvars:wear = [(0.5, 0.25)]
+    }"#;
+    let cooked = import_files(&[("Model.usda", layer(&(look + mesh))), ("Data.png", pixel([10, 20, 30, 40]))]);
+    assert_warns(&cooked, "a third UV set");
+    let Model { materials, meshes, images, .. } = cooked.model;
+    let (material, coat) = (&materials[0], materials[0].texture(Map::Clearcoat).unwrap());
+    assert_eq!((material.clearcoat, material.clearcoat_roughness, material.ior), (1.0, 0.25, 2.0));
+    assert_eq!((material.texture(Map::Color).unwrap().second_uvs, coat.second_uvs), (false, true));
+    assert_eq!((images[coat.image].rgba[0], meshes[0].uvs[0], meshes[0].second_uvs[0]), (30, [0.0, 1.0], [0.5, 0.75]));
 }
 
 #[test]

@@ -4,15 +4,15 @@ mod fixtures;
 mod geometry;
 mod materials;
 mod refusals;
+mod rigs;
 
 use std::io::{Cursor, Write};
 
 use glam::DVec3;
-use weft_format::Model;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-use super::fixture::measure;
-use crate::{Cooked, Sources, cook};
+use super::fixture::{cook, measure};
+use crate::{Sources, cook::Cooked};
 
 /// What `$SQUARE` stands for: the inside of a mesh, one unit wide and facing +Z.
 const SQUARE: &str = "point3f[] points = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]; \
@@ -52,9 +52,7 @@ fn sources(files: &[File]) -> Sources {
 
 #[track_caller]
 fn import_files(files: &[File]) -> Cooked {
-    let cooked = cook(&sources(files)).unwrap();
-    assert_eq!(Model::decode(&cooked.model.encode()).as_ref(), Ok(&cooked.model));
-    cooked
+    cook(&sources(files)).unwrap()
 }
 
 #[track_caller]

@@ -1,10 +1,9 @@
 use std::io::Cursor;
 
 use openusd::{usda, usdc::CrateWriter};
-use weft_format::Model;
 
 use super::{File, assert_drawn, import_files, layer, materials::textured, referring_to, sources, square, zipped};
-use crate::{MAX_NESTING, MAX_PLACEMENTS, MAX_SOURCE_BYTES, cook};
+use crate::{MAX_DECODED_BYTES, MAX_NESTING, MAX_PLACEMENTS, MAX_SOURCE_BYTES, tests::fixture::cook};
 
 #[track_caller]
 fn assert_refused(files: &[File], cause: &str) {
@@ -85,6 +84,25 @@ fn a_small_file_cannot_place_meshes_without_end() {
 }
 
 #[test]
+fn a_small_file_cannot_copy_keys_without_end() {
+    let samples: String = (0..5000).map(|time| format!("{time}: {},", time % 7)).collect();
+    let (choices, positions) = (vec!["0"; 30_000].join(", "), vec!["(0, 0, 0)"; 30_000].join(", "));
+    let body = format!(
+        r#"def PointInstancer "Swarm" {{
+            rel prototypes = </Swarm/Fly>
+            int[] protoIndices = [{choices}]
+            point3f[] positions = [{positions}]
+            def Mesh "Fly" {{
+                $SQUARE
+                double xformOp:translateY.timeSamples = {{ {samples} }}
+                uniform token[] xformOpOrder = ["xformOp:translateY"]
+            }}
+        }}"#
+    );
+    assert_refused(&[("Model.usda", layer(&body))], &format!("the limit is {MAX_DECODED_BYTES}"));
+}
+
+#[test]
 fn numbers_that_are_not_finite_are_named() {
     let body =
         r#"def Cube "Huge" { double xformOp:scaleX = 1e300; uniform token[] xformOpOrder = ["xformOp:scaleX"] }"#;
@@ -104,13 +122,14 @@ fn a_binary_layer_is_read_unless_it_is_too_old_or_truncated() {
 /// The library may panic on these, which must come back as an error, but it must not end the process.
 #[test]
 fn damaged_bytes_end_in_a_model_or_an_error() {
-    for (name, whole) in [("Model.usdc", binary_square()), ("Model.usda", textured("Wood.png"))] {
+    let arm = include_bytes!("arm.usda").to_vec();
+    for (name, whole) in [("Model.usdc", binary_square()), ("Model.usda", textured("Wood.png")), ("Arm.usda", arm)] {
         for seed in 0..1000 {
             let mut random = fastrand::Rng::with_seed(seed);
             let mut bytes = whole.clone();
             bytes[random.usize(..whole.len())] = random.u8(..);
-            if let Ok(cooked) = cook(&sources(&[(name, bytes)])) {
-                assert!(Model::decode(&cooked.model.encode()).is_ok(), "{name}, seed {seed}");
+            if let Err(error) = cook(&sources(&[(name, bytes)])) {
+                assert!(!error.to_string().contains("do not fit together"), "{name}, seed {seed}");
             }
         }
     }

@@ -3,8 +3,13 @@
 //! Each pass first takes in what was edited outside, and then writes. Layers are written from a copy of the content
 //! that follows the editor, so writing never holds up an edit.
 
+mod arrivals;
 mod assets;
 mod base;
+mod blends;
+mod derived;
+mod description;
+mod incoming;
 mod mirror;
 mod outside;
 mod reading;
@@ -24,7 +29,7 @@ use tokio::{sync::watch, task::block_in_place};
 use weft_format::Revision;
 
 pub(crate) use self::{
-    assets::derived_files,
+    derived::{material_file, model_files, textures_folder},
     reading::{Sublayers, read_layer},
 };
 use self::{mirror::Mirror, record::Record, scan::Scanner};
@@ -39,6 +44,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(1);
 const POLLING: Duration = Duration::from_secs(2);
 /// Where layers are.
 pub(super) const FOLDERS: [&str; 3] = ["Scenes", "Scenes/Layers", "Prefabs"];
+const ASSETS: &str = "Assets";
 
 #[derive(Default)]
 pub(crate) struct Files {
@@ -97,7 +103,11 @@ impl Files {
 
     fn take_in_with(&self, project: &Project, state: &mut State) -> Result<()> {
         let _taking_in = self.taking_in.lock();
-        let refused = [outside::take_in(project, state)?, reimport::take_in(project, state)?].concat();
+        // Layers name assets, and importing a model again goes on from its prefab as the files have it.
+        let is_new = project.replica.lock().history().entries().is_empty();
+        let mut refused = if is_new { Vec::new() } else { incoming::take_in(project, state)? };
+        refused.extend(outside::take_in(project, state, is_new)?);
+        refused.extend(reimport::take_in(project, state)?);
         state.scanner.save(&project.folder);
         self.warnings.lock().clone_from(&state.record.warnings);
         let before = std::mem::replace(&mut *self.refused.lock(), refused.clone());
@@ -115,6 +125,7 @@ impl State {
     fn load(project: &Project) -> Self {
         // A record without its history would vouch for files that the history knows nothing of.
         let has_history = !project.replica.lock().history().entries().is_empty();
+        scan::remove_leftovers(&project.folder);
         Self {
             record: if has_history { Record::load(&project.folder) } else { Record::default() },
             scanner: Scanner::load(&project.folder),
@@ -136,9 +147,9 @@ pub(super) async fn keep_current(project: Arc<Project>) {
     loop {
         let started = Instant::now();
         // A folder may have been made, or made anew, since the last pass.
-        let folders = [""].into_iter().chain(FOLDERS).chain(["Assets"]).map(|name| project.folder.root().join(name));
+        let folders = [""].into_iter().chain(FOLDERS).chain([ASSETS]).map(|name| project.folder.root().join(name));
         let mut watch = |folder: std::path::PathBuf| {
-            let is_assets = folder.parent() == Some(project.folder.root()) && folder.ends_with("Assets");
+            let is_assets = folder.parent() == Some(project.folder.root()) && folder.ends_with(ASSETS);
             let mode = if is_assets { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
             watcher.as_mut().is_some_and(|it| it.watch(&folder, mode).is_ok())
         };

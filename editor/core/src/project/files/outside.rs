@@ -1,6 +1,9 @@
 //! Finding the layers that were edited outside Weft, and the version that each was edited from.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    mem::take,
+};
 
 use blake3::Hash;
 use weft_doc::{ChangeHash, Key, WorkspaceId};
@@ -8,8 +11,9 @@ use weft_format::Revision;
 use weft_stage::Layer;
 
 use super::{
-    State, assets,
+    State,
     base::base_of,
+    incoming::Incoming,
     reading::{Sublayers, load},
     record::{Entry, Version},
     scan::layer_files,
@@ -20,10 +24,10 @@ use crate::{
     transaction::{Drafting, Edited, Intake},
 };
 
-/// Makes one change of every edit that can be read, and returns why the rest cannot.
-pub(super) fn take_in(project: &Project, state: &mut State) -> Result<Vec<Finding>> {
+/// Makes one change of every edit that can be read, and returns why the rest cannot. A project that `is_new` starts
+/// from its files.
+pub(super) fn take_in(project: &Project, state: &mut State, is_new: bool) -> Result<Vec<Finding>> {
     let (folder, State { record, scanner, .. }) = (&project.folder, &mut *state);
-    let is_new = project.replica.lock().history().entries().is_empty();
     let mut changed: BTreeMap<Option<WorkspaceId>, Vec<(Hash, String)>> =
         is_new.then(Default::default).into_iter().collect();
     for file in layer_files(folder) {
@@ -46,9 +50,10 @@ fn take_in_files(
     (workspace, is_new): (WorkspaceId, bool),
     changed: Vec<(Hash, String)>,
 ) -> Result<Vec<Finding>> {
+    let mut assets = if is_new { Incoming::everything(project, state, workspace)? } else { Incoming::default() };
     let (folder, State { record, scanner, .. }) = (&project.folder, &mut *state);
     let catalog = project.editor()?.catalog(workspace)?.clone();
-    let (mut edits, mut refused, mut stale) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut edits, mut refused, mut stale) = (Vec::new(), take(&mut assets.refused), Vec::new());
     let (mut texts, mut bases, mut seen) = (HashMap::new(), HashMap::new(), HashMap::new());
     for (hash, file) in changed {
         let recorded = record.files.get(&file).or(record.pending.get(&file)).and_then(Entry::layer);
@@ -87,7 +92,7 @@ fn take_in_files(
     let mut disk = Sublayers::new(folder);
     let files: Vec<String> = edits.iter().map(|edit| edit.file.clone()).collect();
     let Committed { taken, heads, revision, warnings } =
-        match commit(project, (workspace, is_new), edits, &seen, &mut disk) {
+        match commit(project, (workspace, is_new), &assets, edits, &seen, &mut disk) {
             Err(error) if !is_new && !matches!(error.code, ErrorCode::Io | ErrorCode::DiskFull) => {
                 let refuse = |file: &String| {
                     Finding::about(file, format!("{error}; delete the file to have Weft's version back"))
@@ -96,6 +101,7 @@ fn take_in_files(
             }
             outcome => outcome?,
         };
+    assets.record(record, workspace, &heads);
     texts.extend(disk.read);
     for Intake { file, layer, ids } in taken {
         let Some(text) = texts.get(&file) else { continue };
@@ -106,7 +112,7 @@ fn take_in_files(
         record.files.insert(file, Entry { hash: version.hash, source: Some(source.to_string()) });
         record.add_version(folder, layer, version, text)?;
     }
-    let warnings = [stale, warnings].concat();
+    let warnings = [assets.warnings, stale, warnings].concat();
     warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     (record.revision, record.warnings) = (None, Some((revision, warnings)));
     state.mirror.iter_mut().for_each(|mirror| mirror.current.clear());
@@ -122,10 +128,11 @@ struct Committed {
     warnings: Vec<String>,
 }
 
-/// A project that `is_new` starts from its files. `seen` has the heads that each layer was edited from.
+/// `assets` is taken in first. `seen` has the heads that each layer was edited from.
 fn commit(
     project: &Project,
     (workspace, is_new): (WorkspaceId, bool),
+    assets: &Incoming,
     edits: Vec<Edited>,
     seen: &HashMap<Layer, Vec<ChangeHash>>,
     disk: &mut Sublayers<'_>,
@@ -134,14 +141,9 @@ fn commit(
         [edit] => format!("Edit {} outside Weft", edit.file),
         _ => format!("Edit {} files outside Weft", edits.len()),
     };
-    // A commit that was pulled may bring a model along with the layer that uses it.
-    let known: Vec<String> =
-        project.editor()?.catalog(workspace)?.assets().into_values().map(|asset| asset.path).collect();
-    let mut named: BTreeSet<&str> = edits.iter().flat_map(|edit| edit.after.assets()).collect();
-    named.retain(|&path| known.iter().all(|known| known != path));
-    let (mut taken, models) = (Vec::new(), assets::gather(project, |path| is_new || named.contains(path))?);
+    let mut taken = Vec::new();
     let take_in = |drafting: &mut Drafting<'_>| {
-        models.iter().for_each(|(id, name, files)| drafting.add_asset(*id, name, files));
+        assets.apply(drafting)?;
         taken = drafting.take_in(edits, disk)?;
         Ok::<_, Error>(())
     };

@@ -11,8 +11,8 @@ use std::{
 
 use blake3::Hash;
 use serde::{Deserialize, Serialize};
-use weft_doc::ChangeHash;
-use weft_format::{EntityId, Revision};
+use weft_doc::{ChangeHash, WorkspaceId};
+use weft_format::{AssetId, EntityId, Revision};
 use weft_stage::Layer;
 use weft_store::write_atomically;
 
@@ -21,6 +21,8 @@ use crate::{Error, Folder, Result};
 /// How many versions of a layer are kept. Past the bytes, only the last two are.
 const MOST_VERSIONS: usize = 200;
 const MOST_VERSION_BYTES: usize = 32 << 20;
+/// The source of an asset's description.
+const DESCRIPTION: &str = "description";
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -31,12 +33,16 @@ pub(super) struct Record {
     pub(super) revision: Option<Revision>,
     /// By path in the project.
     pub(super) files: BTreeMap<String, Entry>,
-    /// Layers that were about to be written. After a crash, a file may hold this or what `files` says.
+    /// Files that were about to be written. After a crash, a file may hold this or what `files` says.
     pub(super) pending: BTreeMap<String, Entry>,
     /// The workspace of each edited file that could not be taken in before the rest came to show another.
     pub(super) stranded: BTreeMap<String, String>,
     /// What there was to say about the last outside edit, and the revision that it made.
     pub(super) warnings: Option<(Revision, Vec<String>)>,
+    /// By path in the project.
+    pub(super) descriptions: BTreeMap<String, Described>,
+    /// The hash that each `.blend` had when it was last exported, by path in the project.
+    pub(super) blends: BTreeMap<String, String>,
     /// By layer, the oldest first.
     versions: BTreeMap<String, Vec<Version>>,
 }
@@ -45,8 +51,17 @@ pub(super) struct Record {
 pub(super) struct Entry {
     #[serde(with = "hexadecimal")]
     pub(super) hash: Hash,
-    /// The layer that the file shows, or for a derived file what it was derived from.
+    /// The layer that the file shows, or for a derived file what it was derived from. An original has none.
     pub(super) source: Option<String>,
+}
+
+/// The last version of an asset's description, whether Weft wrote it or took it in.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Described {
+    pub(super) asset: AssetId,
+    pub(super) text: String,
+    pub(super) workspace: String,
+    heads: Vec<String>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -61,7 +76,30 @@ pub(super) struct Version {
     pub(super) ids: BTreeMap<usize, EntityId>,
 }
 
+impl Described {
+    pub(super) fn new(asset: AssetId, text: String, workspace: WorkspaceId, heads: &[String]) -> Self {
+        Self { asset, text, workspace: workspace.to_string(), heads: heads.to_vec() }
+    }
+
+    pub(super) fn heads(&self) -> Vec<ChangeHash> {
+        self.heads.iter().filter_map(|head| head.parse().ok()).collect()
+    }
+}
+
 impl Entry {
+    pub(super) fn original(hash: Hash) -> Self {
+        Self { hash, source: None }
+    }
+
+    pub(super) fn description(hash: Hash) -> Self {
+        Self { hash, source: Some(DESCRIPTION.to_owned()) }
+    }
+
+    /// Whether an edit to the file is compared with an earlier version.
+    pub(super) fn is_text(&self) -> bool {
+        self.layer().is_some() || self.source.as_deref() == Some(DESCRIPTION)
+    }
+
     pub(super) fn layer(&self) -> Option<Layer> {
         self.source.as_ref()?.parse().ok()
     }
@@ -92,6 +130,11 @@ impl Record {
         write_atomically(&path, &serde_json::to_vec(self).map_err(Error::invalid)?).map_err(|it| Error::io(&path, it))
     }
 
+    /// Whether Weft has written or taken in any version of a file.
+    pub(super) fn knows(&self, file: &str) -> bool {
+        self.files.contains_key(file) || self.pending.contains_key(file)
+    }
+
     /// Whether a file with this hash is one that Weft wrote or has taken in.
     pub(super) fn is_ours(&self, file: &str, hash: Hash) -> bool {
         [&self.files, &self.pending].iter().any(|entries| entries.get(file).is_some_and(|entry| entry.hash == hash))
@@ -120,8 +163,9 @@ impl Record {
         Ok(())
     }
 
-    /// Forgets the versions of layers that no file shows, and deletes the texts that nothing names.
+    /// Forgets the versions of what no file shows, and deletes the texts that nothing names.
     pub(super) fn sweep(&mut self, folder: &Folder) {
+        self.descriptions.retain(|file, _| self.files.contains_key(file));
         let shown: BTreeSet<&String> = self.files.values().filter_map(|entry| entry.source.as_ref()).collect();
         self.versions.retain(|layer, _| shown.contains(layer));
         let named: HashSet<Hash> = self.versions.values().flatten().map(|version| version.hash).collect();

@@ -10,7 +10,7 @@ use std::{
 use blake3::Hash;
 use serde::{Deserialize, Serialize};
 
-use super::FOLDERS;
+use super::{ASSETS, FOLDERS, arrivals::Arrival, derived::is_derived};
 use crate::{Folder, commands::Finding};
 
 const KNOWN: &str = "hashes.json";
@@ -20,11 +20,16 @@ const COARSEST_CLOCK: Duration = Duration::from_secs(2);
 /// Past this many bytes that is too unlikely to be worth reading the file again for.
 const MOST_REREAD: u64 = 1 << 20;
 
+/// Files in folders deeper than this under `Assets/` are not looked at.
+const DEEPEST: usize = 32;
+
 pub(super) struct Scanner {
     hashes: HashMap<String, (Stamp, Hash)>,
     is_saved: bool,
-    /// Layers and models that cannot be read, as of these hashes.
+    /// Layers and assets that cannot be read, as of these hashes.
     pub(super) broken: HashMap<String, (Hash, Finding)>,
+    /// What the unknown files under `Assets/` come to, as of this digest.
+    pub(super) arrivals: Option<(Hash, Vec<Arrival>)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -38,7 +43,7 @@ impl Scanner {
     /// With what the last process knew, so that a command does not read every asset.
     pub(super) fn load(folder: &Folder) -> Self {
         let hashes = fs::read(folder.cache().join(KNOWN)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        Self { hashes: hashes.unwrap_or_default(), is_saved: true, broken: HashMap::new() }
+        Self { hashes: hashes.unwrap_or_default(), is_saved: true, broken: HashMap::new(), arrivals: None }
     }
 
     /// It is only a cache, so a failure or a torn file does no harm.
@@ -65,6 +70,15 @@ impl Scanner {
         self.is_saved &= !is_settled;
         Some(hash)
     }
+
+    /// Of the paths and contents of some files.
+    pub(super) fn digest<'a>(&mut self, folder: &Folder, files: impl Iterator<Item = &'a String>) -> Hash {
+        let mut hasher = blake3::Hasher::new();
+        for (file, hash) in files.filter_map(|file| Some((file, self.hash(folder, file)?))) {
+            hasher.update(file.as_bytes()).update(hash.as_bytes());
+        }
+        hasher.finalize()
+    }
 }
 
 /// Every `.usda` where layers go, in order. Editors' hidden and temporary files are not among them.
@@ -76,8 +90,41 @@ pub(super) fn layer_files(folder: &Folder) -> Vec<String> {
     FOLDERS.into_iter().flat_map(in_folder).collect()
 }
 
+/// Every regular file under `Assets/` that is neither derived nor hidden, in order.
+pub(super) fn asset_files(folder: &Folder) -> Vec<String> {
+    let is_wanted = |name: &str| !name.starts_with('.') && !is_derived(name);
+    let mut files = walk_assets(folder, is_wanted).1;
+    files.sort();
+    files
+}
+
+/// Removes the temporary files that a killed process left under `Assets/`.
+pub(super) fn remove_leftovers(folder: &Folder) {
+    let (folders, _) = walk_assets(folder, |name| !name.starts_with('.'));
+    folders.iter().for_each(|inner| weft_store::remove_leftovers(&folder.root().join(inner)));
+}
+
+/// The folders and the regular files whose names are wanted. Links are not followed.
+fn walk_assets(folder: &Folder, is_wanted: impl Fn(&str) -> bool) -> (Vec<String>, Vec<String>) {
+    let (mut folders, mut files, mut next) = (vec![ASSETS.to_owned()], Vec::new(), 0);
+    while let Some(above) = folders.get(next).cloned() {
+        for entry in fs::read_dir(folder.root().join(&above)).into_iter().flatten().flatten() {
+            let Some(name) = entry.file_name().into_string().ok().filter(|name| is_wanted(name)) else { continue };
+            match entry.file_type() {
+                Ok(kind) if kind.is_file() => files.push(format!("{above}/{name}")),
+                Ok(kind) if kind.is_dir() && above.matches('/').count() < DEEPEST => {
+                    folders.push(format!("{above}/{name}"))
+                }
+                _ => {}
+            }
+        }
+        next += 1;
+    }
+    (folders, files)
+}
+
 /// The names in a folder that are not hidden, in order.
-pub(super) fn names(folder: &Path) -> Vec<String> {
+fn names(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut names: Vec<String> =
         entries.filter_map(|it| it.file_name().into_string().ok()).filter(|it| !it.starts_with('.')).collect();

@@ -1,7 +1,7 @@
 //! Bringing the files up to date.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
     fs,
     path::Path,
 };
@@ -12,9 +12,9 @@ use weft_store::write_atomically;
 use weft_usd::Writer;
 
 use super::{
-    State, assets,
+    State, assets, description,
     mirror::Mirror,
-    record::{Entry, Record, Version},
+    record::{Described, Entry, Record, Version},
     scan::Scanner,
 };
 use crate::{Error, Folder, Project, Result};
@@ -23,6 +23,7 @@ pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut S
     let (folder, mut editor) = (&project.folder, project.editor()?);
     let workspace = editor.current();
     let (revision, heads) = (editor.revision(workspace), editor.heads(workspace));
+    let heads: Vec<String> = heads.iter().map(ChangeHash::to_string).collect();
     let gone = record.files.iter().filter(|(file, _)| !folder.root().join(file).is_file());
     let gone: Vec<_> = gone.map(|(file, entry)| (file.clone(), entry.layer())).collect();
     let is_whole = gone.is_empty();
@@ -44,10 +45,14 @@ pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut S
     for (file, _) in gone.iter().filter(|(file, layer)| layer.is_some() && content.catalog().layer_in(file) == *layer) {
         tracing::warn!("{file} was deleted outside Weft, and is written again; to be rid of it, delete it in Weft");
     }
+    let mut written: HashMap<_, Vec<String>> = HashMap::new();
+    for (file, layer) in pass.recorded().filter_map(|(file, entry)| Some((file, entry.layer()?))) {
+        written.entry(layer.scene).or_default().push(file.clone());
+    }
     let (writer, mut layers) = (Writer::new(content), Vec::new());
     for (scene, _) in content.catalog().scenes() {
         if mirror.current.contains(&scene) {
-            pass.carry(|entry| entry.layer().is_some_and(|layer| layer.scene == scene));
+            pass.carry(written.remove(&scene).unwrap_or_default());
         } else {
             layers.extend(
                 writer
@@ -66,7 +71,7 @@ pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut S
         layers.into_iter().map(|(layer, file, text)| (entry(&layer, &text), layer, file, text)).collect();
     for (entry, layer, file, text) in &layers {
         if pass.may_replace(file) && pass.record.files.get(file) != Some(entry) {
-            let version = Version::new(text.as_bytes(), heads.iter().map(ChangeHash::to_string).collect());
+            let version = Version::new(text.as_bytes(), heads.clone());
             pass.record.add_version(folder, *layer, version, text.as_bytes())?;
             pass.mark_pending(file, entry);
         }
@@ -88,6 +93,11 @@ pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut S
             stranded.extend(shown.map(|workspace| (file, workspace.clone())));
         }
     }
+    let descriptions = content.catalog().each_asset().filter_map(|(id, asset)| {
+        let (file, text) = description::print(asset, content.catalog())?;
+        Some((file, Described::new(id, text, workspace, &heads)))
+    });
+    pass.describe(descriptions)?;
     pass.remove_stale();
 
     let Pass { record, files, is_complete, .. } = pass;
@@ -109,15 +119,20 @@ pub(super) struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// Keeps the files that an earlier pass wrote and that `is_wanted`. Returns whether they are all there.
-    pub(super) fn carry(&mut self, is_wanted: impl Fn(&Entry) -> bool) -> bool {
-        let wanted: Vec<_> = self.record.files.iter().filter(|(_, entry)| is_wanted(entry)).collect();
-        let is_whole = !wanted.is_empty() && wanted.iter().all(|(file, _)| self.folder.root().join(file).is_file());
-        self.files.extend(wanted.into_iter().map(|(file, entry)| (file.clone(), entry.clone())));
+    /// The files that earlier passes wrote.
+    pub(super) fn recorded(&self) -> impl Iterator<Item = (&String, &Entry)> {
+        self.record.files.iter()
+    }
+
+    /// Keeps files as they are on record. Returns whether there are any, and they are all there.
+    pub(super) fn carry(&mut self, files: Vec<String>) -> bool {
+        let is_whole = !files.is_empty() && files.iter().all(|file| self.folder.root().join(file).is_file());
+        self.files
+            .extend(files.into_iter().filter_map(|file| self.record.files.get(&file).map(|it| (file, it.clone()))));
         is_whole
     }
 
-    /// Writes a file that is no layer. If someone else has edited it, their version is kept aside first.
+    /// Writes an original or a derived file. If someone else has edited it, their version is kept aside first.
     pub(super) fn put(
         &mut self,
         file: String,
@@ -147,7 +162,34 @@ impl Pass<'_> {
         self.replace(file, entry, contents)
     }
 
-    /// Whether a layer's file is absent, or holds nothing that has not been taken in.
+    /// Writes each description, except over an edit that has not been taken in.
+    fn describe(&mut self, descriptions: impl Iterator<Item = (String, Described)>) -> Result<()> {
+        let (mut writable, mut is_changed) = (Vec::new(), false);
+        for (file, described) in descriptions {
+            let entry = Entry::description(blake3::hash(described.text.as_bytes()));
+            if !self.may_replace(&file) {
+                self.carry(vec![file]);
+                self.is_complete = false;
+                continue;
+            }
+            if self.record.files.get(&file) != Some(&entry) {
+                self.mark_pending(&file, &entry);
+                is_changed = true;
+            }
+            writable.push((file, entry, described));
+        }
+        if is_changed {
+            self.record.revision = None;
+            self.record.save(self.folder)?;
+        }
+        for (file, entry, described) in writable {
+            self.replace(file.clone(), entry, || Ok(described.text.clone().into_bytes()))?;
+            self.record.descriptions.insert(file, described);
+        }
+        Ok(())
+    }
+
+    /// Whether a file is absent, or holds nothing that has not been taken in.
     fn may_replace(&mut self, file: &str) -> bool {
         match self.hash(file) {
             Some(found) => self.record.is_ours(file, found),
@@ -176,24 +218,27 @@ impl Pass<'_> {
         Ok(())
     }
 
-    /// Removes the files that Weft wrote and no longer shows. One that someone has edited since stays on record.
+    /// Removes the files that Weft wrote and no longer shows, and the folders that this empties. A text that someone
+    /// has edited since stays on record.
     fn remove_stale(&mut self) {
         let stale =
             self.record.files.iter().chain(&self.record.pending).filter(|(file, _)| !self.files.contains_key(*file));
-        for (file, entry) in stale.map(|(file, entry)| (file.clone(), entry.clone())).collect::<Vec<_>>() {
+        let stale: Vec<_> = stale.map(|(file, entry)| (file.clone(), entry.clone())).collect();
+        let kept = self.files.keys().take_while(|_| !stale.is_empty());
+        let kept: HashMap<String, String> = kept.map(|file| (file.to_lowercase(), file.clone())).collect();
+        for (file, entry) in stale {
+            let (path, found) = (self.folder.root().join(&file), self.hash(&file));
             // Where letter case does not count, it may be the very file that has just been written.
-            let twin = self.files.keys().find(|other| other.to_lowercase() == file.to_lowercase()).cloned();
-            let Some(found) = self.hash(&file) else { continue };
-            let path = self.folder.root().join(&file);
-            match twin {
-                Some(twin) if self.hash(&twin) == Some(found) => drop(fs::rename(path, self.folder.root().join(twin))),
-                _ if self.record.is_ours(&file, found) && fs::remove_file(path).is_ok() => {
-                    let emptied = Path::new(&file).ancestors().skip(1).filter(|folder| folder.components().count() > 1);
-                    emptied.for_each(|folder| drop(fs::remove_dir(self.folder.root().join(folder))));
+            match found.map(|found| (found, kept.get(&file.to_lowercase()))) {
+                Some((found, Some(twin))) if self.hash(twin) == Some(found) => {
+                    let _ = fs::rename(path, self.folder.root().join(twin));
                 }
-                _ if entry.layer().is_some() => drop(self.files.insert(file, entry)),
+                Some((found, _)) if self.record.is_ours(&file, found) && fs::remove_file(&path).is_ok() => {}
+                Some(_) if entry.is_text() => drop(self.files.insert(file.clone(), entry)),
                 _ => {}
             }
+            let above = Path::new(&file).ancestors().skip(1).filter(|folder| folder.components().count() > 1);
+            above.for_each(|folder| drop(fs::remove_dir(self.folder.root().join(folder))));
         }
     }
 

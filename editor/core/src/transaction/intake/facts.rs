@@ -14,6 +14,7 @@ use super::{Found, Job, Standing, matching::differences};
 use crate::transaction::{
     Drafting,
     fields::given,
+    find_asset,
     variants::{choice, find_variant},
 };
 
@@ -159,12 +160,13 @@ impl Drafting<'_> {
                 (EntityField::Foreign(tag), value)
             }
             Fact::Albedo => return None,
-            Fact::Field(field) => match name.filter(|_| matches!(field.kind(), FieldKind::Asset)) {
-                Some(path) => {
-                    let asset = self.find_asset(path).map_err(|why| self.warn(format!("{place}: {why}"))).ok()?;
+            Fact::Field(field) => match (name, field.kind()) {
+                (Some(path), &FieldKind::Asset { kind }) => {
+                    let found = find_asset(self.catalog(), path, Some(kind));
+                    let asset = found.map_err(|why| self.warn(format!("{place}: {why}"))).ok()?;
                     (EntityField::Field(field), encode_field(field, &schema::Value::Asset(Some(asset))))
                 }
-                None => (EntityField::Field(field), value),
+                _ => (EntityField::Field(field), value),
             },
             Fact::Choice(ref set) => return self.choice(place, (entity, layer), set, name),
         };

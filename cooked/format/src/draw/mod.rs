@@ -1,0 +1,21 @@
+//! What a world hands to whatever draws, traces, measures or picks it.
+//!
+//! The rules of what shows are here and not in a renderer, so that the rasteriser and the path tracer agree.
+
+mod bounds;
+mod drawable;
+mod environment;
+mod lamp;
+mod overlay;
+mod surface;
+mod viewpoint;
+
+pub use self::{
+    bounds::Bounds,
+    drawable::{Drawable, Pose},
+    environment::Environment,
+    lamp::Lamp,
+    overlay::{Overlay, OverlayVertex, Shading},
+    surface::{ImageKey, Look, LookKey, MeshKey, Refinish, Surface},
+    viewpoint::Viewpoint,
+};

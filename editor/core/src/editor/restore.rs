@@ -1,0 +1,104 @@
+//! Going back to an earlier state, as a new change.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use weft_doc::{ChangeHash, Key, Value};
+use weft_format::{AssetId, EntityId, Revision};
+use weft_stage::{EntityField, Layer, Register, Stage};
+
+use super::{
+    Editor, Location,
+    activity::Subject,
+    change_id,
+    undo::{Transition, wind_back},
+};
+use crate::{
+    Error, Result,
+    transaction::{find_asset, model_prefab, named_assets},
+};
+
+impl Editor {
+    /// Puts a scene back as it was just after a change; or only an entity with its descendants, or an asset. The
+    /// assets that it used then come back if they have been deleted, and are otherwise left as they are.
+    pub fn restore(&mut self, location: Location, at: ChangeHash, only: Option<&str>) -> Result<Revision> {
+        self.check_writable(location.workspace)?;
+        let past = self.values_at(location.workspace, at)?;
+        let (name, wanted) = match only {
+            Some(path) if path.to_lowercase().starts_with("assets/") => self.asset_then(location, past, path)?,
+            _ => self.scene_then(location, past, only)?,
+        };
+        let document = &self.workspace(location.workspace)?.ledger.document;
+        let transitions = wanted.into_iter().map(|(key, before)| Transition { after: document.get(&key), key, before });
+        let values = wind_back(transitions.filter(|it| it.before != it.after).collect())
+            .into_iter()
+            .map(|it| (it.key, it.before));
+        let values = values.filter(|(key, value)| document.get(key) != *value).collect();
+        self.write(location.workspace, format!("Restore {name} to {}", change_id(at)), values)
+    }
+
+    /// What it is called, and those of the `past` values that bring it back.
+    fn scene_then(&mut self, location: Location, mut past: Values, entity: Option<&str>) -> Result<(String, Values)> {
+        let workspace = self.workspace(location.workspace)?;
+        let named_now = entity.and_then(|entity| workspace.stage(location.scene).scene().tree().find(entity).ok());
+        let (then, _) = workspace.peek(location.scene, &past, |stage| {
+            let (scene, tree) = (stage.scene(), stage.scene().tree());
+            let root = entity.map(|reference| named_now.map_or_else(|| tree.find(reference), Ok)).transpose()?;
+            if let Some(reference) = entity.filter(|_| root.is_some_and(|root| !tree.contains(root))) {
+                return Err(Error::refused(format!("{reference} was not in the scene then; choose a later point")));
+            }
+            let subtree: HashSet<EntityId> = tree.walk(root).map(|(it, _)| it).collect();
+            let used = subtree.iter().filter_map(|&it| scene.components(it)).flat_map(named_assets).collect();
+            Ok((root.map(|root| tree.lineage(root).collect::<Vec<_>>()), subtree, deletion_flags(stage, used)))
+        });
+        let (lineage, mut subtree, needed) = then?;
+
+        let is_in_scene = |key: &Key| match Register::parse(key) {
+            Some(Register::Layer(scene, ..)) => scene == location.scene,
+            _ => key.layer().parse().is_ok_and(|layer: Layer| layer.scene == location.scene),
+        };
+        past.retain(|key, _| is_in_scene(key) || needed.contains(key));
+        let Some(lineage) = lineage else { return Ok(("the scene".to_owned(), past)) };
+
+        // What has been added inside since goes, and what has been moved inside since goes back.
+        let stage = workspace.stage(location.scene);
+        subtree.extend(stage.dependents(lineage[0]));
+        let hidden = |entity: &&EntityId| !stage.scene().tree().contains(**entity);
+        let flags = [EntityField::Deleted, EntityField::Place, EntityField::Active];
+        let above: HashSet<Key> =
+            lineage.iter().filter(hidden).flat_map(|&it| flags.map(|flag| flag.key(it, location.scene))).collect();
+        past.retain(|key, _| {
+            key.subject().parse().is_ok_and(|it| subtree.contains(&it)) || above.contains(key) || needed.contains(key)
+        });
+        Ok((stage.name(lineage[0]).to_string(), past))
+    }
+
+    /// Likewise. A model's prefab goes back with it.
+    fn asset_then(&mut self, location: Location, mut past: Values, path: &str) -> Result<(String, Values)> {
+        let workspace = self.workspace(location.workspace)?;
+        let named_now = find_asset(workspace.catalog(), path, None).ok();
+        let (then, _) = workspace.peek(location.scene, &past, |stage| {
+            let catalog = stage.catalog();
+            let asset = named_now.map_or_else(|| find_asset(catalog, path, None), Ok).map_err(Error::not_found)?;
+            if catalog.asset(asset).is_none() {
+                return Err(Error::refused(format!("{path} was not in the project then; choose a later point")));
+            }
+            Ok((asset, model_prefab(stage.content(), asset), deletion_flags(stage, BTreeSet::from([asset]))))
+        });
+        let (asset, prefab, needed) = then?;
+        let is_its = |it: Subject| it == Subject::Asset(asset) || (prefab.is_some() && it.scene() == prefab);
+        past.retain(|key, _| Register::parse(key).and_then(Subject::of).is_some_and(is_its) || needed.contains(key));
+        Ok((path.to_owned(), past))
+    }
+}
+
+type Values = BTreeMap<Key, Value>;
+
+/// The registers that would say that these assets, their prefabs or their images are deleted, where they are not.
+fn deletion_flags(stage: Stage<'_>, mut assets: BTreeSet<AssetId>) -> HashSet<Key> {
+    let catalog = stage.catalog();
+    let images = assets.iter().filter_map(|&it| catalog.asset(it)).flat_map(|it| named_assets(&it.components));
+    assets.extend(images.collect::<Vec<_>>());
+    assets.retain(|&asset| catalog.asset(asset).is_some());
+    let prefabs = assets.iter().filter_map(|&asset| model_prefab(stage.content(), asset)).map(Subject::Scene);
+    prefabs.chain(assets.iter().copied().map(Subject::Asset)).map(Subject::deleted_key).collect()
+}

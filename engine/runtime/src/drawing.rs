@@ -1,0 +1,117 @@
+//! What a world shows.
+//!
+//! The nodes of a model are entities below the one that stands for its origin. They take a material and options from
+//! the nearest of those that has one, and a skinned node bends with the others.
+
+use std::{collections::BTreeSet, mem, sync::Arc};
+
+use weft_format::{
+    AssetId, Bounds, Drawable, EntityId, Environment, Loaded, Model, Pose, Surface,
+    schema::{self, Camera, Light, MeshAsset, SkyKind},
+};
+
+use crate::World;
+
+/// What looks different since someone last looked.
+#[derive(Default)]
+pub(crate) struct Changed {
+    pub(crate) entities: BTreeSet<EntityId>,
+    /// The origins of models whose nodes have moved.
+    pub(crate) posed: BTreeSet<EntityId>,
+}
+
+impl Changed {
+    pub(crate) fn resolve(mut self, world: &World) -> BTreeSet<EntityId> {
+        let nodes = self.posed.into_iter().filter(|&origin| world.tree().contains(origin));
+        let nodes = nodes.flat_map(|origin| world.tree().walk(Some(origin))).map(|(entity, _)| entity);
+        self.entities.extend(nodes.filter(|&entity| world.typed::<MeshAsset>(entity).is_some_and(|it| it.skinned)));
+        self.entities
+    }
+}
+
+impl World {
+    pub fn drawable(&self, entity: EntityId) -> Option<Drawable> {
+        let mut drawable = Drawable::new(&*self.components(entity)?, self.matrix(Some(entity)));
+        let Some(origin) = self.model_origin(entity).filter(|&origin| origin != entity) else { return Some(drawable) };
+        let above = self.tree().lineage(entity).skip(1).take_while(|&above| above != origin).chain([origin]);
+        for components in above.filter_map(|above| self.components(above)) {
+            drawable.material = drawable.material.or_else(|| components.get());
+            drawable.options = drawable.options.or_else(|| components.get());
+        }
+        if drawable.model.as_ref().is_some_and(|model| model.skinned) {
+            drawable.pose = Some(Arc::new(self.pose(origin)));
+        }
+        Some(drawable)
+    }
+
+    /// Of every entity, parents first.
+    pub fn drawables(&self) -> Vec<(EntityId, Drawable)> {
+        self.tree().walk(None).filter_map(|(entity, _)| Some((entity, self.drawable(entity)?))).collect()
+    }
+
+    /// What a renderer must be told: each entity that changed, with `None` for one that is gone.
+    pub fn take_changed(&mut self) -> Vec<(EntityId, Option<Drawable>)> {
+        mem::take(&mut self.changed).resolve(self).into_iter().map(|entity| (entity, self.drawable(entity))).collect()
+    }
+
+    pub fn has_changed(&self) -> bool {
+        !self.changed.entities.is_empty()
+    }
+
+    /// For an entity that stands for a node of a model or for its origin, the one that stands for the origin.
+    pub fn model_origin(&self, entity: EntityId) -> Option<EntityId> {
+        let asset = self.typed::<MeshAsset>(entity).filter(|model| !model.node.is_empty())?.asset;
+        let is_origin = |model: hecs::Ref<'_, MeshAsset>| model.asset == asset && &*model.node == Model::ORIGIN;
+        self.tree().lineage(entity).find(|&above| self.typed(above).is_some_and(is_origin))
+    }
+
+    /// Of several skies, fogs or finishes, that of the lowest id shows. The scene's root has the lowest.
+    pub fn environment(&self) -> Environment {
+        Environment {
+            sky: self.first().unwrap_or_default(),
+            fog: self.first(),
+            finish: self.first().unwrap_or_default(),
+        }
+    }
+
+    pub fn lights_and_cameras(&self) -> Vec<EntityId> {
+        let mut found = BTreeSet::new();
+        found.extend(self.entities.query::<&EntityId>().with::<&Light>().iter());
+        found.extend(self.entities.query::<&EntityId>().with::<&Camera>().iter());
+        found.into_iter().collect()
+    }
+
+    /// The models, materials and images that it takes to draw `root` and its descendants, under the sky.
+    pub fn assets_used(&self, root: Option<EntityId>) -> BTreeSet<AssetId> {
+        let drawables = self.tree().walk(root).filter_map(|(entity, _)| self.drawable(entity));
+        let mut used: BTreeSet<AssetId> = drawables.flat_map(|drawable| drawable.assets()).collect();
+        let maps =
+            used.iter().filter_map(|id| self.assets().get(id)).flat_map(|it| it.get::<schema::Material>().maps());
+        let images: Vec<AssetId> = maps.filter_map(|(_, image)| image).collect();
+        let sky = self.environment().sky;
+        used.extend(images.into_iter().chain(sky.image.filter(|_| sky.kind == SkyKind::Image)));
+        used
+    }
+
+    /// The box around what `root` and its descendants draw, stand-ins included.
+    pub fn bounds(&self, root: Option<EntityId>, loaded: &Loaded) -> Option<Bounds> {
+        let drawables = self.tree().walk(root).filter_map(|(entity, _)| self.drawable(entity));
+        let bounds =
+            |drawable: Drawable| drawable.shown(loaded).iter().filter_map(Surface::bounds).reduce(Bounds::union);
+        drawables.filter_map(bounds).reduce(Bounds::union)
+    }
+
+    fn pose(&self, origin: EntityId) -> Pose {
+        let nodes = self.tree().walk(Some(origin)).map(|(entity, _)| entity);
+        let own = nodes.filter(|&entity| self.model_origin(entity) == Some(origin));
+        own.filter_map(|it| Some((self.typed::<MeshAsset>(it)?.node.clone(), self.matrix(Some(it))))).collect()
+    }
+
+    fn first<C: hecs::Component + Copy>(&self) -> Option<C> {
+        self.entities
+            .query::<(&EntityId, &C)>()
+            .iter()
+            .min_by_key(|(entity, _)| **entity)
+            .map(|(_, component)| *component)
+    }
+}

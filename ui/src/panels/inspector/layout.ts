@@ -1,0 +1,84 @@
+import type { AssetKind, ComponentSchema, FieldSchema } from "../../api/generated";
+import { humanize } from "../../lib/words";
+import type { Fields } from "../../state/assetEdits";
+
+export interface Group {
+  title: string;
+  fields: FieldSchema[];
+}
+
+/** A field that is not named here goes in the last group. */
+const MATERIAL_GROUPS: Record<string, string[]> = {
+  Surface: ["color", "colorMap", "metallic", "roughness", "finishMap"],
+  Relief: ["normalMap", "normalScale", "occlusionMap"],
+  Emission: ["emissive", "emissiveStrength", "emissiveMap"],
+  Tiling: ["tilesAcross", "tilesDown"],
+  Transparency: ["transparency", "opacity", "cutoff"],
+  "Varnish and glass": ["clearcoat", "clearcoatRoughness", "transmission", "ior"],
+  Options: [],
+};
+const OF_MODELS_ONLY = ["ImportSettings.scale", "ImportSettings.collider"];
+
+/** A schema can only be appended to, so what matters most may come last in it. */
+export function inOrder({ fields }: ComponentSchema): FieldSchema[] {
+  const leads = ({ kind }: FieldSchema) => kind.type === "asset" && kind.kind === "material";
+  return [...fields.filter(leads), ...fields.filter((field) => !leads(field))];
+}
+
+export function groupsOf({ name, fields }: ComponentSchema, kind: AssetKind): Group[] {
+  if (name !== "Material") {
+    const applies = (field: FieldSchema) => kind === "model" || !OF_MODELS_ONLY.includes(`${name}.${field.name}`);
+    return [{ title: humanize(name), fields: fields.filter(applies) }];
+  }
+  const titles = Object.keys(MATERIAL_GROUPS);
+  const titleOf = (field: string) => titles.find((title) => MATERIAL_GROUPS[title]?.includes(field)) ?? titles.at(-1);
+  return titles.map((title) => ({ title, fields: fields.filter((field) => titleOf(field.name) === title) }));
+}
+
+interface Rule {
+  fields: string[];
+  when: (values: Fields) => boolean;
+  reason: string;
+}
+
+const IDLE: Record<string, Rule[]> = {
+  MaterialBinding: [
+    {
+      fields: ["metallic", "roughness", "emissive"],
+      when: ({ material }) => material !== null,
+      reason: "The material decides this.",
+    },
+  ],
+  Light: [
+    { fields: ["angle"], when: ({ kind }) => kind !== "spot", reason: "Only a spot has a cone." },
+    { fields: ["range"], when: ({ kind }) => kind === "directional", reason: "A sun reaches everywhere." },
+  ],
+  Camera: [
+    { fields: ["fov"], when: ({ projection }) => projection !== "perspective", reason: "Applies to a perspective." },
+    { fields: ["height"], when: ({ projection }) => projection === "perspective", reason: "Applies when orthographic." },
+  ],
+  Sky: [
+    { fields: ["image", "rotation"], when: ({ kind }) => kind !== "image", reason: "Applies when the kind is Image." },
+    { fields: ["zenith", "ground"], when: ({ kind }) => kind === "color", reason: "Applies to a gradient." },
+    {
+      fields: ["zenith", "horizon", "ground"],
+      when: ({ kind, image }) => kind === "image" && image !== null,
+      reason: "The image decides this.",
+    },
+  ],
+  Material: [
+    { fields: ["normalScale"], when: ({ normalMap }) => normalMap === null, reason: "Applies to a normal map." },
+    {
+      fields: ["opacity"],
+      when: ({ transparency }) => transparency === "opaque",
+      reason: "Applies to a mask or a blend.",
+    },
+    { fields: ["cutoff"], when: ({ transparency }) => transparency !== "mask", reason: "Applies to a mask." },
+    { fields: ["clearcoatRoughness"], when: ({ clearcoat }) => clearcoat === 0, reason: "Applies to a clearcoat." },
+  ],
+};
+
+/** Why a field has no effect, given its component's `values`. */
+export function whyIdle(component: string, field: string, values: Fields): string | undefined {
+  return IDLE[component]?.find((rule) => rule.fields.includes(field) && rule.when(values))?.reason;
+}
