@@ -24,6 +24,22 @@ entity?: string | null,
  * In the entity's space if there is one, and else in the world's. The origin if left out.
  */
 point?: [number, number, number] | null, };
+/**
+ * How one person wants the scene shown. It is no part of the project.
+ */
+export type Appearance = { shading: Shading,
+/**
+ * Whether the path tracer's picture takes over while the view rests.
+ */
+traced: boolean, grid: boolean,
+/**
+ * Of lights and cameras.
+ */
+icons: boolean,
+/**
+ * Null is the scene's.
+ */
+quality: Quality | null, };
 export type Applied = { revision: Revision, warnings: Array<string>,
 /**
  * The entity that each `add`, `duplicate` and making of a prefab gave.
@@ -31,14 +47,94 @@ export type Applied = { revision: Revision, warnings: Array<string>,
 added: Array<EntityId>, };
 export type ArchiveWorkspace = { archived: boolean, };
 /**
+ * Device pixels from the page's corner.
+ */
+export type Area = { x: number, y: number, width: number, height: number, };
+export type AssetAction = "addMaterial" | "set" | "clear" | "rename" | "move" | "delete";
+export type AssetDetails = { asset: AssetReport,
+/**
+ * The first 200.
+ */
+usedBy: Array<AssetUse>, uses: number,
+/**
+ * The size of its originals.
+ */
+bytes: number,
+/**
+ * Why it cannot be drawn.
+ */
+problem: string | null, model: ModelReport | null, image: ImageReport | null, };
+/**
  * An asset's identity.
  */
 export type AssetId = string;
+export type AssetKind = "model" | "image" | "material";
+export type AssetList = {
+/**
+ * By name.
+ */
+assets: Array<AssetReport>, };
+/**
+ * Changes the project's assets, whatever scene and layer the transaction is for.
+ */
+export type AssetOp = { action: AssetAction,
+/**
+ * Its id, path or name. Every action but `addMaterial` needs it.
+ */
+asset?: string,
+/**
+ * For `addMaterial` and `rename`.
+ */
+name?: string,
+/**
+ * For `addMaterial` and `move`: such as `Props/Wood`, or empty for the top.
+ */
+folder?: string,
+/**
+ * For `set` and `clear`.
+ */
+component?: string,
+/**
+ * For `set`, and for `addMaterial` the fields of its `Material`.
+ */
+data?: { [key in string]: JsonValue },
+/**
+ * For `clear`. Else all of the component's.
+ */
+fields?: Array<string>,
+/**
+ * For `delete`: even if something uses it.
+ */
+force?: boolean, };
 export type AssetReport = { id: AssetId, name: string, path: string,
+/**
+ * Such as `Props/Wood`, or empty at the top.
+ */
+folder: string, kind: AssetKind,
 /**
  * False while its bytes are on their way.
  */
-here: boolean, };
+here: boolean,
+/**
+ * Changes whenever its thumbnail would.
+ */
+look: string,
+/**
+ * Every field of each of its components, defaults included.
+ */
+components: Record<string, Record<string, JsonValue>>,
+/**
+ * The fields that someone has set, as `Component.field`.
+ */
+explicit: Array<string>, };
+/**
+ * An entity or a material that would lose something if an asset were deleted.
+ */
+export type AssetUse = {
+/**
+ * The entity's path, or the material's.
+ */
+label: string, file: string, scene: LayerId | null, entity: EntityId | null, asset: AssetId | null, };
 /**
  * An open thread whose pin is in the picture.
  */
@@ -75,7 +171,17 @@ current: boolean, };
  * Takes the layer's values off fields: those named, or else all of the component's.
  */
 export type Clear = { entity: string, component: string, fields?: Array<string>, };
+export type ClipReport = { name: string, seconds: number, };
 export type CloseProject = Record<symbol, never>;
+/**
+ * Deletes the originals that no change names, and the cooked assets that no workspace shows.
+ */
+export type Collect = {
+/**
+ * Only counts them.
+ */
+dryRun?: boolean | null, };
+export type Collected = { files: number, bytes: number, };
 /**
  * What a merge would do.
  */
@@ -153,7 +259,7 @@ export type DuplicateScene = { name: string, };
  * An entity's identity. It survives renames and moves.
  */
 export type EntityId = string;
-export type EntityKind = "group" | "shape" | "model" | "light" | "camera";
+export type EntityKind = "group" | "shape" | "model" | "node" | "light" | "camera";
 export type EntityReport = { id: EntityId, path: string, name: string,
 /**
  * The parent's path.
@@ -193,7 +299,7 @@ field: string, before: JsonValue, after: JsonValue, };
 /**
  * A field's type, default and range.
  */
-export type FieldKind = { "type": "bool", default: boolean, } | { "type": "number", default: number, min: number, max: number, unit: string, } | { "type": "vector", default: [number, number, number], min: number, max: number, unit: string, } | { "type": "color", default: [number, number, number], } | { "type": "choice", options: Array<string>, } | { "type": "asset" };
+export type FieldKind = { "type": "bool", default: boolean, } | { "type": "number", default: number, min: number, max: number, unit: string, } | { "type": "vector", default: [number, number, number], min: number, max: number, unit: string, } | { "type": "color", default: [number, number, number], } | { "type": "choice", options: Array<string>, } | { "type": "asset", kind: AssetKind, } | { "type": "text" };
 export type FieldSchema = { name: string, help: string, kind: FieldKind, };
 export type FieldSources = {
 /**
@@ -222,6 +328,11 @@ open: string | null,
  * Where new projects go unless told otherwise.
  */
 projectsFolder: string, nativeDialogs: boolean, };
+export type ImageReport = {
+/**
+ * As cooked, so within `ImportSettings.largestTexture`.
+ */
+width: number, height: number, hdr: boolean, };
 export type Import = {
 /**
  * An absolute path.
@@ -230,12 +341,52 @@ file: string,
 /**
  * The path of a new entity that shows the model, or of an entity to put one under.
  */
-at?: string | null, };
+at?: string | null,
+/**
+ * Under `Assets/`, for a new asset.
+ */
+folder?: string | null,
+/**
+ * An asset that the file is the next version of.
+ */
+replace?: string | null,
+/**
+ * Fields of `ImportSettings`.
+ */
+settings?: { [key in string]: JsonValue },
+/**
+ * Fields of `Credit`.
+ */
+credit?: { [key in string]: JsonValue }, };
+/**
+ * Imports each model and image among these files.
+ */
+export type ImportFiles = { files: Array<string>,
+/**
+ * The pixel of the viewport to place them at, or else its middle.
+ */
+at: [number, number] | null,
+/**
+ * Under `Assets/`.
+ */
+folder?: string | null,
+/**
+ * False only adds them to the project.
+ */
+place?: boolean | null,
+/**
+ * An asset that the one file is the next version of. Nothing is placed.
+ */
+replace?: AssetId | null, };
 export type Imported = { asset: AssetId,
 /**
  * Where the asset shows in the project folder.
  */
-path: string, entity: EntityId | null, revision: Revision, warnings: Array<string>, };
+path: string, entity: EntityId | null, revision: Revision, warnings: Array<string>,
+/**
+ * How many clips a model has.
+ */
+animations: number, };
 export type Inbox = { items: Array<InboxItem>, };
 export type InboxItem = { kind: InboxKind,
 /**
@@ -270,7 +421,7 @@ explicit: Array<string>,
 provenance: Provenance | null, conflicts: Array<Conflict>, };
 export type Inspection = { revision: Revision, entities: Array<EntityReport>,
 /**
- * Models that are left out of `triangles` and `bounds`, and why.
+ * Assets that cannot be had, and why. Such a model is left out of `triangles` and `bounds`.
  */
 warnings: Array<string>, };
 export type InstanceReport = {
@@ -333,6 +484,7 @@ export type LineProblem = {
  * From 1.
  */
 line: number, message: string, };
+export type ListAssets = Record<symbol, never>;
 export type ListComments = Record<symbol, never>;
 export type ListConflicts = Record<symbol, never>;
 export type ListFolder = { folder: string | null, };
@@ -402,6 +554,15 @@ export type Message = { author: Person,
  * Seconds since 1970.
  */
 time: number, text: string, };
+export type ModelReport = {
+/**
+ * As drawn: a mesh counts once for each node that has it.
+ */
+triangles: number, nodes: number, materials: number, textures: number, joints: number, collisionTriangles: number,
+/**
+ * In metres. Null if it draws nothing.
+ */
+size: [number, number, number] | null, clips: Array<ClipReport>, };
 /**
  * Moves the layer's values for an entity to another layer: those named, or else all.
  */
@@ -481,7 +642,7 @@ name?: string,
  * For `apply` and `revert`: only this component of this entity.
  */
 component?: string, fields?: Array<string>, };
-export type Preset = "empty" | "box" | "sphere" | "capsule" | "cylinder" | "plane" | "pointLight" | "spotLight" | "sun" | "camera";
+export type Preset = "empty" | "box" | "sphere" | "capsule" | "cylinder" | "plane" | "pointLight" | "spotLight" | "sun" | "camera" | "environment";
 export type Profile = { name: string,
 /**
  * As `#rrggbb`.
@@ -508,6 +669,7 @@ overridden: boolean,
  * Its children that are hidden, which the `activate` op shows again.
  */
 hidden: Array<HiddenEntity>, };
+export type Quality = "auto" | "low" | "medium" | "high";
 export type QueryRuntime = {
 /**
  * Needed when several players are connected.
@@ -552,7 +714,15 @@ camera?: string | null,
 /**
  * The entity to fill the picture with.
  */
-frame?: string | null, };
+frame?: string | null,
+/**
+ * Path traces it, with this many samples to a pixel: at most 16,384, and at most 4,096 pixels a side.
+ */
+trace?: number | null, shading?: Shading | null,
+/**
+ * Low, medium or high. Else the scene's, where auto is high on any machine.
+ */
+quality?: string | null, };
 export type Rendered = { output: string, width: number, height: number, revision: Revision, warnings: Array<string>, };
 /**
  * Makes an entity the last child of another, keeping its world pose.
@@ -567,7 +737,7 @@ export type ResolveConflict = { id: string,
  */
 choice: number, };
 /**
- * Puts the scene, or one entity with its descendants, back as it was, as a new change.
+ * Puts the scene, one entity with its descendants, or one asset back as it was, as a new change.
  */
 export type Restore = {
 /**
@@ -575,7 +745,7 @@ export type Restore = {
  */
 at: string,
 /**
- * Its path now or then, or its id.
+ * An entity's id, or its path now or then; or such a path of an asset, from `Assets/` on.
  */
 entity?: string | null, };
 export type RevertMerge = {
@@ -615,7 +785,11 @@ part: boolean,
 /**
  * Whether it is a payload that is not loaded.
  */
-unloaded: boolean, };
+unloaded: boolean,
+/**
+ * The name of the node that it stands for, if its model has none such.
+ */
+missing: string | null, };
 export type RuntimeEntry = { id: string, person: Person, workspace: string, scene: string, headless: boolean, };
 export type RuntimeList = { runtimes: Array<RuntimeEntry>, };
 /**
@@ -623,7 +797,7 @@ export type RuntimeList = { runtimes: Array<RuntimeEntry>, };
  */
 export type RuntimeReport = { revision: Revision, tick: number,
 /**
- * How many models are still drawn as stand-ins.
+ * How many models and images have not arrived yet.
  */
 loading: number, entities: Array<EntityReport>, };
 export type SceneList = {
@@ -637,7 +811,11 @@ export type SceneReport = { id: LayerId, name: string, file: string,
  */
 main: boolean, };
 export type Schema = Record<symbol, never>;
-export type SchemaReport = { components: Array<ComponentSchema>, };
+export type SchemaReport = {
+/**
+ * Those that an entity can have.
+ */
+components: Array<ComponentSchema>, assetComponents: Array<ComponentSchema>, };
 export type SelectMode = "replace" | "toggle" | "range";
 /**
  * Adds the component if need be, and writes only the fields given.
@@ -660,6 +838,15 @@ choices?: { [key in string]: Side },
  * The side for all the rest.
  */
 take?: Side | null, };
+/**
+ * What a picture shows of each surface.
+ */
+export type Shading = "lit" | "unlit" | "wireframe" | "normals";
+export type ShowAsset = {
+/**
+ * Its id, path or name.
+ */
+asset: string, };
 /**
  * What one change did.
  */
@@ -712,7 +899,7 @@ export type Step = {
 /**
  * A sublayer's name, a variant as `Set=Name`, or `root`.
  */
-layer?: string, } & ({ "op": "add" } & Add | { "op": "set" } & Set | { "op": "clear" } & Clear | { "op": "remove" } & Remove | { "op": "reparent" } & Reparent | { "op": "rename" } & Rename | { "op": "delete" } & Delete | { "op": "duplicate" } & Duplicate | { "op": "activate" } & Activate | { "op": "moveOverride" } & MoveOverride | { "op": "layer" } & LayerOp | { "op": "prefab" } & PrefabOp | { "op": "variant" } & VariantOp | { "op": "load" } & Load);
+layer?: string, } & ({ "op": "add" } & Add | { "op": "set" } & Set | { "op": "clear" } & Clear | { "op": "remove" } & Remove | { "op": "reparent" } & Reparent | { "op": "rename" } & Rename | { "op": "delete" } & Delete | { "op": "duplicate" } & Duplicate | { "op": "activate" } & Activate | { "op": "moveOverride" } & MoveOverride | { "op": "layer" } & LayerOp | { "op": "prefab" } & PrefabOp | { "op": "variant" } & VariantOp | { "op": "load" } & Load | { "op": "asset" } & AssetOp);
 export type SubmitWorkspace = { text: string, };
 /**
  * If the target names a scene, the next view opens on it.
@@ -802,8 +989,12 @@ overridden: boolean, };
 /**
  * Those that carry state are sent at first, and then whenever it changes.
  */
-export type ViewEvent = { "type": "status", status: StatusReport, } | { "type": "outline", outline: Outline, } | { "type": "inspected", inspected: Inspected, } | { "type": "assets", assets: Array<AssetReport>, } | { "type": "notice", level: Level, message: string, } | { "type": "busy", task: string | null, } | { "type": "scenes", scenes: Array<SceneReport>, prefabs: Array<SceneReport>, open: LayerId, } | { "type": "layers", layers: Array<LayerReport>, } | { "type": "looking", lens: Lens | null, } | { "type": "badges", badges: Array<Badge>, } | { "type": "commented", thread: string, } | { "type": "noViewport", reason: string, } | { "type": "dropped", files: Array<string>, x: number, y: number, };
-export type ViewInput = { "type": "resize", width: number, height: number, scale: number, } | { "type": "pointer" } & Pointer | { "type": "wheel", delta: number, } | { "type": "cancel" } | { "type": "frame" } | { "type": "select", entity: EntityId, mode: SelectMode, } | { "type": "step", direction: Direction, } | { "type": "expand", entity: EntityId, open: boolean, } | { "type": "outline", offset: number, count: number, } | { "type": "preview" } & Set | { "type": "apply", transaction: Transaction, } | { "type": "add", preset: Preset, } | { "type": "place", asset: AssetId, at: [number, number] | null, } | { "type": "placePrefab", prefab: LayerId, at: [number, number] | null, } | { "type": "makePrefab", name: string, } | { "type": "editTarget", layer: LayerId, } | { "type": "import", files: Array<string>, at: [number, number] | null, } | { "type": "duplicate" } | { "type": "delete" } | { "type": "undo" } | { "type": "redo" } | { "type": "switchWorkspace", name: string, } | { "type": "openScene", scene: LayerId, } | { "type": "look", lens: Lens | null, } | { "type": "comment", text: string, at: [number, number] | null, } | { "type": "showComment", thread: string, } | { "type": "shown" };
+export type ViewEvent = { "type": "status", status: StatusReport, } | { "type": "outline", outline: Outline, } | { "type": "inspected", inspected: Inspected, } | { "type": "assets", assets: Array<AssetReport>, } | { "type": "notice", level: Level, message: string, } | { "type": "busy", task: string | null,
+/**
+ * From 0 to 1, where that is known.
+ */
+fraction: number | null, cancellable: boolean, } | { "type": "display", display: Appearance, } | { "type": "tracing", samples: number, of: number, } | { "type": "underlaid" } | { "type": "scenes", scenes: Array<SceneReport>, prefabs: Array<SceneReport>, open: LayerId, } | { "type": "layers", layers: Array<LayerReport>, } | { "type": "looking", lens: Lens | null, } | { "type": "badges", badges: Array<Badge>, } | { "type": "commented", thread: string, } | { "type": "noViewport", reason: string, } | { "type": "dropped", files: Array<string>, x: number, y: number, };
+export type ViewInput = { "type": "resize", width: number, height: number, scale: number, } | { "type": "underlay" } & Area | { "type": "display" } & Appearance | { "type": "pointer" } & Pointer | { "type": "wheel", delta: number, } | { "type": "cancel" } | { "type": "frame" } | { "type": "select", entity: EntityId, mode: SelectMode, } | { "type": "step", direction: Direction, } | { "type": "expand", entity: EntityId, open: boolean, } | { "type": "outline", offset: number, count: number, } | { "type": "preview" } & Set | { "type": "previewAsset" } & AssetOp | { "type": "apply", transaction: Transaction, } | { "type": "add", preset: Preset, } | { "type": "place", asset: AssetId, at: [number, number] | null, } | { "type": "placePrefab", prefab: LayerId, at: [number, number] | null, } | { "type": "makePrefab", name: string, } | { "type": "editTarget", layer: LayerId, } | { "type": "import" } & ImportFiles | { "type": "cancelTask" } | { "type": "duplicate" } | { "type": "delete" } | { "type": "undo" } | { "type": "redo" } | { "type": "switchWorkspace", name: string, } | { "type": "openScene", scene: LayerId, } | { "type": "look", lens: Lens | null, } | { "type": "comment", text: string, at: [number, number] | null, } | { "type": "showComment", thread: string, } | { "type": "shown" };
 export type Way = "merge" | "update";
 export type WorkspaceList = { workspaces: Array<WorkspaceReport>, };
 export type WorkspaceReport = { id: string, name: string, parent: string | null,
@@ -841,6 +1032,9 @@ export type Commands = {
   inspect: { input: Inspect; output: Inspection };
   schema: { input: Schema; output: SchemaReport };
   import: { input: Import; output: Imported };
+  assets: { input: ListAssets; output: AssetList };
+  asset: { input: ShowAsset; output: AssetDetails };
+  collect: { input: Collect; output: Collected };
   undo: { input: Undo; output: Undone };
   redo: { input: Redo; output: Undone };
   conflicts: { input: ListConflicts; output: ConflictList };
