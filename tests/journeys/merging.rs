@@ -232,6 +232,7 @@ fn other_values(field: &Value, asset: &Value) -> Vec<Value> {
         Some("boolean") => vec![json!(field["default"] == false)],
         Some("number") => vec![number(field, 0.375)],
         Some("array") => vec![json!([0.125, 0.25, 0.375].map(|step| number(&field["items"], step)))],
+        Some("string") => vec![json!("Some \"text\"")],
         None if field["type"] == json!(["string", "null"]) => vec![asset.clone()],
         _ => panic!("this journey needs a value for a new kind of field: {field}"),
     }

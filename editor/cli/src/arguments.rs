@@ -159,7 +159,7 @@ pub(crate) enum Action {
         #[arg(long, value_name = "PATH")]
         frame: Option<String>,
         /// Path traces it, with this many samples to a pixel
-        #[arg(long, value_name = "SAMPLES", value_parser = clap::value_parser!(u32).range(1..))]
+        #[arg(long, value_name = "SAMPLES")]
         trace: Option<u32>,
         /// What to show of each surface [default: lit]
         #[arg(long, value_enum)]

@@ -144,7 +144,6 @@ impl Faults {
         device.on_uncaptured_error(Arc::new({
             let faults = Arc::clone(&faults);
             move |error: wgpu::Error| {
-                tracing::error!("the graphics device failed: {error}");
                 faults.error.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
             }
         }));

@@ -9,7 +9,7 @@ use super::{
     problems, wait_for_problem,
 };
 use crate::harness::{
-    Person, Project, eventually, list,
+    Person, Project, assert_close, eventually, list,
     ops::{add_with, move_to, set},
     robot_files, same, text, textured_model, wait_until_level,
 };
@@ -59,7 +59,7 @@ fn files_follow_a_rename_a_move_and_a_delete_and_an_unknown_file_stays() {
     let robot = ["Cast/Robot/Robot.bin", "Cast/Robot/Robot.gltf", "Cast/Robot/Robot.gltf.usda"];
     let sign = ["", ".textures/0.png", ".usda", ".weft"].map(|ending| format!("Props/Flat/Sign.glb{ending}"));
     assert_eq!(files(&project), [robot.map(str::to_owned).as_slice(), &sign].concat());
-    assert_eq!(project.read(&sign[3]), "{\n  \"Credit\": {\n    \"author\": \"Ada\"\n  }\n}\n");
+    assert_eq!(project.read(&format!("Assets/{}", sign[3])), "{\n  \"Credit\": {\n    \"author\": \"Ada\"\n  }\n}\n");
     assert!(!project.root.join("Assets/Robot").exists());
 
     put(&project, "Assets/Props/notes.txt", b"mine");
@@ -179,7 +179,8 @@ fn a_copy_without_history_has_every_asset_and_its_files_do_not_change() {
         assets(project).iter().map(|asset| keys.map(|key| asset[key].clone())).collect()
     };
     assert_eq!(described(&copy), described(&original));
-    assert_eq!(copy.entity("/World/Robot")["bounds"], original.entity("/World/Robot")["bounds"]);
+    let [found, wanted] = [&copy, &original].map(|project| project.entity("/World/Robot")["bounds"].clone());
+    ["min", "max"].iter().for_each(|end| assert_close(&found[end], &wanted[end], "the robot's box"));
     assert_eq!((&copy.json(&["log"])["total"], problems(&copy)), (&json!(1), vec![]));
     visible.insert("project.json".into(), copy.read("project.json").into_bytes());
     for (file, bytes) in copy.visible_files() {

@@ -84,12 +84,16 @@ fn a_broken_material_is_left_as_it_is_and_then_gives_only_its_difference() {
 }
 
 #[test]
-fn a_field_that_changed_while_the_file_was_being_edited_is_a_conflict() {
+fn a_field_that_a_teammate_changed_while_the_file_was_being_edited_is_a_conflict() {
     let project = painted();
+    let _serving = project.serve();
+    let teammate = project.teammate();
     project.save(MATERIAL, "{");
-    project.apply(&[set_paint(json!({ "roughness": 0.1 }))]);
+    teammate.apply(&[set_paint(json!({ "roughness": 0.1 }))]);
+    teammate.json(&["sync"]);
+    eventually("the edit has arrived", || same(field(&project, "roughness"), json!(0.1)));
     project.save(MATERIAL, &replace(WRITTEN, "\"roughness\": 0.9", "\"roughness\": 0.2"));
-    assert_eq!(list(&project.json(&["conflicts"])["conflicts"]).len(), 1);
+    eventually("it is listed", || same(list(&project.json(&["conflicts"])["conflicts"]).len(), 1));
 }
 
 #[test]

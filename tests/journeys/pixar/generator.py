@@ -233,6 +233,8 @@ class Generator:
             },
             "Camera": lambda: {
                 "fov": number(10, 150),
+                "projection": pick.choice(["perspective", "orthographic"]),
+                "height": number(1, 50),
                 "near": number(0.01, 1),
                 "far": number(10, 5000),
                 "active": pick.random() < 0.5,

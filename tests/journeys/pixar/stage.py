@@ -212,8 +212,13 @@ def read_camera(prim):
     if not prim.IsA(UsdGeom.Camera):
         return None
     camera = UsdGeom.Camera(prim).GetCamera(NOW)
+    is_flat = camera.projection == Gf.Camera.Orthographic
+    fov = camera.GetFieldOfView(Gf.Camera.FOVVertical)
+    height = camera.frustum.window.size[1]
     return {
-        "fov": camera.GetFieldOfView(Gf.Camera.FOVVertical),
+        "projection": "orthographic" if is_flat else "perspective",
+        "height": height if is_flat else custom(prim, "Camera:height"),
+        "fov": custom(prim, "Camera:fov") if is_flat else fov,
         "near": camera.clippingRange.min,
         "far": camera.clippingRange.max,
         "active": custom(prim, "Camera:active"),

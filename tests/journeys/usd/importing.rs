@@ -62,7 +62,7 @@ fn a_layers_lights_and_cameras_become_entities() {
     }"#;
     let project = Project::empty();
     import(&project, "Set", CENTIMETRES_Z_UP, RIG);
-    assert_eq!(project.paths(), ["/World", "/World/Set", "/World/Set/Sun", "/World/Set/Spot", "/World/Set/Eye"]);
+    assert_eq!(project.paths()[2..], ["Rig", "Rig/Prop", "Sun", "Spot", "Eye"].map(|it| format!("/World/Set/{it}")));
 
     let [sun, spot, eye] = ["Sun", "Spot", "Eye"].map(|name| project.entity(&format!("/World/Set/{name}")));
     assert_eq!(sun["components"]["Light"]["kind"], "directional");

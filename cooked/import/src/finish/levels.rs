@@ -31,7 +31,8 @@ pub(super) fn generate(mesh: &mut Mesh, is_blended: bool, progress: &Progress) -
     };
     let (attributes, unlocked) = (attributes(mesh, size), vec![false; mesh.positions.len()]);
     let weights = weights(&attributes);
-    let mut options = SimplifyOptions::LockBorder;
+    // Unless it is told that some are unused, meshopt takes each copy of a vertex for a seam.
+    let mut options = SimplifyOptions::LockBorder | SimplifyOptions::Sparse | SimplifyOptions::ErrorAbsolute;
     options.set(SimplifyOptions::Regularize, !mesh.influences.is_empty() || !mesh.morphs.is_empty());
 
     let full = Level { error: 0.0, indices: welded(mesh) };
@@ -49,7 +50,7 @@ pub(super) fn generate(mesh: &mut Mesh, is_blended: bool, progress: &Progress) -
             size_of::<Attributes>(),
             &unlocked,
             finer.indices.len() / 6 * 3,
-            LARGEST_STEP,
+            LARGEST_STEP * size,
             options,
             Some(&mut step),
         );
@@ -57,7 +58,7 @@ pub(super) fn generate(mesh: &mut Mesh, is_blended: bool, progress: &Progress) -
         if indices.is_empty() || indices.len() > finer.indices.len() / 4 * 3 || !step.is_finite() {
             break;
         }
-        levels.push(Level { error: finer.error + step * size, indices });
+        levels.push(Level { error: finer.error + step, indices });
     }
     if !is_blended {
         for indices in levels.iter_mut().map(|level| &mut level.indices).chain([&mut mesh.indices]) {
@@ -68,7 +69,7 @@ pub(super) fn generate(mesh: &mut Mesh, is_blended: bool, progress: &Progress) -
     Ok(())
 }
 
-/// The longest side of the box, which meshopt measures its errors against.
+/// The longest side of the box.
 fn extent(points: impl Iterator<Item = Vec3>) -> f32 {
     let (min, max) = points.fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)));
     (max - min).max_element()

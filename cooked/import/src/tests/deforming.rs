@@ -69,7 +69,7 @@ fn a_fault_in_a_skin_or_a_morph_is_named() {
         ("/accessors/2/count", json!(2), "index 2 is out of range for accessor 2"),
         ("/meshes/0/primitives/0/targets/0/POSITION", json!(7), "accessor 7, which is out of range"),
         ("/accessors/4/count", json!(2), "index 2 is out of range for accessor 4"),
-        ("/meshes/0/weights/0", json!(1e300), "a morph weight of node 0 holds NaN or an infinite number"),
+        ("/meshes/0/weights/0", json!(1e300), "number out of range"),
     ];
     for (pointer, value, cause) in cases {
         let mut fixture = Fixture::skinned();

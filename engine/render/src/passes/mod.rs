@@ -81,7 +81,7 @@ impl Recording<'_> {
 /// A program that draws meshes without lighting them. Its entry point is in `silhouettes.wgsl`.
 fn silhouette_program(gpu: &Gpu, layouts: &Layouts, fragment: &'static str) -> Program {
     let groups = &[Some(&layouts.camera), Some(&layouts.material), Some(&layouts.deformation)];
-    let sources = &[MESH_SOURCE, include_str!("silhouettes.wgsl")];
+    let sources = &[MESH_SOURCE, include_str!("geometry.wgsl"), include_str!("silhouettes.wgsl")];
     Program::new(gpu, Recipe { fragment, vertex: vertex_stage, sources, groups })
 }
 

@@ -20,17 +20,18 @@ pub(crate) struct Occlusion {
 
 impl Occlusion {
     pub(crate) fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
-        let filter = |entry| Filter::new(gpu, layouts, entry, &[include_str!("occlusion.wgsl")]);
+        let filter =
+            |entry| Filter::new(gpu, layouts, entry, &[include_str!("geometry.wgsl"), include_str!("occlusion.wgsl")]);
         Self { geometry: silhouette_program(gpu, layouts, "geometry"), search: filter("search"), blur: filter("blur") }
     }
 
     /// How open each pixel is to the sky. `None` if the preset has no occlusion.
     pub(crate) fn find(&mut self, recording: &mut Recording<'_>, opaque: &[Draw<'_>]) -> Option<wgpu::TextureView> {
-        use wgpu::TextureFormat::{R8Unorm, Rgba32Float};
+        use wgpu::TextureFormat::{R8Unorm, Rgba16Float};
 
         let size = reduced(recording.view.size, recording.preset.occlusion_step?);
         let [geometry, depth, noisy, openness] =
-            [("geometry", Rgba32Float), ("geometry", DEPTH_FORMAT), ("noisy", R8Unorm), ("openness", R8Unorm)]
+            [("geometry", Rgba16Float), ("geometry", DEPTH_FORMAT), ("noisy", R8Unorm), ("openness", R8Unorm)]
                 .map(|(label, format)| recording.attachment(Attachment::new(label, size, format)));
 
         let (color, depth) = (cleared_color(&geometry), cleared_depth(&depth, wgpu::StoreOp::Discard));

@@ -4,8 +4,8 @@ const TURN = mat2x2f(-0.7373689, 0.6754903, -0.6754903, -0.7373689);
 // Slopes that are gentler than this hide nothing, so that the facets of a curve do not show.
 const LEAST_SLOPE = 0.12;
 
-fn geometry_at(texel: vec2i) -> vec4f {
-    return textureLoad(texels, clamp(texel, vec2i(0), vec2i(textureDimensions(texels)) - 1), 0);
+fn depth_at(texel: vec2i) -> f32 {
+    return depth_in(textureLoad(texels, clamp(texel, vec2i(0), vec2i(textureDimensions(texels)) - 1), 0));
 }
 
 fn position_at(texel: vec2i, depth: f32) -> vec3f {
@@ -15,13 +15,14 @@ fn position_at(texel: vec2i, depth: f32) -> vec3f {
 @fragment
 fn search(in: Pixel) -> @location(0) vec4f {
     let texel = vec2i(in.place.xy);
-    let own = geometry_at(texel);
-    if own.w <= 0.0 {
+    let own = depth_at(texel);
+    if own <= 0.0 {
         return vec4f(1.0);
     }
-    let position = position_at(texel, own.w);
+    let normal = normal_in(textureLoad(texels, texel, 0));
+    let position = position_at(texel, own);
     let height = f32(textureDimensions(texels).y);
-    let metres_per_texel = (camera.pixel_at_eye + camera.pixel * own.w) * camera.size.y / height;
+    let metres_per_texel = (camera.pixel_at_eye + camera.pixel * own) * camera.size.y / height;
     let reach = min(camera.occlusion_radius / metres_per_texel, 0.1 * height);
     let radius = reach * metres_per_texel;
 
@@ -32,11 +33,11 @@ fn search(in: Pixel) -> @location(0) vec4f {
     for (var tap = 0; tap < TAPS; tap++) {
         let along = (f32(tap) + (cell + 0.5) / 16.0) / f32(TAPS);
         let other = vec2i(floor(in.place.xy + direction * (1.0 + along * reach)));
-        let depth = geometry_at(other).w;
+        let depth = depth_at(other);
         let offset = position_at(other, depth) - position;
         let nearness = saturate(1.5 - dot(offset, offset) / (radius * radius));
         let is_there = depth > 0.0 && all(vec2u(other) < textureDimensions(texels));
-        hidden += select(0.0, saturate(dot(unit(offset), own.xyz) - LEAST_SLOPE) * nearness, is_there);
+        hidden += select(0.0, saturate(dot(unit(offset), normal) - LEAST_SLOPE) * nearness, is_there);
         direction = TURN * direction;
     }
     return vec4f(1.0 - camera.occlusion * saturate(2.6 * hidden / f32(TAPS)));
@@ -45,7 +46,7 @@ fn search(in: Pixel) -> @location(0) vec4f {
 @fragment
 fn blur(in: Pixel) -> @location(0) vec4f {
     let texel = vec2i(in.place.xy);
-    let own = geometry_at(texel).w;
+    let own = depth_at(texel);
     if own <= 0.0 {
         return vec4f(1.0);
     }
@@ -54,7 +55,7 @@ fn blur(in: Pixel) -> @location(0) vec4f {
     var sum = vec2f(1e-3 * smoothly(in.uv).r, 1e-3);
     for (var corner = 0; corner < 4; corner++) {
         let step = vec2i(corner & 1, corner >> 1u) * 3 - 1;
-        let weight = saturate(1.0 - abs(geometry_at(texel + step).w / own - 1.0) * 20.0);
+        let weight = saturate(1.0 - abs(depth_at(texel + step) / own - 1.0) * 20.0);
         sum += weight * vec2f(smoothly(in.uv + (vec2f(step) - 0.5 * sign(vec2f(step))) / size).r, 1.0);
     }
     return vec4f(sum.x / sum.y);

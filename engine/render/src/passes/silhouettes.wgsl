@@ -25,5 +25,5 @@ fn mask(in: Varyings) -> @location(0) vec4f {
 fn geometry(in: Varyings) -> @location(0) vec4f {
     let across = unit(cross(unit(dpdx(in.relative)), unit(dpdy(in.relative))));
     cut_holes(in);
-    return vec4f(faceForward(across, sight_line(in.relative), across), dot(in.relative, camera.forward));
+    return pack_geometry(faceForward(across, sight_line(in.relative), across), dot(in.relative, camera.forward));
 }

@@ -191,3 +191,12 @@ fn model(mesh: Mesh, material: Material) -> Model {
 fn unlit(color: DVec3) -> Material {
     Material { color: color.extend(1.0).as_vec4().into(), unlit: true, ..Material::default() }
 }
+
+/// wgpu's GL backend is the one that WebGL2 goes through, and it refuses what Vulkan lets pass.
+#[cfg(target_os = "linux")]
+#[test]
+fn every_picture_is_the_same_on_gl() {
+    let mut others = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = others.args(["--skip", "on_gl"]).env("WGPU_BACKEND", "gl").output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+}

@@ -61,9 +61,10 @@ fn shadows_follow_the_lamp_the_caster_and_its_material() {
 #[test]
 fn a_lit_floor_bleeds_its_colour_onto_a_wall() {
     let mut studio = Studio::dark();
-    studio.add_sheet(matt(RED * 0.1), 1000.0, 0.0);
+    studio.add_sheet(matt(RED * 0.1), 10_000.0, 0.0);
     let standing = at(0.0, 5.0, 0.0) * DAffine3::from_rotation_x(90_f64.to_radians());
-    studio.add_mesh(square(), matt(Vec3::ONE), standing);
+    studio.add_mesh(square(), matt(Vec3::ONE), standing).options =
+        Some(RenderOptions { shadows: false, two_sided: false });
     studio.add_lamp(LightKind::Directional, DVec3::new(0.0, 4.0, -3.0)).intensity = 10.0;
     // The sun is behind the wall, and the floor fills half of what the wall sees.
     assert_near(studio.seen(peering(DVec3::Y * 5.0, DVec3::NEG_Z, 1.0)), RED * 0.4);

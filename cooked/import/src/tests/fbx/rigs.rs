@@ -161,7 +161,10 @@ fn a_child_that_ignores_its_parents_scale_does_so_while_that_is_animated() {
 
 #[test]
 fn a_mirrored_mesh_keeps_its_front() {
-    let left_handed = format!("{Y_UP}\nP: \"CoordAxisSign\", \"int\", \"Integer\", \"\",-1");
+    let left_handed = [("Up", 1, 1), ("Front", 2, 1), ("Coord", 0, -1)].map(|(name, axis, sign)| {
+        format!("\nP: \"{name}Axis\", \"int\", \"\", \"\",{axis}\nP: \"{name}AxisSign\", \"int\", \"\", \"\",{sign}")
+    });
+    let left_handed = Y_UP.to_owned() + &left_handed.concat();
     for text in [fbx(&left_handed, &node(2, &[]), ""), fbx(Y_UP, &node(2, &[("GeometricScaling", "-1,1,1")]), "")] {
         let square = model("Square.fbx", &text);
         assert_posed(&square, "Node2", None, &[[0.0; 3], [-100.0, 0.0, 0.0], [-100.0, 100.0, 0.0], [0.0, 100.0, 0.0]]);
