@@ -67,6 +67,11 @@ id! {
 }
 
 id! {
+    /// A script's identity. It survives renames.
+    ScriptId, 8
+}
+
+id! {
     /// A layer's identity. A scene or a prefab goes by that of its root layer.
     LayerId, 4
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Asset, AssetId, Components, EntityId, Place, Revision,
+    Asset, AssetId, Components, EntityId, GameSettings, Gameplay, Place, Revision, ScriptId, ScriptSource,
     schema::{ComponentId, FieldId, Value},
 };
 
@@ -25,6 +25,7 @@ pub struct Snapshot {
     pub revision: Revision,
     pub assets: Vec<(AssetId, Asset)>,
     pub entities: Vec<Entity>,
+    pub gameplay: Gameplay,
 }
 
 /// One step of a patch. The tree is valid after each.
@@ -59,6 +60,11 @@ pub enum Edit {
         id: AssetId,
         asset: Option<Asset>,
     },
+    Script {
+        id: ScriptId,
+        script: Option<ScriptSource>,
+    },
+    Settings(Arc<GameSettings>),
 }
 
 impl Edit {
@@ -70,7 +76,7 @@ impl Edit {
             | Self::Rename { entity, .. }
             | Self::Component { entity, .. }
             | Self::Set { entity, .. } => Some(entity),
-            Self::Asset { .. } => None,
+            Self::Asset { .. } | Self::Script { .. } | Self::Settings(_) => None,
         }
     }
 }

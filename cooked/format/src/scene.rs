@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use glam::DAffine3;
 
-use crate::{Asset, AssetId, Components, Edit, Entity, EntityId, Patch, PatchError, Revision, Snapshot, Tree};
+use crate::{
+    Asset, AssetId, Components, Edit, Entity, EntityId, Gameplay, Patch, PatchError, Revision, Snapshot, Tree,
+};
 
 /// A scene at one revision. It changes only by [`Edit`]s.
 #[derive(Clone, Debug, Default)]
@@ -13,11 +15,12 @@ pub struct Scene {
     tree: Tree,
     components: HashMap<EntityId, Components>,
     assets: BTreeMap<AssetId, Asset>,
+    gameplay: Gameplay,
 }
 
 impl Scene {
     pub fn from_snapshot(snapshot: Snapshot) -> Result<Self, PatchError> {
-        let mut scene = Self { revision: snapshot.revision, ..Self::default() };
+        let mut scene = Self { revision: snapshot.revision, gameplay: snapshot.gameplay, ..Self::default() };
         scene.assets.extend(snapshot.assets);
         snapshot.entities.into_iter().try_for_each(|entity| scene.apply(&Edit::Spawn(entity)))?;
         Ok(scene)
@@ -43,6 +46,7 @@ impl Scene {
             revision: self.revision,
             assets: self.assets.clone().into_iter().collect(),
             entities: entities.filter_map(|entity| self.entity(entity)).collect(),
+            gameplay: self.gameplay.clone(),
         }
     }
 
@@ -52,6 +56,10 @@ impl Scene {
 
     pub fn assets(&self) -> &BTreeMap<AssetId, Asset> {
         &self.assets
+    }
+
+    pub fn gameplay(&self) -> &Gameplay {
+        &self.gameplay
     }
 
     pub fn components(&self, entity: EntityId) -> Option<&Components> {
@@ -85,6 +93,7 @@ impl Scene {
             Edit::Spawn(entity) => drop(self.components.insert(entity.id, entity.components.clone())),
             Edit::Asset { id, asset: Some(asset) } => drop(self.assets.insert(*id, asset.clone())),
             Edit::Asset { id, asset: None } => drop(self.assets.remove(id)),
+            Edit::Script { .. } | Edit::Settings(_) => self.gameplay.apply(edit),
             _ => {
                 if let Some(components) = edit.entity().and_then(|entity| self.components.get_mut(&entity)) {
                     components.apply(edit);

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use glam::{DAffine3, DQuat, DVec3, EulerRot};
 
 use super::{
-    Component, ComponentSchema, FieldKind, FieldSchema, Owner, Value,
+    Component, ComponentSchema, FieldKind, FieldSchema, Owner, Properties, Value,
     declare::{FromValue, choice, components, first},
 };
-use crate::{AssetId, AssetKind, Components, Map};
+use crate::{AssetId, AssetKind, Components, EntityId, Map};
 
 /// Far beyond any game, and small enough that a few such numbers multiplied stay finite in 32 bits.
 const HUGE: f64 = 1e9;
@@ -46,6 +46,10 @@ choice!(ToneMapping { Neutral = "neutral", Filmic = "filmic", Agx = "agx", None 
 choice!(Quality { Auto = "auto", Low = "low", Medium = "medium", High = "high", });
 choice!(ColliderKind { Mesh = "mesh", Hull = "hull", Box = "box", None = "none", });
 choice!(Transparency { Opaque = "opaque", Mask = "mask", Blend = "blend", });
+
+choice!(BodyKind { Dynamic = "dynamic", Static = "static", Kinematic = "kinematic", });
+choice!(ColliderShape { Auto = "auto", Box = "box", Sphere = "sphere", Capsule = "capsule", Cylinder = "cylinder", Hull = "hull", Mesh = "mesh", None = "none", });
+choice!(JointKind { Fixed = "fixed", Hinge = "hinge", Slider = "slider", Ball = "ball", Spring = "spring", });
 
 components! {
     /// Where an entity is, relative to its parent. Every entity has one.
@@ -244,6 +248,98 @@ components! {
         two_sided as "twoSided": bool = flag(false),
         /// Shows its colour as it is, whatever the light.
         unlit: bool = flag(false),
+    }
+
+    /// Puts the entity in the physics simulation. It collides as what it draws, unless a Collider says otherwise.
+    RigidBody: Copy {
+        /// Physics moves a dynamic body, scripts move a kinematic one, and a static one stays.
+        kind: BodyKind = BodyKind::KIND,
+        /// Of the whole body.
+        mass: f64 = number(1.0, 1e-4, 1e9, "kg"),
+        /// 0 is ice, and 1 is rubber.
+        friction: f64 = number(0.5, 0.0, 10.0, ""),
+        /// How much of its speed a bounce keeps.
+        restitution: f64 = number(0.0, 0.0, 1.0, ""),
+        /// Slows its movement, as air or water would.
+        linear_damping as "linearDamping": f64 = number(0.0, 0.0, 1000.0, "/s"),
+        /// Slows its turning.
+        angular_damping as "angularDamping": f64 = number(0.05, 0.0, 1000.0, "/s"),
+        /// Multiplies the 9.81 m/s² that pull it down.
+        gravity_scale as "gravityScale": f64 = number(1.0, -100.0, 100.0, ""),
+        /// How it moves when the game starts, in the world's axes.
+        velocity: DVec3 = FieldKind::Vector { default: [0.0; 3], min: -1e4, max: 1e4, unit: "m/s" },
+        /// How it turns when the game starts, about the world's axes.
+        angular_velocity as "angularVelocity": DVec3 = FieldKind::Vector { default: [0.0; 3], min: -1e5, max: 1e5, unit: "°/s" },
+        /// Keeps collisions from turning it.
+        lock_rotation as "lockRotation": bool = flag(false),
+        /// Keeps a fast body from passing through thin things, at some cost.
+        continuous: bool = flag(false),
+    }
+
+    /// What the entity collides as. It belongs to the nearest RigidBody at or above it, and with none it is static.
+    Collider: Copy {
+        /// Auto, hull and mesh are made from what the entity draws.
+        shape: ColliderShape = ColliderShape::KIND,
+        /// The full extent of a box, sphere, capsule or cylinder.
+        size: DVec3 = vector(1.0, 0.0, "m"),
+        /// Where the middle of that shape is.
+        center: DVec3 = vector(0.0, -HUGE, "m"),
+        /// Stops nothing, and sends `trigger.enter` and `trigger.exit`.
+        sensor: bool = flag(false),
+        /// The one of 16 layers that it is in.
+        layer: f64 = number(1.0, 1.0, 16.0, ""),
+        /// The layers that it meets: 1 for the first, 2 for the second, 4 for the third, added up.
+        mask: f64 = number(65535.0, 0.0, 65535.0, ""),
+    }
+
+    /// Joins the entity's body to another, or to the world. They start as they are placed.
+    Joint: Copy {
+        /// A hinge turns about the axis, a slider moves along it, and a ball turns every way.
+        kind: JointKind = JointKind::KIND,
+        /// The other body. With none, it is the world.
+        target: Option<EntityId> = FieldKind::Entity,
+        /// Where they are joined, in this entity's space.
+        anchor: DVec3 = vector(0.0, -HUGE, "m"),
+        /// In this entity's space.
+        axis: DVec3 = FieldKind::Vector { default: [0.0, 1.0, 0.0], min: -1.0, max: 1.0, unit: "" },
+        /// Whether it keeps between min and max.
+        limited: bool = flag(false),
+        /// In degrees, or for a slider in metres.
+        min: f64 = number(-45.0, -1e6, 1e6, ""),
+        /// In degrees, or for a slider in metres.
+        max: f64 = number(45.0, -1e6, 1e6, ""),
+        /// In degrees, or for a slider in metres, each second.
+        motor_speed as "motorSpeed": f64 = number(0.0, -1e5, 1e5, ""),
+        /// The most force or torque that the motor uses. 0 turns it off.
+        motor_force as "motorForce": f64 = number(0.0, 0.0, 1e9, ""),
+        /// Where a spring's other end is, in the target's space or the world's.
+        target_anchor as "targetAnchor": DVec3 = vector(0.0, -HUGE, "m"),
+        /// The length at which a spring is slack.
+        length: f64 = number(1.0, 0.0, 1e6, "m"),
+        /// How hard a spring pulls.
+        stiffness: f64 = number(100.0, 0.0, 1e9, "N/m"),
+        /// How soon a spring settles.
+        damping: f64 = number(2.0, 0.0, 1e9, "N·s/m"),
+        /// Whether the two bodies collide with each other.
+        collide: bool = flag(false),
+    }
+
+    /// Makes the entity a character that walks, climbs steps and rides platforms. Scripts steer it.
+    Character: Copy {
+        /// The highest ledge that it walks up.
+        step_height as "stepHeight": f64 = number(0.35, 0.0, 10.0, "m"),
+        /// It slides down anything steeper.
+        max_slope as "maxSlope": f64 = number(45.0, 0.0, 89.0, "°"),
+        /// It stays on ground that drops by less than this.
+        ground_snap as "groundSnap": f64 = number(0.2, 0.0, 10.0, "m"),
+    }
+
+    /// Runs a Lua module in the game.
+    Script {
+        /// The script to run.
+        module: Arc<str> = FieldKind::Script,
+        /// Values that the script reads for this entity.
+        properties: Arc<Properties> = FieldKind::Properties,
     }
 }
 

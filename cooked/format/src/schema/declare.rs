@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::Value;
-use crate::AssetId;
+use super::{Properties, Value};
+use crate::{AssetId, EntityId};
 
 /// Reads a field's Rust type from a value that the schema has accepted.
 pub(super) trait FromValue: Default {
@@ -28,6 +28,8 @@ from_value! {
     DVec3: Value::Vector(vector) => vector.into(),
     Option<AssetId>: Value::Asset(asset) => asset,
     Arc<str>: Value::Text(ref text) => text.clone(),
+    Option<EntityId>: Value::Entity(entity) => entity,
+    Arc<Properties>: Value::Properties(ref properties) => properties.clone(),
 }
 
 /// Declares the options of a choice. The first is the default.

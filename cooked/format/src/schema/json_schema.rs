@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{ComponentId, FieldKind, FieldSchema, MAX_TEXT_BYTES, number};
+use super::{ComponentId, FieldKind, FieldSchema, MAX_PROPERTIES, MAX_TEXT_BYTES, number};
 
 /// The schema of each component's data, by component name.
 pub fn json_schema(components: impl Iterator<Item = ComponentId>) -> Map<String, Json> {
@@ -23,7 +23,9 @@ fn field(field: &FieldSchema) -> Json {
         FieldKind::Vector { min, max, .. } => three(range(min, max)),
         FieldKind::Color { .. } => three(range(0.0, 1.0)),
         FieldKind::Choice { options } => json!({ "enum": options }),
-        FieldKind::Asset { .. } => json!({ "type": ["string", "null"] }),
+        FieldKind::Asset { .. } | FieldKind::Entity => json!({ "type": ["string", "null"] }),
+        FieldKind::Script => json!({ "type": "string", "pattern": "^(scripts\\..+)?$" }),
+        FieldKind::Properties => json!({ "type": "object", "maxProperties": MAX_PROPERTIES }),
         FieldKind::Text => json!({ "type": "string", "maxLength": MAX_TEXT_BYTES }),
     };
     schema["description"] = field.help.into();

@@ -6,10 +6,12 @@
 mod builtin;
 mod declare;
 mod json_schema;
+mod property;
 mod value;
 
 pub use builtin::*;
 pub use json_schema::json_schema;
+pub use property::{MAX_PROPERTIES, Properties, Property};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 pub(crate) use value::number;
@@ -67,6 +69,12 @@ pub enum FieldKind {
     },
     /// One line, which is empty by default.
     Text,
+    /// The id of an entity of the same scene, or null.
+    Entity,
+    /// A module's name, such as `scripts.Spin`, or an empty text. Documents store the script's id.
+    Script,
+    /// Named values. Documents store each on its own, so they merge and are overridden one by one.
+    Properties,
 }
 
 /// What can have a component.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::FieldKind;
-use crate::{AssetId, did_you_mean};
+use super::{FieldKind, Properties, Property, property};
+use crate::{AssetId, EntityId, ScriptSource, did_you_mean};
 
 pub const MAX_TEXT_BYTES: usize = 1000;
 
@@ -19,7 +19,10 @@ pub enum Value {
     /// The position of an option.
     Choice(u8),
     Asset(Option<AssetId>),
+    /// Or a module's name.
     Text(Arc<str>),
+    Entity(Option<EntityId>),
+    Properties(Arc<Properties>),
 }
 
 impl FieldKind {
@@ -30,7 +33,9 @@ impl FieldKind {
             Self::Vector { default, .. } | Self::Color { default } => Value::Vector(default),
             Self::Choice { .. } => Value::Choice(0),
             Self::Asset { .. } => Value::Asset(None),
-            Self::Text => Value::Text(Arc::default()),
+            Self::Text | Self::Script => Value::Text(Arc::default()),
+            Self::Entity => Value::Entity(None),
+            Self::Properties => Value::Properties(Arc::default()),
         }
     }
 
@@ -41,7 +46,13 @@ impl FieldKind {
             None => Ok(()),
         };
         match (self, value) {
-            (Self::Bool { .. }, Value::Bool(_)) | (Self::Asset { .. }, Value::Asset(_)) => Ok(()),
+            (Self::Bool { .. }, Value::Bool(_))
+            | (Self::Asset { .. }, Value::Asset(_))
+            | (Self::Entity, Value::Entity(_)) => Ok(()),
+            (Self::Script, Value::Text(module)) if module.is_empty() || ScriptSource::name_of(module).is_some() => {
+                Ok(())
+            }
+            (Self::Properties, Value::Properties(properties)) => property::check_all(properties),
             (&Self::Number { min, max, .. }, &Value::Number(number)) => within(&[number], min, max),
             (&Self::Vector { min, max, .. }, Value::Vector(numbers)) => within(numbers, min, max),
             (Self::Text, Value::Text(text)) if text.len() <= MAX_TEXT_BYTES && !text.contains(char::is_control) => {
@@ -64,7 +75,17 @@ impl FieldKind {
                 let unknown = || format!("{text:?} is not an option{}", did_you_mean(text, *options));
                 Some(Value::Choice(options.iter().position(|option| option == text).ok_or_else(unknown)? as u8))
             }
-            (Self::Text, Json::String(text)) => Some(Value::Text(text.as_str().into())),
+            (Self::Text | Self::Script, Json::String(text)) => Some(Value::Text(text.as_str().into())),
+            (Self::Entity, Json::Null) => Some(Value::Entity(None)),
+            (Self::Entity, Json::String(text)) => text.parse().ok().map(|entity| Value::Entity(Some(entity))),
+            (Self::Properties, Json::Object(fields)) => {
+                let property = |(name, json): (&String, &Json)| {
+                    Property::from_json(json)
+                        .map(|it| (name.as_str().into(), it))
+                        .map_err(|why| format!("{name}: {why}"))
+                };
+                Some(Value::Properties(Arc::new(fields.iter().map(property).collect::<Result<_, _>>()?)))
+            }
             (Self::Asset { .. }, Json::Null) => Some(Value::Asset(None)),
             (Self::Asset { .. }, Json::String(text)) => text.parse().ok().map(|asset| Value::Asset(Some(asset))),
             _ => None,
@@ -81,6 +102,10 @@ impl FieldKind {
             Value::Choice(index) => json!(self.option(index)),
             Value::Asset(asset) => json!(asset),
             Value::Text(ref text) => json!(text),
+            Value::Entity(entity) => json!(entity),
+            Value::Properties(ref properties) => {
+                Json::Object(properties.iter().map(|(name, it)| (name.to_string(), it.to_json())).collect())
+            }
         }
     }
 
@@ -98,6 +123,9 @@ impl FieldKind {
             Self::Color { .. } => "a list of 3 numbers: linear red, green and blue".to_owned(),
             Self::Choice { options } => format!("one of {}", options.join(", ")),
             Self::Asset { kind } => format!("{}, or null", kind.noun()),
+            Self::Entity => "an entity, or null".to_owned(),
+            Self::Script => "a module such as scripts.Spin, whose name is letters, digits and _".to_owned(),
+            Self::Properties => "an object of names and values".to_owned(),
             Self::Text => format!("one line of text, of at most {MAX_TEXT_BYTES} bytes"),
         }
     }

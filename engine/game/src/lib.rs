@@ -1,0 +1,1 @@
+//! A running game: the clock, input devices and scenarios.

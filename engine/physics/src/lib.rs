@@ -1,0 +1,1 @@
+//! Bodies, colliders, joints and characters, on Rapier.

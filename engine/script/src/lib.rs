@@ -1,0 +1,1 @@
+//! A deterministic Lua sandbox, and its modules.

@@ -1,0 +1,1 @@
+//! One tick of a game: scripts, motion and physics over a world.
