@@ -1,1 +1,23 @@
 //! A running game: the clock, input devices and scenarios.
+//!
+//! A [`Game`] is a [`Simulation`] in real time. Whoever shows it tells its [`Devices`] what the player does, says how
+//! much time has passed, and draws what changed. A [`Scenario`] drives the same game from a list of inputs, with no
+//! clock, and gives a [`Report`].
+//!
+//! Nothing here knows about Automerge, USD, the GPU, files or the time of day.
+
+mod clock;
+mod controls;
+mod devices;
+mod game;
+mod recording;
+mod scenario;
+mod smoothing;
+
+pub use devices::Devices;
+pub use game::Game;
+pub use scenario::{Failure, Observation, Refusal, Report, Scenario, junit};
+pub use weft_simulation::{Request, Simulation, api, definitions, reference};
+
+#[cfg(test)]
+mod tests;

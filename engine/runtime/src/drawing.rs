@@ -30,7 +30,13 @@ impl Changed {
 }
 
 impl World {
+    /// `None` for an entity that is gone or disabled.
     pub fn drawable(&self, entity: EntityId) -> Option<Drawable> {
+        self.is_enabled(entity).then(|| self.drawable_if_enabled(entity))?
+    }
+
+    /// What it draws, or would if it were enabled.
+    fn drawable_if_enabled(&self, entity: EntityId) -> Option<Drawable> {
         let mut drawable = Drawable::new(&*self.components(entity)?, self.matrix(Some(entity)));
         let Some(origin) = self.model_origin(entity).filter(|&origin| origin != entity) else { return Some(drawable) };
         let above = self.tree().lineage(entity).skip(1).take_while(|&above| above != origin).chain([origin]);
@@ -39,7 +45,7 @@ impl World {
             drawable.options = drawable.options.or_else(|| components.get());
         }
         if drawable.model.as_ref().is_some_and(|model| model.skinned) {
-            drawable.pose = Some(Arc::new(self.pose(origin)));
+            drawable.pose = Some(Arc::new(self.model_pose(origin)));
         }
         Some(drawable)
     }
@@ -49,7 +55,7 @@ impl World {
         self.tree().walk(None).filter_map(|(entity, _)| Some((entity, self.drawable(entity)?))).collect()
     }
 
-    /// What a renderer must be told: each entity that changed, with `None` for one that is gone.
+    /// What a renderer must be told: each entity that changed, with `None` for one that is gone or disabled.
     pub fn take_changed(&mut self) -> Vec<(EntityId, Option<Drawable>)> {
         mem::take(&mut self.changed).resolve(self).into_iter().map(|entity| (entity, self.drawable(entity))).collect()
     }
@@ -78,12 +84,13 @@ impl World {
         let mut found = BTreeSet::new();
         found.extend(self.entities.query::<&EntityId>().with::<&Light>().iter());
         found.extend(self.entities.query::<&EntityId>().with::<&Camera>().iter());
-        found.into_iter().collect()
+        found.into_iter().filter(|&entity| self.is_enabled(entity)).collect()
     }
 
-    /// The models, materials and images that it takes to draw `root` and its descendants, under the sky.
+    /// The models, materials and images that it takes to draw `root` and its descendants, under the sky. Those of
+    /// disabled entities count, so that they are ready when the game wants them.
     pub fn assets_used(&self, root: Option<EntityId>) -> BTreeSet<AssetId> {
-        let drawables = self.tree().walk(root).filter_map(|(entity, _)| self.drawable(entity));
+        let drawables = self.tree().walk(root).filter_map(|(entity, _)| self.drawable_if_enabled(entity));
         let mut used: BTreeSet<AssetId> = drawables.flat_map(|drawable| drawable.assets()).collect();
         let maps =
             used.iter().filter_map(|id| self.assets().get(id)).flat_map(|it| it.get::<schema::Material>().maps());
@@ -101,7 +108,7 @@ impl World {
         drawables.filter_map(bounds).reduce(Bounds::union)
     }
 
-    fn pose(&self, origin: EntityId) -> Pose {
+    fn model_pose(&self, origin: EntityId) -> Pose {
         let nodes = self.tree().walk(Some(origin)).map(|(entity, _)| entity);
         let own = nodes.filter(|&entity| self.model_origin(entity) == Some(origin));
         own.filter_map(|it| Some((self.typed::<MeshAsset>(it)?.node.clone(), self.matrix(Some(it))))).collect()
@@ -111,6 +118,7 @@ impl World {
         self.entities
             .query::<(&EntityId, &C)>()
             .iter()
+            .filter(|(entity, _)| self.is_enabled(**entity))
             .min_by_key(|(entity, _)| **entity)
             .map(|(_, component)| *component)
     }

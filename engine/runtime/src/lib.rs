@@ -5,9 +5,11 @@
 
 mod drawing;
 mod picking;
+mod pose;
 mod world;
 
 pub use picking::{Hit, Ray};
+pub use pose::LocalPose;
 pub use world::{TICKS_PER_SECOND, World};
 
 #[cfg(test)]

@@ -1,23 +1,20 @@
 //! Entities in hecs, with their world matrices kept up to date.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     sync::{Mutex, PoisonError},
 };
 
 use glam::DAffine3;
 use weft_format::{
-    Asset, AssetId, Components, Edit, Entity, EntityId, EntityReport, NoSuchEntity, Patch, PatchError, Revision,
-    Snapshot, Tree, Viewpoint,
+    Asset, AssetId, Components, Edit, Entity, EntityId, EntityReport, Gameplay, NoSuchEntity, Patch, PatchError,
+    Revision, Snapshot, Tree, Viewpoint,
     schema::{Camera, Component, ComponentId, Finish, Fog, Light, MeshAsset, Sky},
 };
 
-use crate::{drawing::Changed, picking::Boxes};
+use crate::{drawing::Changed, picking::Boxes, pose::Node};
 
 pub const TICKS_PER_SECOND: u32 = 60;
-
-/// From an entity's space to the world's.
-struct WorldMatrix(DAffine3);
 
 #[derive(Default)]
 pub struct World {
@@ -25,7 +22,11 @@ pub struct World {
     pub(crate) entities: hecs::World,
     handles: HashMap<EntityId, hecs::Entity>,
     tree: Tree,
+    by_component: BTreeMap<ComponentId, BTreeSet<EntityId>>,
     assets: BTreeMap<AssetId, Asset>,
+    gameplay: Gameplay,
+    /// The camera that the game has chosen.
+    camera: Option<EntityId>,
     /// Entities that look different since [`World::take_changed`] was last called.
     pub(crate) changed: Changed,
     /// `None` until something is first picked.
@@ -40,6 +41,7 @@ impl World {
         *self = Self {
             revision: snapshot.revision,
             assets: snapshot.assets.into_iter().collect(),
+            gameplay: snapshot.gameplay,
             changed,
             ..Self::default()
         };
@@ -59,27 +61,30 @@ impl World {
             self.mark_pose(entity);
         }
         for removed in self.tree.apply(edit)? {
-            if let Some(handle) = self.handles.remove(&removed) {
-                let _ = self.entities.despawn(handle);
-            }
-            self.mark(removed);
+            self.despawn(removed);
         }
         match edit {
-            Edit::Spawn(Entity { id, components, .. }) => {
-                let handle = self.entities.spawn((*id, components.clone(), WorldMatrix(DAffine3::IDENTITY)));
+            Edit::Spawn(Entity { id, components, place, .. }) => {
+                let handle = self.entities.spawn((*id, components.clone(), Node::new(components.transform().into())));
                 self.handles.insert(*id, handle);
+                components.present().for_each(|component| self.index(*id, component, true));
                 self.edit_components(*id, edit);
-                self.update_matrices(*id);
+                self.hang(*id, place.parent);
             }
-            Edit::Move { entity, .. } => self.update_matrices(*entity),
+            Edit::Move { entity, place } => self.hang(*entity, place.parent),
             Edit::Set { entity, field, .. } if field.component() == ComponentId::Transform => {
                 self.edit_components(*entity, edit);
-                self.update_matrices(*entity);
+                let authored = self.components(*entity).map(|it| it.transform().into()).unwrap_or_default();
+                self.change_node(*entity, |node, _| node.pose.take_field(*field, authored));
             }
             Edit::Set { entity, field, .. } => self.restyle(*entity, field.component(), edit),
-            Edit::Component { entity, component, .. } => self.restyle(*entity, *component, edit),
+            Edit::Component { entity, component, present } => {
+                self.index(*entity, *component, *present || !component.is_optional());
+                self.restyle(*entity, *component, edit);
+            }
             Edit::Asset { id, asset: Some(asset) } => drop(self.assets.insert(*id, asset.clone())),
             Edit::Asset { id, asset: None } => drop(self.assets.remove(id)),
+            Edit::Script { .. } | Edit::Settings(_) => self.gameplay.apply(edit),
             Edit::Remove { .. } | Edit::Rename { .. } => {}
         }
         Ok(())
@@ -97,14 +102,24 @@ impl World {
         &self.assets
     }
 
+    pub fn gameplay(&self) -> &Gameplay {
+        &self.gameplay
+    }
+
+    /// Its `Transform` is the authored one. [`World::pose`] says where the entity is now.
     pub fn components(&self, entity: EntityId) -> Option<impl std::ops::Deref<Target = Components>> {
-        self.entities.get::<&Components>(*self.handles.get(&entity)?).ok()
+        self.typed::<Components>(entity)
+    }
+
+    /// In the order of their ids, the disabled ones too.
+    pub fn with_component(&self, component: ComponentId) -> impl ExactSizeIterator<Item = EntityId> {
+        static NONE: BTreeSet<EntityId> = BTreeSet::new();
+        self.by_component.get(&component).unwrap_or(&NONE).iter().copied()
     }
 
     /// `None` stands for the world, and so does an entity that is not there.
     pub fn matrix(&self, entity: Option<EntityId>) -> DAffine3 {
-        let matrix = entity.and_then(|entity| self.entities.get::<&WorldMatrix>(*self.handles.get(&entity)?).ok());
-        matrix.map_or(DAffine3::IDENTITY, |matrix| matrix.0)
+        entity.and_then(|entity| self.typed::<Node>(entity)).map_or(DAffine3::IDENTITY, |node| node.frame.matrix)
     }
 
     /// The view through an entity's camera.
@@ -112,15 +127,25 @@ impl World {
         Some(Viewpoint::of_camera(&self.components(entity)?.get()?, &self.matrix(Some(entity))))
     }
 
-    /// The active camera whose path sorts first.
+    /// Chooses the game's camera, active or not. `None` leaves the choice to the scene again.
+    pub fn set_camera(&mut self, camera: Option<EntityId>) {
+        self.camera = camera;
+    }
+
+    /// Of the enabled cameras, the chosen one, or else the active one whose path sorts first.
     pub fn game_camera(&self) -> Option<EntityId> {
+        if self.camera.is_some_and(|chosen| self.is_enabled(chosen) && self.typed::<Camera>(chosen).is_some()) {
+            return self.camera;
+        }
         let mut cameras = self.entities.query::<(&EntityId, &Camera)>();
         let active = cameras.iter().filter(|(_, camera)| camera.active).map(|(&entity, _)| entity);
-        active.min_by_key(|&entity| self.tree.path(entity))
+        active.filter(|&entity| self.is_enabled(entity)).min_by_key(|&entity| self.tree.path(entity))
     }
 
     pub fn report(&self, entity: EntityId) -> Option<EntityReport> {
-        Some(EntityReport::new(&self.tree, entity, &*self.components(entity)?, &self.matrix(Some(entity))))
+        let mut components = self.components(entity)?.clone();
+        self.pose(entity)?.show_in(&mut components);
+        Some(EntityReport::new(&self.tree, entity, &components, &self.matrix(Some(entity))))
     }
 
     /// Everything, or the subtree at a path or id, parents first.
@@ -129,18 +154,56 @@ impl World {
         Ok(self.tree.walk(root).filter_map(|(entity, _)| self.report(entity)).collect())
     }
 
-    /// The world as a snapshot, to compare with a fresh cook.
+    /// The world as a snapshot, to compare with a fresh cook. Running poses are not in it.
     pub fn snapshot(&self) -> Snapshot {
         let entity = |(id, _)| {
             let (name, place) = (self.tree.name(id)?.clone(), self.tree.place(id)?.clone());
             Some(Entity { id, name, suffix: self.tree.suffix(id), place, components: self.components(id)?.clone() })
         };
         let entities = self.tree.walk(None).filter_map(entity).collect();
-        Snapshot { revision: self.revision, assets: self.assets.clone().into_iter().collect(), entities }
+        let assets = self.assets.clone().into_iter().collect();
+        Snapshot { revision: self.revision, assets, entities, gameplay: self.gameplay.clone() }
+    }
+
+    pub(crate) fn handle(&self, entity: EntityId) -> Option<hecs::Entity> {
+        self.handles.get(&entity).copied()
     }
 
     pub(crate) fn typed<C: hecs::Component>(&self, entity: EntityId) -> Option<hecs::Ref<'_, C>> {
-        self.entities.get::<&C>(*self.handles.get(&entity)?).ok()
+        self.entities.get::<&C>(self.handle(entity)?).ok()
+    }
+
+    fn despawn(&mut self, entity: EntityId) {
+        if let Some(handle) = self.handles.remove(&entity) {
+            self.link(handle, None);
+            let _ = self.entities.despawn(handle);
+        }
+        self.by_component.values_mut().for_each(|entities| _ = entities.remove(&entity));
+        self.mark(entity);
+    }
+
+    fn hang(&mut self, entity: EntityId, parent: Option<EntityId>) {
+        self.link(self.handles[&entity], parent.and_then(|parent| self.handle(parent)));
+        self.change_node(entity, |_, _| {});
+    }
+
+    fn link(&mut self, child: hecs::Entity, parent: Option<hecs::Entity>) {
+        let former = self.node(child).and_then(|child| std::mem::replace(&mut child.parent, parent));
+        if let Some(former) = former.and_then(|former| self.node(former)) {
+            former.children -= 1;
+        }
+        if let Some(parent) = parent.and_then(|parent| self.node(parent)) {
+            parent.children += 1;
+        }
+    }
+
+    fn index(&mut self, entity: EntityId, component: ComponentId, is_present: bool) {
+        let entities = self.by_component.entry(component).or_default();
+        if is_present {
+            entities.insert(entity);
+        } else {
+            entities.remove(&entity);
+        }
     }
 
     /// What a model's node draws depends on these components of its ancestors too.
@@ -153,7 +216,7 @@ impl World {
         if matches!(component, MeshAsset | MaterialBinding | RenderOptions)
             && (was_in_model || self.model_origin(entity).is_some())
         {
-            self.update_matrices(entity);
+            self.change_node(entity, |_, _| {});
         }
     }
 
@@ -182,24 +245,12 @@ impl World {
         }
     }
 
-    fn update_matrices(&mut self, root: EntityId) {
-        for entity in self.tree.walk(Some(root)).map(|(entity, _)| entity).collect::<Vec<_>>() {
-            let parent = self.matrix(self.tree.parent(entity));
-            let found = self.entities.query_one_mut::<(&Components, &mut WorldMatrix)>(self.handles[&entity]);
-            if let Ok((components, matrix)) = found {
-                matrix.0 = parent * components.transform().matrix();
-            }
-            self.mark(entity);
-        }
-        self.mark_pose(root);
-    }
-
-    fn mark(&mut self, entity: EntityId) {
+    pub(crate) fn mark(&mut self, entity: EntityId) {
         self.watchers().for_each(|changed| _ = changed.entities.insert(entity));
     }
 
     /// Notes that the model which an entity is a node of may bend differently.
-    fn mark_pose(&mut self, entity: EntityId) {
+    pub(crate) fn mark_pose(&mut self, entity: EntityId) {
         if let Some(origin) = self.model_origin(entity) {
             self.watchers().for_each(|changed| _ = changed.posed.insert(origin));
         }

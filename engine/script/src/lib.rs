@@ -1,1 +1,30 @@
 //! A deterministic Lua sandbox, and its modules.
+//!
+//! [`Scripts`] holds one Lua state. It follows a project's texts, turns them into [`Module`]s, and runs calls into them
+//! under a budget, so that whatever a script does ends in a result or a [`Fault`]. [`check`] does the same for an
+//! editor, with no game. An [`Api`] describes what scripts can call.
+//!
+//! This crate knows nothing of worlds: its user passes one to the functions of a module.
+
+mod api;
+mod check;
+mod console;
+mod examples;
+mod fault;
+mod library;
+mod loader;
+mod meter;
+mod module;
+mod property;
+mod scripts;
+mod vector;
+
+pub use api::{Api, ApiEntry, Class, Field, Method, Section};
+pub use check::{Checked, check};
+pub use examples::{EXAMPLES, Example};
+pub use fault::Fault;
+pub use meter::spend;
+pub use module::{Module, ModuleKind, Query};
+pub use property::{DeclaredProperty, PropertyKind};
+pub use scripts::Scripts;
+pub use vector::Vector;

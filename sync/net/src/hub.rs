@@ -11,7 +11,7 @@ use tokio::{sync::watch, task::block_in_place};
 use weft_link::{Address, Denial, DeviceId, Endpoint, Greeting, Link, Member, PersonId, Protocol, Role};
 
 use crate::{
-    NodeOptions, Observer, Replica, Session, SharedReplica,
+    Heard, NodeOptions, Observer, Replica, Session, SharedReplica,
     node::unix_millis,
     peer::{self, Peer},
 };
@@ -77,7 +77,7 @@ impl Hub {
 
     /// Counts the link as open until the result is dropped.
     pub(crate) fn register(self: &Arc<Self>, peer: Arc<Peer>) -> impl Drop + use<> {
-        let device = peer.connection.remote_id();
+        let (device, chatter) = (peer.connection.remote_id(), self.with_replica(|replica| replica.chatter.clone()));
         let mut links = self.links.lock();
         links.entry(device).or_default().push(peer.clone());
         self.update(device, |status| (status.person, status.connected) = (Some(peer.member.id), true));
@@ -91,6 +91,7 @@ impl Hub {
             if open.is_empty() {
                 links.remove(&device);
                 hub.update(device, |status| (status.connected, status.level) = (false, false));
+                let _ = chatter.send(Heard::Left(device));
             }
         }))
     }

@@ -2,10 +2,11 @@
 //!
 //! A [`Replica`] is one copy's durable history and roster. A [`Session`] decides what to say to one peer, and does
 //! no IO, so it runs the same under a simulated network. A [`Node`] keeps a session going with every peer that it
-//! can reach, over iroh.
+//! can reach, over iroh, and carries each [`Remark`] beside it.
 //!
 //! Nothing here knows about 3D.
 
+mod chatter;
 mod dialling;
 mod files;
 mod hub;
@@ -15,6 +16,7 @@ mod record;
 mod replica;
 mod session;
 
+pub use chatter::{Chatter, Heard, Remark, Speaker};
 pub use hub::PeerStatus;
 pub use node::{Node, NodeOptions, Observer};
 pub use replica::{Replica, ReplicaError, SharedReplica};

@@ -11,7 +11,7 @@ use tokio::{
 };
 use weft_link::{Connection, FrameReader, FrameWriter, Link, LinkError, Member, complaint, transfer};
 
-use crate::{Message, Replica, ReplicaError, Session, hub::Hub};
+use crate::{Heard, Message, Remark, Replica, ReplicaError, Session, Speaker, hub::Hub};
 
 const FETCH_AGAIN: Duration = Duration::from_secs(10);
 
@@ -66,6 +66,11 @@ pub(crate) async fn run(hub: Arc<Hub>, link: Link) -> Result<(), PeerError> {
 async fn listen(hub: Arc<Hub>, peer: Arc<Peer>, mut reader: FrameReader) -> Result<(), PeerError> {
     loop {
         let message: Message = reader.receive(Message::MAX_BYTES).await?;
+        if let Message::Remark(remark) = message {
+            let speaker = Speaker { person: peer.member.id, device: Some(peer.connection.remote_id()) };
+            hub.with_replica(|replica| replica.say(speaker, remark));
+            continue;
+        }
         let receive = |replica: &mut Replica, message| {
             let mut session = peer.session.lock();
             session.receive(replica, message)?;
@@ -88,6 +93,11 @@ async fn listen(hub: Arc<Hub>, peer: Arc<Peer>, mut reader: FrameReader) -> Resu
 async fn speak(hub: Arc<Hub>, peer: Arc<Peer>, mut writer: FrameWriter) -> Result<(), PeerError> {
     let mut changed = hub.with_replica(|replica| replica.subscribe());
     let mut closing = hub.closing.subscribe();
+    let mut chatter = hub.with_replica(|replica| {
+        let chatter = replica.listen();
+        let _ = replica.chatter.send(Heard::Arrived);
+        chatter
+    });
     loop {
         let next = hub.with_replica(|replica| {
             let mut session = peer.session.lock();
@@ -107,6 +117,11 @@ async fn speak(hub: Arc<Hub>, peer: Arc<Peer>, mut writer: FrameWriter) -> Resul
                 _ = changed.changed() => {}
                 _ = closing.changed() => {}
                 () = peer.speak.notified() => {}
+                heard = chatter.recv() => {
+                    if let Ok(Heard::Remark(Speaker { device: None, .. }, remark)) = heard {
+                        writer.send(&Message::Remark(Remark::clone(&remark))).await?;
+                    }
+                }
             },
         }
     }

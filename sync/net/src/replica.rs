@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use blake3::Hash;
 use parking_lot::Mutex;
-use tokio::sync::watch;
+use tokio::sync::{broadcast, watch};
 use weft_doc::{Author, Branch, Change, DocumentId, History, Malformed, Origin, Position, Refusal, Tally};
 use weft_link::{Identity, PersonId, ProjectId, Role, Roster, Statement};
 use weft_store::{Blobs, Store, StoreError};
 
-use crate::{files::Files, record::Record};
+use crate::{Heard, chatter::BACKLOG, files::Files, record::Record};
 
 const ROSTER: &str = "roster/1";
 
@@ -45,6 +45,7 @@ pub struct Replica {
     /// The latest record, which documents and peers ask for straight away.
     latest: Option<(Position, Record)>,
     changed: watch::Sender<()>,
+    pub(crate) chatter: broadcast::Sender<Heard>,
 }
 
 impl Replica {
@@ -61,7 +62,8 @@ impl Replica {
             files.note(&record.change);
         }
         let (roster_version, changed) = (watch::Sender::new(1), watch::Sender::new(()));
-        Ok(Self { store, history, roster, roster_version, files, latest: None, changed })
+        let chatter = broadcast::Sender::new(BACKLOG);
+        Ok(Self { store, history, roster, roster_version, files, latest: None, changed, chatter })
     }
 
     pub fn into_store(self) -> Store {

@@ -12,7 +12,7 @@ use serde_bytes::ByteBuf;
 use weft_doc::{MAX_CHANGE_BYTES, Position, Tally};
 use weft_link::Statement;
 
-use crate::{Replica, ReplicaError};
+use crate::{Remark, Replica, ReplicaError};
 
 /// A batch of changes is closed once it is this large. Each batch costs the receiver one durable commit.
 const BATCH_BYTES: usize = 1 << 20;
@@ -30,6 +30,8 @@ pub enum Message {
     /// Asks for a `Pong`, which follows every change that the other end holds.
     Ping(u64),
     Pong(u64),
+    /// For the link itself, which knows who is speaking. A session neither makes nor reads one.
+    Remark(Remark),
 }
 
 impl Message {
@@ -91,6 +93,7 @@ impl Session {
             }
             Message::Ping(number) => self.pong_to_send = self.pong_to_send.max(Some(number)),
             Message::Pong(number) => self.answered = self.answered.max(Some(number)),
+            Message::Remark(_) => {}
         }
         Ok(())
     }

@@ -110,6 +110,34 @@ async fn a_viewer_cannot_edit() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_remark_is_heard_only_if_it_is_short_and_its_speakers_role_allows_it() {
+    let (ada, person) = (Copy::found().await, Identity::generate());
+    let (draft, presence) = (Remark::Draft(vec![1].into()), Remark::Presence(vec![2].into()));
+    let too_long = Remark::Presence(vec![0; Remark::MAX_BYTES + 1].into());
+    let mut chatter = ada.replica.lock().listen();
+    let (mut link, endpoint) = ada.call(&person, Some(&ada.invite(Role::Viewer))).await.unwrap();
+    assert_eq!(chatter.recv().await.unwrap(), Heard::Arrived);
+
+    for remark in [draft.clone(), too_long, presence.clone()] {
+        link.writer.send(&Message::Remark(remark)).await.unwrap();
+    }
+    let viewer = Speaker { person: person.id(), device: Some(endpoint.id()) };
+    assert_eq!(chatter.recv().await.unwrap(), Heard::Remark(viewer, presence.into()));
+
+    // The first remark to come back is Ada's, so the viewer's own was not passed on.
+    assert!(ada.replica.lock().say(Speaker { person: ada.identity.id(), device: None }, draft.clone()));
+    let answer = loop {
+        if let Message::Remark(remark) = link.reader.receive(Message::MAX_BYTES).await.unwrap() {
+            break remark;
+        }
+    };
+    assert_eq!(answer, draft);
+    link.connection.close(0_u32.into(), b"");
+    while chatter.recv().await.unwrap() != Heard::Left(endpoint.id()) {}
+    assert_eq!(ada.changes(), 0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_bad_change_closes_its_link_with_the_reason_and_leaves_nothing() {
     let ada = Copy::found().await;
     let honest = Copy::join(ada.invite(Role::Editor)).await;

@@ -3,14 +3,17 @@
 mod assets;
 mod comments;
 mod export;
+mod gameplay;
 mod history;
 mod import;
 mod layers;
 mod runtime;
 mod scene;
 mod scenes;
+mod scripts;
 mod source;
 mod team;
+mod test;
 mod validate;
 mod workspaces;
 
@@ -21,8 +24,8 @@ use serde_json::Value as Json;
 use ts_rs::TS;
 
 pub use self::{
-    assets::*, comments::*, export::*, history::*, import::*, layers::*, runtime::*, scene::*, scenes::*, source::*,
-    team::*, validate::*, workspaces::*,
+    assets::*, comments::*, export::*, gameplay::*, history::*, import::*, layers::*, runtime::*, scene::*, scenes::*, scripts::*, source::*,
+    team::*, test::*, validate::*, workspaces::*,
 };
 use crate::{Project, Result, Target, from_json, transaction::Transaction};
 

@@ -7,6 +7,7 @@ mod folder;
 mod import;
 mod library;
 mod players;
+mod playing;
 mod template;
 
 use std::sync::{Arc, Weak};

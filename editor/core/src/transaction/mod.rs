@@ -122,6 +122,9 @@ ops! {
     VariantOp = "variant",
     Load = "load",
     AssetOp = "asset",
+    ScriptOp = "script",
+    SetTunable = "tunable",
+    Bind = "binding",
 }
 
 impl Transaction {

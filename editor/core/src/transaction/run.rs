@@ -48,6 +48,9 @@ impl Drafting<'_> {
             Op::VariantOp(op) => self.variant_op(op),
             Op::Load(op) => self.load(op),
             Op::AssetOp(op) => self.asset_op(op),
+            Op::ScriptOp(op) => self.script_op(op),
+            Op::SetTunable(op) => self.set_tunable(op),
+            Op::Bind(op) => self.bind(op),
         }
     }
 

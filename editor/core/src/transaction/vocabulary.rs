@@ -267,6 +267,85 @@ pub enum AssetAction {
     Delete,
 }
 
+/// Changes one of the project's scripts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct ScriptOp {
+    #[serde(default)]
+    #[ts(optional, as = "Option<ScriptAction>")]
+    pub action: ScriptAction,
+    /// Such as `scripts.Spin`. `Spin` and `Scripts/Spin.lua` mean the same.
+    pub module: String,
+    /// For `write` and `add`: the whole text. Only what differs is written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub contents: Option<String>,
+    /// The text that `contents` was made from. What others have written since then stays.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub base: Option<String>,
+    /// In place of `contents`: the name of an example to start from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub example: Option<String>,
+    /// For `write` and `add`: entities that are to run it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(optional, as = "Option<Vec<String>>")]
+    pub attach: Vec<String>,
+    /// For `rename`: the new module.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub to: Option<String>,
+    /// For `delete`: even if an entity runs it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub force: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ScriptAction {
+    /// Makes the script if need be.
+    #[default]
+    Write,
+    /// Like `write`, and refuses a script that is there already.
+    Add,
+    Rename,
+    Delete,
+}
+
+/// Sets a value that every script can read with `world:tunable(name)`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct SetTunable {
+    pub name: String,
+    /// True or false, a number, a text, three numbers or `{"asset": …}`. Null removes the tunable.
+    pub value: Json,
+}
+
+/// Says which keys and buttons make an action.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Bind {
+    pub action: String,
+    /// Null gives one of Weft's actions its usual controls back, and removes any other.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub controls: Option<Vec<String>>,
+}
+
+impl ScriptOp {
+    fn label(&self) -> String {
+        let module = &self.module;
+        match self.action {
+            ScriptAction::Write if self.contents.is_none() && !self.attach.is_empty() => format!("Attach {module}"),
+            ScriptAction::Write => format!("Write {module}"),
+            ScriptAction::Add => format!("Add {module}"),
+            ScriptAction::Rename => format!("Rename {module} to {}", self.to.as_deref().unwrap_or_default()),
+            ScriptAction::Delete => format!("Delete {module}"),
+        }
+    }
+}
+
 impl AssetOp {
     fn label(&self) -> String {
         let [asset, name, folder, component] =
@@ -307,6 +386,10 @@ impl Op {
             Self::Load(Load { entity, loading: Loading::Unloaded }) => format!("Unload {entity}"),
             Self::Load(Load { entity, .. }) => format!("Load {entity}"),
             Self::AssetOp(op) => op.label(),
+            Self::ScriptOp(op) => op.label(),
+            Self::SetTunable(SetTunable { name, value: Json::Null }) => format!("Remove the tunable {name}"),
+            Self::SetTunable(SetTunable { name, .. }) => format!("Set the tunable {name}"),
+            Self::Bind(Bind { action, .. }) => format!("Bind {action}"),
         }
     }
 }

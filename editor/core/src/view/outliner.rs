@@ -41,6 +41,10 @@ pub struct Row {
     pub unloaded: bool,
     /// The name of the node that it stands for, if its model has none such.
     pub missing: Option<String>,
+    /// Whether it was added or edited during play, and that is not kept yet.
+    pub unkept: bool,
+    /// Whether the running game has disabled it.
+    pub disabled: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]

@@ -4,12 +4,20 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use weft_format::{AssetId, EntityId, EntityReport, LayerId, Shading, schema::Quality};
+use weft_script::Problem;
+use weft_format::{AssetId, EntityId, EntityReport, LayerId, ScriptId, Shading, schema::Quality};
 
-use super::{assets::ImportFiles, badges::Badge, outliner::Outline, presets::Preset};
+use super::{
+    assets::ImportFiles,
+    badges::Badge,
+    outliner::Outline,
+    play::{ConsoleLine, GameInput, PlayCamera, PlayReport},
+    presets::Preset,
+    typing::{Caret, Typist},
+};
 use crate::{
     Conflict, LayerReport, Lens, Provenance, SceneReport,
-    commands::{AssetReport, StatusReport},
+    commands::{AssetReport, GameSettingsReport, StatusReport},
     transaction::{AssetOp, Set, Transaction},
 };
 
@@ -106,6 +114,55 @@ pub enum ViewInput {
     ShowComment {
         thread: String,
     },
+    /// Starts the open scene as a game, or lets a paused one go on.
+    ///
+    /// Until `stop`, the outliner and the inspector show the running world. Each edit through this view applies to the
+    /// game alone and is marked, and `undo` and `redo` walk those edits. Edits to scripts are stored as usual.
+    Play,
+    Pause,
+    /// Pauses, and runs one tick. It starts the game if need be.
+    Tick,
+    /// Gives back the authored scene, and drops the edits that were not kept.
+    Stop,
+    /// Stores the edits made during play as one undo step. The game goes on.
+    Keep,
+    /// Keeps teammates' edits out of the game, until it stops or this is turned off. It lasts from game to game.
+    Hold {
+        on: bool,
+    },
+    /// It lasts from game to game.
+    PlayThrough {
+        camera: PlayCamera,
+    },
+    /// What the player does. It is ignored while no game runs.
+    Game {
+        input: GameInput,
+    },
+    /// Writes the input of the running game, or else of the last one, to `Tests/<name>.json`. A notice answers.
+    SaveScenario {
+        name: String,
+    },
+    /// `scriptOpened` answers. At most 32 scripts are open at a time.
+    OpenScript {
+        script: ScriptId,
+    },
+    /// Stores what was typed, and ends the script's events.
+    CloseScript {
+        script: ScriptId,
+    },
+    /// Each update that the page itself makes to a script's Yjs document, at once: typing, pasting, its own undo.
+    ScriptUpdate {
+        script: ScriptId,
+        /// That of the `scriptOpened` which the document came from.
+        epoch: u32,
+        /// In Yjs's v1 encoding: `Array.from(update)`.
+        update: Vec<u8>,
+    },
+    /// Where this person's cursor is, whenever it moves. Null when it leaves the script.
+    ScriptCaret {
+        script: ScriptId,
+        caret: Option<Caret>,
+    },
     /// The last frame is on the screen, so another may be sent.
     Shown,
 }
@@ -149,13 +206,16 @@ pub struct Appearance {
     pub grid: bool,
     /// Of lights and cameras.
     pub icons: bool,
+    /// The colliders and joints nearest the camera. Those of the selection always show.
+    #[serde(default)]
+    pub colliders: bool,
     /// Null is the scene's.
     pub quality: Option<Quality>,
 }
 
 impl Default for Appearance {
     fn default() -> Self {
-        Self { shading: Shading::Lit, traced: false, grid: true, icons: true, quality: None }
+        Self { shading: Shading::Lit, traced: false, grid: true, icons: true, colliders: false, quality: None }
     }
 }
 
@@ -254,6 +314,59 @@ pub enum ViewEvent {
     Commented {
         thread: String,
     },
+    Play {
+        /// Null while no game runs.
+        game: Option<PlayReport>,
+        camera: PlayCamera,
+        /// As `hold` left it.
+        holding: bool,
+    },
+    /// More lines for the console, at most 200 at a time. The page keeps as many as it likes.
+    Console {
+        /// Whether a game has just started, so that the lines before these are of another.
+        fresh: bool,
+        /// How many lines came before these and were left out.
+        skipped: usize,
+        lines: Vec<ConsoleLine>,
+    },
+    /// The tunables and bindings, with any edits made during play.
+    GameSettings {
+        settings: GameSettingsReport,
+    },
+    /// The page must make a `new Y.Doc({ gc: false })`, with a new undo history, and apply `state` to it. The text is
+    /// its `getText("source")`, with LF line ends.
+    ///
+    /// This answers `openScript`. It comes again after a switch of workspace, when a `look` begins or ends, when
+    /// `writable` changes, and when an update of the page's is refused.
+    ScriptOpened {
+        script: ScriptId,
+        /// Goes back with each update.
+        epoch: u32,
+        /// A Yjs v1 update.
+        state: Vec<u8>,
+        /// False for a viewer, in an archived workspace and during a `look`. Updates are then refused.
+        writable: bool,
+    },
+    /// A Yjs v1 update from elsewhere: someone's typing, a saved file, an undo or a merge. It must not be sent back.
+    ScriptUpdate {
+        script: ScriptId,
+        update: Vec<u8>,
+    },
+    /// Everyone else whose cursor is in an open script. It replaces the list before it.
+    ScriptTypists {
+        script: ScriptId,
+        typists: Vec<Typist>,
+    },
+    /// What is wrong with an open script as it now reads. It replaces the list before it.
+    ScriptProblems {
+        script: ScriptId,
+        problems: Vec<Problem>,
+    },
+    /// An open script is deleted, or is not in the workspace or the past that is shown. If it comes back before
+    /// `closeScript`, `scriptOpened` says so.
+    ScriptAbsent {
+        script: ScriptId,
+    },
     /// Nothing can be drawn. Everything else works.
     NoViewport {
         reason: String,
@@ -285,4 +398,8 @@ pub struct Inspected {
     /// Where its values come from. Null while looking at the past or at another workspace.
     pub provenance: Option<Provenance>,
     pub conflicts: Vec<Conflict>,
+    /// What was edited during play and is not kept yet: `Component.field`, or `Component` if added or removed.
+    pub unkept: Vec<String>,
+    /// Whether the running game made it, so that it cannot be edited.
+    pub spawned: bool,
 }

@@ -1,0 +1,120 @@
+//! Playing a scenario.
+
+use serde_json::Value as Json;
+use weft_format::{ScriptMessageKind, did_you_mean, input::Input};
+
+use super::{Action, Failure, Observation, Refusal, Report, Scenario};
+use crate::{Game, controls};
+
+/// A report keeps the first this many script errors, and as many other messages.
+const MOST_MESSAGES: usize = 1000;
+/// In all of a report's observations.
+const MOST_OBSERVED: usize = 200_000;
+
+impl Scenario {
+    /// Plays it on a game that has just started. `answer` is called after each tick that leaves requests.
+    pub fn run(&self, game: &mut Game, answer: impl FnMut(&mut Game)) -> Result<Report, Refusal> {
+        let settings = game.world().gameplay().settings.clone();
+        for (index, action) in self.actions.iter().enumerate() {
+            if let Action::Input { held, .. } = action
+                && let Some(name) = held.unknown_action(&settings)
+            {
+                let hint = did_you_mean(name, controls::action_names(&settings));
+                let message = format!("the project has no action {name:?}{hint}");
+                return Err(Refusal::new(format!("actions[{index}].actions.{name}"), message));
+            }
+        }
+
+        let mut run = Run { scenario: self, game, answer, index: 0, observed: 0, report: Report::default() };
+        run.take_messages();
+        for (index, action) in self.actions.iter().enumerate() {
+            run.index = index;
+            match action {
+                Action::Input { held, ticks } => run.hold(&held.input(&settings), *ticks),
+                Action::Tick { count } => run.hold(&Input::default(), *count),
+                Action::Assert(assertion) => {
+                    for message in assertion.check(run.game.simulation()) {
+                        run.fail(assertion.label.clone(), message);
+                    }
+                }
+                Action::Inspect { label, path, state_key } => run.inspect(label.clone(), path.clone(), state_key.as_deref()),
+            }
+        }
+        Ok(run.finish())
+    }
+}
+
+struct Run<'a, Answer> {
+    scenario: &'a Scenario,
+    game: &'a mut Game,
+    answer: Answer,
+    /// Of the action that is being run.
+    index: usize,
+    observed: usize,
+    report: Report,
+}
+
+impl<Answer: FnMut(&mut Game)> Run<'_, Answer> {
+    fn hold(&mut self, input: &Input, ticks: u64) {
+        for _ in 0..ticks {
+            if self.game.simulation().has_quit() {
+                return;
+            }
+            self.game.tick(input);
+            if self.game.has_requests() {
+                (self.answer)(self.game);
+            }
+            self.take_messages();
+        }
+    }
+
+    fn take_messages(&mut self) {
+        for message in self.game.take_messages() {
+            let Report { script_errors: errors, messages, .. } = &mut self.report;
+            if message.kind != ScriptMessageKind::Error {
+                messages.extend((messages.len() < MOST_MESSAGES).then_some(message));
+                continue;
+            }
+            let place = (&message.file, message.line, &message.message);
+            if errors.len() < MOST_MESSAGES && !errors.iter().any(|it| (&it.file, it.line, &it.message) == place) {
+                errors.push(message.clone());
+                if !self.scenario.allow_script_errors {
+                    self.fail(None, message.to_string());
+                }
+            }
+        }
+    }
+
+    /// With neither a path nor a key, it looks at the whole scene.
+    fn inspect(&mut self, label: Option<String>, path: Option<String>, state_key: Option<&str>) {
+        let simulation = self.game.simulation();
+        let entities = match (&path, state_key) {
+            (None, Some(_)) => Vec::new(),
+            _ if self.observed > MOST_OBSERVED => {
+                return self.fail(label, format!("a report holds at most {MOST_OBSERVED} entities; inspect fewer"));
+            }
+            _ => simulation.world().query(path.as_deref()).unwrap_or_default(),
+        };
+        self.observed += entities.len();
+        let (tick, state_hash) = (simulation.ticks(), simulation.state_hash().to_string());
+        let state = state_key.map_or(Json::Null, |key| simulation.state(key));
+        self.report.observations.push(Observation { label, tick, state_hash, path, entities, state });
+    }
+
+    fn fail(&mut self, label: Option<String>, message: String) {
+        let tick = self.game.simulation().ticks();
+        self.report.failures.push(Failure { action: self.index, label, tick, message });
+    }
+
+    fn finish(self) -> Report {
+        let simulation = self.game.simulation();
+        Report {
+            name: self.scenario.name.clone(),
+            passed: self.report.failures.is_empty(),
+            tick: simulation.ticks(),
+            state_hash: simulation.state_hash().to_string(),
+            quit: simulation.has_quit(),
+            ..self.report
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The Lua state of one game.
+
+use std::sync::Arc;
+
+use mlua::{Lua, LuaOptions, StdLib};
+use weft_format::{Gameplay, ScriptMessage};
+
+use crate::{
+    Fault, Module,
+    console::Console,
+    library::{self, Random},
+    loader::Loader,
+    meter::Meter,
+};
+
+/// A sandbox, and the modules that have been asked for so far.
+pub struct Scripts {
+    loader: Arc<Loader>,
+    meter: Arc<Meter>,
+    console: Arc<Console>,
+    random: Arc<Random>,
+    lua: Lua,
+}
+
+impl Scripts {
+    /// Fails only if the machine is out of memory.
+    pub fn new() -> mlua::Result<Self> {
+        let libraries = StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
+        let lua = Lua::new_with(libraries, LuaOptions::default())?;
+        let (console, random) = (Arc::default(), Arc::default());
+        let library = library::open(&lua, &console, &random)?;
+        let meter = Meter::install(&lua, library.allow_closing)?;
+        let loader = Arc::new(Loader::new(library.new_globals, meter.clone(), console.clone()));
+        Ok(Self { loader, meter, console, random, lua })
+    }
+
+    /// For making the values that modules are called with. Script code must run only inside [`Self::run`].
+    pub fn lua(&self) -> &Lua {
+        &self.lua
+    }
+
+    /// Follows the project's texts: reloads the modules in use that changed, and those that require them. One that
+    /// does not load keeps its last good version, and leaves an error for [`Self::take_messages`].
+    ///
+    /// Call it before every tick. It costs a comparison for each script if nothing changed, and it is also where
+    /// modules start afresh after they have filled the memory.
+    pub fn sync(&self, gameplay: &Gameplay) {
+        if self.meter.take_is_full(&self.lua) {
+            self.loader.restart(&self.lua);
+        }
+        self.loader.sync(&self.lua, gameplay);
+    }
+
+    /// The running version of a module such as `scripts.Spin`, whose top level runs on first use. A reload gives
+    /// another `Arc`.
+    ///
+    /// `None` if there is no such script, if it has never loaded, or if it only shares code. Each leaves one message.
+    pub fn module(&self, name: &str) -> Option<Arc<Module>> {
+        self.loader.module(&self.lua, name)
+    }
+
+    /// Gives `body` one budget, within which it calls the functions of `module` directly, at no cost over mlua's.
+    /// The budget grows with `calls`, the number of entities that a behavior is about to be called for.
+    pub fn run<T>(&self, module: &Module, calls: usize, body: impl FnOnce() -> mlua::Result<T>) -> Result<T, Fault> {
+        self.meter.guard(&self.lua, &module.name, module.line, calls, body)
+    }
+
+    /// What was printed and what failed to load since the last call. Call it every tick: that renews `print`'s quota.
+    pub fn take_messages(&self, tick: u64) -> Vec<ScriptMessage> {
+        self.console.take(tick)
+    }
+
+    /// The whole state of `weft.random`, to hash or to save.
+    pub fn random_state(&self) -> u64 {
+        self.random.state()
+    }
+
+    /// Seeds or restores `weft.random`. It starts from 0.
+    pub fn set_random_state(&self, state: u64) {
+        self.random.set_state(state);
+    }
+}
