@@ -26,7 +26,7 @@ export const sortedAssets = computed(() => [...assets.value].sort((a, b) => coll
 export const keptFolders = signal<string[]>([]);
 export const folders = computed(() => {
   const known = new Set([TOP, ...keptFolders.value, ...assets.value.map(({ folder }) => folder)]);
-  return [...new Set([...known].flatMap(lineage))].sort(collator.compare);
+  return [...new Set([...known].flatMap(lineage))].sort((a, b) => collator.compare(a, b));
 });
 
 const wantedFolder = signal(TOP);

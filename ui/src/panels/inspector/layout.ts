@@ -55,7 +55,11 @@ const IDLE: Record<string, Rule[]> = {
   ],
   Camera: [
     { fields: ["fov"], when: ({ projection }) => projection !== "perspective", reason: "Applies to a perspective." },
-    { fields: ["height"], when: ({ projection }) => projection === "perspective", reason: "Applies when orthographic." },
+    {
+      fields: ["height"],
+      when: ({ projection }) => projection === "perspective",
+      reason: "Applies when orthographic.",
+    },
   ],
   Sky: [
     { fields: ["image", "rotation"], when: ({ kind }) => kind !== "image", reason: "Applies when the kind is Image." },

@@ -1,4 +1,15 @@
-import { Box, ChevronRight, Component, Group, Lightbulb, Package, Puzzle, Video, type LucideIcon } from "lucide-preact";
+import {
+  Axis3d,
+  Box,
+  ChevronRight,
+  Component,
+  Group,
+  Lightbulb,
+  Package,
+  Puzzle,
+  Video,
+  type LucideIcon,
+} from "lucide-preact";
 import type { EntityKind, Row } from "../../api/generated";
 import { send } from "../../api/view";
 import { rename } from "../../state/edits";
@@ -11,6 +22,7 @@ const ICONS: Record<EntityKind, LucideIcon> = {
   group: Group,
   shape: Box,
   model: Package,
+  node: Axis3d,
   light: Lightbulb,
   camera: Video,
 };
