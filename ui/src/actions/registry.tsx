@@ -55,7 +55,7 @@ export const menus: { label: string; groups: Action[][] }[] = [
     label: "Asset",
     groups: [
       [asset.show, asset.find],
-      [asset.importHere, asset.newMaterial, asset.newFolder],
+      [asset.importHere, asset.importFolder, asset.newMaterial, asset.newFolder],
       [asset.use, asset.replace],
       [asset.rename, asset.duplicate, asset.move, asset.remove],
       [asset.collect],

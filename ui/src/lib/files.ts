@@ -34,10 +34,22 @@ export async function droppedFiles(transfer: DataTransfer): Promise<LocalFile[]>
   return (await Promise.all(found)).flat();
 }
 
-export function chooseFiles(): Promise<LocalFile[]> {
-  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+const isHidden = (path: string) =>
+  path
+    .split("/")
+    .slice(1)
+    .some((name) => name.startsWith("."));
+
+/** Asks for some files, or for a folder and so every file under it. */
+export function chooseFiles(what: "files" | "folder"): Promise<LocalFile[]> {
+  const input = Object.assign(document.createElement("input"), {
+    type: "file",
+    multiple: true,
+    webkitdirectory: what === "folder",
+  });
+  const chosen = () => [...(input.files ?? [])].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
   return new Promise((resolve) => {
-    input.onchange = () => resolve([...(input.files ?? [])].map((file) => ({ path: file.name, file })));
+    input.onchange = () => resolve(chosen().filter(({ path }) => !isHidden(path)));
     input.oncancel = () => resolve([]);
     input.click();
   });

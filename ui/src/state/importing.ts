@@ -57,5 +57,5 @@ export async function importFiles(files: LocalFile[], destination: Destination) 
 
 export async function chooseAndImport(destination: Destination) {
   if (home.value?.nativeDialogs) importPaths(await call("pick", { what: "models" }), destination);
-  else await importFiles(await chooseFiles(), destination);
+  else await importFiles(await chooseFiles("files"), destination);
 }

@@ -1,5 +1,6 @@
-import { Plus, Upload } from "lucide-preact";
-import { importHere, newMaterial } from "../../actions/asset";
+import { FolderUp, Plus, Upload } from "lucide-preact";
+import { isEnabled } from "../../actions/action";
+import { importFolder, importHere, newMaterial } from "../../actions/asset";
 import { folderName, TOP } from "../../lib/folders";
 import { filter, isFiltering, items, NO_FILTER, openFolder } from "../../state/assets";
 import { dropFolder } from "../../state/overlays";
@@ -35,6 +36,11 @@ function Nothing() {
         <Button icon={Upload} {...performing(importHere)}>
           {importHere.label}
         </Button>
+        {isEnabled(importFolder) && (
+          <Button icon={FolderUp} {...performing(importFolder)}>
+            {importFolder.label}
+          </Button>
+        )}
         <Button icon={KIND_ICONS.material} {...performing(newMaterial)}>
           {newMaterial.label}
         </Button>

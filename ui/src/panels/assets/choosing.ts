@@ -14,7 +14,7 @@ import {
   type Item,
 } from "../../state/assets";
 
-export const ADDITIONS = [asset.newMaterial, asset.newFolder, asset.importHere];
+export const ADDITIONS = [asset.newMaterial, asset.newFolder, asset.importHere, asset.importFolder];
 export const FOLDER_MENU = [ADDITIONS, [asset.collect]];
 
 /** Selects from the anchor to the item at `index`. */
