@@ -6,6 +6,7 @@ import { followProject } from "../state/follow";
 import { followAssets } from "../state/followAssets";
 import { carried } from "../state/overlays";
 import { status } from "../state/project";
+import { Thumbnail } from "../widgets/Thumbnail";
 import { Dock } from "./Dock";
 import { fileDrop } from "./fileDrop";
 import { FileProblems } from "./FileProblems";
@@ -14,10 +15,11 @@ import { Viewport } from "./Viewport";
 
 function Carried() {
   if (!carried.value) return null;
-  const { label, x, y } = carried.value;
+  const { label, asset, x, y } = carried.value;
   return (
-    <div class="carried clip" style={{ left: x, top: y }}>
-      {label}
+    <div class="carried" style={{ left: x, top: y }}>
+      {asset && <Thumbnail key={asset.id} asset={asset} />}
+      <span class="clip">{label}</span>
     </div>
   );
 }

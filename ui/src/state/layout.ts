@@ -28,7 +28,7 @@ function dock(side: Side, size: number, minimum: number, share?: number) {
 export const docks = {
   left: dock("left", 272, 168),
   right: dock("right", 312, 256),
-  bottom: dock("bottom", innerHeight < 900 ? 184 : 288, 112, 0.5),
+  bottom: dock("bottom", innerHeight < 900 ? 192 : 308, 112, 0.5),
 };
 
 /** The bottom dock's height while it shows text. */

@@ -47,6 +47,7 @@ export function NumberField({ label, value, range, axis, onPreview, onCommit, on
   const limit = (number: number) => clamp(number, range.min, range.max);
   const step = stepPerPixel(range, value);
   const shown = scrubbed ?? value;
+  const isFraction = range.min === 0 && range.max === 1;
 
   function scrub(press: PointerEvent) {
     const field = input.current!;
@@ -87,7 +88,12 @@ export function NumberField({ label, value, range, axis, onPreview, onCommit, on
   }
 
   return (
-    <div class="field number" data-axis={axis} onPointerDown={scrub}>
+    <div
+      class="field number"
+      data-axis={axis}
+      style={isFraction ? { "--filled": `${shown * 100}%` } : undefined}
+      onPointerDown={scrub}
+    >
       {axis && (
         <span class="axis" aria-hidden>
           {axis}

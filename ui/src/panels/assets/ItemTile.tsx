@@ -16,6 +16,11 @@ function tipOf(item: Item): string {
   return item.asset.here ? item.asset.path : `${item.asset.path}\nOn its way from a teammate.`;
 }
 
+/** Lets a name wrap after an underscore, as it does after a space or a hyphen. */
+function breakable(name: string) {
+  return name.split("_").map((part, index) => (index === 0 ? part : ["_", <wbr key="break" />, part]));
+}
+
 interface Props {
   item: Item;
   index: number;
@@ -30,7 +35,9 @@ export function ItemTile({ item, index, columns, selected }: Props) {
   function press(event: PointerEvent) {
     const list = (event.currentTarget as HTMLElement).closest<HTMLElement>("[role=listbox]")!;
     // First, so that a half-typed field is applied before the selection changes.
-    list.focus({ preventScroll: true });
+    // The press itself then focuses the list, without the ring that a scripted focus can bring.
+    const { activeElement } = document;
+    if (activeElement !== list && activeElement instanceof HTMLElement) activeElement.blur();
     if (event.button !== 0) return;
     if (event.shiftKey) selectRange(index);
     else if (event.ctrlKey || event.metaKey) toggle(item);
@@ -69,7 +76,7 @@ export function ItemTile({ item, index, columns, selected }: Props) {
       {renamingItem.value === key ? (
         <NameInput renaming={renamingItem} subject={key} name={name} onRename={(typed) => renameItem(item, typed)} />
       ) : (
-        <span class="clip">{name}</span>
+        <span class="tile-name">{breakable(name)}</span>
       )}
     </div>
   );

@@ -61,7 +61,7 @@ export function carry(press: PointerEvent, list: Element, items: Item[], click: 
     else land = (under && receivers.get(under)?.(items)) ?? null;
     mark(land && under ? under : null);
     dropHint.value = at && asset ? hintFor(asset) : null;
-    carried.value = { label: describeItems(items), x, y };
+    carried.value = { label: describeItems(items), asset, x, y };
     scrollNearEdge(list, event);
   }
 

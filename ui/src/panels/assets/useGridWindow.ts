@@ -1,8 +1,8 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 
-export const TILE_WIDTH = 92;
-export const TILE_HEIGHT = 108;
+export const TILE_WIDTH = 96;
+export const TILE_HEIGHT = 118;
 const MARGIN = 8;
 
 /** How many tiles fit across `list`, and which rows it is scrolled to. Only those are drawn. */
