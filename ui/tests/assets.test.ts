@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import type { Locator, Page } from "playwright-core";
 import type { Step } from "../src/api/generated";
@@ -60,6 +62,18 @@ test("files go into a new folder without being placed, and are renamed and moved
   await eventually(async () => (await ada.assets()).map(({ folder }) => folder), ["Ship", "Ship"]);
   await page.keyboard.press("Control+Z");
   await eventually(() => tileNames(page), ["Props"]);
+});
+
+test("a chosen folder is imported with what is under it, except hidden files", async (context) => {
+  const ada = new Person(context);
+  const page = await ada.openNewProject();
+  const kit = join(ada.folder, "Kit");
+  for (const name of ["Boats", ".cache"]) mkdirSync(join(kit, name), { recursive: true });
+  writeTriangle(join(kit, "Boats"), "Sail");
+  writePng(join(kit, ".cache"), "Stale", [0, 0, 0]);
+  writePng(kit, "Cloth", [200, 30, 30]);
+  await giveFiles(page, () => button(page, "Import a folder…").click(), kit);
+  await eventually(async () => (await ada.assets()).map(({ name }) => name), ["Cloth", "Sail"]);
 });
 
 test("a file that is dropped on a folder is imported into it", async (context) => {
@@ -162,10 +176,15 @@ test("deleting names the users first, and takes the asset rather than the select
   assert.deepEqual(await ada.assets(), []);
 
   await choose(page, "Asset", "Collect unused originals…");
+  await page.getByRole("button", { name: /^Free / }).click();
+  await page.getByText(/^Freed /).waitFor();
+  await choose(page, "Asset", "Collect unused originals…");
   await page.getByText("Nothing to collect").waitFor();
   await button(page, "Done").click();
   await page.keyboard.press("Control+Z");
   await button(page, "Asset: Sail").waitFor();
+  await tile(page, "Sail").click();
+  await page.getByText("1 × 1 × 0 m").waitFor();
 });
 
 test("of a thousand assets, only those in sight are drawn", async (context) => {

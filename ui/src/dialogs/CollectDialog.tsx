@@ -28,8 +28,8 @@ function Forecast(unused: Unused) {
   return (
     <>
       <p>
-        This frees <strong>{formatBytes(unused.bytes)}</strong> on this computer, in {counted(unused.files, "file")}{" "}
-        that nothing refers to.
+        This frees <strong>{formatBytes(unused.bytes)}</strong> on this computer, in {counted(unused.files, "file")}:
+        originals that nothing refers to, and cooked data that can be made again.
       </p>
       <p class="hint">{KEPT}</p>
     </>

@@ -5,7 +5,7 @@ import type { AssetId, AssetReport, AssetUse, Step } from "../api/generated";
 import { counted } from "../lib/words";
 import { Uses } from "../panels/assets/Uses";
 import { describeItems, leaveFoldersOf } from "../state/assetEdits";
-import { assetsOf, type Item } from "../state/assets";
+import { assetsOf, leaveAssets, type Item } from "../state/assets";
 import { applyAt } from "../state/edits";
 import { closeDialog } from "../state/overlays";
 import { here } from "../state/place";
@@ -85,6 +85,7 @@ export function DeleteAssetsDialog({ items }: { items: Item[] }) {
     const ops = assets.map(({ id }): Step => ({ op: "asset", action: "delete", asset: id, force: used.has(id) }));
     await applyAt(target, label, ...ops);
     leaveFoldersOf(items);
+    leaveAssets();
     closeDialog();
   }
 
