@@ -9,6 +9,7 @@ import {
   enter,
   eventually,
   field,
+  pick,
   row,
   screenshot,
   tile,
@@ -108,6 +109,21 @@ test("a material is dropped on a shape, and a click on the shape shows it again"
   await field(page, "Tiles across").waitFor();
   await viewport.click();
   await button(page, "Material: Oak").waitFor();
+});
+
+test("path tracing counts its samples, and the shading is remembered", async (context) => {
+  const ada = new Person(context);
+  const page = await ada.openNewProject();
+  const samples = async () => parseInt((await page.getByTestId("samples").textContent()) ?? "");
+  await choose(page, "Add", "Box");
+  await field(page, "Translation X").waitFor();
+
+  await pick(button(page, "Shading: Lit"), "Path traced");
+  await eventually(async () => (await samples()) > 1, true);
+  await pick(button(page, "Shading: Path traced"), "Wireframe");
+  await page.getByTestId("samples").waitFor({ state: "detached" });
+  await page.reload();
+  await button(page, "Shading: Wireframe").waitFor();
 });
 
 test("the environment is added to the scene's root", async (context) => {
