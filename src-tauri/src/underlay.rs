@@ -108,9 +108,10 @@ fn follow(canvas: &gtk::DrawingArea) -> Feed {
                 }
                 else => break,
             }
-            let (Area { x, y, width, height }, scale) = (shown.borrow().area, f64::from(canvas.scale_factor()));
-            let [x, y, width, height] = [x, y, width, height].map(|pixels| (pixels / scale) as i32);
-            canvas.queue_draw_area(x, y, width.saturating_add(2), height.saturating_add(2));
+            // WebKitGTK repaints its page only where the damage overlaps its own mirror image, top to bottom.
+            let (Area { x, width, .. }, scale) = (shown.borrow().area, f64::from(canvas.scale_factor()));
+            let [x, width] = [x, width].map(|pixels| (pixels / scale) as i32);
+            canvas.queue_draw_area(x, 0, width.saturating_add(2), canvas.allocated_height());
         }
     });
     Feed { area, frames }

@@ -10,6 +10,8 @@ use crate::harness::{
 
 const SELECTED_ROW: &str = "[role=treeitem][aria-selected=true]";
 const SYNC_STATE: &str = "[data-testid=sync-state]";
+const ZOOM: &str =
+    "document.querySelector('[data-testid=viewport]').dispatchEvent(new WheelEvent('wheel', { deltaY: 400 }))";
 
 /// How far down the viewport its buttons reach, whose accent is blue too.
 const TOOLBARS: usize = 60;
@@ -85,6 +87,13 @@ fn drag_in_the_window(variables: &[(&str, &str)], uses_canvas: bool) {
         let head = find(GIZMO_RED, ARROW_HEAD_PIXELS)?;
         if head[0] > x + 50 { Ok(()) } else { Err(format!("its arrow went from {x} to {}", head[0])) }
     });
+    let moved_box = find(BOX_BLUE, usize::MAX).unwrap();
+    // A move of the camera makes a frame, and no change to the page.
+    window.evaluate(ZOOM, &[]);
+    eventually("the view has zoomed", || same(find(BOX_BLUE, usize::MAX)? == moved_box, false));
+    let corner = of_viewport(&window, "[it.getBoundingClientRect().left + 14, it.getBoundingClientRect().top + 30]");
+    let toolbar = screen.capture().at(serde_json::from_value::<[f64; 2]>(corner).unwrap().map(|it| it as usize));
+    assert!(toolbar.iter().all(|&level| level < 70), "the sky hides the toolbar: {toolbar:?}");
 
     serving_b.stop();
     eventually("the window no longer claims to be synced", || same(window.text_of(SYNC_STATE), "Saved here"));

@@ -241,8 +241,13 @@ fn other_values(field: &Value, asset: &Value) -> Vec<Value> {
 #[test]
 fn case_22_a_player_patched_through_every_field_equals_a_fresh_one() {
     const SUBJECT: &str = "/World/Subject";
+    const PANORAMA: &[u8] = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x80\x80\x80";
     let project = Project::empty();
-    let asset = project.import_poster()["asset"].clone();
+    let model = project.import_poster()["asset"].clone();
+    let image = project.json(&["import", &project.file_beside("Sky.hdr", PANORAMA)])["asset"].clone();
+    project.json(&["material", "new", "Paint"]);
+    let material = project.json(&["asset", "show", "Paint"])["asset"]["id"].clone();
+    let assets = json!({ "asset": model, "image": image, "material": material });
     let child = add_with("/World/Subject/Child", json!({ "Transform": { "translation": [1, 2, 3] } }));
     project.apply(&[add(SUBJECT), child]);
     let _serving = project.serve();
@@ -253,7 +258,7 @@ fn case_22_a_player_patched_through_every_field_equals_a_fresh_one() {
     assert!(components.len() >= 6, "{schema}");
     for (component, description) in components {
         for (name, field) in description["properties"].as_object().unwrap() {
-            for value in other_values(field, &asset) {
+            for value in other_values(field, &assets[name]) {
                 project.apply(&[set(SUBJECT, component, json!({ name: value }))]);
                 assert_eq!(project.entity(SUBJECT)["components"][component][name], value, "{component}.{name}");
                 project.wait_for_player(&patched);

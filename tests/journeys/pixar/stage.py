@@ -214,7 +214,7 @@ def read_camera(prim):
     camera = UsdGeom.Camera(prim).GetCamera(NOW)
     is_flat = camera.projection == Gf.Camera.Orthographic
     fov = camera.GetFieldOfView(Gf.Camera.FOVVertical)
-    height = camera.frustum.window.size[1]
+    height = camera.frustum.window.GetSize()[1]
     return {
         "projection": "orthographic" if is_flat else "perspective",
         "height": height if is_flat else custom(prim, "Camera:height"),

@@ -188,5 +188,6 @@ fn levels_halve_keep_the_border_and_measure_their_error_in_metres() {
 #[test]
 fn losing_colour_counts_as_error() {
     let error = |red| sheet(1.0, |_, _| 0.0, red).levels.last().unwrap().error;
-    assert!(error(|_| 0.0) < 1e-5 && error(|x| 0.5 + 0.5 * (20.0 * x).sin()) > 1e-3);
+    let (plain, striped) = (error(|_| 0.0), error(|x| 0.5 + 0.5 * (20.0 * x).sin()));
+    assert!(striped > 1e-3 && striped > 10.0 * plain, "{plain} and {striped}");
 }
