@@ -36,6 +36,8 @@ pub(crate) enum Problem {
          choose File > Export > glTF 2.0 (.glb/.gltf), and import the .glb"
     )]
     Blend,
+    #[error("there is no model or image in that folder")]
+    NoAssets,
     #[error("Blender {0}")]
     Blender(String),
     #[error("it requires {0}, which Weft does not support yet; export it without that")]

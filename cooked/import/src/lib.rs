@@ -9,6 +9,7 @@
 
 mod blender;
 mod cache;
+mod choice;
 mod cook;
 mod error;
 mod fbx;
@@ -29,6 +30,7 @@ mod vertices;
 mod warnings;
 
 pub use cache::Cache;
+pub use choice::roots;
 pub use cook::{Outcome, cook};
 pub use error::ImportError;
 pub use limits::{
@@ -36,4 +38,4 @@ pub use limits::{
     MAX_PLACEMENTS, MAX_SOURCE_BYTES, MAX_TRIANGLES,
 };
 pub use progress::Progress;
-pub use sources::{MODEL_EXTENSIONS, Sources, importable_extensions, is_blend, is_image, is_model, roots};
+pub use sources::{MODEL_EXTENSIONS, Sources, importable_extensions, is_blend, is_image, is_model};

@@ -1,11 +1,6 @@
 //! The files that an asset is cooked from.
 
-use std::{
-    borrow::Cow,
-    collections::HashSet,
-    io,
-    path::{Path, PathBuf},
-};
+use std::{borrow::Cow, io, path::Path};
 
 use weft_format::IMAGE_EXTENSIONS;
 
@@ -53,25 +48,8 @@ pub fn is_blend(path: &Path) -> bool {
     has_extension(path, "blend")
 }
 
-fn file_name(path: &Path) -> String {
+pub(crate) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
-}
-
-/// The models and images among some files, without the layers, buffers and textures that came along for a model. With
-/// none at all it is the first file, whose import says what is wrong.
-pub fn roots(files: Vec<PathBuf>) -> Vec<PathBuf> {
-    let assets: Vec<&PathBuf> =
-        files.iter().filter(|file| is_model(file) || is_blend(file) || is_image(file)).collect();
-    let may_depend = assets.len() > 1 && assets.iter().any(|file| is_model(file));
-    let hashes = |asset: &&PathBuf| {
-        let sources = may_depend.then(|| Sources::gather(asset).ok()).flatten().unwrap_or_default();
-        sources.files.iter().map(|(_, bytes)| blake3::hash(bytes)).collect::<Vec<_>>()
-    };
-    let contents: Vec<_> = assets.iter().map(hashes).collect();
-    let needed: HashSet<_> = contents.iter().flat_map(|files| files.iter().skip(1)).collect();
-    let roots = assets.iter().zip(&contents).filter(|(_, files)| files.first().is_none_or(|own| !needed.contains(own)));
-    let roots: Vec<PathBuf> = roots.map(|(&asset, _)| asset.clone()).collect();
-    if roots.is_empty() { Vec::from_iter(assets.first().copied().or(files.first()).cloned()) } else { roots }
 }
 
 impl Sources {

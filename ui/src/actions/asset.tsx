@@ -20,7 +20,6 @@ import { send } from "../api/view";
 import { CollectDialog } from "../dialogs/CollectDialog";
 import { DeleteAssetsDialog } from "../dialogs/DeleteAssetsDialog";
 import { Palette } from "../dialogs/Palette";
-import { chooseFiles } from "../lib/files";
 import { folderName, lineage } from "../lib/folders";
 import { addFolder, addMaterial, canMove, leaveFoldersOf, moveItems } from "../state/assetEdits";
 import {
@@ -34,11 +33,10 @@ import {
   subjects,
   type Item,
 } from "../state/assets";
-import { chooseAndImport, importFiles } from "../state/importing";
+import { chooseAndImport } from "../state/importing";
 import { showPanel } from "../state/layout";
 import { openDialog } from "../state/overlays";
 import { canEdit, inspected, isEditor } from "../state/project";
-import { home } from "../state/session";
 import type { Action } from "./action";
 
 /** Set until the browser's search field has taken the focus. */
@@ -84,12 +82,10 @@ export const importFolder: Action = {
   label: "Import a folder…",
   longLabel: "Import a folder of models, with their textures…",
   icon: FolderUp,
-  // The desktop window imports by path, so a model finds its own textures.
-  enabled: () => canEdit.value && !home.value?.nativeDialogs,
-  async run() {
+  enabled: editable,
+  run() {
     showPanel("bottom", "assets");
-    const destination = { folder: openFolder.value, place: false };
-    await importFiles(await chooseFiles("folder"), destination);
+    return chooseAndImport({ folder: openFolder.value, place: false }, "folder");
   },
 };
 

@@ -55,7 +55,8 @@ export async function importFiles(files: LocalFile[], destination: Destination) 
   }
 }
 
-export async function chooseAndImport(destination: Destination) {
-  if (home.value?.nativeDialogs) importPaths(await call("pick", { what: "models" }), destination);
-  else await importFiles(await chooseFiles("files"), destination);
+export async function chooseAndImport(destination: Destination, kind: "files" | "folder" = "files") {
+  const what = kind === "folder" ? kind : "models";
+  if (home.value?.nativeDialogs) importPaths(await call("pick", { what }), destination);
+  else await importFiles(await chooseFiles(kind), destination);
 }

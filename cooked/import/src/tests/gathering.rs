@@ -67,8 +67,23 @@ fn an_image_is_a_root_unless_a_model_uses_it() {
     let [bark, sky, blend, notes] = ["bark.png", "Sky.JPG", "Hut.blend", "notes.txt"].map(|it| folder.path().join(it));
     fs::write(&sky, picture(ImageFormat::Jpeg)).unwrap();
     let files = vec![notes, bark.clone(), model.clone(), sky.clone(), blend.clone()];
-    assert_eq!(roots(files), [model, sky.clone(), blend]);
-    assert_eq!(roots(vec![bark.clone(), sky.clone()]), [bark, sky]);
+    assert_eq!(roots(files).unwrap(), [model, sky.clone(), blend]);
+    assert_eq!(roots(vec![bark.clone(), sky.clone()]).unwrap(), [bark, sky]);
+}
+
+#[test]
+fn a_folder_stands_for_the_assets_under_it() {
+    let folder = tempdir().unwrap();
+    let chosen = || roots(vec![folder.path().to_owned()]);
+    fs::write(folder.path().join("._Sky.png"), "a resource fork").unwrap();
+    fs::write(folder.path().join("notes.txt"), "").unwrap();
+    assert!(chosen().unwrap_err().to_string().contains("no model or image"));
+
+    let (model, sky) = (write_model(folder.path(), "oak.bin", "model/oak.bin"), folder.path().join("Sky.png"));
+    fs::write(&sky, picture(ImageFormat::Png)).unwrap();
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(folder.path(), folder.path().join("loop")).unwrap();
+    assert_eq!(chosen().unwrap(), [sky, model]);
 }
 
 #[test]

@@ -20,7 +20,7 @@ use crate::{
     transaction::{Applied, check_folder, named_assets},
 };
 
-/// Imports each model and image among these files.
+/// Imports each model and image among these files, and under these folders.
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 pub struct ImportFiles {
     pub files: Vec<PathBuf>,
@@ -127,10 +127,14 @@ impl View {
             Err(error) => return self.refused(&error),
         };
         let Some(first) = files.first() else { return };
-        let label = |file: &PathBuf| format!("Importing {}", file.file_name().unwrap_or_default().display());
+        let name = |file: &PathBuf| file.file_name().unwrap_or_default().display().to_string();
+        let label = move |file: &PathBuf| format!("Importing {}", name(file));
         let (spot, intent) = (self.spot(at), Intent { folder, replace, ..Intent::default() });
         self.start_task(label(first), move |worker| {
-            let files = weft_import::roots(files);
+            let files = match weft_import::roots(files) {
+                Ok(files) => files,
+                Err(error) => return worker.end_step(Err(error.into())),
+            };
             if replace.is_some() && files.len() > 1 {
                 return worker.end_step(Err(crate::Error::refused("Choose one model or image to import again.")));
             }
@@ -146,7 +150,7 @@ impl View {
                 });
                 worker.end_step(imported.map(|imported| Applied {
                     revision: imported.revision,
-                    warnings: imported.warnings,
+                    warnings: imported.warnings.iter().map(|warning| format!("{}: {warning}", name(file))).collect(),
                     added: imported.entity.into_iter().collect(),
                 }));
             }
