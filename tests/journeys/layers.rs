@@ -9,11 +9,13 @@ use serde_json::Value;
 
 const THREE_D: &[&str] = &["weft-format", "glam", "wgpu"];
 const NETWORK: &[&str] = &["iroh", "tokio"];
-const DOCUMENT: &[&str] = &["automerge", "weft-doc"];
+const DOCUMENT: &[&str] = &["automerge", "yrs", "weft-doc"];
 const USD: &[&str] = &["weft-usd", "openusd"];
 const GPU: &[&str] = &["wgpu"];
 const FILES: &[&str] = &["weft-store", "redb", "tempfile"];
 const TAURI: &[&str] = &["tauri"];
+const LUA: &[&str] = &["mlua"];
+const PHYSICS: &[&str] = &["rapier3d"];
 
 const RULES: &[(&str, &[&[&str]])] = &[
     ("weft-doc", &[THREE_D, NETWORK, FILES]),
@@ -24,8 +26,12 @@ const RULES: &[(&str, &[&[&str]])] = &[
     ("weft-stage", &[NETWORK, GPU]),
     ("weft-usd", &[NETWORK, GPU]),
     ("weft-import", &[DOCUMENT, NETWORK, GPU]),
-    ("weft-runtime", &[DOCUMENT, USD, GPU]),
-    ("weft-render", &[DOCUMENT, USD, &["weft-runtime"]]),
+    ("weft-runtime", &[DOCUMENT, USD, GPU, LUA, PHYSICS]),
+    ("weft-physics", &[DOCUMENT, USD, GPU, NETWORK, LUA]),
+    ("weft-script", &[DOCUMENT, USD, GPU, NETWORK, PHYSICS, &["weft-runtime"]]),
+    ("weft-simulation", &[DOCUMENT, USD, GPU, NETWORK]),
+    ("weft-game", &[DOCUMENT, USD, GPU, NETWORK]),
+    ("weft-render", &[DOCUMENT, USD, LUA, &["weft-runtime"]]),
     ("weft-trace", &[DOCUMENT, USD, GPU, NETWORK]),
     ("weft-player", &[DOCUMENT, USD]),
     ("weft-core", &[TAURI, GPU, &["axum", "ureq"]]),
