@@ -1,14 +1,14 @@
 //! What an editor and a live player say to each other.
 //!
-//! The player opens with [`ToEditor::Follow`], and gets a snapshot and then patches. For each model or image it opens another
-//! stream and sends the asset's digest, which the editor answers with a [`AssetReply`] once it can.
+//! The player opens with [`ToEditor::Follow`], and gets the prefabs, a snapshot and then patches. For each model or image
+//! it opens another stream and sends the asset's digest, which the editor answers with a [`AssetReply`] once it can.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{EntityReport, Patch, Revision, Snapshot};
+use crate::{EntityReport, Patch, Revision, ScriptMessage, Snapshot};
 
 /// The largest message on a live link's main stream.
 pub const MAX_MESSAGE_BYTES: usize = 1 << 30;
@@ -27,6 +27,33 @@ pub enum ToPlayer {
     },
     /// The workspace or scene that the player asked for cannot be followed, for this reason.
     Refused(String),
+    /// A prefab that scripts can spawn. It comes again whenever it has been edited.
+    Template {
+        file: String,
+        snapshot: Snapshot,
+    },
+    /// Answers [`ToEditor::LoadScene`]. The patches that follow a snapshot are of that scene.
+    Scene(Result<Snapshot, String>),
+    /// Answered as a query is, with no entities.
+    Control {
+        number: u64,
+        control: Control,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(rename = "RuntimeControl")]
+pub enum Control {
+    Pause,
+    /// Pauses, and runs this many ticks.
+    Step(u32),
+    Resume,
+}
+
+impl Control {
+    /// A minute of play.
+    pub const MAX_STEPS: u32 = 3600;
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,6 +62,8 @@ pub enum ToEditor {
     Follow(Following),
     /// A [`RuntimeReport`] as JSON, or why there is none.
     Answer { number: u64, report: Result<String, String> },
+    /// A script has asked for the scene in this file.
+    LoadScene(String),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -51,11 +80,15 @@ pub type AssetReply = Result<serde_bytes::ByteBuf, String>;
 
 /// A running game, as `weft runtime query` shows it.
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct RuntimeReport {
     pub revision: Revision,
     #[ts(type = "number")]
     pub tick: u64,
+    pub paused: bool,
     /// How many models and images have not arrived yet.
     pub loading: usize,
+    /// The most recent, oldest first.
+    pub script_errors: Vec<ScriptMessage>,
     pub entities: Vec<EntityReport>,
 }
