@@ -12,7 +12,7 @@ use tokio::time::timeout;
 use crate::{Address, DeviceId, FrameReader, FrameWriter, Member, Network, ProjectId, Statement};
 
 /// The version of everything that is said on a link. It comes first, so that any two versions can tell each other.
-const WIRE_VERSION: u32 = 1;
+const WIRE_VERSION: u32 = 2;
 const MAX_GREETING_BYTES: usize = 16 << 10;
 const GREETING_TIMEOUT: Duration = Duration::from_secs(20);
 
