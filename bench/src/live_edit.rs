@@ -68,6 +68,7 @@ fn weft(entities: usize) -> Result<(Samples, usize)> {
         identity: Identity::generate(),
         network: Network::Loopback,
         following: Following::default(),
+        paused: false,
     };
     let player = on_player.block_on(Live::bind(options))?;
     on_player.spawn({
@@ -77,7 +78,7 @@ fn weft(entities: usize) -> Result<(Samples, usize)> {
     let mut changed = player.subscribe();
     let mut reach = |revision: Revision| {
         on_player.block_on(async {
-            while player.game().world.revision() != revision {
+            while player.session().revision() != revision {
                 changed.changed().await?;
             }
             anyhow::Ok(())

@@ -19,6 +19,7 @@ mod layers;
 mod main_loop;
 mod merging;
 mod outside_edits;
+mod playing;
 mod rendering;
 mod replication;
 mod teamwork;

@@ -222,8 +222,8 @@ fn case_20_the_link_returns_when_a_peer_comes_back_on_another_port() {
     }
 }
 
-/// Values other than the default that a field's JSON Schema allows.
-fn other_values(field: &Value, asset: &Value) -> Vec<Value> {
+/// Values other than the default that a field's JSON Schema allows. `named` is for a field that refers to something.
+fn other_values(field: &Value, named: &Value) -> Vec<Value> {
     let number = |schema: &Value, step: f64| json!(schema["minimum"].as_f64().unwrap_or(0.0).max(0.0) + step);
     if let Some(options) = field["enum"].as_array() {
         return options.iter().filter(|&option| *option != field["default"]).cloned().collect();
@@ -232,8 +232,9 @@ fn other_values(field: &Value, asset: &Value) -> Vec<Value> {
         Some("boolean") => vec![json!(field["default"] == false)],
         Some("number") => vec![number(field, 0.375)],
         Some("array") => vec![json!([0.125, 0.25, 0.375].map(|step| number(&field["items"], step)))],
-        Some("string") => vec![json!("Some \"text\"")],
-        None if field["type"] == json!(["string", "null"]) => vec![asset.clone()],
+        Some("string") if field["pattern"].is_null() => vec![json!("Some \"text\"")],
+        Some("object") => vec![json!({ "speed": 0.375 })],
+        _ if !named.is_null() => vec![named.clone()],
         _ => panic!("this journey needs a value for a new kind of field: {field}"),
     }
 }
@@ -247,18 +248,21 @@ fn case_22_a_player_patched_through_every_field_equals_a_fresh_one() {
     let image = project.json(&["import", &project.file_beside("Sky.hdr", PANORAMA)])["asset"].clone();
     project.json(&["material", "new", "Paint"]);
     let material = project.json(&["asset", "show", "Paint"])["asset"]["id"].clone();
-    let assets = json!({ "asset": model, "image": image, "material": material });
     let child = add_with("/World/Subject/Child", json!({ "Transform": { "translation": [1, 2, 3] } }));
-    project.apply(&[add(SUBJECT), child]);
+    let script = json!({ "op": "script", "module": "scripts.Idle", "contents": "return { update = function() end }" });
+    project.apply(&[add(SUBJECT), child, script]);
+    let target = project.entity("/World/Poster")["id"].clone();
+    let named =
+        json!({ "asset": model, "image": image, "material": material, "target": target, "module": "scripts.Idle" });
     let _serving = project.serve();
-    let patched = project.start_player();
+    let patched = project.start_paused_player();
 
     let schema = project.json(&["schema"]);
     let components = schema["components"].as_object().unwrap();
     assert!(components.len() >= 6, "{schema}");
     for (component, description) in components {
         for (name, field) in description["properties"].as_object().unwrap() {
-            for value in other_values(field, &assets[name]) {
+            for value in other_values(field, &named[name]) {
                 project.apply(&[set(SUBJECT, component, json!({ name: value }))]);
                 assert_eq!(project.entity(SUBJECT)["components"][component][name], value, "{component}.{name}");
                 project.wait_for_player(&patched);
@@ -266,7 +270,7 @@ fn case_22_a_player_patched_through_every_field_equals_a_fresh_one() {
         }
     }
 
-    let fresh = project.start_player();
+    let fresh = project.start_paused_player();
     project.wait_for_player(&fresh);
     let [one, other] = [&patched, &fresh].map(|player| project.query(player).unwrap());
     same_lists(one["entities"].as_array().unwrap(), other["entities"].as_array().unwrap()).unwrap();

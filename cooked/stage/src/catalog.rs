@@ -69,7 +69,8 @@ impl Catalog {
     pub(crate) fn update(&mut self, register: Register, value: &Value) -> Result<(), String> {
         let (text, flag) = (value.as_text().map(str::to_owned), *value == Value::Bool(true));
         match register {
-            Register::Entity(..) => {}
+            Register::Entity(..) | Register::Script(..) | Register::Burst(..) => {}
+            Register::Tunable(_) | Register::Binding(_) => {}
             Register::Asset(asset, field) => self.assets.update(asset, field, value)?,
             Register::Scene(scene, field) => {
                 let entry = self.scenes.entry(scene).or_default();

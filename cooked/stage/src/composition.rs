@@ -2,9 +2,11 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use weft_format::{AssetId, Components, Edit, Entity, EntityId, LayerId, Place, Revision, Scene, schema::ComponentId};
+use weft_format::{
+    AssetId, Components, Edit, Entity, EntityId, LayerId, Place, Revision, Scene, ScriptId, schema::ComponentId,
+};
 
-use crate::{Changes, Content, Layer, Opinion, expansion::Expansion, hierarchy::Hierarchy};
+use crate::{Changes, Content, Layer, expansion::Expansion, hierarchy::Hierarchy};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Composition {
@@ -17,6 +19,8 @@ pub(crate) struct Composition {
     pub(crate) shared_names: BTreeSet<(Option<EntityId>, String)>,
     /// In a prefab, the entities that have a suffix in every instance, even while their namesakes are hidden.
     suffixed: BTreeSet<EntityId>,
+    /// Every entity that has ever had a Script. Its module follows the name of its script.
+    scripted: BTreeSet<EntityId>,
     pub(crate) scene: Scene,
 }
 
@@ -28,11 +32,14 @@ impl Composition {
             hierarchy: Hierarchy::default(),
             shared_names: BTreeSet::new(),
             suffixed: BTreeSet::new(),
+            scripted: BTreeSet::new(),
             scene: Scene::default(),
         };
         composition.scene.revision = revision;
         let mut edits = Vec::new();
         composition.cook_assets(content, &mut edits);
+        composition.cook_scripts(content, &mut edits);
+        composition.cook_settings(content, &mut edits);
         let mut entities: BTreeSet<EntityId> = content.entities(subject.scene).chain([EntityId::WORLD]).collect();
         composition.expand(content, &mut entities);
         composition.cook_structure(content, entities, &mut edits);
@@ -48,6 +55,16 @@ impl Composition {
             self.cook_asset(content, asset, &mut edits);
         }
         let (mut reshaped, mut touched) = (BTreeSet::new(), BTreeSet::new());
+        if changes.modules {
+            self.cook_scripts(content, &mut edits);
+            touched.extend(&self.scripted);
+        }
+        for &script in &changes.scripts {
+            self.cook_script(content, script, &mut edits);
+        }
+        if changes.settings {
+            self.cook_settings(content, &mut edits);
+        }
         for (&scene, changes) in &changes.scenes {
             if scene == self.subject.scene {
                 reshaped.extend(&changes.reshaped);
@@ -133,6 +150,27 @@ impl Composition {
         }
     }
 
+    /// Those that go come first, so that a module is free for the script that takes it.
+    fn cook_scripts(&mut self, content: &Content, edits: &mut Vec<Edit>) {
+        let gone = self.scene.gameplay().scripts.keys().copied().filter(|&id| !content.scripts().is_live(id));
+        for id in gone.chain(content.scripts().each().map(|(id, _)| id)).collect::<Vec<_>>() {
+            self.cook_script(content, id, edits);
+        }
+    }
+
+    fn cook_script(&mut self, content: &Content, id: ScriptId, edits: &mut Vec<Edit>) {
+        let script = content.scripts().source(id);
+        if script.as_ref() != self.scene.gameplay().scripts.get(&id) {
+            self.emit(Edit::Script { id, script }, edits);
+        }
+    }
+
+    fn cook_settings(&mut self, content: &Content, edits: &mut Vec<Edit>) {
+        if *content.settings() != self.scene.gameplay().settings {
+            self.emit(Edit::Settings(content.settings().clone()), edits);
+        }
+    }
+
     /// Shallowest first: by an entity's turn its new ancestors are all in their final places, so no edit makes a
     /// cycle on the way. Removals come last, when whatever stays has been moved out from under them.
     fn cook_structure(&mut self, content: &Content, mut moved: BTreeSet<EntityId>, edits: &mut Vec<Edit>) {
@@ -190,8 +228,7 @@ impl Composition {
     }
 
     fn components(&self, content: &Content, entity: EntityId) -> Components {
-        let mut components =
-            Opinion::compose(self.expansion.sources(content, entity).iter().map(|source| source.opinion));
+        let mut components = content.compose(entity, self.expansion.sources(content, entity).into_iter());
         // Its other values are overrides, which mean little without what they override.
         if self.expansion.is_unloaded(entity) {
             ComponentId::all().for_each(|component| components.set_present(component, false));
@@ -220,6 +257,8 @@ impl Composition {
         {
             self.shared_names.insert((tree.parent(entity), weft_format::prim_name(name)));
         }
+        let has_script = |&entity: &_| self.scene.components(entity).is_some_and(|it| it.has(ComponentId::Script));
+        self.scripted.extend(edit.entity().filter(has_script));
         edits.push(edit);
     }
 }

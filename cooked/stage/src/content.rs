@@ -6,12 +6,13 @@ use std::{
 };
 
 use weft_doc::{Key, Value};
-use weft_format::{AssetId, EntityId, LayerId};
+use weft_format::{AssetId, EntityId, GameSettings, LayerId, ScriptId};
 
 use crate::{
-    AssetField, Catalog, EntityField, Layer, Loading, Opinion, Register, Seat, Severed, Source, Tag, decode_id,
+    AssetField, Catalog, EntityField, Layer, Loading, Opinion, Register, Scripts, Seat, Severed, Source, Tag, decode_id,
     hierarchy::Hierarchy,
     nesting::{Nesting, Uses},
+    settings::{read_binding, read_tunable},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -19,6 +20,8 @@ pub struct Content {
     catalog: Catalog,
     scenes: BTreeMap<LayerId, Authored>,
     nesting: Nesting,
+    scripts: Scripts,
+    settings: Arc<GameSettings>,
     /// Values that break the schema. They stay in the document, and read as no opinion.
     problems: BTreeMap<Key, String>,
 }
@@ -55,6 +58,11 @@ pub struct Changes {
     pub catalog: bool,
     /// Assets that may differ in their components.
     pub(crate) assets: BTreeSet<AssetId>,
+    /// Whether a script was made, renamed or deleted.
+    pub modules: bool,
+    /// Scripts that may differ in their text.
+    pub(crate) scripts: BTreeSet<ScriptId>,
+    pub(crate) settings: bool,
 }
 
 #[derive(Debug, Default)]
@@ -95,6 +103,14 @@ impl Record {
 impl Content {
     pub fn catalog(&self) -> &Catalog {
         &self.catalog
+    }
+
+    pub fn scripts(&self) -> &Scripts {
+        &self.scripts
+    }
+
+    pub fn settings(&self) -> &Arc<GameSettings> {
+        &self.settings
     }
 
     pub fn problems(&self) -> &BTreeMap<Key, String> {
@@ -185,9 +201,8 @@ impl Content {
 
     /// Whether a key is a field of a component that its layer does not give the entity. A copy leaves those behind.
     pub fn is_dormant(&self, key: &Key) -> bool {
-        let Some(Register::Entity(entity, layer, EntityField::Field(field))) = Register::parse(key) else {
-            return false;
-        };
+        let Some(Register::Entity(entity, layer, field)) = Register::parse(key) else { return false };
+        let Some(field) = field.field() else { return false };
         let is_given = self.source(layer, entity).and_then(|it| it.opinion.has(field.component()));
         field.component().is_optional() && is_given != Some(true)
     }
@@ -220,13 +235,30 @@ impl Content {
                 Some(Register::Entity(entity, layer, field)) => {
                     let SceneChanges { reshaped, touched } = changes.scenes.entry(layer.scene).or_default();
                     let is_value =
-                        matches!(field, EntityField::Component(_) | EntityField::Field(_) | EntityField::Foreign(_));
+                        field.field().is_some() || matches!(field, EntityField::Component(_) | EntityField::Foreign(_));
                     if is_value { touched } else { reshaped }.insert(entity);
                     self.scenes.entry(layer.scene).or_default().read(entity, layer.inner, field, value)
                 }
                 Some(register @ Register::Asset(asset, AssetField::Field(_))) => {
                     changes.assets.insert(asset);
                     self.catalog.update(register, value)
+                }
+                Some(Register::Script(script, field)) => {
+                    changes.modules = true;
+                    self.scripts.update(script, field, value);
+                    Ok(())
+                }
+                Some(Register::Burst(script, burst)) => {
+                    changes.scripts.insert(script);
+                    self.scripts.update_burst(script, burst, value)
+                }
+                Some(Register::Tunable(name)) => {
+                    changes.settings = true;
+                    read_tunable(Arc::make_mut(&mut self.settings), name, value)
+                }
+                Some(Register::Binding(action)) => {
+                    changes.settings = true;
+                    read_binding(Arc::make_mut(&mut self.settings), action, value)
                 }
                 Some(register) => {
                     changes.catalog = true;
@@ -241,6 +273,9 @@ impl Content {
                 Ok(()) => self.problems.remove(key),
                 Err(problem) => self.problems.insert(key.clone(), problem),
             };
+        }
+        if changes.modules {
+            self.scripts.settle();
         }
         if changes.catalog {
             self.catalog.settle();

@@ -14,10 +14,14 @@ mod composition;
 mod content;
 mod expansion;
 mod hierarchy;
+mod name;
 mod nesting;
 mod opinion;
 mod outline;
+mod references;
 mod register;
+mod scripts;
+mod settings;
 mod stage;
 mod values;
 
@@ -25,12 +29,18 @@ pub use assets::{MAX_FOLDER_DEPTH, folder_name};
 pub use catalog::{Catalog, InnerLayer, file_name, variant_name};
 pub use composer::{Composer, revision};
 pub use content::{Changes, Content, Record};
+pub use name::Name;
 pub use nesting::{MAX_NESTED_INSTANCES, MAX_NESTING, Severed};
 pub use opinion::{Opinion, Source};
 pub use outline::{Node, Outline};
-pub use register::{AssetField, EntityField, Layer, LayerField, Register, SceneField, Tag};
+pub use register::{AssetField, EntityField, Layer, LayerField, Register, SceneField, ScriptField, Tag};
+pub use scripts::{Scripts, store_burst};
+pub use settings::{decode_controls, encode_controls};
 pub use stage::Stage;
-pub use values::{Loading, Seat, decode_field, decode_id, encode_field, encode_id};
+pub use values::{
+    Loading, Seat, decode_field, decode_id, decode_property, encode_field, encode_id, encode_property, map_reference,
+    module_field, properties_field,
+};
 
 #[cfg(test)]
 mod tests;

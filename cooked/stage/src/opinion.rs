@@ -1,17 +1,20 @@
 //! What one layer says about one entity, and what several say together.
 
+use std::sync::Arc;
+
 use weft_doc::Value as Stored;
 use weft_format::{
     Components, EntityId, LayerId,
-    schema::{ComponentId, FieldId, Value},
+    schema::{ComponentId, FieldId, MAX_PROPERTIES, Properties, Property, Value},
 };
 
-use crate::{EntityField, Layer, Tag, decode_field, decode_id};
+use crate::{EntityField, Layer, Name, Tag, decode_field, decode_id, decode_property, properties_field};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Opinion {
     pub active: Option<bool>,
     components: Vec<(ComponentId, bool)>,
+    /// With all of its properties as one value, if it has any.
     values: Vec<(FieldId, Value)>,
     variants: Vec<(Tag, LayerId)>,
     foreign: Vec<(Tag, String)>,
@@ -27,14 +30,32 @@ pub struct Source<'a> {
 }
 
 impl Opinion {
-    /// The components that opinions give together, the strongest first.
+    /// The components that opinions give together, the strongest first. Modules and entities are as they are stored:
+    /// [`Content::compose`](crate::Content::compose) tells what they mean.
     pub fn compose<'a>(opinions: impl DoubleEndedIterator<Item = &'a Self>) -> Components {
         let mut components = Components::default();
-        for opinion in opinions.rev() {
-            opinion.components.iter().for_each(|&(component, present)| components.set_present(component, present));
-            opinion.values.iter().for_each(|(field, value)| components.set(*field, Some(value.clone())));
-        }
+        opinions.rev().for_each(|opinion| opinion.lay_over(&mut components, |entity| entity));
         components.in_effect()
+    }
+
+    /// Overrides weaker opinions, with each entity that it refers to replaced. Properties go one by one.
+    pub(crate) fn lay_over(&self, components: &mut Components, map: impl Fn(EntityId) -> EntityId) {
+        self.components.iter().for_each(|&(component, present)| components.set_present(component, present));
+        for (field, value) in &self.values {
+            let value = match value {
+                Value::Entity(entity) => Value::Entity(entity.map(&map)),
+                Value::Properties(own) => {
+                    let mut all = as_properties(components.explicit(*field)).cloned().unwrap_or_default();
+                    all.extend(own.iter().map(|(name, property)| match *property {
+                        Property::Entity(entity) => (name.clone(), Property::Entity(map(entity))),
+                        _ => (name.clone(), property.clone()),
+                    }));
+                    Value::Properties(Arc::new(all.into_iter().take(MAX_PROPERTIES).collect()))
+                }
+                _ => value.clone(),
+            };
+            components.set(*field, Some(value));
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -49,6 +70,14 @@ impl Opinion {
         get(&self.values, field)
     }
 
+    pub fn property(&self, name: Name) -> Option<&Property> {
+        self.properties()?.get(name.as_str())
+    }
+
+    fn properties(&self) -> Option<&Properties> {
+        as_properties(self.value(properties_field()))
+    }
+
     pub fn variant(&self, set: Tag) -> Option<LayerId> {
         get(&self.variants, set).copied()
     }
@@ -59,10 +88,13 @@ impl Opinion {
 
     /// All that it has a say on.
     pub fn fields(&self) -> impl Iterator<Item = EntityField> {
+        let values = self.values.iter().filter(|(_, value)| !matches!(value, Value::Properties(_)));
+        let properties = self.properties().into_iter().flat_map(Properties::keys);
         (self.active.map(|_| EntityField::Active).into_iter())
             .chain(self.variants.iter().map(|&(set, _)| EntityField::Variant(set)))
             .chain(self.components.iter().map(|&(component, _)| EntityField::Component(component)))
-            .chain(self.values.iter().map(|&(field, _)| EntityField::Field(field)))
+            .chain(values.map(|&(field, _)| EntityField::Field(field)))
+            .chain(properties.filter_map(|name| Name::new(name).ok()).map(EntityField::Property))
             .chain(self.foreign.iter().map(|&(tag, _)| EntityField::Foreign(tag)))
     }
 
@@ -83,10 +115,29 @@ impl Opinion {
                 put(&mut self.values, field, decoded.clone().unwrap_or_default());
                 decoded?;
             }
+            EntityField::Property(name) => {
+                let decoded = decode_property(stored);
+                self.put_property(name, decoded.clone().unwrap_or_default());
+                decoded?;
+            }
             _ => {}
         }
         Ok(())
     }
+
+    fn put_property(&mut self, name: Name, property: Option<Property>) {
+        let mut all = match self.values.extract_if(.., |(field, _)| *field == properties_field()).next() {
+            Some((_, Value::Properties(all))) => Arc::unwrap_or_clone(all),
+            _ => Properties::new(),
+        };
+        all.remove(name.as_str());
+        all.extend(property.map(|property| (name.into(), property)));
+        put(&mut self.values, properties_field(), (!all.is_empty()).then(|| Value::Properties(Arc::new(all))));
+    }
+}
+
+fn as_properties(value: Option<&Value>) -> Option<&Properties> {
+    if let Some(Value::Properties(properties)) = value { Some(properties) } else { None }
 }
 
 // Sorted lists: an opinion holds a handful of things, and there is one for every entity.

@@ -16,6 +16,7 @@
 //! | --- | --- |
 //! | `<entity>/<layer>/<Component>` | whether it has the component |
 //! | `<entity>/<layer>/<Component>.<field>` | the value that someone set |
+//! | `<entity>/<layer>/Script.properties.<name>` | one property |
 //! | `<entity>/<layer>/Entity.active` | whether it shows |
 //! | `<entity>/<layer>/Variant.<tag>` | the variant chosen in the set of that [`Tag`] |
 //! | `<entity>/<layer>/Usd.<tag>` | USD text that Weft keeps without understanding it |
@@ -28,14 +29,22 @@
 //! | `scene:<scene>//name`, `prefab`, `deleted` | text; true; true |
 //! | `layer:<layer>//name`, `set`, `rank`, `muted`, `deleted` | text; a variant's set; lowest first; true; true |
 //! | `project//name`, `mainScene` | text; a scene's id |
+//! | `script:<script>//name`, `deleted` | text such as `Spin`, and a script exists once it has one; true |
+//! | `burst:<hash>/<script>/edit` | a [`Burst`](weft_doc::Burst) of the script's text, written once |
+//! | `tunables//<name>`, `bindings//<action>` | a property; the names of controls, with spaces between |
+//!
+//! `Script.module` holds a script's id, or a module that no script was when it was written. A reference to an entity
+//! holds the id that the entity has in the scene or prefab of `<layer>`.
 
 use std::{fmt, str::FromStr};
 
-use weft_doc::{Attachment, Key};
+use weft_doc::{Attachment, BurstId, Key};
 use weft_format::{
-    AssetId, EntityId, LayerId,
+    AssetId, EntityId, LayerId, ScriptId,
     schema::{ComponentId, FieldId},
 };
+
+use crate::{Name, properties_field};
 
 /// A key that this version understands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +56,10 @@ pub enum Register {
     Layer(LayerId, LayerId, LayerField),
     MainScene,
     ProjectName,
+    Script(ScriptId, ScriptField),
+    Burst(ScriptId, BurstId),
+    Tunable(Name),
+    Binding(Name),
 }
 
 /// Something that holds opinions: the root layer of a scene or prefab, or one of its sublayers or variants.
@@ -68,7 +81,9 @@ pub enum EntityField {
     Active,
     Variant(Tag),
     Component(ComponentId),
+    /// Any but `Script.properties`.
     Field(FieldId),
+    Property(Name),
     Foreign(Tag),
 }
 
@@ -95,6 +110,12 @@ pub enum LayerField {
     Set,
     Rank,
     Muted,
+    Deleted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScriptField {
+    Name,
     Deleted,
 }
 
@@ -153,6 +174,11 @@ impl Register {
                 let Layer { scene, inner } = id.parse().ok()?;
                 Self::Layer(scene, inner?, LayerField::ALL.into_iter().find(|it| it.name() == field)?)
             }
+            ("script", "", "name") => Self::Script(id.parse().ok()?, ScriptField::Name),
+            ("script", "", "deleted") => Self::Script(id.parse().ok()?, ScriptField::Deleted),
+            ("burst", script, "edit") => Self::Burst(script.parse().ok()?, id.parse().ok()?),
+            (_, "", name) if key.subject() == "tunables" => Self::Tunable(Name::new(name).ok()?),
+            (_, "", action) if key.subject() == "bindings" => Self::Binding(Name::new(action).ok()?),
             (_, "", "mainScene") if key.subject() == "project" => Self::MainScene,
             (_, "", "name") if key.subject() == "project" => Self::ProjectName,
             (_, layer, field) => {
@@ -173,6 +199,19 @@ impl Register {
             Self::Layer(scene, layer, field) => Key::new(format_args!("layer:{scene}.{layer}"), "", field.name()),
             Self::MainScene => Key::new("project", "", "mainScene"),
             Self::ProjectName => Key::new("project", "", "name"),
+            Self::Script(script, ScriptField::Name) => Key::new(format_args!("script:{script}"), "", "name"),
+            Self::Script(script, ScriptField::Deleted) => Key::new(format_args!("script:{script}"), "", "deleted"),
+            Self::Burst(script, burst) => Key::new(format_args!("burst:{burst}"), script, "edit"),
+            Self::Tunable(name) => Key::new("tunables", "", name),
+            Self::Binding(action) => Key::new("bindings", "", action),
+        }
+    }
+
+    /// The script whose name, presence or text it bears on.
+    pub fn script(&self) -> Option<ScriptId> {
+        match *self {
+            Self::Script(script, _) | Self::Burst(script, _) => Some(script),
+            _ => None,
         }
     }
 }
@@ -223,6 +262,15 @@ impl EntityField {
         Register::Entity(entity, layer.into(), self).key()
     }
 
+    /// The field of a component that it gives a value for, or a part of one.
+    pub fn field(self) -> Option<FieldId> {
+        match self {
+            Self::Field(field) => Some(field),
+            Self::Property(_) => Some(properties_field()),
+            _ => None,
+        }
+    }
+
     /// Whether each instance has its own value for this field of a prefab's root: its pose, variants, and showing.
     pub fn belongs_to_the_instance(self) -> bool {
         matches!(self, Self::Active | Self::Variant(_))
@@ -245,6 +293,9 @@ impl EntityField {
             Some(("Entity", "active")) => Self::Active,
             Some(("Variant", tag)) => Self::Variant(Tag::parse(tag)?),
             Some(("Usd", tag)) => Self::Foreign(Tag::parse(tag)?),
+            Some(("Script", field)) if field.starts_with("properties") => {
+                Self::Property(Name::new(field.strip_prefix("properties.")?).ok()?)
+            }
             Some((component, field)) => Self::Field(ComponentId::named(component)?.field(field)?),
             None => Self::Component(ComponentId::named(text)?),
         })
@@ -264,6 +315,7 @@ impl fmt::Display for EntityField {
             Self::Variant(Tag(tag)) => write!(formatter, "Variant.{tag:016x}"),
             Self::Foreign(Tag(tag)) => write!(formatter, "Usd.{tag:016x}"),
             Self::Component(component) => formatter.write_str(component.name()),
+            Self::Property(name) => write!(formatter, "Script.properties.{name}"),
             Self::Field(field) => field.fmt(formatter),
         }
     }

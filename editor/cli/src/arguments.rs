@@ -11,8 +11,10 @@ use crate::{
     comments::CommentAction,
     history::{ConflictAction, HistoryAction},
     layers::LayerCommand,
+    players::RuntimeAction,
     prefabs::{PrefabCommand, VariantCommand},
     scenes::SceneAction,
+    testing::TestArguments,
     workspaces::WorkspaceAction,
 };
 
@@ -174,7 +176,9 @@ pub(crate) enum Action {
         #[arg(long)]
         headless: bool,
     },
-    /// Asks the players that are connected
+    /// Runs scenarios without a window, and checks what they assert
+    Test(TestArguments),
+    /// Asks, pauses and steps the players that are connected
     Runtime {
         /// Which player, when there are several
         #[arg(long, global = true, value_name = "ID")]
@@ -182,14 +186,6 @@ pub(crate) enum Action {
         #[command(subcommand)]
         action: RuntimeAction,
     },
-}
-
-#[derive(Subcommand)]
-pub(crate) enum RuntimeAction {
-    /// Lists them
-    List,
-    /// Shows a player's running world, or one subtree
-    Query { path: Option<String> },
 }
 
 #[derive(Clone, Copy, ValueEnum)]

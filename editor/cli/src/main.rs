@@ -8,9 +8,11 @@ mod history;
 mod hosting;
 mod layers;
 mod output;
+mod players;
 mod prefabs;
 mod run;
 mod scenes;
+mod testing;
 mod validate;
 mod workspaces;
 

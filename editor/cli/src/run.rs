@@ -19,7 +19,7 @@ use weft_format::schema::{ComponentId, json_schema};
 use weft_server::Render;
 
 use crate::{
-    arguments::{Action, Arguments, ExportTarget, RuntimeAction},
+    arguments::{Action, Arguments, ExportTarget},
     context::{Context, absolute},
     output::{Output, entities, table},
 };
@@ -102,13 +102,8 @@ impl Context {
                 output.warn(&rendered.warnings);
                 output.print(&rendered, |it| format!("Wrote {} at {}x{}.", it.output.display(), it.width, it.height))
             }
-            Action::Runtime { action: RuntimeAction::List, .. } => output.print(&self.call(ListRuntimes {})?, |list| {
-                let row = |it: &RuntimeEntry| [&it.id, &it.person.name, &it.workspace, &it.scene].map(String::clone);
-                table(list.runtimes.iter().map(row), "No player is connected. Start one with `weft play`.")
-            }),
-            Action::Runtime { runtime, action: RuntimeAction::Query { path } } => {
-                output.print(&self.call(QueryRuntime { runtime, path })?, |report| entities(&report.entities))
-            }
+            Action::Test(arguments) => self.test(arguments),
+            Action::Runtime { runtime, action } => self.ask_players(runtime, action),
         }
     }
 

@@ -2,9 +2,7 @@
 
 use std::{mem, time::Duration};
 
-use weft_format::{
-    Drawable, Edit, EntityId, Loaded, PatchError, ScriptMessage, Snapshot, Viewpoint, input::Input,
-};
+use weft_format::{Drawable, Edit, EntityId, Loaded, PatchError, ScriptMessage, Snapshot, Viewpoint, input::Input};
 use weft_runtime::World;
 use weft_simulation::{Request, Simulation};
 
@@ -20,20 +18,31 @@ pub struct Game {
     requests: Vec<Request>,
 }
 
+/// An empty scene.
+impl Default for Game {
+    fn default() -> Self {
+        Self::of(Simulation::new(World::default(), Loaded::default()))
+    }
+}
+
 impl Game {
     /// No script runs before the first tick.
     pub fn new(snapshot: Snapshot, loaded: Loaded) -> Result<Self, PatchError> {
         let mut world = World::default();
         world.load(snapshot)?;
-        Ok(Self {
-            simulation: Simulation::new(world, loaded),
+        Ok(Self::of(Simulation::new(world, loaded)))
+    }
+
+    fn of(simulation: Simulation) -> Self {
+        Self {
+            simulation,
             devices: Devices::default(),
             clock: Clock::default(),
             is_paused: false,
             smoothing: Smoothing::default(),
             recording: Recording::default(),
             requests: Vec::new(),
-        })
+        }
     }
 
     pub fn simulation(&self) -> &Simulation {

@@ -9,15 +9,14 @@
 mod clock;
 mod controls;
 mod devices;
+mod difference;
 mod game;
 mod recording;
 mod scenario;
 mod smoothing;
 
 pub use devices::Devices;
+pub use difference::difference;
 pub use game::Game;
 pub use scenario::{Failure, Observation, Refusal, Report, Scenario, junit};
 pub use weft_simulation::{Request, Simulation, api, definitions, reference};
-
-#[cfg(test)]
-mod tests;

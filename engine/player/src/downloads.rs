@@ -1,6 +1,6 @@
 //! Fetching models and images from the editor, each on a stream of its own.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use blake3::Hash;
 use tokio::task::JoinSet;
@@ -13,18 +13,18 @@ use crate::Live;
 pub(crate) struct Downloads<'a> {
     live: &'a Live,
     connection: &'a Connection,
-    asked: HashMap<AssetId, Hash>,
+    asked: BTreeMap<AssetId, Hash>,
     tasks: JoinSet<()>,
 }
 
 impl<'a> Downloads<'a> {
     pub(crate) fn new(live: &'a Live, connection: &'a Connection) -> Self {
-        Self { live, connection, asked: HashMap::new(), tasks: JoinSet::new() }
+        Self { live, connection, asked: BTreeMap::new(), tasks: JoinSet::new() }
     }
 
     pub(crate) fn start_missing(&mut self) {
         while self.tasks.try_join_next().is_some() {}
-        let missing: HashMap<AssetId, Hash> = self.live.game().missing().collect();
+        let missing = self.live.session().missing().clone();
         for (&id, &digest) in missing.iter().filter(|&(id, digest)| self.asked.get(id) != Some(digest)) {
             self.tasks.spawn(download(self.live.clone(), self.connection.clone(), id, digest));
         }
@@ -41,5 +41,5 @@ async fn download(live: Live, connection: Connection, id: AssetId, digest: Hash)
     // If the link is lost, the next one asks again.
     let Ok(reply) = fetch.await else { return };
     let answer = reply.and_then(|bytes| Cooked::decode(&bytes).map_err(|error| error.to_string()));
-    live.update(|game| game.settle(id, digest, answer));
+    live.update(|session| session.take_asset(id, digest, answer));
 }

@@ -1,10 +1,13 @@
 //! Runs a Weft project, and follows its edits live.
 //!
-//! A player gets cooked data only: a snapshot, patches, models and images. It knows nothing of Automerge or USD.
+//! A player gets cooked data only: a snapshot, patches, prefabs, models and images. It knows nothing of Automerge or
+//! USD.
 
+mod assets;
+mod console;
 mod downloads;
-mod game;
 mod live;
+mod session;
 
-pub use game::Game;
 pub use live::{Live, LiveError, LiveOptions};
+pub use session::Session;

@@ -1,19 +1,21 @@
 //! The player's end of the live link.
 
-use std::{sync::Arc, time::Duration};
+use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use parking_lot::{Mutex, MutexGuard};
 use tokio::{
-    sync::watch,
+    sync::{mpsc, watch},
     time::{sleep, timeout},
 };
 use weft_format::{
     Edit,
     live::{Following, MAX_MESSAGE_BYTES, ToEditor, ToPlayer},
 };
-use weft_link::{Denial, Endpoint, Identity, Link, LinkError, Network, Protocol, Roster, Ticket};
+use weft_link::{
+    Connection, Denial, Endpoint, FrameReader, Identity, Link, LinkError, Network, Protocol, Roster, Ticket,
+};
 
-use crate::{Game, downloads::Downloads};
+use crate::{Session, downloads::Downloads};
 
 const RETRY: Duration = Duration::from_millis(250);
 
@@ -22,6 +24,8 @@ pub struct LiveOptions {
     pub identity: Identity,
     pub network: Network,
     pub following: Following,
+    /// Whether the game waits to be stepped or resumed.
+    pub paused: bool,
 }
 
 /// Why a player gave up. A link that is merely lost is dialled again.
@@ -40,7 +44,7 @@ pub struct Live(Arc<Shared>);
 struct Shared {
     options: LiveOptions,
     endpoint: Endpoint,
-    game: Mutex<Game>,
+    session: Mutex<Session>,
     changed: watch::Sender<()>,
 }
 
@@ -48,15 +52,16 @@ impl Live {
     pub async fn bind(options: LiveOptions) -> Result<Self, LiveError> {
         // Each run is a device of its own, so one person can run several players.
         let endpoint = options.network.bind(Identity::generate().device_key(&[]), 0, &[]).await?;
-        let (game, changed) = (Mutex::new(Game::new()), watch::Sender::new(()));
-        Ok(Self(Arc::new(Shared { options, endpoint, game, changed })))
+        let (session, changed) = (Mutex::new(Session::new(options.paused)), watch::Sender::new(()));
+        Ok(Self(Arc::new(Shared { options, endpoint, session, changed })))
     }
 
-    pub fn game(&self) -> MutexGuard<'_, Game> {
-        self.0.game.lock()
+    /// Its game runs only as far as someone calls [`Session::advance`].
+    pub fn session(&self) -> MutexGuard<'_, Session> {
+        self.0.session.lock()
     }
 
-    /// Marked whenever the game has changed.
+    /// Marked whenever the link has changed the session.
     pub fn subscribe(&self) -> watch::Receiver<()> {
         self.0.changed.subscribe()
     }
@@ -65,7 +70,7 @@ impl Live {
     pub async fn run(&self) -> LiveError {
         loop {
             let Err(error) = self.follow().await;
-            self.update(|game| game.connected = false);
+            self.update(Session::disconnect);
             match error {
                 LiveError::Link(LinkError::Denied(Denial::Unavailable)) => {}
                 LiveError::Link(LinkError::Denied(_) | LinkError::Version(_)) | LiveError::Refused(_) => return error,
@@ -80,58 +85,84 @@ impl Live {
         let _ = timeout(Duration::from_millis(500), self.0.endpoint.close()).await;
     }
 
-    async fn follow(&self) -> Result<std::convert::Infallible, LiveError> {
-        let Shared { options: LiveOptions { ticket, identity, network, following }, endpoint, .. } = &*self.0;
+    async fn follow(&self) -> Result<Infallible, LiveError> {
+        let Shared { options: LiveOptions { ticket, identity, network, .. }, endpoint, .. } = &*self.0;
         let editor = ticket.peers().first().ok_or_else(|| LiveError::Refused("the invite names no editor".into()))?;
         let mut roster = Roster::new(ticket.project());
         let greeting = roster.greeting(identity, endpoint.id(), Some(ticket));
         let admit = |greeting, device| roster.admit(greeting, device);
-        let mut link = Link::dial((endpoint, *network), editor.clone(), Protocol::Live, &greeting, admit).await?;
+        let link = Link::dial((endpoint, *network), editor.clone(), Protocol::Live, &greeting, admit).await?;
 
-        let mut downloads = Downloads::new(self, &link.connection);
+        let Link { connection, mut reader, mut writer, .. } = link;
+        let (editor, mut outgoing) = mpsc::unbounded_channel();
+        let send = async {
+            while let Some(message) = outgoing.recv().await {
+                writer.send(&message).await?;
+            }
+            Ok::<_, LinkError>(())
+        };
+        tokio::select! {
+            biased;
+            outcome = self.receive(&connection, &mut reader, editor) => outcome,
+            Err(error) = send => Err(error.into()),
+        }
+    }
+
+    async fn receive(
+        &self,
+        connection: &Connection,
+        reader: &mut FrameReader,
+        editor: mpsc::UnboundedSender<ToEditor>,
+    ) -> Result<Infallible, LiveError> {
+        let say = |message| drop(editor.send(message));
+        let mut downloads = Downloads::new(self, connection);
         let mut in_step = false;
-        link.writer.send(&ToEditor::Follow(following.clone())).await?;
+        say(self.ask_to_follow());
         loop {
-            let (outcome, assets_changed) = match link.reader.receive(MAX_MESSAGE_BYTES).await? {
+            match reader.receive(MAX_MESSAGE_BYTES).await? {
                 ToPlayer::Snapshot { title, snapshot } => {
-                    let loaded = self.update(|game| {
-                        (game.title, game.connected) = (Some(title), true);
-                        game.world.load(snapshot).map(|()| game.follow_assets())
+                    let taken = self.update(|session| {
+                        session.take_snapshot(title, snapshot).map(|()| session.connect(editor.clone()))
                     });
-                    loaded.map_err(|_| LinkError::Malformed)?;
-                    (Ok(()), true)
+                    taken.map_err(|_| LinkError::Malformed)?;
+                    in_step = true;
+                    downloads.start_missing();
                 }
                 // These were on their way before the editor heard that a snapshot is needed.
-                ToPlayer::Patch(_) if !in_step => continue,
+                ToPlayer::Patch(_) if !in_step => {}
                 ToPlayer::Patch(patch) => {
-                    let assets_changed = patch.edits.iter().any(|edit| matches!(edit, Edit::Asset { .. }));
-                    let patched = self.update(|game| {
-                        let patched = game.world.patch(&patch);
-                        if assets_changed {
-                            game.follow_assets();
-                        }
-                        patched
-                    });
-                    (patched, assets_changed)
+                    in_step = self.update(|session| session.take_patch(&patch)).is_ok();
+                    if !in_step {
+                        say(self.ask_to_follow());
+                    } else if patch.edits.iter().any(|edit| matches!(edit, Edit::Asset { .. })) {
+                        downloads.start_missing();
+                    }
+                }
+                ToPlayer::Template { file, snapshot } => self.update(|session| session.take_template(file, snapshot)),
+                ToPlayer::Scene(answer) => {
+                    self.update(|session| session.take_scene(answer)).map_err(|_| LinkError::Malformed)?;
+                    downloads.start_missing();
                 }
                 ToPlayer::Query { number, path } => {
-                    let report = self.game().report(path.as_deref());
-                    link.writer.send(&ToEditor::Answer { number, report }).await?;
-                    continue;
+                    say(ToEditor::Answer { number, report: self.session().query(path.as_deref()) });
+                }
+                ToPlayer::Control { number, control } => {
+                    say(ToEditor::Answer { number, report: self.update(|session| session.control(control)) });
                 }
                 ToPlayer::Refused(reason) => return Err(LiveError::Refused(reason)),
-            };
-            in_step = outcome.is_ok();
-            if !in_step {
-                link.writer.send(&ToEditor::Follow(following.clone())).await?;
-            } else if assets_changed {
-                downloads.start_missing();
             }
         }
     }
 
-    pub(crate) fn update<T>(&self, edit: impl FnOnce(&mut Game) -> T) -> T {
-        let outcome = edit(&mut self.game());
+    /// For the scene that the game is in now.
+    fn ask_to_follow(&self) -> ToEditor {
+        let following = self.0.options.following.clone();
+        let scene = self.session().scene().map(str::to_owned).or(following.scene);
+        ToEditor::Follow(Following { scene, ..following })
+    }
+
+    pub(crate) fn update<T>(&self, edit: impl FnOnce(&mut Session) -> T) -> T {
+        let outcome = edit(&mut self.session());
         self.0.changed.send_replace(());
         outcome
     }

@@ -1,14 +1,20 @@
 //! `weft-player`: runs a project, and follows its edits live.
 
+mod display;
+mod gamepads;
+mod narrator;
 mod window;
 
-use std::process::ExitCode;
+use std::{process::ExitCode, time::Duration};
 
 use anyhow::Result;
 use clap::Parser;
+use tokio::time::timeout;
 use weft_format::live::Following;
 use weft_link::{Home, Network};
 use weft_player::{Live, LiveOptions};
+
+use crate::narrator::Narrator;
 
 /// Runs a Weft project, and follows its edits live
 #[derive(Parser)]
@@ -19,6 +25,9 @@ struct Arguments {
     /// Opens no window
     #[arg(long)]
     headless: bool,
+    /// Runs no tick before `weft runtime step` or `weft runtime resume`
+    #[arg(long)]
+    paused: bool,
     /// The workspace to follow [default: the editor's]
     #[arg(short, long, value_name = "NAME")]
     workspace: Option<String>,
@@ -39,12 +48,13 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Arguments { ticket, headless, workspace, scene }: Arguments) -> Result<()> {
+fn run(Arguments { ticket, headless, paused, workspace, scene }: Arguments) -> Result<()> {
     let options = LiveOptions {
         ticket: ticket.parse()?,
         identity: Home::from_environment()?.identity().clone(),
         network: Network::from_environment()?,
         following: Following { workspace, scene, headless },
+        paused,
     };
     let runtime = tokio::runtime::Runtime::new()?;
     let live = runtime.block_on(Live::bind(options))?;
@@ -56,8 +66,9 @@ fn run(Arguments { ticket, headless, workspace, scene }: Arguments) -> Result<()
         }
     };
     let outcome = if headless {
-        runtime.spawn(narrate(live.clone()));
-        runtime.block_on(following)
+        runtime.block_on(async {
+            tokio::select! { outcome = following => outcome, () = play_unseen(&live) => Ok(()) }
+        })
     } else {
         window::show(&runtime, &live, following)
     };
@@ -65,17 +76,23 @@ fn run(Arguments { ticket, headless, workspace, scene }: Arguments) -> Result<()
     outcome
 }
 
-/// Without a window, says when the link comes and goes.
-async fn narrate(live: Live) {
-    let (mut changed, mut was_connected) = (live.subscribe(), false);
+/// Runs the game until a script quits.
+async fn play_unseen(live: &Live) {
+    /// Even a game that cannot keep up must leave the link a turn.
+    const SHORTEST_WAIT: Duration = Duration::from_millis(1);
+    let (mut changed, mut narrator) = (live.subscribe(), Narrator::default());
     eprintln!("Waiting for the editor…");
-    while changed.changed().await.is_ok() {
-        let mut game = live.game();
-        game.world.take_changed();
-        match (std::mem::replace(&mut was_connected, game.connected), game.connected) {
-            (false, true) => eprintln!("Following {}.", game.title.as_deref().unwrap_or_default().escape_debug()),
-            (true, false) => eprintln!("The editor is away. The game runs on, and will catch up."),
-            _ => {}
-        }
+    loop {
+        let wait = {
+            let mut session = live.session();
+            let wait = session.advance();
+            narrator.tell(&mut session);
+            session.game.take_changed();
+            if session.game.simulation().has_quit() {
+                return;
+            }
+            wait
+        };
+        let _ = timeout(wait.map_or(Duration::MAX, |wait| wait.max(SHORTEST_WAIT)), changed.changed()).await;
     }
 }

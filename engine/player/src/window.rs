@@ -1,26 +1,27 @@
-//! The player's window.
+//! Playing in a window: its events, the keyboard and the mouse.
 
-use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use tokio::runtime::Runtime;
-use weft_format::Viewpoint;
+use weft_game::Devices;
 use weft_player::Live;
-use weft_render::{Renderer, Screen, Shot};
 use winit::{
     application::ApplicationHandler,
-    dpi::LogicalSize,
-    event::WindowEvent,
-    event_loop::{ActiveEventLoop, EventLoop},
-    window::{Window, WindowId},
+    event::{DeviceEvent, DeviceId, KeyEvent, MouseButton, Touch, TouchPhase, WindowEvent},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    keyboard::{KeyCode, PhysicalKey},
+    window::WindowId,
 };
+
+use crate::{display::Display, gamepads::Gamepads, narrator::Narrator};
 
 enum Event {
     Changed,
     Ended(Result<()>),
 }
 
-/// Shows the game until the window is closed or `following` ends.
+/// Runs the game until the window is closed, a script quits or `following` ends.
 pub(crate) fn show(
     runtime: &Runtime,
     live: &Live,
@@ -34,7 +35,9 @@ pub(crate) fn show(
     runtime
         .spawn(async move { while changed.changed().await.is_ok() && on_change.send_event(Event::Changed).is_ok() {} });
 
-    let mut application = Application { live, display: None, outcome: Ok(()) };
+    let (gamepads, narrator) = (Gamepads::open(), Narrator::default());
+    let mut application =
+        Application { live, display: None, gamepads, narrator, is_pointer_freed: false, outcome: Ok(()) };
     events.run_app(&mut application)?;
     application.outcome
 }
@@ -42,50 +45,46 @@ pub(crate) fn show(
 struct Application<'a> {
     live: &'a Live,
     display: Option<Display>,
+    gamepads: Gamepads,
+    narrator: Narrator,
+    /// Escape takes the pointer back from a game that has locked it, until the next click.
+    is_pointer_freed: bool,
     outcome: Result<()>,
-}
-
-struct Display {
-    window: Arc<Window>,
-    title: String,
-    screen: Screen,
-    renderer: Renderer,
-}
-
-impl Display {
-    fn open(events: &ActiveEventLoop) -> Result<Self> {
-        let attributes = Window::default_attributes().with_title("Weft").with_inner_size(LogicalSize::new(960, 540));
-        let window = Arc::new(events.create_window(attributes)?);
-        let screen = Screen::new(window.clone())?;
-        Ok(Self { window, title: String::new(), renderer: Renderer::new(screen.gpu()), screen })
-    }
-
-    fn draw(&mut self, live: &Live) -> Result<()> {
-        let size: [u32; 2] = self.window.inner_size().into();
-        let mut game = live.game();
-        let (changes, loaded) = (game.world.take_changed(), game.loaded.clone());
-        let everything =
-            || Viewpoint::framing(game.world.bounds(None, &loaded), f64::from(size[0]) / f64::from(size[1]));
-        let viewpoint =
-            game.world.game_camera().and_then(|camera| game.world.viewpoint(camera)).unwrap_or_else(everything);
-        let shot = Shot::new(viewpoint, size, game.world.environment());
-        let name = game.title.as_deref().unwrap_or("Weft");
-        let title = if game.connected { name.to_owned() } else { format!("{name} (waiting for the editor)") };
-        drop(game);
-
-        if title != self.title {
-            self.window.set_title(&title.replace(char::is_control, " "));
-            self.title = title;
-        }
-        self.renderer.update(&loaded, &changes);
-        Ok(self.renderer.present(&mut self.screen, &shot)?)
-    }
 }
 
 impl Application<'_> {
     fn end(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
         self.outcome = outcome;
         events.exit();
+    }
+
+    fn take_input(&mut self, event: WindowEvent, size: [f64; 2], devices: &mut Devices) {
+        match event {
+            WindowEvent::KeyboardInput {
+                event: KeyEvent { physical_key: PhysicalKey::Code(code), state, repeat: false, .. },
+                ..
+            } => {
+                self.is_pointer_freed |= code == KeyCode::Escape;
+                // winit names keys as browsers do, and Weft takes those names.
+                devices.set_down(&format!("{code:?}"), state.is_pressed());
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                self.is_pointer_freed &= !state.is_pressed();
+                control_of(button).into_iter().for_each(|control| devices.set_down(control, state.is_pressed()));
+            }
+            WindowEvent::CursorMoved { position, .. } => devices.point(position.into(), size),
+            WindowEvent::Touch(Touch { phase, location, .. }) => {
+                let is_down = matches!(phase, TouchPhase::Started | TouchPhase::Moved);
+                devices.touch(is_down.then(|| location.into()), size);
+            }
+            WindowEvent::Focused(is_focused) => {
+                self.is_pointer_freed = !is_focused;
+                if !is_focused {
+                    devices.release_all();
+                }
+            }
+            _ => {}
+        }
     }
 }
 
@@ -101,27 +100,64 @@ impl ApplicationHandler<Event> for Application<'_> {
 
     fn user_event(&mut self, events: &ActiveEventLoop, event: Event) {
         match event {
-            Event::Changed => self.display.iter().for_each(|display| display.window.request_redraw()),
+            Event::Changed => self.display.iter_mut().for_each(Display::refresh),
             Event::Ended(outcome) => self.end(events, outcome),
         }
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(display) = &mut self.display else { return };
+        let (live, Some(display)) = (self.live, &mut self.display) else { return };
         match event {
             WindowEvent::CloseRequested => events.exit(),
-            WindowEvent::Resized(_) => display.window.request_redraw(),
+            WindowEvent::Resized(_) => display.refresh(),
             WindowEvent::RedrawRequested => {
-                if let Err(error) = display.draw(self.live) {
+                if let Err(error) = display.draw(live) {
                     self.end(events, Err(error));
                 }
             }
-            _ => {}
+            event => {
+                let size = display.size();
+                self.take_input(event, size, live.session().game.devices());
+            }
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let DeviceEvent::MouseMotion { delta } = event
+            && !self.is_pointer_freed
+        {
+            self.live.session().game.devices().move_mouse(delta.into());
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let Some(display) = &mut self.display else { return };
+        let mut session = self.live.session();
+        self.gamepads.poll(session.game.devices());
+        session.game.devices().resize(display.size());
+        let wait = session.advance();
+        self.narrator.tell(&mut session);
+
+        let simulation = session.game.simulation();
+        display.lock_pointer(simulation.is_pointer_locked() && wait.is_some() && !self.is_pointer_freed);
+        display.follow(&session);
+        events.set_control_flow(wait.map_or(ControlFlow::Wait, |wait| ControlFlow::WaitUntil(Instant::now() + wait)));
+        if simulation.has_quit() {
+            events.exit();
         }
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface must go before the connection to the display does.
         self.display = None;
+    }
+}
+
+fn control_of(button: MouseButton) -> Option<&'static str> {
+    match button {
+        MouseButton::Left => Some("mouse_left"),
+        MouseButton::Right => Some("mouse_right"),
+        MouseButton::Middle => Some("mouse_middle"),
+        _ => None,
     }
 }

@@ -10,14 +10,14 @@ use weft_format::{
     schema::{self, Camera, Light, MeshAsset, SkyKind},
 };
 
-use crate::World;
+use crate::{IdSet, World};
 
 /// What looks different since someone last looked.
 #[derive(Default)]
 pub(crate) struct Changed {
-    pub(crate) entities: BTreeSet<EntityId>,
+    pub(crate) entities: IdSet,
     /// The origins of models whose nodes have moved.
-    pub(crate) posed: BTreeSet<EntityId>,
+    pub(crate) posed: IdSet,
 }
 
 impl Changed {
@@ -25,7 +25,7 @@ impl Changed {
         let nodes = self.posed.into_iter().filter(|&origin| world.tree().contains(origin));
         let nodes = nodes.flat_map(|origin| world.tree().walk(Some(origin))).map(|(entity, _)| entity);
         self.entities.extend(nodes.filter(|&entity| world.typed::<MeshAsset>(entity).is_some_and(|it| it.skinned)));
-        self.entities
+        self.entities.into_iter().collect()
     }
 }
 
@@ -57,7 +57,13 @@ impl World {
 
     /// What a renderer must be told: each entity that changed, with `None` for one that is gone or disabled.
     pub fn take_changed(&mut self) -> Vec<(EntityId, Option<Drawable>)> {
-        mem::take(&mut self.changed).resolve(self).into_iter().map(|entity| (entity, self.drawable(entity))).collect()
+        let changed = mem::take(&mut self.changed).resolve(self);
+        for &entity in &changed {
+            if let Some(handle) = self.handle(entity) {
+                self.nodes[handle].is_marked = false;
+            }
+        }
+        changed.into_iter().map(|entity| (entity, self.drawable(entity))).collect()
     }
 
     pub fn has_changed(&self) -> bool {

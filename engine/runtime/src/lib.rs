@@ -4,10 +4,14 @@
 //! the GPU.
 
 mod drawing;
+mod ids;
+mod journal;
 mod picking;
 mod pose;
 mod world;
 
+pub use ids::{IdHasher, IdMap, IdSet};
+pub use journal::Journal;
 pub use picking::{Hit, Ray};
 pub use pose::LocalPose;
 pub use world::{TICKS_PER_SECOND, World};

@@ -1,5 +1,10 @@
 //! Where entities are while a game runs, and which of them take part.
 
+use std::{
+    mem,
+    ops::{Index, IndexMut},
+};
+
 use glam::{DAffine3, DQuat, DVec3, EulerRot};
 use weft_format::{
     Components, EntityId,
@@ -113,28 +118,82 @@ impl Frame {
 }
 
 /// An entity's running state. It repeats a little of the tree, so that moving a leaf searches nothing.
+#[derive(Clone)]
 pub(crate) struct Node {
     pub(crate) pose: LocalPose,
     pub(crate) frame: Frame,
     pub(crate) parent: Option<hecs::Entity>,
     pub(crate) children: usize,
+    /// Whether it has a `MeshAsset`, without which it is no node of a model.
+    pub(crate) has_model: bool,
+    /// Whether it is among the changes that the renderer has yet to take.
+    pub(crate) is_marked: bool,
+    /// The number of the last journal that lists it as placed.
+    journal: u64,
     is_enabled: bool,
 }
 
 impl Node {
-    pub(crate) fn new(pose: LocalPose) -> Self {
-        Self { pose, frame: Frame::WORLD, parent: None, children: 0, is_enabled: true }
+    fn new(pose: LocalPose) -> Self {
+        let frame = Frame::WORLD;
+        Self {
+            pose,
+            frame,
+            parent: None,
+            children: 0,
+            has_model: false,
+            is_marked: false,
+            journal: 0,
+            is_enabled: true,
+        }
+    }
+
+    /// It keeps its scale, and under a flat parent its translation.
+    fn set_world_pose(&mut self, parent: &Frame, position: DVec3, rotation: DQuat) {
+        let translation = parent.matrix.matrix3.inverse() * (position - parent.matrix.translation);
+        let rotation = parent.mirrored(parent.rotation.conjugate() * rotation).normalize();
+        if translation.is_finite() {
+            self.pose.translation = translation;
+        }
+        if rotation.is_finite() {
+            self.pose.rotation = rotation;
+        }
+    }
+}
+
+/// By the number of each entity's handle. They are kept out of hecs, whose lookups cost more than moving one does.
+#[derive(Default)]
+pub(crate) struct Nodes(Vec<Node>);
+
+impl Nodes {
+    pub(crate) fn insert(&mut self, handle: hecs::Entity, pose: LocalPose) {
+        self.0.resize(self.0.len().max(handle.id() as usize + 1), Node::new(pose));
+        self[handle] = Node::new(pose);
+    }
+}
+
+impl Index<hecs::Entity> for Nodes {
+    type Output = Node;
+
+    fn index(&self, handle: hecs::Entity) -> &Node {
+        &self.0[handle.id() as usize]
+    }
+}
+
+impl IndexMut<hecs::Entity> for Nodes {
+    fn index_mut(&mut self, handle: hecs::Entity) -> &mut Node {
+        &mut self.0[handle.id() as usize]
     }
 }
 
 impl World {
     pub fn pose(&self, entity: EntityId) -> Option<LocalPose> {
-        Some(self.typed::<Node>(entity)?.pose)
+        Some(self.node(entity)?.pose)
     }
 
     /// Its position and rotation in the world. A mirroring scale is not part of the rotation.
     pub fn world_pose(&self, entity: EntityId) -> Option<(DVec3, DQuat)> {
-        self.typed::<Node>(entity).map(|node| (node.frame.matrix.translation, node.frame.rotation))
+        self.node(entity).map(|node| (node.frame.matrix.translation, node.frame.rotation))
     }
 
     /// Its descendants follow. A pose that is not finite is ignored.
@@ -146,57 +205,74 @@ impl World {
 
     /// The inverse of [`World::world_pose`]. The entity keeps its scale, and under a flat parent its translation.
     pub fn set_world_pose(&mut self, entity: EntityId, position: DVec3, rotation: DQuat) {
-        self.change_node(entity, |Node { pose, .. }, parent| {
-            let translation = parent.matrix.matrix3.inverse() * (position - parent.matrix.translation);
-            let rotation = parent.mirrored(parent.rotation.conjugate() * rotation).normalize();
-            if translation.is_finite() {
-                pose.translation = translation;
-            }
-            if rotation.is_finite() {
-                pose.rotation = rotation;
-            }
-        });
+        self.change_node(entity, |node, parent| node.set_world_pose(parent, position, rotation));
+    }
+
+    /// Like [`World::set_world_pose`], for the reader of the journal: that lists only the descendants.
+    pub fn write_back(&mut self, entity: EntityId, position: DVec3, rotation: DQuat) {
+        if let Some(handle) = self.handle(entity) {
+            self.change_alone(entity, handle, |node, parent| node.set_world_pose(parent, position, rotation));
+            self.hand_down(entity, handle);
+        }
     }
 
     /// A disabled entity and its descendants draw nothing, and are no light or camera.
     pub fn set_enabled(&mut self, entity: EntityId, is_enabled: bool) {
-        self.change_node(entity, |node, _| node.is_enabled = is_enabled);
+        if self.is_enabled_self(entity) != is_enabled {
+            self.change_node(entity, |node, _| node.is_enabled = is_enabled);
+            self.note_rearranged(entity);
+        }
     }
 
     /// Whether it is there, and it and all its ancestors are enabled.
     pub fn is_enabled(&self, entity: EntityId) -> bool {
-        self.typed::<Node>(entity).is_some_and(|node| node.frame.is_enabled)
+        self.node(entity).is_some_and(|node| node.frame.is_enabled)
     }
 
     /// Whether it is there and enabled, whatever its ancestors are.
     pub fn is_enabled_self(&self, entity: EntityId) -> bool {
-        self.typed::<Node>(entity).is_some_and(|node| node.is_enabled)
+        self.node(entity).is_some_and(|node| node.is_enabled)
+    }
+
+    pub(crate) fn node(&self, entity: EntityId) -> Option<&Node> {
+        Some(&self.nodes[self.handle(entity)?])
     }
 
     /// Changes a node, given its parent's frame, and brings its own frame and its descendants' in line.
     pub(crate) fn change_node(&mut self, root: EntityId, change: impl FnOnce(&mut Node, &Frame)) {
-        if self.change_alone(root, change).is_some_and(|children| children > 0) {
-            for entity in self.tree().walk(Some(root)).skip(1).map(|(entity, _)| entity).collect::<Vec<_>>() {
-                self.change_alone(entity, |_, _| {});
+        if let Some(handle) = self.handle(root) {
+            self.change_alone(root, handle, change);
+            self.note_placed(root, handle);
+            self.hand_down(root, handle);
+        }
+    }
+
+    fn hand_down(&mut self, root: EntityId, handle: hecs::Entity) {
+        if self.nodes[handle].children > 0 {
+            let below = self.tree().walk(Some(root)).skip(1).filter_map(|(it, _)| Some((it, self.handle(it)?)));
+            for (entity, handle) in below.collect::<Vec<_>>() {
+                self.change_alone(entity, handle, |_, _| {});
+                self.note_placed(entity, handle);
             }
         }
-        self.mark_pose(root);
+        if self.nodes[handle].has_model {
+            self.mark_pose(root);
+        }
     }
 
-    /// Returns how many children it has left behind.
-    fn change_alone(&mut self, entity: EntityId, change: impl FnOnce(&mut Node, &Frame)) -> Option<usize> {
-        let handle = self.handle(entity)?;
-        let parent = self.node(handle)?.parent;
-        let parent = parent.and_then(|parent| self.node(parent)).map_or(Frame::WORLD, |parent| parent.frame);
-        let node = self.node(handle)?;
+    fn change_alone(&mut self, entity: EntityId, handle: hecs::Entity, change: impl FnOnce(&mut Node, &Frame)) {
+        let parent = self.nodes[handle].parent.map_or(Frame::WORLD, |parent| self.nodes[parent].frame);
+        let node = &mut self.nodes[handle];
         change(node, &parent);
         node.frame = parent.of_child(&node.pose, node.is_enabled);
-        let children = node.children;
-        self.mark(entity);
-        Some(children)
+        self.mark(entity, handle);
     }
 
-    pub(crate) fn node(&mut self, handle: hecs::Entity) -> Option<&mut Node> {
-        self.entities.query_one_mut::<&mut Node>(handle).ok()
+    fn note_placed(&mut self, entity: EntityId, handle: hecs::Entity) {
+        if let Some(journal) = &mut self.journal
+            && mem::replace(&mut self.nodes[handle].journal, self.journals_taken) != self.journals_taken
+        {
+            journal.placed.push(entity);
+        }
     }
 }

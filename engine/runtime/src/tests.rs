@@ -108,3 +108,38 @@ fn nodes_take_their_origins_material_and_other_children_do_not() {
     let bound = changed.filter(|(_, drawable)| drawable.as_ref().unwrap().material.is_some());
     assert_eq!(Vec::from_iter(bound.map(|(entity, _)| entity)), [id(1), id(2), id(3)]);
 }
+
+#[test]
+fn a_patch_changes_only_the_part_of_a_running_pose_that_it_names() {
+    let mut world = World::default();
+    spawn(&mut world, 1, None, "box", [0.0, 9.0, 0.0]);
+    let fallen = LocalPose { translation: DVec3::Y, rotation: glam::DQuat::from_rotation_x(1.0), scale: DVec3::ONE };
+    world.set_pose(id(1), fallen);
+    set(&mut world, 1, ComponentId::RenderShape.field("color").unwrap(), Value::Vector([1.0, 0.0, 0.0]));
+    set(&mut world, 1, FieldId::SCALE, Value::Vector([2.0; 3]));
+    assert_eq!(world.pose(id(1)), Some(LocalPose { scale: DVec3::splat(2.0), ..fallen }));
+    assert_eq!(world.components(id(1)).unwrap().transform().translation, DVec3::Y * 9.0);
+}
+
+#[test]
+fn descendants_are_disabled_with_their_ancestor() {
+    let mut world = rigged();
+    world.set_enabled(id(2), false);
+    assert_eq!(world.take_changed().iter().filter(|(_, drawable)| drawable.is_none()).count(), 2);
+    assert_eq!([world.is_enabled(id(4)), world.is_enabled_self(id(4)), world.is_enabled(id(3))], [false, true, true]);
+    world.apply(&Edit::Move { entity: id(4), place: Place::default() }).unwrap();
+    assert!(world.is_enabled(id(4)));
+}
+
+#[test]
+fn the_journal_lists_what_was_touched_and_nothing_else() {
+    let mut world = rigged();
+    assert_eq!(world.take_journal(), Journal::default());
+    world.set_pose(id(2), LocalPose::IDENTITY);
+    world.set_pose(id(4), LocalPose::IDENTITY);
+    assert_eq!(world.take_journal(), Journal { placed: vec![id(2), id(4)], ..Journal::default() });
+    world.write_back(id(2), DVec3::X, glam::DQuat::IDENTITY);
+    assert_eq!(world.take_journal().placed, [id(4)]);
+    world.apply(&Edit::Remove { entity: id(2) }).unwrap();
+    assert_eq!(world.take_journal().rearranged, [id(2), id(4)]);
+}

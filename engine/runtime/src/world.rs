@@ -1,7 +1,8 @@
 //! Entities in hecs, with their world matrices kept up to date.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet},
+    mem,
     sync::{Mutex, PoisonError},
 };
 
@@ -12,7 +13,7 @@ use weft_format::{
     schema::{Camera, Component, ComponentId, Finish, Fog, Light, MeshAsset, Sky},
 };
 
-use crate::{drawing::Changed, picking::Boxes, pose::Node};
+use crate::{IdMap, Journal, drawing::Changed, picking::Boxes, pose::Nodes};
 
 pub const TICKS_PER_SECOND: u32 = 60;
 
@@ -20,7 +21,8 @@ pub const TICKS_PER_SECOND: u32 = 60;
 pub struct World {
     revision: Revision,
     pub(crate) entities: hecs::World,
-    handles: HashMap<EntityId, hecs::Entity>,
+    handles: IdMap<hecs::Entity>,
+    pub(crate) nodes: Nodes,
     tree: Tree,
     by_component: BTreeMap<ComponentId, BTreeSet<EntityId>>,
     assets: BTreeMap<AssetId, Asset>,
@@ -31,12 +33,15 @@ pub struct World {
     pub(crate) changed: Changed,
     /// `None` until something is first picked.
     pub(crate) boxes: Mutex<Option<Boxes>>,
+    /// `None` until someone first takes it.
+    pub(crate) journal: Option<Journal>,
+    pub(crate) journals_taken: u64,
 }
 
 impl World {
     /// Replaces everything. What goes and what comes both count as changed.
     pub fn load(&mut self, snapshot: Snapshot) -> Result<(), PatchError> {
-        let mut changed = std::mem::take(&mut self.changed);
+        let mut changed = mem::take(&mut self.changed);
         changed.entities.extend(self.handles.keys());
         *self = Self {
             revision: snapshot.revision,
@@ -65,7 +70,8 @@ impl World {
         }
         match edit {
             Edit::Spawn(Entity { id, components, place, .. }) => {
-                let handle = self.entities.spawn((*id, components.clone(), Node::new(components.transform().into())));
+                let handle = self.entities.spawn((*id, components.clone()));
+                self.nodes.insert(handle, components.transform().into());
                 self.handles.insert(*id, handle);
                 components.present().for_each(|component| self.index(*id, component, true));
                 self.edit_components(*id, edit);
@@ -111,6 +117,15 @@ impl World {
         self.typed::<Components>(entity)
     }
 
+    pub fn has(&self, entity: EntityId, component: ComponentId) -> bool {
+        self.components(entity).is_some_and(|components| components.has(component))
+    }
+
+    /// As authored, like [`World::components`].
+    pub fn get<C: Component>(&self, entity: EntityId) -> Option<C> {
+        self.components(entity)?.get()
+    }
+
     /// In the order of their ids, the disabled ones too.
     pub fn with_component(&self, component: ComponentId) -> impl ExactSizeIterator<Item = EntityId> {
         static NONE: BTreeSet<EntityId> = BTreeSet::new();
@@ -119,7 +134,7 @@ impl World {
 
     /// `None` stands for the world, and so does an entity that is not there.
     pub fn matrix(&self, entity: Option<EntityId>) -> DAffine3 {
-        entity.and_then(|entity| self.typed::<Node>(entity)).map_or(DAffine3::IDENTITY, |node| node.frame.matrix)
+        entity.and_then(|entity| self.node(entity)).map_or(DAffine3::IDENTITY, |node| node.frame.matrix)
     }
 
     /// The view through an entity's camera.
@@ -176,24 +191,31 @@ impl World {
     fn despawn(&mut self, entity: EntityId) {
         if let Some(handle) = self.handles.remove(&entity) {
             self.link(handle, None);
+            self.mark(entity, handle);
             let _ = self.entities.despawn(handle);
         }
         self.by_component.values_mut().for_each(|entities| _ = entities.remove(&entity));
-        self.mark(entity);
+        self.journal.iter_mut().for_each(|journal| journal.rearranged.push(entity));
     }
 
     fn hang(&mut self, entity: EntityId, parent: Option<EntityId>) {
         self.link(self.handles[&entity], parent.and_then(|parent| self.handle(parent)));
         self.change_node(entity, |_, _| {});
+        self.note_rearranged(entity);
+    }
+
+    pub(crate) fn note_rearranged(&mut self, root: EntityId) {
+        if let Some(journal) = &mut self.journal {
+            journal.rearranged.extend(self.tree.walk(Some(root)).map(|(entity, _)| entity));
+        }
     }
 
     fn link(&mut self, child: hecs::Entity, parent: Option<hecs::Entity>) {
-        let former = self.node(child).and_then(|child| std::mem::replace(&mut child.parent, parent));
-        if let Some(former) = former.and_then(|former| self.node(former)) {
-            former.children -= 1;
+        if let Some(former) = mem::replace(&mut self.nodes[child].parent, parent) {
+            self.nodes[former].children -= 1;
         }
-        if let Some(parent) = parent.and_then(|parent| self.node(parent)) {
-            parent.children += 1;
+        if let Some(parent) = parent {
+            self.nodes[parent].children += 1;
         }
     }
 
@@ -213,6 +235,7 @@ impl World {
         let was_in_model = self.model_origin(entity).is_some();
         self.mark_pose(entity);
         self.edit_components(entity, edit);
+        self.journal.iter_mut().for_each(|journal| journal.edited.push((entity, component)));
         if matches!(component, MeshAsset | MaterialBinding | RenderOptions)
             && (was_in_model || self.model_origin(entity).is_some())
         {
@@ -225,6 +248,7 @@ impl World {
         let Some(&handle) = self.handles.get(&entity) else { return };
         let Ok(components) = self.entities.query_one_mut::<&mut Components>(handle) else { return };
         components.apply(edit);
+        self.nodes[handle].has_model = components.has(ComponentId::MeshAsset);
         if !matches!(edit, Edit::Set { field, .. } if field.component() == ComponentId::Transform) {
             self.mirror::<Camera>(handle);
             self.mirror::<Light>(handle);
@@ -233,7 +257,7 @@ impl World {
             self.mirror::<Fog>(handle);
             self.mirror::<Finish>(handle);
         }
-        self.mark(entity);
+        self.mark(entity, handle);
     }
 
     fn mirror<C: Component + hecs::Component>(&mut self, handle: hecs::Entity) {
@@ -245,19 +269,26 @@ impl World {
         }
     }
 
-    pub(crate) fn mark(&mut self, entity: EntityId) {
-        self.watchers().for_each(|changed| _ = changed.entities.insert(entity));
+    pub(crate) fn mark(&mut self, entity: EntityId, handle: hecs::Entity) {
+        if !mem::replace(&mut self.nodes[handle].is_marked, true) {
+            self.changed.entities.insert(entity);
+        }
+        if let Some(stale) = self.stale_boxes() {
+            stale.entities.insert(entity);
+        }
     }
 
     /// Notes that the model which an entity is a node of may bend differently.
     pub(crate) fn mark_pose(&mut self, entity: EntityId) {
         if let Some(origin) = self.model_origin(entity) {
-            self.watchers().for_each(|changed| _ = changed.posed.insert(origin));
+            self.changed.posed.insert(origin);
+            if let Some(stale) = self.stale_boxes() {
+                stale.posed.insert(origin);
+            }
         }
     }
 
-    fn watchers(&mut self) -> impl Iterator<Item = &mut Changed> {
-        let boxes = self.boxes.get_mut().unwrap_or_else(PoisonError::into_inner);
-        [&mut self.changed].into_iter().chain(boxes.as_mut().map(|boxes| &mut boxes.stale))
+    fn stale_boxes(&mut self) -> Option<&mut Changed> {
+        self.boxes.get_mut().unwrap_or_else(PoisonError::into_inner).as_mut().map(|boxes| &mut boxes.stale)
     }
 }

@@ -22,9 +22,11 @@ pub struct Fault {
 
 /// A line of a script.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Place {
-    pub(crate) file: String,
-    pub(crate) line: u32,
+pub struct Place {
+    /// Such as `Scripts/Spin.lua`.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
 }
 
 impl Fault {
@@ -62,8 +64,12 @@ impl fmt::Display for Fault {
 impl std::error::Error for Fault {}
 
 impl Place {
+    pub(crate) fn of(module: &str, line: u32) -> Self {
+        Self { file: ScriptSource::file_of(module), line }
+    }
+
     /// The innermost line of a script that is running.
-    pub(crate) fn current(lua: &Lua) -> Option<Self> {
+    pub fn current(lua: &Lua) -> Option<Self> {
         const MAX_LIBRARY_FRAMES: usize = 16;
         let at_level = |level| {
             lua.inspect_stack(level, |frame| {
@@ -103,9 +109,29 @@ pub(crate) fn explain(error: &Error) -> (Option<Place>, String) {
             let to = to.as_ref().map(|name| format!(" to '{name}'")).unwrap_or_default();
             (None, format!("bad argument #{pos}{to} ({})", explain(cause).1))
         }
+        Error::FromLuaConversionError { from, to, message } => (None, explain_conversion(from, to, message.as_deref())),
         Error::RuntimeError(text) | Error::SyntaxError { message: text, .. } => explain_text(text),
         other => (None, other.to_string()),
     }
+}
+
+/// In Lua's words, where mlua would name a Rust type.
+fn explain_conversion(from: &str, to: &str, detail: Option<&str>) -> String {
+    let wanted = match to {
+        "f32" | "f64" => "number",
+        "i32" | "i64" | "u32" | "u64" | "usize" => "integer",
+        "String" | "BorrowedStr" | "BorrowedBytes" => "string",
+        other => other,
+    };
+    match detail {
+        Some(detail) if !detail.starts_with("expected") => format!("{wanted} expected, got {from}: {detail}"),
+        _ => format!("{wanted} expected, got {from}"),
+    }
+}
+
+/// Without the position in the sandbox's own code, if it starts with one.
+pub(crate) fn strip_library_position(text: &str) -> Option<&str> {
+    split_position(text).filter(|(chunk, ..)| *chunk == LIBRARY_CHUNK).map(|(.., rest)| rest)
 }
 
 fn explain_text(text: &str) -> (Option<Place>, String) {
@@ -113,13 +139,13 @@ fn explain_text(text: &str) -> (Option<Place>, String) {
     // An error that was caught and raised again has gathered positions, of which the last is where it began.
     let mut place = None;
     loop {
-        match (Place::split(message), split_position(message)) {
+        match (Place::split(message), strip_library_position(message)) {
             (Some((inner, rest)), _) => (place, message) = (Some(inner), rest),
-            (None, Some((LIBRARY_CHUNK, _, rest))) => message = rest,
+            (None, Some(rest)) => message = rest,
             _ => break,
         }
     }
-    if message.starts_with("table: ") {
+    if message.strip_prefix("table: ").is_some_and(|address| address.starts_with('0')) {
         message = "a table was raised as an error";
     }
     (place.or_else(|| Place::first_in(traceback)), message.to_owned())

@@ -17,12 +17,13 @@ mod meter;
 mod module;
 mod property;
 mod scripts;
+mod shelf;
 mod vector;
 
-pub use api::{Api, ApiEntry, Class, Field, Method, Section};
+pub use api::{Api, ApiEntry, ApiEntryKind, Class, Field, Method, Section};
 pub use check::{Checked, check};
 pub use examples::{EXAMPLES, Example};
-pub use fault::Fault;
+pub use fault::{Fault, Place};
 pub use meter::spend;
 pub use module::{Module, ModuleKind, Query};
 pub use property::{DeclaredProperty, PropertyKind};

@@ -28,9 +28,9 @@ impl Scripts {
         let libraries = StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
         let lua = Lua::new_with(libraries, LuaOptions::default())?;
         let (console, random) = (Arc::default(), Arc::default());
-        let library = library::open(&lua, &console, &random)?;
-        let meter = Meter::install(&lua, library.allow_closing)?;
-        let loader = Arc::new(Loader::new(library.new_globals, meter.clone(), console.clone()));
+        let meter = Meter::install(&lua)?;
+        let new_globals = library::open(&lua, &meter, &console, &random)?;
+        let loader = Arc::new(Loader::new(new_globals, meter.clone(), console.clone()));
         Ok(Self { loader, meter, console, random, lua })
     }
 
@@ -45,9 +45,6 @@ impl Scripts {
     /// Call it before every tick. It costs a comparison for each script if nothing changed, and it is also where
     /// modules start afresh after they have filled the memory.
     pub fn sync(&self, gameplay: &Gameplay) {
-        if self.meter.take_is_full(&self.lua) {
-            self.loader.restart(&self.lua);
-        }
         self.loader.sync(&self.lua, gameplay);
     }
 
@@ -57,6 +54,10 @@ impl Scripts {
     /// `None` if there is no such script, if it has never loaded, or if it only shares code. Each leaves one message.
     pub fn module(&self, name: &str) -> Option<Arc<Module>> {
         self.loader.module(&self.lua, name)
+    }
+
+    pub(crate) fn try_text(&self, name: &str, text: &str) -> Option<Arc<Module>> {
+        self.loader.try_text(&self.lua, name, text)
     }
 
     /// Gives `body` one budget, within which it calls the functions of `module` directly, at no cost over mlua's.

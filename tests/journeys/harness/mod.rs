@@ -21,7 +21,7 @@ pub(crate) use self::{
     picture::{Picture, Screen, TEXTURE_COLORS},
     pixar::{has_usd_core, usd_core},
     process::Process,
-    project::{MAIN, Project, assert_close, list, numbers, text, wait_until_level},
+    project::{MAIN, Player, Project, assert_close, list, numbers, text, wait_until_level},
     robot::robot_files,
     server::Api,
     tools::{corpus, executable, has_graphics, has_tools, is_there, seeded_random, succeeds},

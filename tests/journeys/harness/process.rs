@@ -44,6 +44,11 @@ impl Process {
         matches!(self.child.try_wait(), Ok(None))
     }
 
+    /// What it has said there so far.
+    pub(crate) fn stderr(&self) -> String {
+        fs::read_to_string(self.stderr.path()).unwrap_or_default()
+    }
+
     /// Waits for the line by which a program says that it is ready.
     #[track_caller]
     pub(crate) fn first_line(&mut self) -> String {
@@ -91,7 +96,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
-        let complaints = fs::read_to_string(self.stderr.path()).unwrap_or_default();
+        let complaints = self.stderr();
         if thread::panicking() && !complaints.is_empty() {
             eprintln!("--- stderr of {}\n{complaints}", self.description);
         }

@@ -175,9 +175,20 @@ impl Project {
     /// Returns once the player is listed. This copy must be served.
     #[track_caller]
     pub(crate) fn start_player(&self) -> Player {
+        self.start_player_with(&[])
+    }
+
+    /// Its game runs only as far as it is stepped.
+    #[track_caller]
+    pub(crate) fn start_paused_player(&self) -> Player {
+        self.start_player_with(&["--paused"])
+    }
+
+    #[track_caller]
+    fn start_player_with(&self, options: &[&str]) -> Player {
         let (person, others) = (Person::new(), self.player_ids());
         let mut command = person.command(executable("weft-player"));
-        let process = Process::start(command.arg(self.invite("player")).arg("--headless"));
+        let process = Process::start(command.arg(self.invite("player")).arg("--headless").args(options));
         let id = eventually("the player is listed", || {
             self.player_ids().into_iter().find(|id| !others.contains(id)).ok_or_else(|| "it is not".to_owned())
         });

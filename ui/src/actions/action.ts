@@ -13,6 +13,10 @@ export interface Action {
   otherShortcut?: string;
   /** Whether the shortcut works in a text field too: always, or in a property with nothing half typed. */
   whileTyping?: true | "untouched";
+  /** Whether the shortcut works while a game has the keyboard. */
+  duringGame?: true;
+  /** Whether holding the shortcut does it again and again. */
+  repeats?: true;
   enabled?: () => boolean;
   checked?: () => boolean;
   run: () => unknown;

@@ -5,11 +5,15 @@ import {
   CloudSun,
   Cylinder,
   Lightbulb,
+  Package,
+  PersonStanding,
   Pill,
   Spotlight,
   Square,
+  SquareDashed,
   Sun,
   Video,
+  Volleyball,
   type LucideIcon,
 } from "lucide-preact";
 import type { Preset } from "../api/generated";
@@ -36,6 +40,7 @@ function add(preset: Preset, icon: LucideIcon): Action {
 export const presets = [
   [add("empty", CircleDashed)],
   [add("box", Box), add("sphere", Circle), add("capsule", Pill), add("cylinder", Cylinder), add("plane", Square)],
+  [add("crate", Package), add("ball", Volleyball), add("trigger", SquareDashed), add("character", PersonStanding)],
   [add("pointLight", Lightbulb), add("spotLight", Spotlight), add("sun", Sun)],
   [add("camera", Video), add("environment", CloudSun)],
 ];

@@ -1,5 +1,5 @@
 import type { Signal } from "@preact/signals";
-import { Aperture, Axis3d, Circle, Globe, Grid3x3, Lightbulb, SunMedium, type LucideIcon } from "lucide-preact";
+import { Aperture, Axis3d, Circle, Globe, Grid3x3, Lightbulb, SquareDashed, SunMedium, type LucideIcon } from "lucide-preact";
 import * as display from "../state/display";
 import { noViewport } from "../state/project";
 import type { Action } from "./action";
@@ -36,6 +36,7 @@ function toggle(preference: Signal<boolean>, label: string, icon: LucideIcon) {
 export const overlays = [
   toggle(display.grid, "Grid", Grid3x3),
   toggle(display.icons, "Light and camera icons", Lightbulb),
+  toggle(display.colliders, "Colliders and joints", SquareDashed),
 ];
 
 function quality(value: typeof display.quality.value, label: string): Action {

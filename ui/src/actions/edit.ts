@@ -5,12 +5,13 @@ import { leaveAssets, subjects } from "../state/assets";
 import { commenting } from "../state/comments";
 import { apply } from "../state/edits";
 import { showPanel } from "../state/layout";
-import { canEdit, inspected, isPart, lens, outline, status } from "../state/project";
+import { isPlaying, playSteps } from "../state/play";
+import { canEdit, canEditEntity, inspected, isPart, lens, outline, status } from "../state/project";
 import { notify } from "../state/toasts";
 import type { Action } from "./action";
 
 // F2, Ctrl+D and Delete are about whichever was chosen last: assets or entities.
-const canEditSelection = () => canEdit.value && inspected.value.count > 0 && subjects.value.length === 0;
+const canEditSelection = () => canEditEntity.value && inspected.value.count > 0 && subjects.value.length === 0;
 const canRearrange = () => canEditSelection() && !isPart.value;
 
 function grandparentPath(): string | undefined {
@@ -24,16 +25,17 @@ function step(
   shortcut: string,
   otherShortcut?: string,
 ): Action {
+  const next = () => (isPlaying.value ? playSteps[type].value : status.value?.[type]);
   return {
     get label() {
-      const label = status.value?.[type];
+      const label = next();
       return label ? `${verb} “${label}”` : verb;
     },
     icon,
     shortcut,
     otherShortcut,
     whileTyping: "untouched",
-    enabled: () => canEdit.value && Boolean(status.value?.[type]),
+    enabled: () => canEdit.value && Boolean(next()),
     run: () => send({ type }),
   };
 }
@@ -71,7 +73,7 @@ export const remove: Action = {
 export const hide: Action = {
   label: "Hide",
   icon: EyeOff,
-  enabled: () => canEdit.value && inspected.value.count === 1 && Boolean(inspected.value.active?.parent),
+  enabled: () => canEditEntity.value && inspected.value.count === 1 && Boolean(inspected.value.active?.parent),
   run() {
     const { active } = inspected.value;
     if (active && apply(`Hide ${active.name}`, { op: "activate", entity: active.id, active: false })) {

@@ -5,7 +5,6 @@ import {
   Link,
   ListChecks,
   LogOut,
-  Play,
   Upload,
   User,
   UserPlus,
@@ -21,7 +20,6 @@ import { ValidateDialog } from "../dialogs/ValidateDialog";
 import { openFolder } from "../state/assets";
 import { chooseAndImport } from "../state/importing";
 import { openDialog } from "../state/overlays";
-import { here, sceneBehind } from "../state/place";
 import { canEdit, connected, lens, openPrefab } from "../state/project";
 import { closeProject, enterProject, home } from "../state/session";
 import type { Action } from "./action";
@@ -68,15 +66,6 @@ export const validate: Action = {
   icon: ListChecks,
   enabled: () => connected.value,
   run: () => openDialog(<ValidateDialog />),
-};
-
-export const play: Action = {
-  label: "Play",
-  icon: Play,
-  shortcut: "Ctrl+P",
-  whileTyping: true,
-  enabled: () => connected.value,
-  run: () => call("play", {}, openPrefab.value ? { ...here(), scene: sceneBehind.value?.id } : here()),
 };
 
 export const share: Action = {

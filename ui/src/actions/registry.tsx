@@ -11,8 +11,10 @@ import * as file from "./file";
 import * as history from "./history";
 import * as instance from "./instance";
 import * as layer from "./layer";
+import * as play from "./play";
 import * as prefab from "./prefab";
 import * as scene from "./scene";
+import * as script from "./script";
 import * as source from "./source";
 import * as variant from "./variant";
 import * as view from "./view";
@@ -23,9 +25,10 @@ export const palette: Action = {
   icon: Search,
   shortcut: "Ctrl+K",
   whileTyping: true,
+  duringGame: true,
   run() {
     const fixed = allActions.filter((action) => action !== palette);
-    const named = [workspace.switches(), scene.openers(), prefab.openers(), prefab.placers(), layer.targets()];
+    const named = [workspace.switches(), scene.openers(), prefab.openers(), prefab.placers(), layer.targets(), script.openers()];
     openDialog(<Palette actions={[...fixed, ...named.flat()]} />);
   },
 };
@@ -37,7 +40,7 @@ export const menus: { label: string; groups: Action[][] }[] = [
     groups: [
       [file.newProject, file.openProject, file.joinProject],
       [file.importModel, file.exportUsdz, file.validate],
-      [file.play, file.share, file.editProfile],
+      [file.share, file.editProfile],
       [file.close],
     ],
   },
@@ -84,6 +87,26 @@ export const menus: { label: string; groups: Action[][] }[] = [
         variant.ofTarget.remove,
         variant.ofTargetSet.remove,
       ],
+    ],
+  },
+  {
+    label: "Script",
+    groups: [
+      [script.create, script.choose, script.show],
+      [script.ofOpen.attach, script.ofOpen.rename, script.ofOpen.remove],
+      [script.find, script.close],
+      [script.togglePane, script.widen],
+      [play.showConsole, play.clear],
+    ],
+  },
+  {
+    label: "Play",
+    groups: [
+      [play.start, play.pause, play.step, play.stop],
+      [play.keep, play.hold, play.editorCamera],
+      [play.inWindow],
+      [play.showSettings],
+      [play.record, play.runScenarios, play.showScenarios],
     ],
   },
   {

@@ -8,6 +8,10 @@ function chord(event: KeyboardEvent): string {
   return [...modifiers.filter(Boolean), key].join("+");
 }
 
+export function boundTo(event: KeyboardEvent, actions: Action[]): Action[] {
+  return actions.filter(({ shortcut, otherShortcut }) => [shortcut, otherShortcut].includes(chord(event)));
+}
+
 function isTyping({ target }: KeyboardEvent, { whileTyping }: Action): boolean {
   if (whileTyping === true || !(target instanceof HTMLElement)) return false;
   if (whileTyping === "untouched" && target.dataset.typed === "false") return false;
@@ -19,11 +23,11 @@ export function useShortcuts(actions: Action[]) {
   useEffect(() => {
     function press(event: KeyboardEvent) {
       if (event.defaultPrevented || dialog.value) return;
-      const bound = actions.filter(({ shortcut, otherShortcut }) => [shortcut, otherShortcut].includes(chord(event)));
+      const bound = boundTo(event, actions);
       const action = bound.find(isEnabled) ?? bound[0];
       if (!action || isTyping(event, action)) return;
       event.preventDefault();
-      if (!event.repeat) perform(action);
+      if (!event.repeat || action.repeats) perform(action);
     }
     window.addEventListener("keydown", press);
     return () => window.removeEventListener("keydown", press);

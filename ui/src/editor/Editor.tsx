@@ -2,14 +2,18 @@ import { useSignalEffect } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { allActions } from "../actions/registry";
 import { useShortcuts } from "../actions/shortcuts";
+import { ScriptPane } from "../panels/scripts/ScriptPane";
 import { followProject } from "../state/follow";
 import { followAssets } from "../state/followAssets";
 import { carried } from "../state/overlays";
+import { isPaused, isPlaying } from "../state/play";
 import { status } from "../state/project";
+import { paneShown } from "../state/scripts";
 import { Thumbnail } from "../widgets/Thumbnail";
 import { Dock } from "./Dock";
 import { fileDrop } from "./fileDrop";
 import { FileProblems } from "./FileProblems";
+import { PlayBar } from "./PlayBar";
 import { TopBar } from "./TopBar";
 import { Viewport } from "./Viewport";
 
@@ -36,6 +40,7 @@ export function Editor() {
   return (
     <div
       class="editor"
+      data-game={isPlaying.value ? (isPaused.value ? "paused" : "playing") : undefined}
       {...fileDrop}
       onContextMenu={(event) => (event.target as Element).closest("input, .code") ?? event.preventDefault()}
     >
@@ -44,7 +49,13 @@ export function Editor() {
         <Dock side="left" />
         <main class="centre">
           <FileProblems />
-          <Viewport />
+          <div class="stage" data-scripts={paneShown.value}>
+            <div class="scene">
+              {isPlaying.value && <PlayBar />}
+              <Viewport />
+            </div>
+            <ScriptPane />
+          </div>
           <Dock side="bottom" />
         </main>
         <Dock side="right" />

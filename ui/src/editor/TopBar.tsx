@@ -1,5 +1,5 @@
-import { Play, Search } from "lucide-preact";
-import { play, share } from "../actions/file";
+import { Search } from "lucide-preact";
+import { share } from "../actions/file";
 import { palette } from "../actions/registry";
 import { myRole, status } from "../state/project";
 import { Button, IconButton, performing } from "../widgets/Button";
@@ -9,6 +9,7 @@ import { MenuBar } from "./MenuBar";
 import { People } from "./People";
 import { SceneSwitcher } from "./SceneSwitcher";
 import { SyncStatus } from "./SyncStatus";
+import { Transport } from "./Transport";
 import { WorkspaceSwitcher } from "./WorkspaceSwitcher";
 
 export function TopBar() {
@@ -29,9 +30,7 @@ export function TopBar() {
       <div class="topbar-end">
         <InboxButton />
         <People />
-        <Button icon={Play} data-tip="Run the game in a window that follows your edits" {...performing(play)}>
-          Play
-        </Button>
+        <Transport />
         <Button primary {...performing(share)}>
           Share
         </Button>

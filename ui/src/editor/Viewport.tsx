@@ -5,17 +5,18 @@ import { redo, undo } from "../actions/edit";
 import { send } from "../api/view";
 import { commenting } from "../state/comments";
 import { uploading } from "../state/importing";
+import { isPlaying, throughGame, viewportFocused } from "../state/play";
 import { busy, connection, lens, noViewport, openPrefab } from "../state/project";
 import { canvas, dropHint, underlaid } from "../state/viewport";
 import { IconButton, performing, Spinner } from "../widgets/Button";
 import { EmptyState } from "../widgets/EmptyState";
 import { Banner } from "./Banner";
+import { ControlHints } from "./ControlHints";
 import { DisplayBar } from "./DisplayBar";
 import { EditingBanner } from "./EditingBanner";
+import { reportGameInput } from "./gameInput";
 import { CommentTool, Pins } from "./Pins";
 import { reportInput } from "./viewportInput";
-
-const CONTROLS = { "Right drag": "Orbit", "Middle drag": "Pan", Scroll: "Zoom", F: "Frame", Ctrl: "Snap" };
 
 function currentTask(): { task: string; fraction?: number | null; cancel?: () => void } | null {
   if (uploading.value) return uploading.value;
@@ -68,15 +69,7 @@ function Overlay() {
       </div>
     );
   }
-  return (
-    <ul class="controls" aria-label="Viewport controls">
-      {Object.entries(CONTROLS).map(([input, effect]) => (
-        <li key={input}>
-          <strong>{input}</strong> {effect}
-        </li>
-      ))}
-    </ul>
-  );
+  return <ControlHints />;
 }
 
 function DropHint() {
@@ -106,6 +99,7 @@ function Tools() {
 
 export function Viewport() {
   useLayoutEffect(() => reportInput(canvas.current!), []);
+  useLayoutEffect(() => reportGameInput(canvas.current!), []);
   return (
     <div class="viewport" data-underlaid={underlaid.value}>
       <canvas
@@ -115,12 +109,14 @@ export function Viewport() {
         aria-label="3D viewport"
         data-testid="viewport"
         data-frames="0"
+        onFocus={() => (viewportFocused.value = true)}
+        onBlur={() => (viewportFocused.value = false)}
       />
-      <Pins />
+      {!throughGame.value && <Pins />}
       <Overlay />
       <CommentTool />
-      <Tools />
-      {(lens.value ?? openPrefab.value) && <div class="looking" />}
+      {!throughGame.value && <Tools />}
+      {(lens.value ?? openPrefab.value ?? isPlaying.value) && <div class="looking" />}
       <div class="viewport-top">
         <DisplayBar />
         <div class="banners">

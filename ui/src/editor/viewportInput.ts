@@ -1,5 +1,6 @@
 import type { ViewInput } from "../api/generated";
 import { send } from "../api/view";
+import { throughGame } from "../state/play";
 
 type PointerInput = Extract<ViewInput, { type: "pointer" }>;
 
@@ -92,7 +93,7 @@ function reportPointer(canvas: HTMLCanvasElement, signal: AbortSignal) {
   }
 
   listen("pointerdown", (event) => {
-    if (held !== null || event.button > 2) return;
+    if (held !== null || event.button > 2 || throughGame.value) return;
     held = event.button;
     // First, so that a half-typed field is applied before the selection changes.
     canvas.focus();
@@ -100,6 +101,7 @@ function reportPointer(canvas: HTMLCanvasElement, signal: AbortSignal) {
     sendInOrder(describe("down", event));
   });
   listen("pointermove", (event) => {
+    if (held === null && throughGame.value) return;
     move = describe("move", event);
     pace();
   });
@@ -112,10 +114,11 @@ function reportPointer(canvas: HTMLCanvasElement, signal: AbortSignal) {
     held = null;
   });
   listen("pointerleave", (event) => {
-    if (held === null) sendInOrder(describe("leave", event));
+    if (held === null && !throughGame.value) sendInOrder(describe("leave", event));
   });
   listen("wheel", (event) => {
     event.preventDefault();
+    if (throughGame.value) return;
     wheel += event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_PER_LINE);
     pace();
   });

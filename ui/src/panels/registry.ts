@@ -1,16 +1,21 @@
 import type { FunctionComponent } from "preact";
+import { errorCount } from "../state/console";
 import { sourceExtent, type Extent, type Side } from "../state/layout";
 import { status } from "../state/project";
 import { drafts } from "../state/source";
 import { Assets, AssetTools } from "./assets/Assets";
 import { Comments, CommentTools } from "./comments/Comments";
 import { Conflicts } from "./conflicts/Conflicts";
+import { Console, ConsoleTools } from "./console/Console";
+import { GameSettings } from "./game/GameSettings";
 import { History, HistoryTools } from "./history/History";
 import { Inspector } from "./inspector/Inspector";
 import { Layers, LayerTools } from "./layers/Layers";
 import { Outliner, OutlinerTools } from "./outliner/Outliner";
 import { Prefabs, PrefabTools } from "./prefabs/Prefabs";
 import { Review } from "./review/Review";
+import { Scenarios, ScenarioTools } from "./scenarios/Scenarios";
+import { Scripts, ScriptTools } from "./scripts/Scripts";
 import { Source, SourceTools } from "./source/Source";
 
 export interface Panel {
@@ -32,6 +37,9 @@ export const panels: Panel[] = [
   { id: "inspector", title: "Inspector", side: "right", Content: Inspector },
   { id: "assets", title: "Assets", side: "bottom", Content: Assets, Tools: AssetTools },
   { id: "prefabs", title: "Prefabs", side: "bottom", Content: Prefabs, Tools: PrefabTools },
+  { id: "scripts", title: "Scripts", side: "bottom", Content: Scripts, Tools: ScriptTools },
+  { id: "console", title: "Console", side: "bottom", Content: Console, Tools: ConsoleTools, count: () => errorCount.value },
+  { id: "scenarios", title: "Scenarios", side: "bottom", Content: Scenarios, Tools: ScenarioTools },
   {
     id: "source",
     title: "Source",
@@ -43,6 +51,7 @@ export const panels: Panel[] = [
   },
   { id: "layers", title: "Layers", side: "left", Content: Layers, Tools: LayerTools },
   { id: "comments", title: "Comments", side: "left", Content: Comments, Tools: CommentTools },
+  { id: "game", title: "Game", side: "right", Content: GameSettings },
   { id: "history", title: "History", side: "right", Content: History, Tools: HistoryTools },
   { id: "review", title: "Review", side: "right", Content: Review },
   {

@@ -8,6 +8,7 @@ export type Mode = Shading | "traced";
 export const mode = stored<Mode>("viewport.mode", "lit");
 export const grid = stored<boolean>("viewport.grid", true);
 export const icons = stored<boolean>("viewport.icons", true);
+export const colliders = stored<boolean>("viewport.colliders", false);
 export const quality = stored<Quality | "scene">("viewport.quality", "scene");
 
 /** How far the traced picture has come. */
@@ -22,6 +23,7 @@ export function reportDisplay(): () => void {
       traced: mode.value === "traced",
       grid: grid.value,
       icons: icons.value,
+      colliders: colliders.value,
       quality: quality.value === "scene" ? null : quality.value,
     });
   });

@@ -4,10 +4,14 @@ import type { ViewEvent } from "../api/generated";
 import { connect, send } from "../api/view";
 import { assetSchema } from "./assets";
 import { badges, commenting, openThread, readThread } from "./comments";
+import { clearConsole, takeLines } from "./console";
 import { reportDisplay, tracing } from "./display";
 import { finishTypingBehind } from "./edits";
 import { destinationAt, importPaths } from "./importing";
+import { forgetGame, game, gameSettings, hasPlayed, holding, reportCamera } from "./play";
 import * as project from "./project";
+import { forgetScenarios, noticeScenarios } from "./scenarios";
+import { followScripts, scriptListeners } from "./scripts";
 import { refreshHome } from "./session";
 import { notify, notifyError } from "./toasts";
 import { drawFrame, underlaid } from "./viewport";
@@ -33,6 +37,7 @@ function take(event: ViewEvent) {
       // A refused edit is answered by a notice alone.
       project.expected.value = null;
       notify(event.level, event.message);
+      noticeScenarios();
       break;
     case "busy":
       project.busy.value = event;
@@ -65,6 +70,24 @@ function take(event: ViewEvent) {
       commenting.value = null;
       readThread(event.thread);
       break;
+    case "play":
+      game.value = event.game;
+      holding.value = event.holding;
+      if (event.game) hasPlayed.value = true;
+      break;
+    case "console":
+      takeLines(event);
+      break;
+    case "gameSettings":
+      gameSettings.value = event.settings;
+      break;
+    case "scriptOpened":
+    case "scriptUpdate":
+    case "scriptTypists":
+    case "scriptProblems":
+    case "scriptAbsent":
+      scriptListeners.get(event.script)?.(event);
+      break;
     case "noViewport":
       project.noViewport.value = event.reason;
       break;
@@ -79,6 +102,8 @@ export function followProject(): () => void {
   let following = true;
   const stopWorkspaces = followWorkspaces();
   const stopDisplay = reportDisplay();
+  const stopCamera = reportCamera();
+  const stopScripts = followScripts();
   const disconnect = connect({
     opened() {
       project.connection.value = "open";
@@ -97,6 +122,7 @@ export function followProject(): () => void {
       if (!following) return;
       project.connection.value = "lost";
       project.busy.value = null;
+      forgetGame();
     },
   });
   return () => {
@@ -104,6 +130,12 @@ export function followProject(): () => void {
     disconnect();
     stopWorkspaces();
     stopDisplay();
+    stopCamera();
+    stopScripts();
+    forgetGame();
+    forgetScenarios();
+    clearConsole();
+    gameSettings.value = null;
     tracing.value = null;
     underlaid.value = false;
     badges.value = [];

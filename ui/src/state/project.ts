@@ -13,7 +13,7 @@ import type {
 } from "../api/generated";
 
 const NO_ROWS: Outline = { total: 0, offset: 0, rows: [], focus: null };
-const NO_SELECTION: Inspected = { count: 0, active: null, explicit: [], provenance: null, conflicts: [] };
+const NO_SELECTION: Inspected = { count: 0, active: null, explicit: [], provenance: null, conflicts: [], unkept: [], spawned: false };
 
 export const connection = signal<"connecting" | "open" | "lost">("connecting");
 export const status = signal<StatusReport | null>(null);
@@ -55,6 +55,8 @@ export const canComment = computed(() => isEditor.value || (connected.value && m
 export const canWrite = computed(() => isEditor.value && !archived.value);
 /** Whether what is on screen can be edited. */
 export const canEdit = computed(() => canWrite.value && lens.value === null);
+/** What a running game has made belongs to the game. */
+export const canEditEntity = computed(() => canEdit.value && !inspected.value.spawned);
 
 export function forgetProject() {
   batch(() => {

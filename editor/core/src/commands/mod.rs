@@ -60,7 +60,7 @@ pub fn register_all(registry: &mut impl Registry) {
     add!(ListScenes, NewScene, DuplicateScene, RenameScene, DeleteScene, SetMainScene);
     add!(ListLayers, SetEditTarget, Explain, ReadSource, WriteSource, Validate, ExportUsdz);
     add!(Status, Invite, Members, SyncNow);
-    add!(Play, PlayerTicket, ListRuntimes, QueryRuntime);
+    add!(Play, PlayerTicket, ListRuntimes, QueryRuntime, ControlRuntime, ListScenarios, RunScenarios);
 }
 
 /// Implements [`Command`]: its name, its output, and the body of `run`.

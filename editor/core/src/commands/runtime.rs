@@ -1,7 +1,7 @@
 //! Starting players, and asking those that are connected.
 
 use std::{
-    io::Read,
+    io::{self, Read},
     process::{Command as Process, Stdio},
     sync::{Arc, mpsc},
     thread,
@@ -10,14 +10,18 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use weft_format::{did_you_mean, live::RuntimeReport};
+use weft_format::{
+    did_you_mean,
+    live::{Control, RuntimeReport},
+};
 use weft_link::Ticket;
 
-use crate::{Error, ErrorCode, Person, Project, Result, Target, command, find_executable};
+use crate::{Error, ErrorCode, Person, Project, Result, Target, command, find_executable, project::Question};
 
 const QUERY_TIMEOUT: Duration = Duration::from_secs(30);
 /// A player that is still running after this long has opened its window.
 const STARTING_TIME: Duration = Duration::from_secs(1);
+const MOST_COMPLAINT_BYTES: u64 = 1 << 16;
 
 /// What to give `weft-player` so that it follows this copy, as this person.
 #[derive(Serialize, Deserialize, TS)]
@@ -57,7 +61,11 @@ command!("play": Play => (), |_, project, target| {
     let (ended, ending) = mpsc::channel();
     thread::spawn(move || {
         let mut complaints = String::new();
-        player.stderr.take().map(|mut stderr| stderr.read_to_string(&mut complaints));
+        if let Some(mut stderr) = player.stderr.take() {
+            let _ = stderr.by_ref().take(MOST_COMPLAINT_BYTES).read_to_string(&mut complaints);
+            // Scripts may print for hours, and the player would stall on a full pipe.
+            let _ = io::copy(&mut stderr, &mut io::sink());
+        }
         ended.send((player.wait().is_ok_and(|status| status.success()), complaints))
     });
     match ending.recv_timeout(STARTING_TIME) {
@@ -105,22 +113,51 @@ pub struct QueryRuntime {
 }
 
 command!("queryRuntime": QueryRuntime => RuntimeReport, |QueryRuntime { runtime, path }, project, target| {
-    let mut players = project.players.connected();
-    if target.workspace.is_some() {
-        let workspace = project.editor()?.locate_workspace(target)?;
-        players.retain(|_, player| player.location.workspace == workspace);
-    }
-    let ids = || players.keys().cloned().collect::<Vec<_>>().join(", ");
-    let player = match (&runtime, players.values().next()) {
-        (_, None) => Err(Error::not_found("no player is connected; start one with `weft play`")),
-        (Some(id), _) => {
-            let missing = || Error::not_found(format!("there is no runtime {id:?}{}", did_you_mean(id, players.keys())));
-            players.get(id).ok_or_else(missing)
-        }
-        (None, Some(only)) if players.len() == 1 => Ok(only),
-        (None, _) => Err(Error::refused(format!("several players are connected; choose with --runtime: {}", ids()))),
-    }?;
-    let answer = project.runtime.block_on(async { tokio::time::timeout(QUERY_TIMEOUT, player.query(path)).await });
-    let answer = answer.ok().and_then(Result::ok).ok_or_else(|| Error::new(ErrorCode::Unreachable, "the player did not answer"))?;
-    serde_json::from_str(&answer.map_err(Error::not_found)?).map_err(|error| Error::invalid(error).at("the player's answer"))
+    project.ask_player(target, runtime.as_deref(), Question::Query { path })
 });
+
+/// Pauses, steps or resumes a player. The report has no entities.
+#[derive(Serialize, Deserialize, TS)]
+pub struct ControlRuntime {
+    /// Needed when several players are connected.
+    #[ts(optional = nullable)]
+    pub runtime: Option<String>,
+    pub control: Control,
+}
+
+command!("controlRuntime": ControlRuntime => RuntimeReport, |ControlRuntime { runtime, control }, project, target| {
+    if matches!(control, Control::Step(ticks) if ticks > Control::MAX_STEPS) {
+        return Err(Error::invalid(format!("a player steps at most {} ticks at once", Control::MAX_STEPS)));
+    }
+    project.ask_player(target, runtime.as_deref(), Question::Control(control))
+});
+
+impl Project {
+    fn ask_player(&self, target: &Target, runtime: Option<&str>, question: Question) -> Result<RuntimeReport> {
+        let mut players = self.players.connected();
+        if target.workspace.is_some() {
+            let workspace = self.editor()?.locate_workspace(target)?;
+            players.retain(|_, player| player.location.workspace == workspace);
+        }
+        let ids = || players.keys().cloned().collect::<Vec<_>>().join(", ");
+        let player = match (runtime, players.values().next()) {
+            (_, None) => Err(Error::not_found("no player is connected; start one with `weft play`")),
+            (Some(id), _) => {
+                let missing =
+                    || Error::not_found(format!("there is no runtime {id:?}{}", did_you_mean(id, players.keys())));
+                players.get(id).ok_or_else(missing)
+            }
+            (None, Some(only)) if players.len() == 1 => Ok(only),
+            (None, _) => {
+                Err(Error::refused(format!("several players are connected; choose with --runtime: {}", ids())))
+            }
+        }?;
+        let answer = self.runtime.block_on(async { tokio::time::timeout(QUERY_TIMEOUT, player.ask(question)).await });
+        let answer = answer
+            .ok()
+            .and_then(Result::ok)
+            .ok_or_else(|| Error::new(ErrorCode::Unreachable, "the player did not answer"))?;
+        serde_json::from_str(&answer.map_err(Error::not_found)?)
+            .map_err(|error| Error::invalid(error).at("the player's answer"))
+    }
+}

@@ -8,6 +8,7 @@ mod import;
 mod library;
 mod players;
 mod playing;
+mod scenarios;
 mod template;
 
 use std::sync::{Arc, Weak};
@@ -19,7 +20,7 @@ use weft_net::{Node, NodeOptions, Observer, Replica, SharedReplica};
 use weft_store::{Blobs, Store};
 
 pub(crate) use self::files::{Sublayers, material_file, model_files, read_layer, textures_folder};
-pub(crate) use self::import::Intent;
+pub(crate) use self::{import::Intent, players::Question, playing::Playing};
 use self::{files::Files, library::Library, players::Players};
 pub use self::{
     folder::{Folder, FolderLock},

@@ -2,9 +2,10 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    env,
+    env, future,
     path::PathBuf,
     sync::Arc,
+    time::Duration,
 };
 
 use parking_lot::Mutex;
@@ -12,12 +13,19 @@ use serde_bytes::ByteBuf;
 use tokio::{
     sync::{broadcast::error::RecvError, mpsc, oneshot},
     task::{JoinSet, block_in_place},
+    time::{Instant, sleep_until},
 };
-use weft_format::live::{AssetReply, Following, MAX_MESSAGE_BYTES, ToEditor, ToPlayer};
+use weft_format::{
+    Edit, Patch,
+    live::{AssetReply, Control, Following, MAX_MESSAGE_BYTES, ToEditor, ToPlayer},
+};
 use weft_link::{Connection, FrameReader, FrameWriter, Link, LinkError, PersonId};
 
-use super::Project;
-use crate::{Feed, Location, Result, Target};
+use super::{Project, playing::Templates};
+use crate::{Error, Feed, Location, Result, Target};
+
+/// An edit to a prefab reaches what a player spawns this much later.
+const TEMPLATE_DELAY: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub(crate) struct Players(Mutex<BTreeMap<String, Player>>);
@@ -27,28 +35,31 @@ pub(crate) struct Player {
     pub(crate) person: PersonId,
     pub(crate) location: Location,
     pub(crate) headless: bool,
-    queries: mpsc::UnboundedSender<Query>,
+    questions: mpsc::UnboundedSender<(Question, oneshot::Sender<Answer>)>,
 }
 
-struct Query {
-    path: Option<String>,
-    answer: oneshot::Sender<Result<String, String>>,
+pub(crate) enum Question {
+    Query { path: Option<String> },
+    Control(Control),
 }
+
+/// A report as JSON, or why there is none.
+type Answer = Result<String, String>;
 
 impl Players {
     /// By id.
     pub(crate) fn connected(&self) -> BTreeMap<String, Player> {
         let mut players = self.0.lock();
-        players.retain(|_, player| !player.queries.is_closed());
+        players.retain(|_, player| !player.questions.is_closed());
         players.clone()
     }
 }
 
 impl Player {
     /// The answer comes after every patch made before the question. It is dropped if the player leaves.
-    pub(crate) fn query(&self, path: Option<String>) -> oneshot::Receiver<Result<String, String>> {
+    pub(crate) fn ask(&self, question: Question) -> oneshot::Receiver<Answer> {
         let (answer, receiver) = oneshot::channel();
-        let _ = self.queries.send(Query { path, answer });
+        let _ = self.questions.send((question, answer));
         receiver
     }
 }
@@ -80,33 +91,40 @@ async fn feed(project: &Arc<Project>, link: Link) -> Result<(), LinkError> {
         }
     };
 
-    let (queries, mut questions) = mpsc::unbounded_channel();
+    let (questions, mut asked) = mpsc::unbounded_channel();
     let (heard, mut messages) = mpsc::channel(1);
     let id = connection.remote_id().fmt_short().to_string();
     let mut tasks = JoinSet::new();
     tasks.spawn(listen(reader, heard));
     tasks.spawn(serve_assets(project.clone(), location, connection));
 
-    let mut patches = send_snapshot(project, location, &mut writer).await?;
-    project.players.0.lock().insert(id, Player { person: member.id, location, headless, queries });
+    let mut sending = Sending { project, writer, location, templates: Templates::default(), templates_due: None };
+    let mut patches = sending.snapshot().await?;
+    project.players.0.lock().insert(id.clone(), Player { person: member.id, location, headless, questions });
     project.notify();
-    let (mut asked, mut waiting) = (0, HashMap::new());
+    let (mut number, mut waiting) = (0, HashMap::new());
     loop {
         tokio::select! {
             biased;
             patch = patches.recv() => match patch {
-                Ok(patch) => writer.send(&ToPlayer::Patch(patch)).await?,
-                Err(RecvError::Lagged(_)) => patches = send_snapshot(project, location, &mut writer).await?,
+                Ok(patch) => sending.patch(patch).await?,
+                Err(RecvError::Lagged(_)) => patches = sending.snapshot().await?,
                 Err(RecvError::Closed) => return Ok(()),
             },
-            Some(Query { path, answer }) = questions.recv() => {
-                asked += 1;
-                waiting.insert(asked, answer);
-                writer.send(&ToPlayer::Query { number: asked, path }).await?;
+            () = at(sending.templates_due) => sending.templates().await?,
+            Some((question, answer)) = asked.recv() => {
+                number += 1;
+                waiting.insert(number, answer);
+                sending.question(number, question).await?;
             }
             message = messages.recv() => match message {
-                Some(ToEditor::Follow(_)) => patches = send_snapshot(project, location, &mut writer).await?,
+                Some(ToEditor::Follow(_)) => patches = sending.snapshot().await?,
                 Some(ToEditor::Answer { number, report }) => drop(waiting.remove(&number).map(|it| it.send(report))),
+                Some(ToEditor::LoadScene(file)) => {
+                    patches = sending.scene(&file).await?.unwrap_or(patches);
+                    project.players.0.lock().entry(id.clone()).and_modify(|it| it.location = sending.location);
+                    project.notify();
+                }
                 None => return Ok(()),
             },
         }
@@ -119,14 +137,85 @@ async fn listen(mut reader: FrameReader, heard: mpsc::Sender<ToEditor>) {
     {}
 }
 
-async fn send_snapshot(project: &Project, location: Location, writer: &mut FrameWriter) -> Result<Feed, LinkError> {
-    let follow = || -> Result<_> {
-        let mut editor = project.editor()?;
-        Ok((editor.catalog(location.workspace)?.project_name().to_owned(), editor.follow(location)?))
-    };
-    let (title, (snapshot, feed)) = block_in_place(follow).map_err(|error| LinkError::Lost(error.message))?;
-    writer.send(&ToPlayer::Snapshot { title, snapshot }).await?;
-    Ok(feed)
+/// `None` is never.
+async fn at(time: Option<Instant>) {
+    match time {
+        Some(time) => sleep_until(time).await,
+        None => future::pending().await,
+    }
+}
+
+/// What goes to one player.
+struct Sending<'a> {
+    project: &'a Project,
+    writer: FrameWriter,
+    location: Location,
+    templates: Templates,
+    /// When to look for edited prefabs. That takes the editor's lock, and so is kept out of each patch's way.
+    templates_due: Option<Instant>,
+}
+
+impl Sending<'_> {
+    async fn snapshot(&mut self) -> Result<Feed, LinkError> {
+        let (project, location) = (self.project, self.location);
+        let follow = || -> Result<_> {
+            let mut editor = project.editor()?;
+            Ok((editor.catalog(location.workspace)?.project_name().to_owned(), editor.follow(location)?))
+        };
+        let (title, (snapshot, feed)) = block_in_place(follow).map_err(lost)?;
+        self.templates().await?;
+        self.writer.send(&ToPlayer::Snapshot { title, snapshot }).await?;
+        Ok(feed)
+    }
+
+    async fn patch(&mut self, patch: Arc<Patch>) -> Result<(), LinkError> {
+        // A script may spawn a prefab that came in the same change.
+        if patch.edits.iter().any(|edit| matches!(edit, Edit::Script { .. })) {
+            self.templates().await?;
+        } else {
+            self.templates_due.get_or_insert_with(|| Instant::now() + TEMPLATE_DELAY);
+        }
+        self.writer.send(&ToPlayer::Patch(patch)).await
+    }
+
+    async fn templates(&mut self) -> Result<(), LinkError> {
+        self.templates_due = None;
+        let take =
+            || -> Result<_> { self.templates.take_changed(&mut *self.project.editor()?, self.location.workspace) };
+        for (file, snapshot) in block_in_place(take).map_err(lost)? {
+            self.writer.send(&ToPlayer::Template { file, snapshot }).await?;
+        }
+        Ok(())
+    }
+
+    async fn question(&mut self, number: u64, question: Question) -> Result<(), LinkError> {
+        if self.templates_due.is_some() {
+            self.templates().await?;
+        }
+        let message = match question {
+            Question::Query { path } => ToPlayer::Query { number, path },
+            Question::Control(control) => ToPlayer::Control { number, control },
+        };
+        self.writer.send(&message).await
+    }
+
+    /// Moves the player to another scene, and returns the patches of that one. `None` if there is no such scene.
+    async fn scene(&mut self, file: &str) -> Result<Option<Feed>, LinkError> {
+        let found = block_in_place(|| self.project.follow_scene(self.location.workspace, file));
+        let (answer, feed) = match found {
+            Ok((location, snapshot, feed)) => {
+                self.location = location;
+                (Ok(snapshot), Some(feed))
+            }
+            Err(error) => (Err(error.message), None),
+        };
+        self.writer.send(&ToPlayer::Scene(answer)).await?;
+        Ok(feed)
+    }
+}
+
+fn lost(error: Error) -> LinkError {
+    LinkError::Lost(error.message)
 }
 
 async fn serve_assets(project: Arc<Project>, location: Location, connection: Connection) {

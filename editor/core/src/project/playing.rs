@@ -3,7 +3,7 @@
 //! Everything here takes the editor's lock, and waits for assets to cook. That way a game gets the same things at the
 //! same ticks whenever it is played.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, mem};
 
 use tokio::sync::broadcast::error::TryRecvError;
 use weft_doc::WorkspaceId;
@@ -54,18 +54,16 @@ impl Playing {
     /// Brings the game's prefabs up to date. Call it when the project has changed.
     pub(crate) fn follow_prefabs(&mut self, project: &Project, game: &mut Game) -> Result<()> {
         let changed = self.templates.take_changed(&mut *project.editor()?, self.location.workspace)?;
-        changed.into_iter().for_each(|(file, snapshot)| game.add_template(&file, snapshot));
+        for (file, snapshot) in changed {
+            project.load_assets(game, snapshot.entities.iter().flat_map(|entity| named_assets(&entity.components)));
+            game.add_template(&file, snapshot);
+        }
         Ok(())
     }
 
     fn load_scene(&mut self, project: &Project, game: &mut Game, file: &str) -> Option<Feed> {
-        let find = || -> Result<_> {
-            let mut editor = project.editor()?;
-            let location = editor.scene_for_game(self.location.workspace, file)?;
-            Ok((location, editor.follow(location)?))
-        };
-        match find() {
-            Ok((location, (snapshot, feed))) => {
+        match project.follow_scene(self.location.workspace, file) {
+            Ok((location, snapshot, feed)) => {
                 game.set_loaded(project.load_scene_assets(&snapshot, game.simulation().loaded().clone()));
                 game.load_scene(Ok(snapshot)).then(|| {
                     self.location = location;
@@ -85,6 +83,17 @@ impl Project {
     pub(crate) fn load_assets(&self, game: &mut Game, wanted: impl IntoIterator<Item = AssetId>) {
         let loaded = self.load_into(game.simulation().loaded().clone(), game.world().assets(), wanted);
         game.set_loaded(loaded);
+    }
+
+    /// The scene that a script names, and its patches from here on.
+    pub(super) fn follow_scene(&self, workspace: WorkspaceId, file: &str) -> Result<(Location, Snapshot, Feed)> {
+        let mut editor = self.editor()?;
+        let location = Location { workspace, scene: editor.find_scene(workspace, file)? };
+        if editor.catalog(workspace)?.is_prefab(location.scene) {
+            return Err(Error::refused(format!("{file} is a prefab, which can be spawned and not loaded")));
+        }
+        let (snapshot, feed) = editor.follow(location)?;
+        Ok((location, snapshot, feed))
     }
 
     fn load_scene_assets(&self, snapshot: &Snapshot, loaded: Loaded) -> Loaded {
@@ -111,17 +120,6 @@ impl Project {
     }
 }
 
-impl Editor {
-    /// The scene that a script names.
-    pub(super) fn scene_for_game(&mut self, workspace: WorkspaceId, file: &str) -> Result<Location> {
-        let scene = self.find_scene(workspace, file)?;
-        if self.catalog(workspace)?.is_prefab(scene) {
-            return Err(Error::refused(format!("{file} is a prefab, which can be spawned and not loaded")));
-        }
-        Ok(Location { workspace, scene })
-    }
-}
-
 fn named_assets(components: &Components) -> impl Iterator<Item = AssetId> {
     components.explicit_values().filter_map(|(_, value)| if let Value::Asset(id) = value { *id } else { None })
 }
@@ -129,9 +127,8 @@ fn named_assets(components: &Components) -> impl Iterator<Item = AssetId> {
 /// Only a model is let go of, and only while no entity has it.
 fn release(game: &mut Game, id: AssetId) {
     let (world, mut loaded) = (game.world(), game.simulation().loaded().clone());
-    let mut models = world.with_component(ComponentId::MeshAsset).filter_map(|it| world.components(it)?.get());
-    let is_used = models.any(|model: MeshAsset| model.asset == Some(id));
-    drop(models);
+    let has_it = |entity| world.get::<MeshAsset>(entity).is_some_and(|model| model.asset == Some(id));
+    let is_used = world.with_component(ComponentId::MeshAsset).any(has_it);
     if !is_used && loaded.model(id).is_some() {
         loaded.retain(|other| other != id);
         game.set_loaded(loaded);
@@ -149,8 +146,9 @@ impl Templates {
         editor: &mut Editor,
         workspace: WorkspaceId,
     ) -> Result<Vec<(String, Snapshot)>> {
-        let (mut before, mut changed) = (std::mem::take(&mut self.0), Vec::new());
-        for prefab in editor.prefabs(workspace)? {
+        let prefabs = editor.prefabs(workspace)?;
+        let (mut before, mut changed) = (mem::take(&mut self.0), Vec::new());
+        for prefab in prefabs {
             let mut known = before.remove(&prefab.id).filter(|(file, _)| *file == prefab.file);
             known.take_if(|(_, feed)| has_edited_entities(feed));
             if known.is_none() {

@@ -15,8 +15,6 @@ use super::{
     *,
 };
 
-const USERS_NAMED: usize = 5;
-
 impl Drafting<'_> {
     pub(super) fn asset_op(&mut self, op: &AssetOp) -> Checked {
         let find = |drafting: &Self| {
@@ -117,10 +115,7 @@ impl Drafting<'_> {
     fn delete_asset(&mut self, asset: AssetId, is_forced: bool) -> Checked {
         let prefab = model_prefab(self.content(), asset);
         let (path, uses) = (&self.listed(asset)?.path, uses(self.content(), asset, prefab));
-        if !uses.is_empty() {
-            let mut users: Vec<String> = uses.iter().take(USERS_NAMED).map(AssetUse::to_string).collect();
-            users.extend((uses.len() > USERS_NAMED).then(|| format!("and {} more", uses.len() - USERS_NAMED)));
-            let users = users.join(", ");
+        if let Some(users) = listed(&uses) {
             if !is_forced {
                 return refuse("asset", format_args!("{path} is used by {users}; change those, or force the deletion"));
             }

@@ -29,6 +29,10 @@ impl Copying {
         Self { from, to, flattening, copies: HashMap::new(), values: Vec::new() }
     }
 
+    pub(super) fn copy_of(&self, original: EntityId) -> Option<EntityId> {
+        self.copies.get(&original).map(|&(copy, _)| copy)
+    }
+
     pub(super) fn takes(&self, home: Option<LayerId>) -> bool {
         self.flattening.as_ref().is_none_or(|(stack, _)| stack.contains(&Layer { scene: self.from, inner: home }))
     }

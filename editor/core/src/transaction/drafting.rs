@@ -97,6 +97,10 @@ impl<'a> Drafting<'a> {
         self.pending.len()
     }
 
+    pub(super) fn written(&self) -> impl Iterator<Item = (&Key, &Value)> {
+        self.pending.iter().map(|(key, pending)| (key, &pending.write.value))
+    }
+
     pub(super) fn new_entity(&mut self) -> EntityId {
         let entity = EntityId(self.random.u64(1 << 32..).to_be_bytes());
         self.fresh.insert(entity);

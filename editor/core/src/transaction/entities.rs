@@ -12,6 +12,7 @@ use super::{
     copying::Copying,
     fault::{At, Checked, refuse},
     names::check_name,
+    references::redirect,
     *,
 };
 
@@ -165,8 +166,10 @@ impl Drafting<'_> {
         let name = name.clone().unwrap_or_else(|| self.free_name(parent, &self.stage().name(root)));
         let mut copying = Copying::new(scene, scene, None);
         let copy = self.copy_tree(&mut copying, root, self.stage().end_of(parent))?;
-        copying.values.push((EntityField::Name.key(copy, scene), name.as_str().into()));
-        self.write(copying.values);
+        let mut values = std::mem::take(&mut copying.values);
+        redirect(&mut values, |target| copying.copy_of(target));
+        values.push((EntityField::Name.key(copy, scene), name.as_str().into()));
+        self.write(values);
         self.check_link(copy, "entity")?;
         self.added.push(copy);
         self.warn_of_namesake(copy);

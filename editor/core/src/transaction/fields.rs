@@ -6,10 +6,11 @@ use weft_format::{
     EntityId,
     schema::{ComponentId, FieldId, FieldKind, Value},
 };
-use weft_stage::{Catalog, EntityField, Layer, Opinion, encode_field};
+use weft_stage::{Catalog, EntityField, Layer, Name, Opinion, properties_field};
 
 use super::{
     fault::{At, Checked, Fault, refuse},
+    scripts::module_of,
     *,
 };
 
@@ -20,19 +21,21 @@ impl Drafting<'_> {
         if component.is_optional() && self.stage().record(entity).loading == Loading::Unloaded {
             self.warn(format!("{} is not loaded, so the edit does not show", self.stage().name(entity)));
         }
-        self.write(self.component_values((entity, layer), component, data, "data")?);
-        let fields = data.keys().filter_map(|name| component.field(name)).map(EntityField::Field);
+        let values = self.component_values((entity, layer), component, data, "data")?;
+        let fields = values.iter().filter_map(|(key, _)| EntityField::parse(key.field()));
+        let fields: Vec<EntityField> = fields.filter(|&field| schema_field(field).is_some()).collect();
+        self.write(values);
         let is_there = self.scene().components(entity).is_some_and(|components| components.has(component));
-        self.warn_if_hidden(entity, layer, fields.chain((!is_there).then_some(EntityField::Component(component))));
+        let presence = (!is_there).then_some(EntityField::Component(component));
+        self.warn_if_hidden(entity, layer, fields.into_iter().chain(presence));
         Ok(())
     }
 
     pub(super) fn clear(&mut self, Clear { entity, component, fields }: &Clear) -> Checked {
         let (entity, component) = (self.find(entity)?, find_component(component)?);
-        let (fields, layer) = (find_fields(component, fields.as_deref())?, self.layer_for(entity, "entity")?);
-        self.write(
-            fields.into_iter().map(|field| (EntityField::Field(field).key(entity, layer), Stored::Null)).collect(),
-        );
+        let (fields, layer) = (find_entity_fields(component, fields.as_deref())?, self.layer_for(entity, "entity")?);
+        let fields = self.with_properties(entity, layer, fields);
+        self.write(fields.into_iter().map(|field| (field.key(entity, layer), Stored::Null)).collect());
         self.tidy(entity, layer, component);
         Ok(())
     }
@@ -45,7 +48,8 @@ impl Drafting<'_> {
         let (layer, presence) = (self.layer_for(entity, "entity")?, EntityField::Component(component));
         let is_inherited =
             Opinion::compose(self.stage().sources_below(entity, layer).map(|it| it.opinion)).has(component);
-        let fields = component.fields().map(|field| (EntityField::Field(field).key(entity, layer), Stored::Null));
+        let fields = self.with_properties(entity, layer, component.fields().map(EntityField::Field));
+        let fields = fields.into_iter().map(|field| (field.key(entity, layer), Stored::Null));
         let absent = if is_inherited { Stored::Bool(false) } else { Stored::Null };
         self.write(fields.chain([(presence.key(entity, layer), absent)]).collect());
         if self.scene().components(entity).is_some_and(|components| components.has(component)) {
@@ -59,8 +63,8 @@ impl Drafting<'_> {
     pub(super) fn tidy(&mut self, entity: EntityId, layer: Layer, component: ComponentId) {
         let stage = self.stage();
         let Some(own) = self.content().source(layer, entity) else { return };
-        let is_bare =
-            own.opinion.has(component) == Some(true) && component.fields().all(|it| own.opinion.value(it).is_none());
+        let has_value = own.opinion.fields().filter_map(schema_field).any(|field| field.component() == component);
+        let is_bare = own.opinion.has(component) == Some(true) && !has_value;
         let is_home = stage.instance_around(entity).is_none() && stage.record(entity).home == layer.inner;
         let others =
             stage.sources(entity).filter(|it| it.layer != layer && (!is_home || it.layer.scene != layer.scene));
@@ -105,13 +109,43 @@ impl Drafting<'_> {
         data: &Fields,
         part: &str,
     ) -> Checked<Vec<(Key, Stored)>> {
-        let stored = |(field, value)| (EntityField::Field(field).key(entity, layer), encode_field(field, &value));
-        let values = field_values(self.catalog(), component, data, part)?.into_iter().map(stored);
-        Ok(given(entity, layer, component).into_iter().chain(values).collect())
+        let mut values = Vec::from_iter(given(entity, layer, component));
+        for (name, json) in data {
+            let field = component.find_field(name).map_err(Error::invalid).at(format_args!("{part}.{name}"))?;
+            if field == properties_field() {
+                values.extend(self.property_values((entity, layer), json, &format!("{part}.{name}"))?);
+                continue;
+            }
+            let value = self.field_value(field, json).at(format_args!("{part}.{name}"))?;
+            values.extend(self.content().store(field, &value).into_iter().map(|it| (it.0.key(entity, layer), it.1)));
+        }
+        Ok(values)
+    }
+
+    /// An entity may go by its path, and a script by its name or its file.
+    fn field_value(&self, field: FieldId, json: &Json) -> Result<Value> {
+        match (field.kind(), json) {
+            (FieldKind::Entity, Json::String(it)) => Ok(Value::Entity(Some(self.scene().tree().find(it)?))),
+            (FieldKind::Script, Json::Null) => Ok(field.kind().default_value()),
+            (FieldKind::Script, Json::String(it)) if !it.is_empty() => {
+                let scripts = self.content().scripts();
+                let known = find_script(scripts, it).ok().and_then(|script| scripts.module(script));
+                known.map_or_else(|| check_script_name(it).map(|_| module_of(it).into()), Ok).map(Value::Text)
+            }
+            _ => plain_value(self.catalog(), field, json).map_err(Error::invalid),
+        }
     }
 }
 
 /// A field that takes an asset takes its id, path or name.
+fn plain_value(catalog: &Catalog, field: FieldId, json: &Json) -> Result<Value, String> {
+    match (field.kind(), json) {
+        (&FieldKind::Asset { kind }, Json::String(it)) => Ok(Value::Asset(Some(find_asset(catalog, it, Some(kind))?))),
+        (kind, json) => kind.from_json(json),
+    }
+}
+
+/// Of an asset.
 pub(super) fn field_values(
     catalog: &Catalog,
     component: ComponentId,
@@ -120,11 +154,7 @@ pub(super) fn field_values(
 ) -> Checked<Vec<(FieldId, Value)>> {
     let value = |(name, json): (&String, &Json)| {
         let field = component.find_field(name)?;
-        let value = match (field.kind(), json) {
-            (&FieldKind::Asset { kind }, Json::String(it)) => Value::Asset(Some(find_asset(catalog, it, Some(kind))?)),
-            (kind, json) => kind.from_json(json)?,
-        };
-        Ok::<_, String>((field, value))
+        plain_value(catalog, field, json).map(|value| (field, value))
     };
     data.iter().map(|it| value(it).map_err(Error::invalid).at(format_args!("{part}.{}", it.0))).collect()
 }
@@ -154,4 +184,17 @@ pub(super) fn find_fields(component: ComponentId, names: Option<&[String]>) -> C
         component.find_field(name).map_err(Error::invalid).at(format_args!("fields[{index}]"))
     };
     names.map_or_else(|| Ok(component.fields().collect()), |names| names.iter().enumerate().map(find).collect())
+}
+
+/// Likewise, where `properties.speed` is one of a script's properties.
+pub(super) fn find_entity_fields(component: ComponentId, names: Option<&[String]>) -> Checked<Vec<EntityField>> {
+    let find = |name: &str| match name.split_once('.') {
+        Some((field, property)) if component.field(field) == Some(properties_field()) => {
+            Name::new(property).map(EntityField::Property)
+        }
+        _ => component.find_field(name).map(EntityField::Field),
+    };
+    let Some(names) = names else { return Ok(component.fields().map(EntityField::Field).collect()) };
+    let named = names.iter().enumerate();
+    named.map(|(index, name)| find(name).map_err(Error::invalid).at(format_args!("fields[{index}]"))).collect()
 }

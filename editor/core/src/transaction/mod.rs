@@ -2,17 +2,22 @@
 
 mod assets;
 mod copying;
+mod declarations;
 mod drafting;
 mod entities;
 mod fault;
 mod fields;
+mod gameplay;
 mod intake;
 mod layers;
 mod models;
 mod names;
 mod overrides;
 mod prefabs;
+mod properties;
+mod references;
 mod run;
+mod scripts;
 mod usage;
 mod variants;
 mod vocabulary;
@@ -24,13 +29,16 @@ use weft_format::{EntityId, Revision, did_you_mean};
 
 pub(crate) use self::{
     assets::{check_folder, find_asset, neighbours},
+    declarations::kind_of,
     drafting::{Draft, Drafting},
     fields::checked_values,
     intake::{Disk, Edited, Intake, distance},
     layers::find_layer,
     models::{deleted_model_prefab, model_prefab},
     names::{check_file_name, find_scene, free_name, numbered},
-    usage::{named_assets, uses},
+    properties::schema_field,
+    scripts::{check_script_name, check_size, find_script, is_script_path},
+    usage::{all_script_uses, listed, named_assets, named_entities, script_uses, uses},
 };
 pub use self::{usage::AssetUse, vocabulary::*};
 use crate::{Error, Result, from_json};

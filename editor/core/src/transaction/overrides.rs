@@ -1,16 +1,15 @@
 //! Moving values between layers, and between an instance and its prefab.
 
+use std::collections::HashMap;
+
 use weft_doc::{Key, Value};
-use weft_format::{
-    EntityId, LayerId, Order, Place,
-    schema::{ComponentId, FieldId},
-};
+use weft_format::{EntityId, LayerId, Order, Place, schema::ComponentId};
 use weft_stage::{EntityField, Layer, Seat};
 
 use super::{
     copying::{Copying, Opinions, cleared, keyed},
     fault::{At, Checked, required},
-    fields::{find_component, find_fields},
+    fields::{find_component, find_entity_fields},
     *,
 };
 
@@ -18,7 +17,7 @@ use super::{
 enum Scope {
     All,
     Component(ComponentId),
-    Fields(ComponentId, Vec<FieldId>),
+    Fields(ComponentId, Vec<EntityField>),
 }
 
 impl Scope {
@@ -26,7 +25,7 @@ impl Scope {
         let component = component.map(find_component).transpose()?;
         Ok(match fields {
             Some(_) => {
-                required(component, "component").and_then(|it| Ok(Self::Fields(it, find_fields(it, fields)?)))?
+                required(component, "component").and_then(|it| Ok(Self::Fields(it, find_entity_fields(it, fields)?)))?
             }
             None => component.map_or(Self::All, Self::Component),
         })
@@ -36,11 +35,14 @@ impl Scope {
     fn split(&self, mut opinions: Opinions) -> (Opinions, Opinions) {
         let (component, fields) = match self {
             Self::All => return (opinions.clone(), opinions),
-            Self::Component(component) => (*component, component.fields().collect()),
+            Self::Component(component) => (*component, component.fields().map(EntityField::Field).collect()),
             Self::Fields(component, fields) => (*component, fields.clone()),
         };
         let presence = opinions.remove_entry(component.name());
-        opinions.retain(|field, _| fields.iter().any(|wanted| wanted.to_string() == *field));
+        let is_wanted = |field: EntityField| {
+            fields.contains(&field) || schema_field(field).is_some_and(|it| fields.contains(&EntityField::Field(it)))
+        };
+        opinions.retain(|field, _| EntityField::parse(field).is_some_and(is_wanted));
         let is_whole = matches!(self, Self::Component(_));
         let with = |presence: Option<_>| opinions.clone().into_iter().chain(presence).collect();
         (with(presence.clone().filter(|_| is_whole)), with(presence.filter(|_| is_whole || !opinions.is_empty())))
@@ -82,7 +84,7 @@ impl Drafting<'_> {
         let parts = if is_whole { self.stage().parts_of(instance) } else { Vec::new() };
         let stack = self.stage().stack().to_vec();
 
-        let mut values = Vec::new();
+        let (mut values, mut adopted) = (Vec::new(), HashMap::new());
         for entity in parts.into_iter().chain([entity]) {
             let overrides = |layers: &[Layer]| {
                 let mut opinions = self.opinions(layers, entity);
@@ -100,10 +102,17 @@ impl Drafting<'_> {
             let added: Vec<EntityId> = added.collect();
             values.extend(added.iter().map(|&child| (EntityField::Deleted.key(child, scene), Value::Bool(true))));
             if applies {
-                values.extend(self.adopted(instance, prefab, added)?);
+                values.extend(self.adopted((instance, prefab), added, &mut adopted)?);
             }
         }
-        self.write(values);
+        let inner = |target: EntityId| {
+            let is_part = self.stage().instance_around(target).unwrap_or(target) == instance;
+            adopted.get(&target).copied().or(is_part.then(|| target.relative_to(instance)))
+        };
+        self.write(self.carry_references(values, (instance, prefab), inner));
+        if !adopted.is_empty() {
+            self.redirect_scene(scene, |target| Some(adopted.get(&target)?.inside(instance)));
+        }
         if let Scope::Fields(component, _) = scope {
             stack.into_iter().for_each(|layer| self.tidy(entity, layer, component));
         }
@@ -122,7 +131,7 @@ impl Drafting<'_> {
                 field.zip(self.content().source(layer, source)).is_some_and(|(field, it)| it.opinion.covers(field))
             };
             let layer = stack.iter().copied().find(gives).unwrap_or(home);
-            if let Some(EntityField::Field(field)) = field {
+            if let Some(field) = field.and_then(schema_field) {
                 values.splice(0..0, super::fields::given(source, layer, field.component()));
             }
             values.push((Key::new(source, layer, name), value));
@@ -140,8 +149,8 @@ impl Drafting<'_> {
         (holder, Layer { scene: prefab, inner: self.content().record(prefab, holder).home })
     }
 
-    /// Copies the children that were added to an instance into its prefab.
-    fn adopted(&mut self, instance: EntityId, prefab: LayerId, mut added: Vec<EntityId>) -> Checked<Vec<(Key, Value)>> {
+    /// Copies the children that were added to an instance into its prefab, and notes each one's copy.
+    fn adopted(&mut self, (instance, prefab): (EntityId, LayerId), mut added: Vec<EntityId>, copies: &mut HashMap<EntityId, EntityId>) -> Checked<Vec<(Key, Value)>> {
         let (scene, mut values) = (self.layer.scene, Vec::new());
         added.sort_by_cached_key(|&child| (self.content().seat(scene, child).map(|seat| seat.place), child));
         let mut last: Option<Order> = None;
@@ -158,6 +167,7 @@ impl Drafting<'_> {
 
             let mut copying = Copying::new(scene, prefab, Some((self.stage().stack().to_vec(), home)));
             self.copy_tree(&mut copying, child, Seat { place: Place { parent: Some(holder), order }, part })?;
+            copies.extend(copying.copies.iter().map(|(&original, &(copy, _))| (original, copy)));
             values.extend(copying.values);
         }
         Ok(values)

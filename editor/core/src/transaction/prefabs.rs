@@ -14,6 +14,7 @@ use super::{
     copying::{Copying, cleared, is_opinion, keyed},
     fault::{At, Checked, refuse, required},
     overrides::belongs_to_the_instance,
+    references::redirect,
     variants::{choice, find_variant},
     *,
 };
@@ -121,7 +122,10 @@ impl Drafting<'_> {
         values.extend(keyed(EntityId::WORLD, prefab.into(), shared(&stack)));
         stack.iter().for_each(|&layer| values.extend(cleared(root, layer, &shared(&[layer]))));
         self.warn_of_layers_left_out(&copying, scene);
-        self.write([values, copying.values].concat());
+        values.append(&mut copying.values);
+        let inner = |target| copying.copy_of(target).or((target == root).then_some(EntityId::WORLD));
+        self.write(self.carry_references(values, (root, prefab), inner));
+        self.redirect_scene(scene, |target| Some(copying.copy_of(target)?.inside(root)));
         self.check_link(root, "entity")?;
         self.added.push(root);
         Ok(())
@@ -170,7 +174,9 @@ impl Drafting<'_> {
         }
         let mut root = self.opinions(&stack, EntityId::WORLD);
         root.retain(|field, _| !matches!(EntityField::parse(field), Some(EntityField::Variant(_))));
-        let mut values: BTreeMap<Key, Value> = copying.values.into_iter().chain(keyed(instance, home, root)).collect();
+        let mut values: Vec<_> = copying.values.drain(..).chain(keyed(instance, home, root)).collect();
+        redirect(&mut values, |target| copying.copy_of(target).or((target == EntityId::WORLD).then_some(instance)));
+        let mut values = BTreeMap::from_iter(values);
         // Overrides stay in their layers, and nothing of the prefab's may come to hide one.
         let copies = copying.copies.iter().map(|(&source, &(copy, _))| (source.inside(instance), copy));
         for (part, copy) in copies.chain([(instance, instance)]) {
@@ -187,6 +193,7 @@ impl Drafting<'_> {
         values
             .extend([EntityField::Prefab, EntityField::Loading].map(|field| (field.key(instance, scene), Value::Null)));
         self.write(values.into_iter().collect());
+        self.redirect_scene(scene, |target| copying.copy_of(target.relative_to(instance)));
 
         for (seat, child) in added {
             let (holder, within) =

@@ -23,6 +23,7 @@ impl Drafting<'_> {
             };
             run().map_err(|Fault(part, error)| error.at(format_args!("ops[{index}].{part}")))?;
         }
+        self.consult_scripts(transaction);
         Ok(())
     }
 

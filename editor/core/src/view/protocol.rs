@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use weft_script::Problem;
-use weft_format::{AssetId, EntityId, EntityReport, LayerId, ScriptId, Shading, schema::Quality};
+use weft_format::{AssetId, EntityId, EntityReport, LayerId, ScriptId, ScriptMessage, Shading, schema::Quality};
 
 use super::{
     assets::ImportFiles,
@@ -360,7 +359,7 @@ pub enum ViewEvent {
     /// What is wrong with an open script as it now reads. It replaces the list before it.
     ScriptProblems {
         script: ScriptId,
-        problems: Vec<Problem>,
+        problems: Vec<ScriptMessage>,
     },
     /// An open script is deleted, or is not in the workspace or the past that is shown. If it comes back before
     /// `closeScript`, `scriptOpened` says so.

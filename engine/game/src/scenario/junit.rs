@@ -18,7 +18,8 @@ pub fn junit(reports: &[Report]) -> String {
 }
 
 fn case(report: &Report) -> String {
-    let mut text = format!("    <testcase classname=\"scenario\" name=\"{}\">\n", escape(&report.name));
+    let (file, name) = (escape(&report.file), escape(&report.name));
+    let mut text = format!("    <testcase classname=\"{file}\" name=\"{name}\" file=\"{file}\">\n");
     if let Some(first) = report.failures.first() {
         let all = lines(&report.failures);
         text += &format!("      <failure message=\"{}\">{all}</failure>\n", escape(&first.message));

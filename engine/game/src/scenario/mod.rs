@@ -84,6 +84,11 @@ impl Scenario {
         })
     }
 
+    /// How long it runs, unless a script quits.
+    pub fn ticks(&self) -> u64 {
+        self.actions.iter().map(Action::ticks).sum()
+    }
+
     /// As a file in `Tests/` has it: one action to a line.
     pub fn to_text(&self) -> Result<String, serde_json::Error> {
         let head = serde_json::to_string(&Self { actions: Vec::new(), ..self.clone() })?;
@@ -111,7 +116,9 @@ impl Action {
                 let (label, path) = (fields.text("label")?, fields.text("path")?);
                 Ok(Self::Inspect { label, path, state_key: fields.text("stateKey")? })
             }
-            other => Err(fields.refuse("action", format!("there is no action {other:?}{}", did_you_mean(other, KINDS)))),
+            other => {
+                Err(fields.refuse("action", format!("there is no action {other:?}{}", did_you_mean(other, KINDS))))
+            }
         }
     }
 

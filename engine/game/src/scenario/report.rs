@@ -12,6 +12,8 @@ use weft_format::{EntityReport, ScriptMessage};
 #[ts(rename = "ScenarioReport")]
 pub struct Report {
     pub name: String,
+    /// Where the scenario is kept, such as `Tests/Win.json`. Whoever read it fills this in.
+    pub file: String,
     pub passed: bool,
     #[ts(type = "number")]
     pub tick: u64,

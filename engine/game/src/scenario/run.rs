@@ -1,7 +1,7 @@
 //! Playing a scenario.
 
 use serde_json::Value as Json;
-use weft_format::{ScriptMessageKind, did_you_mean, input::Input};
+use weft_format::{ScriptMessage, ScriptMessageKind, did_you_mean, input::Input};
 
 use super::{Action, Failure, Observation, Refusal, Report, Scenario};
 use crate::{Game, controls};
@@ -37,10 +37,28 @@ impl Scenario {
                         run.fail(assertion.label.clone(), message);
                     }
                 }
-                Action::Inspect { label, path, state_key } => run.inspect(label.clone(), path.clone(), state_key.as_deref()),
+                Action::Inspect { label, path, state_key } => {
+                    run.inspect(label.clone(), path.clone(), state_key.as_deref())
+                }
             }
         }
         Ok(run.finish())
+    }
+
+    /// Adds a line of the console to a report, as of the action at this index. An error may fail the run.
+    pub fn note(&self, message: ScriptMessage, action: usize, report: &mut Report) {
+        if message.kind != ScriptMessageKind::Error {
+            return report.messages.extend((report.messages.len() < MOST_MESSAGES).then_some(message));
+        }
+        let (errors, place) = (&mut report.script_errors, (&message.file, message.line, &message.message));
+        if errors.len() == MOST_MESSAGES || errors.iter().any(|it| (&it.file, it.line, &it.message) == place) {
+            return;
+        }
+        if !self.allow_script_errors {
+            report.passed = false;
+            report.failures.push(Failure { action, label: None, tick: message.tick, message: message.to_string() });
+        }
+        errors.push(message);
     }
 }
 
@@ -70,18 +88,7 @@ impl<Answer: FnMut(&mut Game)> Run<'_, Answer> {
 
     fn take_messages(&mut self) {
         for message in self.game.take_messages() {
-            let Report { script_errors: errors, messages, .. } = &mut self.report;
-            if message.kind != ScriptMessageKind::Error {
-                messages.extend((messages.len() < MOST_MESSAGES).then_some(message));
-                continue;
-            }
-            let place = (&message.file, message.line, &message.message);
-            if errors.len() < MOST_MESSAGES && !errors.iter().any(|it| (&it.file, it.line, &it.message) == place) {
-                errors.push(message.clone());
-                if !self.scenario.allow_script_errors {
-                    self.fail(None, message.to_string());
-                }
-            }
+            self.scenario.note(message, self.index, &mut self.report);
         }
     }
 

@@ -15,6 +15,7 @@ import { send } from "../../api/view";
 import { rename } from "../../state/edits";
 import { canEdit } from "../../state/project";
 import { NameInput } from "../../widgets/NameInput";
+import { UnkeptMark } from "../../widgets/UnkeptMark";
 import { pressRow } from "./pressRow";
 import { dropTarget, renaming, ROW_HEIGHT } from "./rows";
 
@@ -27,7 +28,8 @@ const ICONS: Record<EntityKind, LucideIcon> = {
   camera: Video,
 };
 
-function describe({ instance, part, unloaded }: Row): string | undefined {
+function describe({ instance, part, unloaded, disabled }: Row): string | undefined {
+  if (disabled) return "Disabled by the game";
   if (instance) return `${unloaded ? "Unloaded instance" : "Instance"} of a prefab${part ? ", inside another" : ""}`;
   return part ? "Part of a prefab" : undefined;
 }
@@ -50,6 +52,7 @@ export function OutlinerRow({ row, index, focused }: { row: Row; index: number; 
       data-instance={row.instance}
       data-part={row.part}
       data-unloaded={row.unloaded}
+      data-disabled={row.disabled}
       data-focused={focused}
       data-drop={dropTarget.value === row.id}
       style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT, "--depth": row.depth }}
@@ -74,6 +77,7 @@ export function OutlinerRow({ row, index, focused }: { row: Row; index: number; 
       ) : (
         <span class="clip">{row.name}</span>
       )}
+      {row.unkept && <UnkeptMark />}
       {row.unloaded && <span class="badge">Unloaded</span>}
       {row.part && (
         <span class="part-mark" data-tip={describe(row)}>

@@ -1,0 +1,45 @@
+//! Which of a scene's assets are here, and which are still to come.
+
+use std::collections::{BTreeMap, HashMap};
+
+use blake3::Hash;
+use weft_format::{Asset, AssetId, AssetKind, Cooked, Loaded};
+
+#[derive(Default)]
+pub(crate) struct Assets {
+    pub(crate) loaded: Loaded,
+    /// The models and images that are still to come. One that has changed is drawn as it was until then.
+    pub(crate) missing: BTreeMap<AssetId, Hash>,
+    /// The digest of each model and image that has been answered, whether or not it could be cooked.
+    settled: HashMap<AssetId, Hash>,
+}
+
+impl Assets {
+    /// Drops those that the scene no longer has, and takes its materials, which need no download.
+    pub(crate) fn follow(&mut self, assets: &BTreeMap<AssetId, Asset>) {
+        self.loaded.retain(|id| assets.contains_key(&id));
+        self.settled.retain(|id, _| assets.contains_key(id));
+        for (id, material) in assets.iter().filter_map(|(&id, asset)| Some((id, Cooked::inline(asset)?))) {
+            self.loaded.insert(id, material);
+        }
+        let fetched = assets.iter().filter(|(_, asset)| asset.kind() != AssetKind::Material);
+        let digests = fetched.map(|(&id, asset)| (id, asset.digest()));
+        self.missing = digests.filter(|(id, digest)| self.settled.get(id) != Some(digest)).collect();
+    }
+
+    /// Takes the editor's answer, unless the asset has changed since it was asked for.
+    pub(crate) fn settle(&mut self, id: AssetId, digest: Hash, answer: Result<Cooked, String>) {
+        if self.missing.get(&id) != Some(&digest) {
+            return;
+        }
+        self.missing.remove(&id);
+        self.settled.insert(id, digest);
+        match answer {
+            Ok(cooked) => self.loaded.insert(id, cooked),
+            Err(reason) => {
+                tracing::warn!("an asset is drawn as a stand-in: {reason}");
+                self.loaded.retain(|other| other != id)
+            }
+        };
+    }
+}

@@ -1,0 +1,252 @@
+//! What a player holds: a game, and the scene that it follows.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+    time::{Duration, Instant},
+};
+
+use blake3::Hash;
+use tokio::sync::mpsc::UnboundedSender;
+use weft_format::{
+    AssetId, AssetKind, Cooked, Edit, EntityReport, Loaded, Patch, PatchError, Revision, Scene, ScriptMessage,
+    Snapshot,
+    live::{Control, RuntimeReport, ToEditor},
+};
+use weft_game::{Game, Request, difference};
+
+use crate::{assets::Assets, console::Console};
+
+pub struct Session {
+    /// Empty until the first snapshot has arrived.
+    pub game: Game,
+    /// The project's name. `None` until then too.
+    title: Option<String>,
+    /// As the editor has it. The game may have moved, spawned and destroyed anything since.
+    authored: Scene,
+    /// The file of the scene, once a script has moved the game out of the one that it started in.
+    scene: Option<String>,
+    /// The scene that a script has asked for. The game goes on until it is here.
+    next_scene: Option<String>,
+    /// The prefabs that came before the first snapshot.
+    templates: BTreeMap<String, Snapshot>,
+    assets: Assets,
+    /// The scene's models. The clock waits for them, because bodies would fall through ground that is still to come.
+    awaited: BTreeSet<AssetId>,
+    console: Console,
+    /// `None` while the link is lost. The game keeps running, and catches up afterwards.
+    editor: Option<UnboundedSender<ToEditor>>,
+    advanced: Instant,
+}
+
+impl Session {
+    pub(crate) fn new(is_paused: bool) -> Self {
+        let mut game = Game::default();
+        game.set_paused(is_paused);
+        Self {
+            game,
+            title: None,
+            authored: Scene::default(),
+            scene: None,
+            next_scene: None,
+            templates: BTreeMap::new(),
+            assets: Assets::default(),
+            awaited: BTreeSet::new(),
+            console: Console::default(),
+            editor: None,
+            advanced: Instant::now(),
+        }
+    }
+
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.editor.is_some()
+    }
+
+    /// Whether the game is waiting for its scene, or for the models in it.
+    pub fn is_loading(&self) -> bool {
+        self.title.is_none() || !self.awaited.is_empty()
+    }
+
+    pub fn revision(&self) -> Revision {
+        self.authored.revision
+    }
+
+    pub fn loaded(&self) -> &Loaded {
+        &self.assets.loaded
+    }
+
+    /// Runs the ticks that are due, and says how long it is until the next. With `None`, none is due before the
+    /// session has changed.
+    pub fn advance(&mut self) -> Option<Duration> {
+        let now = Instant::now();
+        let elapsed = now - mem::replace(&mut self.advanced, now);
+        if self.is_loading() {
+            return None;
+        }
+        self.game.advance(elapsed);
+        self.pass_on_requests();
+        self.game.until_next_tick().map(|wait| wait.saturating_sub(now.elapsed()))
+    }
+
+    /// What scripts have said since the last call.
+    pub fn take_messages(&mut self) -> Vec<ScriptMessage> {
+        self.console.add(self.game.take_messages());
+        mem::take(&mut self.console.unread).into()
+    }
+
+    pub(crate) fn scene(&self) -> Option<&str> {
+        self.scene.as_deref()
+    }
+
+    pub(crate) fn missing(&self) -> &BTreeMap<AssetId, Hash> {
+        &self.assets.missing
+    }
+
+    pub(crate) fn connect(&mut self, editor: UnboundedSender<ToEditor>) {
+        if self.editor.replace(editor).is_none() {
+            self.ask_for_next_scene();
+        }
+    }
+
+    pub(crate) fn disconnect(&mut self) {
+        self.editor = None;
+    }
+
+    /// The first starts the game. Of a later one, the game takes only what it has missed.
+    pub(crate) fn take_snapshot(&mut self, title: String, snapshot: Snapshot) -> Result<(), PatchError> {
+        if self.title.is_some() {
+            let stale = mem::replace(&mut self.authored, Scene::from_snapshot(snapshot)?);
+            let edits = difference(&stale, &self.authored);
+            edits.iter().for_each(|edit| self.apply(edit));
+            self.follow_assets_in(&edits);
+        } else {
+            let is_paused = self.game.is_paused();
+            self.authored = Scene::from_snapshot(snapshot.clone())?;
+            self.game = Game::new(snapshot, Loaded::default())?;
+            self.game.set_paused(is_paused);
+            for (file, template) in mem::take(&mut self.templates) {
+                self.game.add_template(&file, template);
+            }
+            self.await_models();
+        }
+        self.title = Some(title);
+        Ok(())
+    }
+
+    /// After an error it needs a snapshot.
+    pub(crate) fn take_patch(&mut self, patch: &Patch) -> Result<(), PatchError> {
+        patch.check_follows(self.authored.revision)?;
+        let fitting = patch.edits.iter().try_for_each(|edit| {
+            self.authored.apply(edit)?;
+            self.apply(edit);
+            Ok(())
+        });
+        self.follow_assets_in(&patch.edits);
+        fitting.map(|()| self.authored.revision = patch.revision)
+    }
+
+    pub(crate) fn take_template(&mut self, file: String, snapshot: Snapshot) {
+        match self.title {
+            Some(_) => self.game.add_template(&file, snapshot),
+            None => drop(self.templates.insert(file, snapshot)),
+        }
+    }
+
+    /// The editor's answer to a script that asked for another scene.
+    pub(crate) fn take_scene(&mut self, answer: Result<Snapshot, String>) -> Result<(), PatchError> {
+        let authored = answer.as_ref().ok().cloned().map(Scene::from_snapshot).transpose()?;
+        let file = self.next_scene.take();
+        self.game.load_scene(answer);
+        if let Some(authored) = authored {
+            (self.authored, self.scene) = (authored, file);
+            self.await_models();
+        }
+        Ok(())
+    }
+
+    pub(crate) fn take_asset(&mut self, id: AssetId, digest: Hash, answer: Result<Cooked, String>) {
+        self.assets.settle(id, digest, answer);
+        self.hand_over_assets();
+    }
+
+    pub(crate) fn query(&mut self, path: Option<&str>) -> Result<String, String> {
+        let entities = self.game.world().query(path).map_err(|error| error.to_string())?;
+        self.report(entities)
+    }
+
+    pub(crate) fn control(&mut self, control: Control) -> Result<String, String> {
+        // The time that has passed so far belongs to the state that the game was in.
+        self.advance();
+        self.game.set_paused(control != Control::Resume);
+        if let Control::Step(ticks) = control {
+            if self.is_loading() {
+                return Err("the player is still waiting for the scene's models; try again once it has them".to_owned());
+            }
+            for _ in 0..ticks.min(Control::MAX_STEPS) {
+                self.game.step();
+                self.pass_on_requests();
+            }
+        }
+        self.report(Vec::new())
+    }
+
+    fn report(&mut self, entities: Vec<EntityReport>) -> Result<String, String> {
+        self.console.add(self.game.take_messages());
+        let report = RuntimeReport {
+            revision: self.revision(),
+            tick: self.game.simulation().ticks(),
+            paused: self.game.is_paused(),
+            loading: self.assets.missing.len(),
+            script_errors: self.console.errors.iter().cloned().collect(),
+            entities,
+        };
+        serde_json::to_string(&report).map_err(|error| error.to_string())
+    }
+
+    fn apply(&mut self, edit: &Edit) {
+        // It fits the authored scene, so it can only have missed an entity that a script has destroyed or moved.
+        if let Err(error) = self.game.apply(edit) {
+            tracing::debug!("an edit has no effect on the running game: {error}");
+        }
+    }
+
+    fn follow_assets_in(&mut self, edits: &[Edit]) {
+        if edits.iter().any(|edit| matches!(edit, Edit::Asset { .. })) {
+            self.assets.follow(self.authored.assets());
+            self.hand_over_assets();
+        }
+    }
+
+    fn await_models(&mut self) {
+        let assets = self.authored.assets();
+        self.awaited = self.game.world().assets_used(None);
+        self.awaited.retain(|id| assets.get(id).is_some_and(|asset| asset.kind() == AssetKind::Model));
+        self.assets.follow(assets);
+        self.hand_over_assets();
+    }
+
+    fn hand_over_assets(&mut self) {
+        self.awaited.retain(|id| self.assets.missing.contains_key(id));
+        self.game.set_loaded(self.assets.loaded.clone());
+    }
+
+    /// A player fetches every asset of the project, so there is none to preload or release.
+    fn pass_on_requests(&mut self) {
+        for request in self.game.take_requests() {
+            if let (Request::Scene(file), None) = (request, &self.next_scene) {
+                self.next_scene = Some(file);
+                self.ask_for_next_scene();
+            }
+        }
+    }
+
+    fn ask_for_next_scene(&self) {
+        if let (Some(editor), Some(file)) = (&self.editor, &self.next_scene) {
+            let _ = editor.send(ToEditor::LoadScene(file.clone()));
+        }
+    }
+}
