@@ -175,6 +175,9 @@ pub(crate) enum Action {
         /// Opens no window
         #[arg(long)]
         headless: bool,
+        /// Runs no tick before `weft runtime step` or `weft runtime resume`
+        #[arg(long)]
+        paused: bool,
     },
     /// Runs scenarios without a window, and checks what they assert
     Test(TestArguments),

@@ -72,13 +72,14 @@ impl Context {
         ended_well("weft-desktop", outcome)
     }
 
-    pub(crate) fn play(&self, headless: bool) -> Result<()> {
+    pub(crate) fn play(&self, headless: bool, paused: bool) -> Result<()> {
         let (client, server) = self.connect(Stay::Lasting)?;
         let play = |client: Client| {
             let arguments = client.call(PlayerTicket {}, &self.target)?.arguments;
             drop(client);
             let mut player = Process::new(find_executable("weft-player"));
-            player.args(arguments).args(headless.then_some("--headless")).stdin(Stdio::null());
+            player.args(arguments).args(headless.then_some("--headless")).args(paused.then_some("--paused"));
+            player.stdin(Stdio::null());
             ended_well("weft-player", self.runtime.block_on(run_until_interrupted(player)))
         };
         let outcome = play(client);

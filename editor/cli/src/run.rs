@@ -54,7 +54,7 @@ impl Context {
             Action::Edit { browser: false } => self.open_window(),
             Action::Edit { browser: true } => self.serve(true),
             Action::Serve => self.serve(false),
-            Action::Play { headless } => self.play(headless),
+            Action::Play { headless, paused } => self.play(headless, paused),
             Action::Status => output.print(&self.call(Status {})?, status),
             Action::Apply { file } => self.apply(None, read_transaction(&file)?),
             Action::Validate => self.validate(),

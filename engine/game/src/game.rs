@@ -103,6 +103,12 @@ impl Game {
         self.simulation.apply(edit)
     }
 
+    /// Brings the entity's body to rest, as when someone holds it.
+    pub fn halt(&mut self, entity: EntityId) {
+        self.recording.note_edit();
+        self.simulation.halt(entity);
+    }
+
     /// `file` is a prefab's, such as `Prefabs/Coin.usda`. It replaces any template of that file.
     pub fn add_template(&mut self, file: &str, snapshot: Snapshot) {
         if self.simulation.ticks() > 0 {

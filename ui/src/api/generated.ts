@@ -35,7 +35,7 @@ traced: boolean, grid: boolean,
 /**
  * Of lights and cameras.
  */
-icons: boolean,
+icons: boolean, colliders: boolean,
 /**
  * Null is the scene's.
  */
@@ -299,7 +299,7 @@ field: string, before: JsonValue, after: JsonValue, };
 /**
  * A field's type, default and range.
  */
-export type FieldKind = { "type": "bool", default: boolean, } | { "type": "number", default: number, min: number, max: number, unit: string, } | { "type": "vector", default: [number, number, number], min: number, max: number, unit: string, } | { "type": "color", default: [number, number, number], } | { "type": "choice", options: Array<string>, } | { "type": "asset", kind: AssetKind, } | { "type": "text" };
+export type FieldKind = { "type": "bool", default: boolean, } | { "type": "number", default: number, min: number, max: number, unit: string, } | { "type": "vector", default: [number, number, number], min: number, max: number, unit: string, } | { "type": "color", default: [number, number, number], } | { "type": "choice", options: Array<string>, } | { "type": "asset", kind: AssetKind, } | { "type": "text" } | { "type": "entity" } | { "type": "script" } | { "type": "properties" };
 export type FieldSchema = { name: string, help: string, kind: FieldKind, };
 export type FieldSources = {
 /**
@@ -418,7 +418,7 @@ explicit: Array<string>,
 /**
  * Where its values come from. Null while looking at the past or at another workspace.
  */
-provenance: Provenance | null, conflicts: Array<Conflict>, };
+provenance: Provenance | null, conflicts: Array<Conflict>, unkept: Array<string>, spawned: boolean, script: InspectedScript | null, };
 export type Inspection = { revision: Revision, entities: Array<EntityReport>,
 /**
  * Assets that cannot be had, and why. Such a model is left out of `triangles` and `bounds`.
@@ -642,7 +642,7 @@ name?: string,
  * For `apply` and `revert`: only this component of this entity.
  */
 component?: string, fields?: Array<string>, };
-export type Preset = "empty" | "box" | "sphere" | "capsule" | "cylinder" | "plane" | "pointLight" | "spotLight" | "sun" | "camera" | "environment";
+export type Preset = "empty" | "box" | "sphere" | "capsule" | "cylinder" | "plane" | "pointLight" | "spotLight" | "sun" | "camera" | "crate" | "ball" | "trigger" | "character" | "environment";
 export type Profile = { name: string,
 /**
  * As `#rrggbb`.
@@ -789,7 +789,7 @@ unloaded: boolean,
 /**
  * The name of the node that it stands for, if its model has none such.
  */
-missing: string | null, };
+missing: string | null, unkept: boolean, disabled: boolean, };
 export type RuntimeEntry = { id: string, person: Person, workspace: string, scene: string, headless: boolean, };
 export type RuntimeList = { runtimes: Array<RuntimeEntry>, };
 /**
@@ -799,7 +799,7 @@ export type RuntimeReport = { revision: Revision, tick: number,
 /**
  * How many models and images have not arrived yet.
  */
-loading: number, entities: Array<EntityReport>, };
+loading: number, paused: boolean, scriptErrors: Array<ScriptMessage>, entities: Array<EntityReport>, };
 export type SceneList = {
 /**
  * The scene that the command made or changed.
@@ -899,7 +899,7 @@ export type Step = {
 /**
  * A sublayer's name, a variant as `Set=Name`, or `root`.
  */
-layer?: string, } & ({ "op": "add" } & Add | { "op": "set" } & Set | { "op": "clear" } & Clear | { "op": "remove" } & Remove | { "op": "reparent" } & Reparent | { "op": "rename" } & Rename | { "op": "delete" } & Delete | { "op": "duplicate" } & Duplicate | { "op": "activate" } & Activate | { "op": "moveOverride" } & MoveOverride | { "op": "layer" } & LayerOp | { "op": "prefab" } & PrefabOp | { "op": "variant" } & VariantOp | { "op": "load" } & Load | { "op": "asset" } & AssetOp);
+layer?: string, } & ({ "op": "add" } & Add | { "op": "set" } & Set | { "op": "clear" } & Clear | { "op": "remove" } & Remove | { "op": "reparent" } & Reparent | { "op": "rename" } & Rename | { "op": "delete" } & Delete | { "op": "duplicate" } & Duplicate | { "op": "activate" } & Activate | { "op": "moveOverride" } & MoveOverride | { "op": "layer" } & LayerOp | { "op": "prefab" } & PrefabOp | { "op": "variant" } & VariantOp | { "op": "load" } & Load | { "op": "asset" } & AssetOp | { "op": "script" } & ScriptOp | { "op": "tunable" } & SetTunable | { "op": "binding" } & Bind);
 export type SubmitWorkspace = { text: string, };
 /**
  * If the target names a scene, the next view opens on it.
@@ -993,8 +993,8 @@ export type ViewEvent = { "type": "status", status: StatusReport, } | { "type": 
 /**
  * From 0 to 1, where that is known.
  */
-fraction: number | null, cancellable: boolean, } | { "type": "display", display: Appearance, } | { "type": "tracing", samples: number, of: number, } | { "type": "underlaid" } | { "type": "scenes", scenes: Array<SceneReport>, prefabs: Array<SceneReport>, open: LayerId, } | { "type": "layers", layers: Array<LayerReport>, } | { "type": "looking", lens: Lens | null, } | { "type": "badges", badges: Array<Badge>, } | { "type": "commented", thread: string, } | { "type": "noViewport", reason: string, } | { "type": "dropped", files: Array<string>, x: number, y: number, };
-export type ViewInput = { "type": "resize", width: number, height: number, scale: number, } | { "type": "underlay" } & Area | { "type": "display" } & Appearance | { "type": "pointer" } & Pointer | { "type": "wheel", delta: number, } | { "type": "cancel" } | { "type": "frame" } | { "type": "select", entity: EntityId, mode: SelectMode, } | { "type": "step", direction: Direction, } | { "type": "expand", entity: EntityId, open: boolean, } | { "type": "outline", offset: number, count: number, } | { "type": "preview" } & Set | { "type": "previewAsset" } & AssetOp | { "type": "apply", transaction: Transaction, } | { "type": "add", preset: Preset, } | { "type": "place", asset: AssetId, at: [number, number] | null, } | { "type": "placePrefab", prefab: LayerId, at: [number, number] | null, } | { "type": "makePrefab", name: string, } | { "type": "editTarget", layer: LayerId, } | { "type": "import" } & ImportFiles | { "type": "cancelTask" } | { "type": "duplicate" } | { "type": "delete" } | { "type": "undo" } | { "type": "redo" } | { "type": "switchWorkspace", name: string, } | { "type": "openScene", scene: LayerId, } | { "type": "look", lens: Lens | null, } | { "type": "comment", text: string, at: [number, number] | null, } | { "type": "showComment", thread: string, } | { "type": "shown" };
+fraction: number | null, cancellable: boolean, } | { "type": "display", display: Appearance, } | { "type": "tracing", samples: number, of: number, } | { "type": "underlaid" } | { "type": "scenes", scenes: Array<SceneReport>, prefabs: Array<SceneReport>, open: LayerId, } | { "type": "layers", layers: Array<LayerReport>, } | { "type": "looking", lens: Lens | null, } | { "type": "badges", badges: Array<Badge>, } | { "type": "commented", thread: string, } | { "type": "play", game: PlayReport | null, camera: PlayCamera, holding: boolean, } | { "type": "console", fresh: boolean, skipped: number, lines: Array<ConsoleLine>, } | { "type": "gameSettings", settings: GameSettingsReport, } | { "type": "scripts", scripts: Array<ScriptEntry>, } | { "type": "scriptOpened", script: ScriptId, epoch: number, state: Array<number>, writable: boolean, } | { "type": "scriptUpdate", script: ScriptId, update: Array<number>, } | { "type": "scriptTypists", script: ScriptId, typists: Array<Typist>, } | { "type": "scriptProblems", script: ScriptId, problems: Array<ScriptMessage>, } | { "type": "scriptAbsent", script: ScriptId, } | { "type": "noViewport", reason: string, } | { "type": "dropped", files: Array<string>, x: number, y: number, };
+export type ViewInput = { "type": "resize", width: number, height: number, scale: number, } | { "type": "underlay" } & Area | { "type": "display" } & Appearance | { "type": "pointer" } & Pointer | { "type": "wheel", delta: number, } | { "type": "cancel" } | { "type": "frame" } | { "type": "select", entity: EntityId, mode: SelectMode, } | { "type": "step", direction: Direction, } | { "type": "expand", entity: EntityId, open: boolean, } | { "type": "outline", offset: number, count: number, } | { "type": "preview" } & Set | { "type": "previewAsset" } & AssetOp | { "type": "apply", transaction: Transaction, } | { "type": "add", preset: Preset, } | { "type": "place", asset: AssetId, at: [number, number] | null, } | { "type": "placePrefab", prefab: LayerId, at: [number, number] | null, } | { "type": "makePrefab", name: string, } | { "type": "editTarget", layer: LayerId, } | { "type": "import" } & ImportFiles | { "type": "cancelTask" } | { "type": "duplicate" } | { "type": "delete" } | { "type": "undo" } | { "type": "redo" } | { "type": "switchWorkspace", name: string, } | { "type": "openScene", scene: LayerId, } | { "type": "look", lens: Lens | null, } | { "type": "comment", text: string, at: [number, number] | null, } | { "type": "showComment", thread: string, } | { "type": "play" } | { "type": "pause" } | { "type": "tick" } | { "type": "stop" } | { "type": "keep" } | { "type": "hold", on: boolean, } | { "type": "playThrough", camera: PlayCamera, } | { "type": "game", input: GameInput, } | { "type": "saveScenario", name: string, } | { "type": "openScript", script: ScriptId, } | { "type": "closeScript", script: ScriptId, } | { "type": "scriptUpdate", script: ScriptId, epoch: number, update: Array<number>, } | { "type": "scriptCaret", script: ScriptId, caret: Caret | null, } | { "type": "shown" };
 export type Way = "merge" | "update";
 export type WorkspaceList = { workspaces: Array<WorkspaceReport>, };
 export type WorkspaceReport = { id: string, name: string, parent: string | null,
@@ -1027,7 +1027,46 @@ base: string, text: string,
  * Only says what is wrong with it.
  */
 check?: boolean, };
+export type ApiEntry = { owner: string, name: string, kind: ApiEntryKind, signature: string, parameters: Array<string>, help: string, };
+export type ApiEntryKind = "method" | "function" | "field";
+export type Bind = { action: string, controls: Array<string> | null, };
+export type BindingReport = { action: string, controls: Array<string>, builtIn: boolean, changed: boolean, };
+export type Caret = { anchor: Array<number>, head: Array<number>, };
+export type ConsoleLine = { message: ScriptMessage, script: ScriptId | null, count: number, };
+export type ControlRuntime = { runtime?: string | null, control: RuntimeControl, };
+export type ExampleScript = { name: string, help: string, };
+export type GameInput = { "kind": "control", name: string, value: number, } | { "kind": "pointer", at: [number, number], by: [number, number], } | { "kind": "release" };
+export type GameSettingsReport = { tunables: Array<TunableReport>, bindings: Array<BindingReport>, controls: Array<string>, };
+export type InspectedProperty = { name: string, kind: PropertyKind, default: JsonValue, };
+export type InspectedScript = { id: ScriptId | null, properties: Array<InspectedProperty>, problem: ScriptMessage | null, };
+export type ListScenarios = Record<symbol, never>;
+export type PlayCamera = "game" | "editor";
+export type PlayReport = { paused: boolean, ticks: number, pointerLocked: boolean, throughGame: boolean, unkept: boolean, undo: string | null, redo: string | null, held: number, };
+export type PropertyKind = "number" | "bool" | "string" | "vector" | "color" | "entity" | "asset";
+export type RunScenarios = { scenarios: Array<string>, };
+export type RuntimeControl = "pause" | { "step": number } | "resume";
+export type ScenarioEntry = { file: string, name: string, ticks: number, problem: string | null, };
+export type ScenarioFailure = { action: number, label: string | null, tick: number, message: string, };
+export type ScenarioList = { scenarios: Array<ScenarioEntry>, };
+export type ScenarioObservation = { label: string | null, tick: number, stateHash: string, path: string | null, entities: Array<EntityReport>, state: JsonValue, };
+export type ScenarioReport = { name: string, file: string, passed: boolean, tick: number, stateHash: string, quit: boolean, failures: Array<ScenarioFailure>, observations: Array<ScenarioObservation>, scriptErrors: Array<ScriptMessage>, messages: Array<ScriptMessage>, };
+export type ScenarioResults = { passed: boolean, reports: Array<ScenarioReport>, };
+export type ScriptAction = "write" | "add" | "rename" | "delete";
+export type ScriptEntry = { id: ScriptId, module: string, file: string, };
+export type ScriptHelp = Record<symbol, never>;
+export type ScriptHelpReport = { entries: Array<ApiEntry>, examples: Array<ExampleScript>, };
+export type ScriptId = string;
+export type ScriptMessage = { kind: ScriptMessageKind, file: string, line: number | null, message: string, tick: number, };
+export type ScriptMessageKind = "print" | "warning" | "error";
+export type ScriptOp = { action?: ScriptAction, module: string, contents?: string, base?: string, example?: string, attach?: Array<string>, to?: string, force?: boolean, };
+export type SetTunable = { name: string, value: JsonValue, };
+export type TunableReport = { name: string, kind: PropertyKind, value: JsonValue, };
+export type Typist = { window: number, person: Person, caret: Caret, };
 export type Commands = {
+  scriptHelp: { input: ScriptHelp; output: ScriptHelpReport };
+  controlRuntime: { input: ControlRuntime; output: RuntimeReport };
+  listScenarios: { input: ListScenarios; output: ScenarioList };
+  runScenarios: { input: RunScenarios; output: ScenarioResults };
   apply: { input: Transaction; output: Applied };
   inspect: { input: Inspect; output: Inspection };
   schema: { input: Schema; output: SchemaReport };

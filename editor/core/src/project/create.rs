@@ -67,7 +67,7 @@ impl Project {
             Ok(project)
         };
         build().inspect_err(|_| {
-            let made = if existed { vec![".weft", "Scenes", "Prefabs", "Assets"] } else { vec![""] };
+            let made = if existed { vec![".weft", "Scenes", "Prefabs", "Scripts", "Assets"] } else { vec![""] };
             for name in made {
                 let _ = fs::remove_dir_all(folder.root().join(name));
             }
