@@ -1,6 +1,6 @@
 //! What an editor can learn of a script without a game.
 
-use weft_format::{Gameplay, ScriptMessage, ScriptMessageKind, ScriptSource};
+use weft_format::{Gameplay, ScriptMessage, ScriptSource};
 
 use crate::{DeclaredProperty, Fault, ModuleKind, Scripts};
 
@@ -16,20 +16,20 @@ pub struct Checked {
 
 /// Runs the top level of `text` as `module` in a sandbox of its own, where it can require the scripts of `gameplay`.
 pub fn check(module: &str, text: &str, gameplay: &Gameplay) -> Checked {
-    let scripts = match Scripts::new() {
-        Ok(scripts) => scripts,
-        Err(error) => {
-            return Checked { problems: vec![Fault::of(&error, module, 1).into_message(0)], ..Checked::default() };
-        }
-    };
-    scripts.sync(gameplay);
-    let loaded = scripts.try_text(module, text);
-    let file = ScriptSource::file_of(module);
-    let mut problems = scripts.take_messages(0);
-    problems.retain(|message| message.kind == ScriptMessageKind::Error && message.file == file);
-    Checked {
-        problems,
-        kind: loaded.as_ref().map(|module| module.kind),
-        properties: loaded.map(|module| module.properties.clone()).unwrap_or_default(),
+    let loaded = Scripts::new().map_err(|error| Fault::of(&error, module, 1)).and_then(|scripts| {
+        scripts.sync(gameplay);
+        let loaded = scripts.try_text(module, text)?;
+        Ok(loaded.map(|module| (module.kind, module.properties.clone())))
+    });
+    match loaded {
+        Ok(Some((kind, properties))) => Checked { problems: Vec::new(), kind: Some(kind), properties },
+        Ok(None) => Checked::default(),
+        Err(fault) => Checked { problems: vec![within(module, fault).into_message(0)], ..Checked::default() },
     }
+}
+
+/// A top level can fail in a function of another file, where an editor of this one would not show it.
+fn within(module: &str, fault: Fault) -> Fault {
+    let file = ScriptSource::file_of(module);
+    if fault.file == file { fault } else { Fault { file, line: 1, message: fault.to_string() } }
 }

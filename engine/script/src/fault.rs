@@ -44,10 +44,7 @@ impl Fault {
     pub(crate) fn at(place: Option<Place>, message: &str, module: &str, line: u32) -> Self {
         let own = ScriptSource::file_of(module);
         let Place { file, line } = match place {
-            // Lua keeps only the end of a long file name.
-            Some(Place { file, line }) if file.strip_prefix("...").is_some_and(|end| own.ends_with(end)) => {
-                Place { file: own, line }
-            }
+            Some(Place { file, line }) if is_shortened(&file, &own) => Place { file: own, line },
             Some(place) => place,
             None => Place { file: own, line },
         };
@@ -90,6 +87,11 @@ impl Place {
     fn first_in(traceback: &str) -> Option<Self> {
         traceback.lines().find_map(|frame| Some(Self::split(frame.trim_start())?.0))
     }
+}
+
+/// Lua keeps only the last bytes of a long file name.
+fn is_shortened(shown: &str, file: &str) -> bool {
+    shown.strip_prefix("...").is_some_and(|end| file.ends_with(end.trim_start_matches(char::REPLACEMENT_CHARACTER)))
 }
 
 fn split_position(text: &str) -> Option<(&str, u32, &str)> {

@@ -60,10 +60,20 @@ impl Loader {
     }
 
     /// Loads `text` in place of the project's.
-    pub(crate) fn try_text(self: &Arc<Self>, lua: &Lua, name: &str, text: &str) -> Option<Arc<Module>> {
-        self.shelf.lock().set_text(name.into(), text.into());
-        self.refresh(lua, &name.into());
-        self.shelf.lock().module(name)
+    pub(crate) fn try_text(self: &Arc<Self>, lua: &Lua, name: &str, text: &str) -> Result<Option<Arc<Module>>, Fault> {
+        let name = Arc::from(name);
+        self.shelf.lock().set_text(Arc::clone(&name), text.into());
+        self.refresh(lua, &name);
+        let mut shelf = self.shelf.lock();
+        shelf.entry(&name).fault.clone().map_or_else(|| Ok(shelf.module(&name)), Err)
+    }
+
+    pub(crate) fn rest(&self, name: &str) {
+        self.shelf.lock().rest(name);
+    }
+
+    pub(crate) fn is_resting(&self, name: &str) -> bool {
+        self.shelf.lock().is_resting(name)
     }
 
     /// Loads a script if it is new or out of date, after what it requires.
@@ -98,7 +108,7 @@ impl Loader {
 
     /// Runs a top level, and makes the result the running version.
     fn load(self: &Arc<Self>, lua: &Lua, name: &Arc<str>, text: &Arc<str>) -> Result<(), Fault> {
-        let (value, module) = self.meter.guard(lua, name, 1, 0, || {
+        let outcome = self.meter.guard(lua, name, 1, 0, || {
             if text.len() > ScriptSource::MAX_BYTES {
                 let limit = ScriptSource::MAX_BYTES >> 20;
                 return Err(Error::runtime(format!("a script takes at most {limit} MiB; split it with require")));
@@ -110,7 +120,8 @@ impl Loader {
             self.meter.metatables.strengthen()?;
             let module = Module::read(name, &value)?;
             Ok((if value.is_nil() { Value::Boolean(true) } else { value }, module.map(Arc::new)))
-        })?;
+        });
+        let (value, module) = outcome.map_err(|failure| failure.fault)?;
         self.shelf.lock().put(name, Version { text: text.clone(), value, module });
         Ok(())
     }

@@ -56,14 +56,25 @@ impl Scripts {
         self.loader.module(&self.lua, name)
     }
 
-    pub(crate) fn try_text(&self, name: &str, text: &str) -> Option<Arc<Module>> {
+    pub(crate) fn try_text(&self, name: &str, text: &str) -> Result<Option<Arc<Module>>, Fault> {
         self.loader.try_text(&self.lua, name, text)
     }
 
     /// Gives `body` one budget, within which it calls the functions of `module` directly, at no cost over mlua's.
     /// The budget grows with `calls`, the number of entities that a behavior is about to be called for.
     pub fn run<T>(&self, module: &Module, calls: usize, body: impl FnOnce() -> mlua::Result<T>) -> Result<T, Fault> {
-        self.meter.guard(&self.lua, &module.name, module.line, calls, body)
+        self.meter.guard(&self.lua, &module.name, module.line, calls, body).map_err(|failure| {
+            if failure.is_halt {
+                self.loader.rest(&module.name);
+            }
+            failure.fault
+        })
+    }
+
+    /// Whether to skip a module in this tick. One that used up its budget or the memory sits out 60 ticks, or until
+    /// some script is edited, since trying it every tick would slow the game to a crawl.
+    pub fn is_resting(&self, module: &Module) -> bool {
+        self.loader.is_resting(&module.name)
     }
 
     /// What was printed and what failed to load since the last call. Call it every tick: that renews `print`'s quota.

@@ -13,6 +13,7 @@ use crate::{Fault, Module};
 
 const MAX_NESTING: usize = 50;
 const MAX_REQUIRED: usize = 256;
+const TICKS_OF_REST: u64 = 60;
 
 /// Scripts go by their module names.
 #[derive(Default)]
@@ -29,6 +30,7 @@ pub(crate) struct Shelf {
     /// Those that were asked to run and cannot, once that has been said.
     explained: BTreeSet<Arc<str>>,
     versions: u64,
+    ticks: u64,
 }
 
 #[derive(Default)]
@@ -42,6 +44,8 @@ pub(crate) struct Entry {
     /// With the number of the version that it got of each.
     pub(crate) requires: BTreeMap<Arc<str>, u64>,
     must_restart: bool,
+    /// The last tick that it sits out.
+    rests_until: Option<u64>,
 }
 
 pub(crate) struct Version {
@@ -60,7 +64,9 @@ impl Entry {
 }
 
 impl Shelf {
+    /// Begins a tick.
     pub(crate) fn follow(&mut self, gameplay: &Gameplay) {
+        self.ticks += 1;
         let is_same = |(old, new): (&ScriptSource, &ScriptSource)| {
             Arc::ptr_eq(&old.module, &new.module) && Arc::ptr_eq(&old.text, &new.text)
         };
@@ -68,10 +74,25 @@ impl Shelf {
         if self.sources.len() == scripts().len() && self.sources.iter().zip(scripts()).all(is_same) {
             return;
         }
-        self.sources = scripts().cloned().collect();
+        let earlier = mem::replace(&mut self.sources, scripts().cloned().collect());
+        if earlier == self.sources {
+            return;
+        }
         self.texts = scripts().map(|script| (script.module.clone(), script.text.clone())).collect();
         self.entries.retain(|name, _| self.texts.contains_key(name));
         self.unchecked = self.entries.keys().cloned().collect();
+        // The cure may lie in any script that it requires.
+        self.entries.values_mut().for_each(|entry| entry.rests_until = None);
+    }
+
+    pub(crate) fn rest(&mut self, name: &str) {
+        if let Some(entry) = self.entries.get_mut(name) {
+            entry.rests_until = Some(self.ticks + TICKS_OF_REST);
+        }
+    }
+
+    pub(crate) fn is_resting(&self, name: &str) -> bool {
+        self.entries.get(name).and_then(|entry| entry.rests_until).is_some_and(|last| self.ticks <= last)
     }
 
     pub(crate) fn set_text(&mut self, name: Arc<str>, text: Arc<str>) {

@@ -27,6 +27,7 @@ impl Api {
             let methods = class.methods.iter().map(|method| (Owner::Class(class.name), method));
             blocks.extend((!class.methods.is_empty()).then(|| method_table(methods)));
         }
+        blocks.push(include_str!("sandbox.md").to_owned());
         blocks.join("\n")
     }
 }

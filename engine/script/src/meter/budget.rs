@@ -17,14 +17,14 @@ const CHURN_PER_INSTRUCTION: u64 = 256;
 const MAX_STALL: Duration = Duration::from_secs(5);
 /// A stride takes microseconds. One that takes longer than this is stalling.
 const SLOW_STRIDE: Duration = Duration::from_micros(200);
-/// No stride counts for more, so that suspending the process stops no script.
-const MAX_STRIDE: Duration = Duration::from_millis(250);
 
 pub(super) struct Budget {
     instructions: u64,
     left: u64,
     max_churn: u64,
+    /// The time spent in slow strides, without the longest, so that suspending the process stops no script.
     stalled: Duration,
+    longest_stride: Duration,
     last_look: Instant,
 }
 
@@ -43,7 +43,14 @@ impl Budget {
     pub(super) fn new(calls: usize, churn: u64) -> Self {
         let instructions = INSTRUCTIONS.saturating_add(INSTRUCTIONS_PER_CALL.saturating_mul(calls as u64));
         let max_churn = churn.saturating_add(instructions.saturating_mul(CHURN_PER_INSTRUCTION));
-        Self { instructions, left: instructions, max_churn, stalled: Duration::ZERO, last_look: Instant::now() }
+        Self {
+            instructions,
+            left: instructions,
+            max_churn,
+            stalled: Duration::ZERO,
+            longest_stride: Duration::ZERO,
+            last_look: Instant::now(),
+        }
     }
 
     pub(super) fn left(&self) -> u64 {
@@ -61,7 +68,8 @@ impl Budget {
         let stride = now - self.last_look;
         self.last_look = now;
         if stride > SLOW_STRIDE {
-            self.stalled += stride.min(MAX_STRIDE);
+            self.stalled += stride.min(self.longest_stride);
+            self.longest_stride = self.longest_stride.max(stride);
         }
         if churn > self.max_churn {
             return Err(Excess::Churn);

@@ -38,6 +38,13 @@ struct Run {
     halt: Option<Fault>,
 }
 
+/// Why a run gave no result.
+pub(crate) struct Failure {
+    pub(crate) fault: Fault,
+    /// Whether the meter stopped it, and not an error of its own.
+    pub(crate) is_halt: bool,
+}
+
 /// Counts work done in Rust against the budget of the script that asked for it. Return the error to the script.
 pub fn spend(lua: &Lua, instructions: u64) -> Result<()> {
     let meter = lua.app_data_ref::<Arc<Meter>>().map(|meter| Arc::clone(&meter));
@@ -60,7 +67,7 @@ impl Meter {
         line: u32,
         calls: usize,
         body: impl FnOnce() -> Result<T>,
-    ) -> Result<T, Fault> {
+    ) -> Result<T, Failure> {
         let ceiling = self.heap.ceiling_for(lua, module);
         let budget = Budget::new(calls, self.heap.churn());
         let outer = self.run.lock().replace(Run { module: module.clone(), line, budget, ceiling, halt: None });
@@ -71,7 +78,7 @@ impl Meter {
 
         let outer_ceiling = outer.as_ref().map(|run| run.ceiling);
         let halt = mem::replace(&mut *self.run.lock(), outer).and_then(|run| run.halt);
-        let blame = |error| Fault::of(&error, module, line);
+        let blame = |error: Error| Failure { fault: Fault::of(&error, module, line), is_halt: false };
         Heap::limit(lua, None).map_err(blame)?;
         if halt.is_some() {
             self.metatables.resume_closing().map_err(blame)?;
@@ -81,7 +88,7 @@ impl Meter {
             self.heap.renew_watch(lua).map_err(blame)?;
         }
         Heap::limit(lua, outer_ceiling).map_err(blame)?;
-        halt.map_or_else(|| outcome.map_err(blame), Err)
+        halt.map_or_else(|| outcome.map_err(blame), |fault| Err(Failure { fault, is_halt: true }))
     }
 
     /// Setting the hook anew restarts its count, so where a run stops does not depend on the runs before it.

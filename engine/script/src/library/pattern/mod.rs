@@ -13,6 +13,7 @@ use crate::meter::{BYTES_PER_INSTRUCTION, Meter};
 
 /// What going into Rust and back counts for, in instructions.
 const SEARCH_COST: u64 = 20;
+const ITERATOR_COST: u64 = 200;
 
 pub(super) fn open(lua: &Lua, string: &Table, meter: &Arc<Meter>) -> Result<()> {
     string.set("find", metered(lua, meter, find)?)?;
@@ -20,6 +21,7 @@ pub(super) fn open(lua: &Lua, string: &Table, meter: &Arc<Meter>) -> Result<()> 
     string.set("gsub", metered(lua, meter, substitute)?)?;
     let meter = meter.clone();
     let gmatch = move |lua: &Lua, (text, pattern, from): (LuaString, LuaString, Option<i64>)| {
+        meter.spend(lua, ITERATOR_COST)?;
         let cursor = Mutex::new((offset(from, text.as_bytes().len()), None));
         let step = metered(lua, &meter, move |lua, meter, (text, pattern): (LuaString, LuaString)| {
             let (text, pattern) = (text.as_bytes(), pattern.as_bytes());
