@@ -1,8 +1,9 @@
 //! What an editor can learn of a script without a game.
 
+use mlua::{Lua, LuaOptions, StdLib};
 use weft_format::{Gameplay, ScriptMessage, ScriptSource};
 
-use crate::{DeclaredProperty, Fault, ModuleKind, Scripts};
+use crate::{DeclaredProperty, Fault, ModuleKind, Scripts, loader};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Checked {
@@ -26,6 +27,13 @@ pub fn check(module: &str, text: &str, gameplay: &Gameplay) -> Checked {
         Ok(None) => Checked::default(),
         Err(fault) => Checked { problems: vec![within(module, fault).into_message(0)], ..Checked::default() },
     }
+}
+
+/// Why `text` does not compile as `module`. Nothing of it runs.
+pub fn syntax_error(module: &str, text: &str) -> Option<ScriptMessage> {
+    let lua = Lua::new_with(StdLib::NONE, LuaOptions::default());
+    let compiled = lua.and_then(|lua| loader::chunk(&lua, module, text)?.into_function().map(drop));
+    compiled.err().map(|error| Fault::of(&error, module, 1).into_message(0))
 }
 
 /// A top level can fail in a function of another file, where an editor of this one would not show it.

@@ -21,7 +21,7 @@ mod shelf;
 mod vector;
 
 pub use api::{Api, ApiEntry, ApiEntryKind, Class, Field, Method, Section};
-pub use check::{Checked, check};
+pub use check::{Checked, check, syntax_error};
 pub use examples::{EXAMPLES, Example};
 pub use fault::{Fault, Place};
 pub use meter::spend;

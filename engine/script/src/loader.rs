@@ -2,7 +2,10 @@
 
 use std::{mem, sync::Arc};
 
-use mlua::{Error, Function, Lua, LuaString, Result, Value, chunk::ChunkMode};
+use mlua::{
+    Error, Function, Lua, LuaString, Result, Value,
+    chunk::{Chunk, ChunkMode},
+};
 use parking_lot::Mutex;
 use weft_format::{Gameplay, ScriptMessage, ScriptMessageKind, ScriptSource};
 
@@ -109,14 +112,8 @@ impl Loader {
     /// Runs a top level, and makes the result the running version.
     fn load(self: &Arc<Self>, lua: &Lua, name: &Arc<str>, text: &Arc<str>) -> Result<(), Fault> {
         let outcome = self.meter.guard(lua, name, 1, 0, || {
-            if text.len() > ScriptSource::MAX_BYTES {
-                let limit = ScriptSource::MAX_BYTES >> 20;
-                return Err(Error::runtime(format!("a script takes at most {limit} MiB; split it with require")));
-            }
             let globals = self.new_globals.call(self.require_for(lua, name)?)?;
-            let source = text.strip_prefix('\u{feff}').unwrap_or(text);
-            let chunk = lua.load(source).set_name(format!("@{}", ScriptSource::file_of(name)));
-            let value: Value = chunk.set_mode(ChunkMode::Text).set_environment(globals).call(&**name)?;
+            let value: Value = chunk(lua, name, text)?.set_environment(globals).call(&**name)?;
             self.meter.metatables.strengthen()?;
             let module = Module::read(name, &value)?;
             Ok((if value.is_nil() { Value::Boolean(true) } else { value }, module.map(Arc::new)))
@@ -139,4 +136,14 @@ impl Loader {
             loader.shelf.lock().require(&user, &name).map_err(Error::runtime)
         })
     }
+}
+
+/// A script's text, ready to compile.
+pub(crate) fn chunk<'a>(lua: &Lua, name: &str, text: &'a str) -> Result<Chunk<'a>> {
+    if text.len() > ScriptSource::MAX_BYTES {
+        let limit = ScriptSource::MAX_BYTES >> 20;
+        return Err(Error::runtime(format!("a script takes at most {limit} MiB; split it with require")));
+    }
+    let source = text.strip_prefix('\u{feff}').unwrap_or(text);
+    Ok(lua.load(source).set_name(format!("@{}", ScriptSource::file_of(name))).set_mode(ChunkMode::Text))
 }

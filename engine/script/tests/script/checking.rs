@@ -1,7 +1,7 @@
 //! What an editor learns of a text.
 
 use weft_format::Gameplay;
-use weft_script::{Checked, EXAMPLES, ModuleKind, check};
+use weft_script::{Checked, EXAMPLES, ModuleKind, check, syntax_error};
 
 use crate::project::Project;
 
@@ -48,4 +48,11 @@ fn every_example_loads() {
         let checked = check("scripts.Main", example.text, &Gameplay::default());
         assert!(checked.problems.is_empty() && checked.kind.is_some(), "{}: {checked:?}", example.name);
     }
+}
+
+#[test]
+fn a_syntax_check_runs_nothing() {
+    assert_eq!(syntax_error("scripts.Main", "\u{feff}error('boom') while true do end"), None);
+    let error = syntax_error("scripts.Main", "\r\nif true then").unwrap();
+    assert_eq!(error.to_string(), "Scripts/Main.lua:2: 'end' expected near <eof>");
 }
