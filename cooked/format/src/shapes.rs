@@ -1,4 +1,6 @@
 //! The meshes of the built-in shapes. Each fills a unit cube, and is stretched to its size when drawn.
+//!
+//! Colliders are made from them too, so their sines come from glam, where they are the same on every machine.
 
 use std::{
     f32::consts::{FRAC_PI_2, TAU},
@@ -89,7 +91,7 @@ fn cylinder() -> Mesh {
 
 fn capsule(cap_height: f32) -> Mesh {
     let upper = (0..=RINGS_IN_CAP).map(|ring| {
-        let (sine, cosine) = (FRAC_PI_2 * ring as f32 / RINGS_IN_CAP as f32).sin_cos();
+        let (cosine, sine) = Vec2::from_angle(FRAC_PI_2 * ring as f32 / RINGS_IN_CAP as f32).into();
         let cosine = cosine.max(0.0);
         let point = Vec2::new(0.5 * sine, 0.5 - cap_height * (1.0 - cosine));
         (point, Vec2::new(sine / 0.5, cosine / cap_height).normalize())
@@ -105,7 +107,7 @@ fn lathe(outline: &[(Vec2, Vec2)]) -> Mesh {
     for &(point, normal) in outline {
         for segment in 0..=SEGMENTS {
             let turn = segment as f32 / SEGMENTS as f32;
-            let (sine, cosine) = (TAU * turn).sin_cos();
+            let (cosine, sine) = Vec2::from_angle(TAU * turn).into();
             mesh.positions.push(Vec3::new(point.x * sine, point.y, point.x * cosine));
             mesh.normals.push(Vec3::new(normal.x * sine, normal.y, normal.x * cosine));
             mesh.uvs.push([turn, 0.5 - point.y]);

@@ -24,6 +24,7 @@ pub struct World {
     handles: IdMap<hecs::Entity>,
     pub(crate) nodes: Nodes,
     tree: Tree,
+    shape: u64,
     by_component: BTreeMap<ComponentId, BTreeSet<EntityId>>,
     assets: BTreeMap<AssetId, Asset>,
     gameplay: Gameplay,
@@ -48,6 +49,7 @@ impl World {
             assets: snapshot.assets.into_iter().collect(),
             gameplay: snapshot.gameplay,
             changed,
+            shape: self.shape + 1,
             ..Self::default()
         };
         snapshot.entities.into_iter().try_for_each(|entity| self.apply(&Edit::Spawn(entity)))
@@ -68,6 +70,7 @@ impl World {
         for removed in self.tree.apply(edit)? {
             self.despawn(removed);
         }
+        self.shape += u64::from(matches!(edit, Edit::Spawn(_) | Edit::Remove { .. } | Edit::Move { .. }));
         match edit {
             Edit::Spawn(Entity { id, components, place, .. }) => {
                 let handle = self.entities.spawn((*id, components.clone()));
@@ -102,6 +105,11 @@ impl World {
 
     pub fn tree(&self) -> &Tree {
         &self.tree
+    }
+
+    /// A number that rises whenever an entity comes, goes or changes its place in the tree.
+    pub fn shape(&self) -> u64 {
+        self.shape
     }
 
     pub fn assets(&self) -> &BTreeMap<AssetId, Asset> {

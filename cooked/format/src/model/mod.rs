@@ -138,6 +138,7 @@ pub struct LoadedModel {
     model: Model,
     named: HashMap<String, usize>,
     pub(crate) rest: Vec<DAffine3>,
+    has_collision_marks: bool,
 }
 
 impl LoadedModel {
@@ -145,12 +146,23 @@ impl LoadedModel {
     pub fn node(&self, name: &str) -> Option<usize> {
         self.named.get(name).copied()
     }
+
+    /// [`Model::matrices`], worked out once.
+    pub fn rest(&self) -> &[DAffine3] {
+        &self.rest
+    }
+
+    /// Whether a node's meshes are among those to collide with: it is marked, or no node is.
+    pub fn collides(&self, node: &ModelNode) -> bool {
+        (node.collision != Collision::Unmarked) == self.has_collision_marks
+    }
 }
 
 impl From<Model> for LoadedModel {
     fn from(model: Model) -> Self {
         let named = model.nodes.iter().enumerate().map(|(index, node)| (node.name.clone(), index)).collect();
-        Self { named, rest: model.matrices(), model }
+        let has_collision_marks = model.nodes.iter().any(|node| node.collision != Collision::Unmarked);
+        Self { named, rest: model.matrices(), has_collision_marks, model }
     }
 }
 

@@ -272,7 +272,7 @@ components! {
         angular_velocity as "angularVelocity": DVec3 = FieldKind::Vector { default: [0.0; 3], min: -1e5, max: 1e5, unit: "°/s" },
         /// Keeps collisions from turning it.
         lock_rotation as "lockRotation": bool = flag(false),
-        /// Keeps a fast body from passing through thin things, at some cost.
+        /// Keeps a fast body from passing through other moving bodies too, at some cost.
         continuous: bool = flag(false),
     }
 
