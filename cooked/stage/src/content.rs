@@ -9,7 +9,8 @@ use weft_doc::{Key, Value};
 use weft_format::{AssetId, EntityId, GameSettings, LayerId, ScriptId};
 
 use crate::{
-    AssetField, Catalog, EntityField, Layer, Loading, Opinion, Register, Scripts, Seat, Severed, Source, Tag, decode_id,
+    AssetField, Catalog, EntityField, Layer, Loading, Opinion, Register, Scripts, Seat, Severed, Source, Tag,
+    decode_id,
     hierarchy::Hierarchy,
     nesting::{Nesting, Uses},
     settings::{read_binding, read_tunable},

@@ -99,7 +99,11 @@ impl Opinion {
     }
 
     pub fn covers(&self, field: EntityField) -> bool {
-        self.fields().any(|own| own == field)
+        match field {
+            EntityField::Field(field) => self.value(field).is_some(),
+            EntityField::Property(name) => self.property(name).is_some(),
+            _ => self.fields().any(|own| own == field),
+        }
     }
 
     /// A value that breaks the schema is an error, and reads as no opinion.

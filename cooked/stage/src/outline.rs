@@ -4,7 +4,7 @@ use std::{collections::HashMap, ops::Range, sync::Arc};
 
 use weft_format::{EntityId, LayerId, Order, segment};
 
-use crate::{Content, Layer, Opinion, Source, expansion::Expansion};
+use crate::{Content, Layer, Source, expansion::Expansion};
 
 /// Every entity that is not deleted, in any layer, with each payload loaded. One that shows has the same path here
 /// as on the stage.
@@ -79,11 +79,6 @@ impl<'a> Outline<'a> {
     }
 
     /// What prefabs say of an entity, strongest first.
-    pub fn inherited(&self, entity: EntityId) -> impl Iterator<Item = &'a Opinion> {
-        self.inherited_sites(entity).filter_map(|(layer, entity)| Some(self.content.source(layer, entity)?.opinion))
-    }
-
-    /// The same, with where each is written.
     pub fn inherited_sources(&self, entity: EntityId) -> impl Iterator<Item = Source<'a>> {
         self.inherited_sites(entity).filter_map(|(layer, entity)| self.content.source(layer, entity))
     }

@@ -1,3 +1,6 @@
+mod gameplay;
+mod traces;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use weft_doc::{Attachment, Key, Value};
@@ -63,7 +66,7 @@ fn random_write(random: &mut fastrand::Rng) -> (Key, Value) {
     let field = random.choice(component.fields().collect::<Vec<_>>()).unwrap();
     let of_layer = |random: &mut fastrand::Rng, field| Register::Layer(scene, inner(random, number), field).key();
     let rarely = Value::Bool(random.u8(..3) == 0);
-    match random.u8(..30) {
+    match random.u8(..42) {
         0..4 => (EntityField::Place.key(entity, scene), seat(1, None)),
         4..7 => (EntityField::Place.key(entity, scene), seat(own(random, number), random.bool().then_some(part))),
         7 => (EntityField::Place.key(entity, scene), Value::Null),
@@ -81,7 +84,8 @@ fn random_write(random: &mut fastrand::Rng) -> (Key, Value) {
         23 => (of_layer(random, LayerField::Muted), rarely),
         24 => (of_layer(random, LayerField::Deleted), rarely),
         25 => (Register::Scene(scene, SceneField::Deleted).key(), rarely),
-        _ => random_asset_write(random),
+        26..30 => random_asset_write(random),
+        _ => gameplay::random_write(random, (subject, layer)),
     }
 }
 
@@ -122,7 +126,7 @@ fn vector(number: f64) -> Value {
 }
 
 #[test]
-fn patches_always_arrive_where_a_fresh_composition_does() {
+fn case_22_patches_always_arrive_where_a_fresh_composition_does() {
     let layers =
         (0..4).flat_map(|number| [0, 1].map(|inner| (SCENES[usize::from(number)], LayerId([number, inner, 9, 9]))));
     let layers = layers.flat_map(|(scene, layer)| {
@@ -136,7 +140,7 @@ fn patches_always_arrive_where_a_fresh_composition_does() {
         let mut followers =
             [MAIN, SCENES[1]].map(|it| (it, Scene::from_snapshot(composer.open(it).scene().snapshot()).unwrap()));
         for _ in 0..40 {
-            let writes: BTreeMap<_, _> = (0..random.usize(1..8)).map(|_| random_write(&mut random)).collect();
+            let writes: BTreeMap<_, _> = (0..random.usize(1..11)).map(|_| random_write(&mut random)).collect();
             registers.extend(writes.clone());
             let (patches, mut fresh) = (composer.advance(revision(&[]), &writes), compose(registers.clone()));
             for (scene, follower) in &mut followers {

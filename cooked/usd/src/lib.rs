@@ -7,6 +7,7 @@
 //! This crate must not know the network or the GPU.
 
 mod caution;
+mod directory;
 mod foreign;
 mod mapping;
 mod model;
@@ -21,6 +22,7 @@ mod tests;
 mod write;
 
 pub use caution::caution;
+pub use directory::Directory;
 pub use foreign::{kept_arcs, kept_selection};
 pub use model::{DerivedModel, derive_material, derive_model, png};
 pub use package::package;
@@ -52,8 +54,10 @@ mod names {
     pub(crate) const BASE: &str = "weft_base";
     /// With a schema's name after it: the class through which a variant gives the prefab's root that schema.
     pub(crate) const SCHEMA: &str = "weft_schema_";
-    /// Stands for a prefab's root in the targets of what is kept, because the root's name and place can change.
+    /// Stands for a prefab's root in targets, because the root's name and place can change.
     pub(crate) const ROOT: &str = "weft_root";
+    /// In a target, between the root and the id of an entity that is gone.
+    pub(crate) const MISSING: &str = "weft_missing";
     /// In a model's derived layer: the class that shows any one node, and its variant set, which says which.
     pub(crate) const NODE: &str = "Node";
 }

@@ -14,15 +14,24 @@ pub(crate) fn rename_root(prim: &mut Prim, from: &[&str], to: &str) {
 
 /// `path` is the prim's own.
 pub(crate) fn make_absolute(prim: &mut Prim, path: &str) {
-    visit(prim, path, &|target, mut anchor| {
-        let mut rest = target.as_str();
-        while let Some(below) = rest.strip_prefix("../") {
-            (anchor, rest) = (anchor.rsplit_once('/').unwrap_or_default().0, below);
+    visit(prim, path, &|target, anchor| *target = absolute(target, anchor));
+}
+
+/// What a target means on the prim at `anchor`.
+pub(crate) fn absolute(target: &str, anchor: &str) -> String {
+    if target.starts_with('/') {
+        return target.to_owned();
+    }
+    let mut path = anchor.to_owned();
+    for part in target.split('/') {
+        match part {
+            "." => {}
+            ".." => path.truncate(path.rfind('/').unwrap_or_default()),
+            property if property.starts_with('.') => path.push_str(property),
+            name => path.extend(["/", name]),
         }
-        if !rest.starts_with('/') {
-            *target = format!("{anchor}{}{rest}", if rest.starts_with('.') { "" } else { "/" });
-        }
-    });
+    }
+    path
 }
 
 /// Gives `edit` each target, with the path of the prim that has it. The parser bounds how deep this recurses.

@@ -24,7 +24,13 @@ pub(crate) struct Assets<'a> {
 }
 
 impl<'a> Assets<'a> {
-    pub(super) fn get(self, id: Option<AssetId>) -> Option<&'a Asset> {
+    /// Empty for none. It is written as text and not as an asset path: tools would try to open or package a format that
+    /// they have no plugin for.
+    pub(super) fn path(self, id: Option<AssetId>) -> String {
+        self.get(id).map(|asset| asset.path.clone()).unwrap_or_default()
+    }
+
+    fn get(self, id: Option<AssetId>) -> Option<&'a Asset> {
         self.all.get(&id?)
     }
 

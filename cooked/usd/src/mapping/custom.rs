@@ -1,4 +1,5 @@
-//! Fields that have no standard home. Only the schema is asked, so a new component needs no code here.
+//! Fields that have no standard home. Only the schema is asked, so a new component needs code of its own only
+//! for a field that holds an entity.
 
 use glam::DVec3;
 use weft_doc::Value as Stored;
@@ -24,9 +25,9 @@ pub(super) fn write(sheet: &mut Sheet, components: &Components, assets: Assets<'
             schema::Value::Number(number) => number.into(),
             schema::Value::Vector(numbers) => DVec3::from_array(numbers).into(),
             schema::Value::Choice(index) => field.kind().option(index).unwrap_or_default().into(),
-            // Text and not an asset path: tools would try to open or package a format that they have no plugin for.
-            schema::Value::Asset(asset) => assets.get(asset).map(|it| it.path.clone()).unwrap_or_default().into(),
+            schema::Value::Asset(asset) => assets.path(asset).into(),
             schema::Value::Text(text) => text.to_string().into(),
+            schema::Value::Entity(_) | schema::Value::Properties(_) => continue,
         };
         let (name, kind) = (name(field).into(), type_name(field.kind()).into());
         let property = Property { custom: true, kind, name, value: Some(value), ..Property::default() };
@@ -55,6 +56,7 @@ pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
                 reading.add(component);
                 reading.facts.insert(Fact::Field(field), path.text()?.into());
             }
+            Some(field) if matches!(field.kind(), FieldKind::Entity | FieldKind::Properties) => {}
             Some(field) => reading.take(prim, &name(field), component, field.name())?,
             None => {
                 let Some(flag) = prim.take(&format!("weft:{}", component.name())) else { continue };
@@ -76,6 +78,7 @@ fn type_name(kind: &FieldKind) -> &'static str {
         FieldKind::Vector { .. } => "double3",
         FieldKind::Color { .. } => "color3d",
         FieldKind::Choice { .. } => "token",
-        FieldKind::Asset { .. } | FieldKind::Text => "string",
+        FieldKind::Asset { .. } | FieldKind::Text | FieldKind::Script => "string",
+        FieldKind::Entity | FieldKind::Properties => "",
     }
 }

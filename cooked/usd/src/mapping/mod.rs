@@ -1,16 +1,24 @@
 //! Components as USD, and back. Each file here has both ways for one component.
 
 mod assets;
+mod body;
 mod camera;
+mod collider;
 mod custom;
+mod joint;
 mod light;
 mod material;
+mod properties;
 mod reading;
 mod shape;
 mod sheet;
 mod transform;
 
-use weft_format::{AssetId, Components, schema::ComponentId};
+use glam::DAffine3;
+use weft_format::{
+    AssetId, Components,
+    schema::{ComponentId, Script},
+};
 
 pub(crate) use self::{
     assets::Assets,
@@ -22,9 +30,17 @@ pub(crate) use self::{
 };
 use crate::{SyntaxError, syntax::Prim};
 
-/// The USD that shows these components, whichever layers come to hold it. `inherited` is the material that a model's
-/// node has from an ancestor.
-pub(crate) fn render(components: &Components, inherited: Option<AssetId>, assets: Assets<'_>) -> Sheet {
+/// What an entity's USD takes from other entities. Only a scene's root layer knows it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Setting {
+    /// The material that a model's node has from an ancestor.
+    pub(crate) material: Option<AssetId>,
+    /// Where a joint's target is in the world, and the entity.
+    pub(crate) poses: Option<[DAffine3; 2]>,
+}
+
+/// The USD that shows these components, whichever layers come to hold it.
+pub(crate) fn render(components: &Components, setting: Setting, assets: Assets<'_>) -> Sheet {
     let mut sheet = Sheet::default();
     // A prim can be only one thing, so the light of a camera has no schema.
     if let Some(camera) = components.get() {
@@ -39,11 +55,21 @@ pub(crate) fn render(components: &Components, inherited: Option<AssetId>, assets
     if let Some(shape) = components.get() {
         shape::write(&mut sheet, &shape);
     }
-    let look = assets::write(&mut sheet, components, inherited, assets);
+    let look = assets::write(&mut sheet, components, setting.material, assets);
     if let Some(finish) = components.get() {
         material::write(&mut sheet, &finish, components.get(), look);
     }
+    if let Some(body) = components.get() {
+        body::write(&mut sheet, &body);
+    }
+    collider::write(&mut sheet, components);
+    if let Some(joint) = components.get() {
+        joint::write(&mut sheet, &joint, setting.poses);
+    }
     custom::write(&mut sheet, components, assets);
+    if let Some(script) = components.get::<Script>() {
+        properties::write(&mut sheet, &script.properties, assets);
+    }
     sheet
 }
 
@@ -56,6 +82,10 @@ pub(crate) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
     assets::read(prim);
     material::read(prim, reading)?;
     shape::read(prim, reading)?;
+    body::read(prim, reading)?;
+    collider::read(prim, reading)?;
+    joint::read(prim, reading)?;
+    properties::read(prim, reading)?;
     if matches!(&*prim.schema, "Xform" | "Scope") {
         prim.schema = "".into();
     }
@@ -69,7 +99,7 @@ pub(crate) fn is_understood(schema: &str) -> bool {
 
 /// Whether Weft gives this name to a prim that holds a part of an entity's components.
 pub(crate) fn is_helper(name: &str) -> bool {
-    [sheet::SHAPE, sheet::MATERIAL, sheet::SHADER].contains(&name)
+    [sheet::SHAPE, sheet::MATERIAL, sheet::SHADER, sheet::PHYSICS, sheet::COLLIDER, sheet::JOINT].contains(&name)
         || [sheet::MODEL, sheet::LOOK].iter().any(|prefix| name.starts_with(prefix))
 }
 

@@ -96,6 +96,8 @@ impl Taken {
 pub(crate) trait Rest {
     /// An attribute's value, unless it has none or is blocked. Any metadata on it stays.
     fn take(&mut self, name: &str) -> Option<Taken>;
+    /// The one prim that a relationship points to, which is empty for none.
+    fn take_link(&mut self, name: &str) -> Result<Option<String>, SyntaxError>;
     fn take_metadata(&mut self, name: &str) -> Option<Taken>;
     /// Drops an attribute that is blocked or has one of the values that Weft writes. Any other is someone's choice.
     fn discard(&mut self, name: &str, usual: &[Value]);
@@ -114,6 +116,22 @@ impl Rest for Prim {
             self.properties.remove(index);
         }
         Some(Taken { line, name: name.to_owned(), value: value.filter(|value| *value != Value::None)? })
+    }
+
+    fn take_link(&mut self, name: &str) -> Result<Option<String>, SyntaxError> {
+        let mut found = None;
+        for Property { line, op, value, .. } in self.properties.iter_mut().filter(|it| it.name == name) {
+            let Some(value) = value.take().filter(|_| !matches!(op, ListOp::Delete | ListOp::Reorder)) else {
+                continue;
+            };
+            found = Some(match value.items() {
+                [] => String::new(),
+                [Value::Path(path)] => path.clone(),
+                _ => return Err(SyntaxError { line: *line, message: format!("{name}: expected a `rel` to one prim") }),
+            });
+        }
+        self.properties.retain(|it| it.name != name || !it.metadata.is_empty());
+        Ok(found)
     }
 
     fn take_metadata(&mut self, name: &str) -> Option<Taken> {

@@ -10,7 +10,11 @@ use weft_format::{
 };
 use weft_stage::decode_field;
 
-use super::{Reading, Rest, Sheet, Slot, sheet::SHAPE, transform};
+use super::{
+    Reading, Rest, Sheet, Slot,
+    sheet::{SHAPE, Section},
+    transform,
+};
 use crate::{
     Fact, SyntaxError,
     syntax::{Prim, Value},
@@ -29,30 +33,43 @@ const SCALE_ALONE: &[&str] = &["xformOp:scale"];
 const THINNEST_CAPSULE: f64 = 1e6;
 
 pub(super) fn write(sheet: &mut Sheet, shape: &RenderShape) {
-    // A capsule's caps stay as round as its narrower side allows, and USD's height leaves them out.
-    let ratio = shape.size.y / shape.size.x.min(shape.size.z);
-    let is_capsule = shape.shape == Shape::Capsule;
-    let tall = if is_capsule && ratio > 1.0 { ratio.min(THINNEST_CAPSULE) } else { 1.0 };
-    let dimensions: &[_] = match shape.shape {
+    let mut section = sheet.section(ID, Slot::Shape);
+    write_gprim(&mut section, shape.shape, shape.size);
+    section.home("color3f[] primvars:displayColor", Value::List(vec![shape.color.into()]), &["color"]);
+    write_scale(&mut section, shape.shape, shape.size, SCALE_ALONE);
+}
+
+/// Starts a helper prim that is a shape before its scale. The component has a `shape` and a `size`.
+pub(super) fn write_gprim(section: &mut Section<'_>, shape: Shape, size: DVec3) {
+    let unscaled = unscaled(shape, size);
+    let dimensions: &[_] = match shape {
         Shape::Box => &[("double size", 1.0)],
         Shape::Sphere => &[("double radius", 0.5)],
-        Shape::Capsule => &[("double radius", 0.5), ("double height", tall - 1.0)],
+        // USD's height leaves out the caps.
+        Shape::Capsule => &[("double radius", 0.5), ("double height", unscaled.y - 1.0)],
         Shape::Cylinder => &[("double radius", 0.5), ("double height", 1.0)],
         Shape::Plane => &[("double width", 1.0), ("double length", 1.0)],
     };
-    let unscaled = DVec3::new(1.0, tall, 1.0);
-
-    let mut section = sheet.section(ID, Slot::Shape);
-    section.define(SCHEMAS[shape.shape as usize].1, &["shape"]);
-    if !matches!(shape.shape, Shape::Box | Shape::Sphere) {
+    section.define(SCHEMAS[shape as usize].1, &["shape"]);
+    if !matches!(shape, Shape::Box | Shape::Sphere) {
         section.set("uniform token axis", "Y");
     }
     dimensions.iter().for_each(|&(declaration, length)| section.set(declaration, length));
-    section.extent(filled(shape.shape) * unscaled);
-    section.home("color3f[] primvars:displayColor", Value::List(vec![shape.color.into()]), &["color"]);
+    section.extent(filled(shape) * unscaled);
+}
+
+/// Brings such a prim to its size, as the last of `ops`.
+pub(super) fn write_scale(section: &mut Section<'_>, shape: Shape, size: DVec3, ops: &[&'static str]) {
     // A capsule's scale says nothing without its height, which another layer may hold.
-    section.home("double3 xformOp:scale", shape.size / unscaled, if is_capsule { &[] } else { &["size"] });
-    section.set("uniform token[] xformOpOrder", SCALE_ALONE);
+    let holds: &[_] = if shape == Shape::Capsule { &[] } else { &["size"] };
+    section.home("double3 xformOp:scale", size / unscaled(shape, size), holds);
+    section.set("uniform token[] xformOpOrder", ops);
+}
+
+/// A capsule's caps stay as round as its narrower side allows.
+fn unscaled(shape: Shape, size: DVec3) -> DVec3 {
+    let ratio = size.y / size.x.min(size.z);
+    DVec3::new(1.0, if shape == Shape::Capsule && ratio > 1.0 { ratio.min(THINNEST_CAPSULE) } else { 1.0 }, 1.0)
 }
 
 /// How much of its size a shape fills along each axis.
@@ -109,18 +126,30 @@ fn read_helper(helper: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxErr
         reading.facts.insert(Fact::Component(ID), Stored::Bool(false));
     }
     let shape = take_shape(helper, reading)?;
+    read_size(helper, reading, ID, shape, SCALE_ALONE)?;
+    reading.take(helper, "primvars:displayColor", ID, "color")
+}
+
+/// Takes what [`write_gprim`] and [`write_scale`] add. `shape` is `None` if this layer does not give the schema.
+pub(super) fn read_size(
+    helper: &mut Prim,
+    reading: &mut Reading,
+    component: ComponentId,
+    shape: Option<Shape>,
+    ops: &[&'static str],
+) -> Result<(), SyntaxError> {
     let (scale, has_height) = (helper.take("xformOp:scale"), helper.properties.iter().any(|it| it.name == "height"));
     let unscaled = take_size(helper, shape.unwrap_or_default(), UNIT_DIMENSIONS)?;
-    let has_own_size = ID.field("size").is_some_and(|size| reading.facts.contains_key(&Fact::Field(size)));
+    let has_own_size = component.field("size").is_some_and(|size| reading.facts.contains_key(&Fact::Field(size)));
     let is_whole = !has_own_size || (shape.is_some() && (has_height || shape != Some(Shape::Capsule)));
     if let Some(scale) = scale.filter(|_| is_whole) {
         let size = if unscaled == DVec3::ONE { scale.vector()? } else { tidy(scale.vector()? * unscaled) };
-        reading.set(ID, "size", schema::Value::Vector(size.into()), scale.line)?;
+        reading.set(component, "size", schema::Value::Vector(size.into()), scale.line)?;
     }
     helper.discard("axis", &["Y".into()]);
-    helper.discard("xformOpOrder", &[SCALE_ALONE.into()]);
+    helper.discard("xformOpOrder", &[ops.into()]);
     helper.take("extent");
-    reading.take(helper, "primvars:displayColor", ID, "color")
+    Ok(())
 }
 
 fn take_shape(prim: &mut Prim, reading: &mut Reading) -> Result<Option<Shape>, SyntaxError> {

@@ -1,16 +1,20 @@
 //! The USD of one entity as a flat list, so that layers can be compared and laid over each other as USD does.
 
 use glam::DVec3;
-use weft_format::schema::{ComponentId, FieldId};
+use weft_format::{EntityId, schema::ComponentId};
+use weft_stage::{EntityField, Name};
 
 use crate::{
     names,
-    syntax::{ListOp, Metadatum, Prim, Property, Specifier, Value, round_to_single},
+    syntax::{ListOp, Metadatum, Prim, Property, Specifier, Str, Value, round_to_single},
 };
 
 pub(super) const SHAPE: &str = "weft_shape";
 pub(super) const MATERIAL: &str = "weft_material";
 pub(super) const SHADER: &str = "Surface";
+pub(super) const PHYSICS: &str = "weft_physics";
+pub(super) const COLLIDER: &str = "weft_collider";
+pub(super) const JOINT: &str = "weft_joint";
 pub(super) const MODEL: &str = "weft_model_";
 pub(super) const LOOK: &str = "weft_look_";
 
@@ -25,7 +29,9 @@ pub(crate) struct Entry {
     pub(crate) item: Item,
     pub(crate) component: ComponentId,
     /// The component's fields that are read back from it.
-    pub(crate) holds: &'static [&'static str],
+    pub(super) holds: &'static [&'static str],
+    /// Or the script's property that is.
+    pub(super) property: Option<Name>,
 }
 
 /// The entity's own prim, or one of the helpers under it.
@@ -35,6 +41,10 @@ pub(crate) enum Slot {
     Shape,
     Material,
     Shader,
+    /// A body's physics material.
+    Physics,
+    Collider,
+    Joint,
     /// Each model or node has a prim of its own, because a stronger layer cannot take away a prefab's reference.
     Model(u32),
     /// So has each material asset.
@@ -53,6 +63,11 @@ pub(crate) enum Item {
     Node(String),
     DisplayName(String),
     Property(Property),
+    /// A relationship to an entity. It holds the id, because each file has its own path for that.
+    Link {
+        name: Str,
+        target: Option<EntityId>,
+    },
 }
 
 /// Adds the entries of one component in one prim.
@@ -72,22 +87,29 @@ impl Sheet {
         self.entries.iter().find(|own| own.is_about(slot, item)).map(|own| &own.item)
     }
 
-    pub(crate) fn overlay(&mut self, stronger: &Self) {
-        for entry in &stronger.entries {
+    /// `instance` is where the stronger sheet's own scene or prefab shows.
+    pub(crate) fn overlay(&mut self, stronger: &Self, instance: EntityId) {
+        for mut entry in stronger.entries.iter().cloned() {
+            if let Item::Link { target: Some(target), .. } = &mut entry.item {
+                *target = target.inside(instance);
+            }
             match self.entries.iter_mut().find(|own| own.is_about(entry.slot, &entry.item)) {
-                Some(own) => *own = entry.clone(),
-                None => self.entries.push(entry.clone()),
+                Some(own) => *own = entry,
+                None => self.entries.push(entry),
             }
         }
     }
 
-    pub(crate) fn write_into(self, own: &mut Prim) {
+    pub(crate) fn write_into(self, own: &mut Prim, path: impl Fn(EntityId) -> String) {
         for Entry { slot, item, .. } in self.entries {
             let prim = match slot {
                 Slot::Own => &mut *own,
                 Slot::Shape => helper(own, SHAPE),
                 Slot::Material => helper(own, MATERIAL),
                 Slot::Shader => helper(helper(own, MATERIAL), SHADER),
+                Slot::Physics => helper(own, PHYSICS),
+                Slot::Collider => helper(own, COLLIDER),
+                Slot::Joint => helper(own, JOINT),
                 Slot::Model(number) => helper(own, &format!("{MODEL}{number:08x}")),
                 Slot::Look(number) => helper(own, &look_name(number)),
             };
@@ -103,6 +125,11 @@ impl Sheet {
                 }
                 Item::DisplayName(name) => describe(ListOp::Set, "displayName", name.into()),
                 Item::Property(property) => prim.properties.push(property),
+                Item::Link { name, target } => {
+                    let (custom, value) =
+                        (name.starts_with("weft:"), target.map(&path).map_or(Value::None, Value::Path));
+                    prim.properties.push(Property { custom, name, ..attribute("rel _", value) });
+                }
                 Item::Api(name, is_applied) => {
                     let op = if is_applied { ListOp::Prepend } else { ListOp::Delete };
                     match prim.metadata.iter_mut().find(|it| it.op == op && it.name == "apiSchemas") {
@@ -117,11 +144,13 @@ impl Sheet {
 
 impl Entry {
     pub(crate) fn new(component: ComponentId, slot: Slot, item: Item) -> Self {
-        Self { slot, item, component, holds: &[] }
+        Self { slot, item, component, holds: &[], property: None }
     }
 
-    pub(crate) fn fields(&self) -> impl Iterator<Item = FieldId> {
-        self.holds.iter().filter_map(|name| self.component.field(name))
+    /// What is read back from it.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = EntityField> {
+        let fields = self.holds.iter().filter_map(|name| self.component.field(name));
+        fields.map(EntityField::Field).chain(self.property.map(EntityField::Property))
     }
 
     fn is_about(&self, slot: Slot, item: &Item) -> bool {
@@ -129,6 +158,7 @@ impl Entry {
             && match (&self.item, item) {
                 (Item::Api(own, _), Item::Api(other, _)) => own == other,
                 (Item::Property(own), Item::Property(other)) => own.name == other.name,
+                (Item::Link { name: own, .. }, Item::Link { name: other, .. }) => own == other,
                 (own, other) => std::mem::discriminant(own) == std::mem::discriminant(other),
             }
     }
@@ -136,7 +166,7 @@ impl Entry {
 
 impl Section<'_> {
     pub(super) fn item(&mut self, item: Item, holds: &'static [&'static str]) {
-        self.sheet.entries.push(Entry { slot: self.slot, item, component: self.component, holds });
+        self.sheet.entries.push(Entry { holds, ..Entry::new(self.component, self.slot, item) });
     }
 
     /// Starts a helper prim.
@@ -167,7 +197,7 @@ pub(crate) fn attribute(declaration: &'static str, value: impl Into<Value>) -> P
     let mut words = declaration.rsplit(' ');
     let [name, kind] = [(); 2].map(|()| words.next().unwrap_or_default());
     let mut value = value.into();
-    if kind.starts_with("float") || kind.starts_with("color3f") {
+    if kind.starts_with("float") || kind.trim_end_matches("[]").ends_with('f') {
         narrow(&mut value);
     }
     let (custom, uniform) = (declaration.starts_with("custom "), words.next() == Some("uniform"));

@@ -10,7 +10,7 @@ use weft_format::{
     EntityId, LayerId, prim_name,
     schema::{ComponentId, FieldId, FieldKind},
 };
-use weft_stage::{Tag, variant_name};
+use weft_stage::{EntityField, Name, Tag, variant_name};
 
 use crate::{
     SyntaxError,
@@ -79,17 +79,46 @@ pub enum Fact {
     /// The name of the variant that is chosen in this set.
     Choice(String),
     Component(ComponentId),
-    /// An asset goes by its path in the project.
+    /// An asset goes by its path in the project, and an entity by the path that a [`Directory`](crate::Directory) has.
     Field(FieldId),
+    /// A script's property that is neither an entity nor an asset.
+    Property(Name),
+    EntityProperty(Name),
+    AssetProperty(Name),
     /// The material's colour, which Weft derives from two fields.
     Albedo,
     Foreign(Tag),
 }
 
 impl Fact {
+    /// The register of a field or a property.
+    pub fn field(&self) -> Option<EntityField> {
+        match *self {
+            Self::Field(field) => Some(EntityField::Field(field)),
+            Self::Property(name) | Self::EntityProperty(name) | Self::AssetProperty(name) => {
+                Some(EntityField::Property(name))
+            }
+            _ => None,
+        }
+    }
+
+    /// The component that it gives a value for.
+    pub fn component(&self) -> Option<ComponentId> {
+        Some(self.field()?.field()?.component())
+    }
+
     pub(crate) fn is_about(&self, component: ComponentId) -> bool {
-        matches!(*self, Self::Component(own) if own == component)
-            || matches!(self, Self::Field(field) if field.component() == component)
+        *self == Self::Component(component) || self.component() == Some(component)
+    }
+
+    fn names_an_asset(&self) -> bool {
+        matches!(self, Self::AssetProperty(_))
+            || matches!(self, Self::Field(field) if matches!(field.kind(), FieldKind::Asset { .. }))
+    }
+
+    fn names_an_entity(&self) -> bool {
+        matches!(self, Self::EntityProperty(_))
+            || matches!(self, Self::Field(field) if matches!(field.kind(), FieldKind::Entity))
     }
 }
 
@@ -133,9 +162,7 @@ impl LayerFile {
     /// The paths of the assets that it names.
     pub fn assets(&self) -> impl Iterator<Item = &str> {
         let facts = self.specs.iter().flat_map(|spec| &spec.facts);
-        let of_assets = facts
-            .filter(|(fact, _)| matches!(fact, Fact::Field(field) if matches!(field.kind(), FieldKind::Asset { .. })));
-        of_assets.filter_map(|(_, path)| path.as_text())
+        facts.filter(|(fact, _)| fact.names_an_asset()).filter_map(|(_, path)| path.as_text())
     }
 
     /// Whether it has the prim that is the root of its scene or prefab.

@@ -1,6 +1,6 @@
 //! Prims as entities.
 
-use std::mem::take;
+use std::{iter::successors, mem::take};
 
 use weft_doc::Value as Stored;
 use weft_format::{EntityId, prim_name};
@@ -10,8 +10,9 @@ use crate::{
     SyntaxError,
     foreign::{Fragment, Target},
     mapping::{self, Reading, Rest},
-    names,
+    names, paths,
     syntax::{Prim, Specifier, Value},
+    targets,
 };
 
 pub(super) fn is_entity(prim: &Prim) -> bool {
@@ -30,11 +31,27 @@ impl Reader<'_> {
     pub(super) fn tree(&mut self, top: Prim, variant: Option<usize>, is_root: bool) -> Result<(), SyntaxError> {
         let mut waiting = vec![(top, None)];
         while let Some((prim, parent)) = waiting.pop() {
-            let (spec, children) = self.spec(prim, is_root && parent.is_none(), parent.is_none())?;
+            let (mut spec, children) = self.spec(prim, is_root && parent.is_none(), parent.is_none())?;
+            self.anchor_targets(&mut spec, parent);
             waiting.extend(children.into_iter().rev().map(|child| (child, Some(self.layer.specs.len()))));
             self.layer.specs.push(Spec { parent, variant, ..spec });
         }
         Ok(())
+    }
+
+    /// Makes absolute the paths by which a prim names entities.
+    fn anchor_targets(&self, spec: &mut Spec, parent: Option<usize>) {
+        for (_, value) in spec.facts.iter_mut().filter(|(fact, _)| fact.names_an_entity()) {
+            let Some(target) = value.as_text().filter(|it| !it.is_empty() && !it.starts_with('/')) else { continue };
+            let above = successors(parent, |&index| self.layer.specs[index].parent);
+            let mut segments = vec![spec.segment.as_str()];
+            segments.extend(above.map(|index| self.layer.specs[index].segment.as_str()));
+            if let Some(root) = segments.last_mut().filter(|_| paths::is_layer_in("Prefabs", self.file)) {
+                *root = names::ROOT;
+            }
+            let anchor: String = segments.into_iter().rev().flat_map(|segment| ["/", segment]).collect();
+            *value = Stored::Text(targets::absolute(target, &anchor));
+        }
     }
 
     fn spec(&mut self, mut prim: Prim, is_root: bool, is_top: bool) -> Result<(Spec, Vec<Prim>), SyntaxError> {

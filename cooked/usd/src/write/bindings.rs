@@ -9,7 +9,6 @@ use weft_format::{
     AssetId, AssetKind, EntityId, Model,
     schema::{MaterialBinding, MeshAsset},
 };
-use weft_stage::Opinion;
 
 use super::Subject;
 
@@ -32,9 +31,7 @@ impl Subject<'_> {
         }
         let mut lineage: Vec<Option<Legacy>> = Vec::new();
         for node in self.outline.nodes() {
-            let own = self.outline.stack().iter().filter_map(|&layer| self.writer.content.source(layer, node.id));
-            let opinions: Vec<_> = own.map(|source| source.opinion).chain(self.outline.inherited(node.id)).collect();
-            let components = Opinion::compose(opinions.into_iter());
+            let components = self.components(node.id);
             let (model, binding) = (components.get::<MeshAsset>(), components.get::<MaterialBinding>());
 
             lineage.truncate(node.depth);

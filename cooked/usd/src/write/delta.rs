@@ -4,12 +4,12 @@
 //! other defaults. So the layers are written from the weakest up, each against what USD would have composed so far.
 //! A scene's root layer comes last, and puts right whatever two variants together get wrong.
 
-use weft_format::schema::ComponentId;
+use weft_format::{EntityId, schema::ComponentId};
 use weft_stage::{Layer, Loading, Node, Opinion};
 
 use super::Subject;
 use crate::{
-    mapping::{Assets, Entry, Item, Sheet, Slot, presence, render},
+    mapping::{Assets, Entry, Item, Setting, Sheet, Slot, presence, render},
     syntax::{Property, Value},
 };
 
@@ -19,9 +19,11 @@ impl Subject<'_> {
         let (content, mut below) = (self.writer.content, Sheet::default());
         let inherited: Vec<_> = self.outline.inherited_sites(node.id).collect();
         for site in inherited.iter().rev() {
-            self.writer.sheets_of(site.0.scene).get(site).into_iter().for_each(|sheet| below.overlay(sheet));
+            if let Some(sheet) = self.writer.sheets_of(site.0.scene).get(site) {
+                below.overlay(sheet, node.id.relative_to(site.1));
+            }
         }
-        let mut opinions: Vec<&Opinion> = self.outline.inherited(node.id).collect();
+        let mut sources: Vec<_> = self.outline.inherited_sources(node.id).collect();
         let own = |layer| content.source(layer, node.id).map(|source| source.opinion);
         let mut home_to_come = node.home;
 
@@ -32,9 +34,14 @@ impl Subject<'_> {
             if opinion.is_none() && !is_home && !is_last {
                 continue;
             }
-            let components = Opinion::compose(opinion.into_iter().chain(opinions.iter().copied()));
-            let material = self.inherited_material(node.id).filter(|_| is_last);
-            let mut wanted = render(&components, material, Assets { all: &self.writer.assets, file });
+            let source = content.source(*layer, node.id);
+            let components = content.compose(node.id, source.into_iter().chain(sources.iter().copied()));
+            let setting = is_last.then(|| Setting {
+                material: self.inherited_material(node.id),
+                poses: self.joined_poses(node.id, &components),
+            });
+            let mut wanted =
+                render(&components, setting.unwrap_or_default(), Assets { all: &self.writer.assets, file });
             if *node.name != node.segment && node.home.is_some() && home_to_come.is_none() {
                 wanted.entries.push(Entry::new(
                     ComponentId::Transform,
@@ -62,7 +69,7 @@ impl Subject<'_> {
                 }
             }
             sheet.entries.extend(wanted.entries.into_iter().filter(|entry| {
-                let is_set = || opinion.is_some_and(|it| entry.fields().any(|field| it.value(field).is_some()));
+                let is_set = || opinion.is_some_and(|it| entry.fields().any(|field| it.covers(field)));
                 below
                     .find(entry.slot, &entry.item)
                     .map_or_else(|| introduces(entry.component), |old| differs(old, &entry.item))
@@ -73,8 +80,9 @@ impl Subject<'_> {
             // A layer may give a component that is there anyway, and the gift outlasts a weaker variant that takes it off.
             for component in ComponentId::all().filter(|&component| gives(opinion, component)) {
                 let item = presence(component, true);
-                let is_told =
-                    |entry: &Entry| entry.component == component && (!entry.holds.is_empty() || entry.item == item);
+                let is_told = |entry: &Entry| {
+                    entry.component == component && (entry.fields().next().is_some() || entry.item == item)
+                };
                 if !sheet.entries.iter().any(is_told) {
                     sheet.entries.push(Entry::new(component, Slot::Own, item));
                 }
@@ -83,8 +91,8 @@ impl Subject<'_> {
             let is_below_the_rest =
                 if self.is_prefab { layer.inner.is_none() } else { self.outline.stack().contains(layer) };
             if (is_below_the_rest || is_home) && !is_last {
-                below.overlay(&sheet);
-                opinions.splice(0..0, opinion);
+                below.overlay(&sheet, EntityId::WORLD);
+                sources.splice(0..0, source);
             }
             sheets.push((*layer, sheet));
         }
@@ -116,6 +124,7 @@ fn take_back(below: &Sheet, wanted: &Sheet, name: Option<&str>, sheet: &mut Shee
             Item::Property(property) if property.value != Some(Value::None) => {
                 Item::Property(Property { value: Some(Value::None), ..property.clone() })
             }
+            Item::Link { name, target: Some(_) } => Item::Link { name: name.clone(), target: None },
             _ => continue,
         };
         sheet.entries.push(Entry::new(entry.component, entry.slot, item));

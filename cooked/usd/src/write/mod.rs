@@ -3,6 +3,7 @@
 mod bindings;
 mod delta;
 mod layer;
+mod poses;
 mod prefab;
 mod prim;
 mod tree;
@@ -13,10 +14,10 @@ use std::{
     rc::Rc,
 };
 
-use weft_format::{Asset, AssetId, EntityId, LayerId};
+use weft_format::{Asset, AssetId, Components, EntityId, LayerId};
 use weft_stage::{Content, Layer, Outline};
 
-use crate::mapping::Sheet;
+use crate::{Directory, mapping::Sheet};
 
 /// Writes layers of one state of the content, and remembers what it works out about prefabs on the way.
 pub struct Writer<'a> {
@@ -37,6 +38,21 @@ struct Subject<'a> {
     /// All of its layers with their files, whether in effect or not, the weakest first.
     layers: Vec<(Layer, String)>,
     inherited_materials: OnceCell<HashMap<EntityId, AssetId>>,
+    directory: OnceCell<Directory>,
+}
+
+impl Subject<'_> {
+    fn directory(&self) -> &Directory {
+        self.directory.get_or_init(|| Directory::of(&self.outline, self.is_prefab))
+    }
+
+    /// What the layers in effect give an entity.
+    fn components(&self, entity: EntityId) -> Components {
+        let content = self.writer.content;
+        let own = self.outline.stack().iter().filter_map(|&layer| content.source(layer, entity));
+        let sources: Vec<_> = own.chain(self.outline.inherited_sources(entity)).collect();
+        content.compose(entity, sources.into_iter())
+    }
 }
 
 impl<'a> Writer<'a> {
@@ -66,7 +82,8 @@ impl<'a> Writer<'a> {
         let mut layers: Vec<_> = inner.collect();
         layers.insert(if is_prefab { 0 } else { layers.len() }, (scene.into(), catalog.file(scene.into())));
         let outline = Outline::new(self.content, scene);
-        Subject { writer: self, scene, is_prefab, outline, layers, inherited_materials: OnceCell::new() }
+        let (inherited_materials, directory) = Default::default();
+        Subject { writer: self, scene, is_prefab, outline, layers, inherited_materials, directory }
     }
 
     /// It recurses once for each level of nesting, which the stage bounds.

@@ -43,7 +43,7 @@ impl Subject<'_> {
             prim.metadata.extend(self.choices(node.id, opinion));
         }
         prim.properties.extend(self.unset(node, opinion, &sheet));
-        sheet.write_into(&mut prim);
+        sheet.write_into(&mut prim, |target| self.directory().path(target));
         if is_home {
             self.link(&mut prim, node.id, layer);
         }
@@ -85,17 +85,16 @@ impl Subject<'_> {
     fn unset(&self, node: &Node, opinion: Option<&Opinion>, sheet: &Sheet) -> Option<Property> {
         let record = self.writer.content.record(self.scene, node.id);
         let is_inherited = node.home.is_none() || record.prefab.is_some();
-        let is_contested = |field| {
-            self.layers.iter().any(|(layer, _)| record.opinion(layer.inner).is_some_and(|it| it.value(field).is_some()))
-        };
+        let is_contested =
+            |field| self.layers.iter().any(|(layer, _)| record.opinion(layer.inner).is_some_and(|it| it.covers(field)));
         let entries = || sheet.entries.iter().take_while(|_| is_inherited || self.layers.len() > 1);
         let is_borrowed =
             |component: ComponentId| component.is_optional() && opinion.is_none_or(|it| it.has(component).is_none());
-        let unset =
-            entries().flat_map(Entry::fields).filter(|&field| opinion.is_none_or(|it| it.value(field).is_none()));
-        let unset = unset.filter(|&field| is_inherited || is_contested(field) || is_borrowed(field.component()));
+        let unset = entries().flat_map(Entry::fields).filter(|&field| opinion.is_none_or(|it| !it.covers(field)));
+        let is_of_borrowed = |field: EntityField| field.field().is_some_and(|it| is_borrowed(it.component()));
+        let unset = unset.filter(|&field| is_inherited || is_contested(field) || is_of_borrowed(field));
         let borrowed = entries().map(|entry| entry.component).filter(|&component| is_borrowed(component));
-        let fields: BTreeSet<_> = borrowed.map(EntityField::Component).chain(unset.map(EntityField::Field)).collect();
+        let fields: BTreeSet<_> = borrowed.map(EntityField::Component).chain(unset).collect();
         let names = || Value::List(fields.iter().map(|field| field.to_string().into()).collect());
         (!fields.is_empty()).then(|| attribute("custom uniform token[] weft:unset", names()))
     }

@@ -162,7 +162,8 @@ impl Edit {
             let (left, right) = (self.order[..place].last().copied(), self.order.get(place).copied());
             runs.push(Run { id, left, right, units: letters.iter().map(|&(unit, _)| unit).collect() });
             for &(_, original) in letters {
-                let next = |last: &Revival| Id { clock: last.original.clock + last.copy.length() as u32, ..last.original };
+                let next =
+                    |last: &Revival| Id { clock: last.original.clock + last.copy.length() as u32, ..last.original };
                 match revivals.last_mut() {
                     Some(last) if last.copy.end == id.clock && original == Some(next(last)) => last.copy.end += 1,
                     _ => revivals.extend(original.map(|original| Revival { copy: Span::new(id, 1), original })),

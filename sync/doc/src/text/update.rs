@@ -145,7 +145,9 @@ impl Update {
 }
 
 fn id(client: u64, clock: u64) -> Result<Id, BadUpdate> {
-    (client <= MAX_CLIENT && clock < MAX_CLOCK).then_some(Id { client, clock: clock as u32 }).ok_or(BadUpdate::Malformed)
+    (client <= MAX_CLIENT && clock < MAX_CLOCK)
+        .then_some(Id { client, clock: clock as u32 })
+        .ok_or(BadUpdate::Malformed)
 }
 
 pub(super) fn span(first: Id, length: u64) -> Result<Span, BadUpdate> {

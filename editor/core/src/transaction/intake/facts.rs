@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use weft_doc::{Key, Value};
 use weft_format::{
-    EntityId, LayerId,
-    schema::{self, ComponentId, FieldId, FieldKind},
+    AssetId, AssetKind, EntityId, LayerId,
+    schema::{self, ComponentId, FieldId, FieldKind, Property},
 };
-use weft_stage::{EntityField, Layer, decode_field, encode_field, encode_id};
+use weft_stage::{EntityField, Layer, decode_field, encode_field, encode_id, encode_property};
 use weft_usd::{Fact, caution, kept_selection};
 
 use super::{Found, Job, Standing, matching::differences};
@@ -60,7 +60,9 @@ impl Drafting<'_> {
                 let is_listed = |name: &str| spec.unset.iter().any(|unset| unset == name);
                 facts.retain(|&fact, value| match *fact {
                     Fact::Component(component) => !is_listed(component.name()),
-                    Fact::Field(field) if is_listed(field.component().name()) => !is_listed(&field.to_string()),
+                    _ if fact.component().is_some_and(|it| is_listed(it.name())) => {
+                        !fact.field().is_some_and(|field| is_listed(&field.to_string()))
+                    }
                     Fact::Field(field) if decode_field(field, value) == Ok(Some(field.kind().default_value())) => {
                         !(is_listed(&field.to_string()) || is_plain && self.is_unset(layer.scene, found.id, field))
                     }
@@ -127,13 +129,13 @@ impl Drafting<'_> {
     ) {
         let (mut presences, mut values) = (Vec::new(), Vec::new());
         for (fact, value) in facts {
-            if let Fact::Field(field) = fact
-                && !value.is_null()
-            {
-                presences.extend(given(at.0, at.1, field.component()));
+            if let Some(component) = fact.component().filter(|_| !value.is_null()) {
+                presences.extend(given(at.0, at.1, component));
             }
-            values.extend(self.register(&format!("{}:{line}", job.file), at, fact, value));
+            values.extend(self.register(job, &format!("{}:{line}", job.file), at, fact, value));
         }
+        // A property that changes its kind is one fact that goes, and another that comes.
+        values.sort_by_key(|(_, value)| !value.is_null());
         if !values.is_empty() {
             self.write([presences, values].concat());
         }
@@ -142,6 +144,7 @@ impl Drafting<'_> {
     /// A fact as a register, with ids in place of the names that a file has.
     fn register(
         &mut self,
+        job: &Job,
         place: &str,
         (entity, layer): (EntityId, Layer),
         fact: &Fact,
@@ -162,15 +165,42 @@ impl Drafting<'_> {
             Fact::Albedo => return None,
             Fact::Field(field) => match (name, field.kind()) {
                 (Some(path), &FieldKind::Asset { kind }) => {
-                    let found = find_asset(self.catalog(), path, Some(kind));
-                    let asset = found.map_err(|why| self.warn(format!("{place}: {why}"))).ok()?;
+                    let asset = self.asset_in(path, Some(kind), place)?;
                     (EntityField::Field(field), encode_field(field, &schema::Value::Asset(Some(asset))))
+                }
+                (Some(path), FieldKind::Entity) => {
+                    let target = self.entity_in(job, path, place)?;
+                    (EntityField::Field(field), encode_field(field, &schema::Value::Entity(Some(target))))
+                }
+                (Some(module), FieldKind::Script) => {
+                    (EntityField::Field(field), Value::from(&*self.content().scripts().refer(module)))
                 }
                 _ => (EntityField::Field(field), value),
             },
+            Fact::Property(property) => (EntityField::Property(property), value),
+            Fact::EntityProperty(property) | Fact::AssetProperty(property) => {
+                let named = match (name, fact) {
+                    (None, _) => None,
+                    (Some(path), Fact::AssetProperty(_)) => Some(Property::Asset(self.asset_in(path, None, place)?)),
+                    (Some(path), _) => Some(Property::Entity(self.entity_in(job, path, place)?)),
+                };
+                (EntityField::Property(property), named.as_ref().map_or(Value::Null, encode_property))
+            }
             Fact::Choice(ref set) => return self.choice(place, (entity, layer), set, name),
         };
         Some((field.key(entity, if field.is_opinion() { layer } else { layer.scene.into() }), value))
+    }
+
+    fn asset_in(&mut self, path: &str, kind: Option<AssetKind>, place: &str) -> Option<AssetId> {
+        find_asset(self.catalog(), path, kind).map_err(|why| self.warn(format!("{place}: {why}"))).ok()
+    }
+
+    fn entity_in(&mut self, job: &Job, path: &str, place: &str) -> Option<EntityId> {
+        let found = job.entity_at(self.content(), path);
+        if found.is_none() {
+            self.warn(format!("{place}: there is no entity at <{path}>, so that relationship is left out"));
+        }
+        found
     }
 
     fn choice(

@@ -8,11 +8,14 @@ mod lists;
 mod matching;
 mod structure;
 
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    cell::OnceCell,
+    collections::{BTreeMap, HashSet},
+};
 
 use weft_format::EntityId;
-use weft_stage::Layer;
-use weft_usd::{LayerFile, Spec, Writer};
+use weft_stage::{Content, Layer};
+use weft_usd::{Directory, LayerFile, Spec, Writer};
 
 pub(crate) use self::matching::distance;
 use self::matching::{Match, matches, section};
@@ -46,6 +49,7 @@ struct Job {
     matches: Vec<Match>,
     /// What each prim has been found to be, so far.
     found: Vec<Option<Found>>,
+    directory: OnceCell<Directory>,
 }
 
 #[derive(Clone, Copy)]
@@ -111,7 +115,7 @@ impl Drafting<'_> {
         let present = || LayerFile::read(&self.catalog().file(layer), &Writer::new(self.content()).text(layer));
         let before = before.map_or_else(present, Ok).map_err(|error| Error::invalid(error).at(&file))?;
         let (matches, found) = (matches(&before, &after), vec![None; after.specs.len()]);
-        Ok(Job { file, layer, before, after, matches, found })
+        Ok(Job { file, layer, before, after, matches, found, directory: OnceCell::new() })
     }
 
     /// The layer that a prim of either version is in. `None` for a variant that is gone.
@@ -124,6 +128,19 @@ impl Drafting<'_> {
 impl Job {
     fn earlier(&self, index: usize) -> Option<&Spec> {
         self.matches[index].earlier.map(|earlier| &self.before.specs[earlier])
+    }
+
+    /// The entity that the file means by a path. Every prim has been placed by now.
+    fn entity_at(&self, content: &Content, path: &str) -> Option<EntityId> {
+        let directory = self.directory.get_or_init(|| {
+            let mut directory = Directory::new(content, self.layer.scene);
+            for (spec, found) in self.after.specs.iter().zip(&self.found) {
+                let parent = spec.parent.and_then(|parent| Some(self.found[parent]?.id));
+                found.iter().for_each(|found| directory.alias(parent, &spec.segment, found.id));
+            }
+            directory
+        });
+        directory.find(path)
     }
 
     fn finish(self) -> Intake {
