@@ -29,3 +29,5 @@ pub use module::{Module, ModuleKind, Query};
 pub use property::{DeclaredProperty, PropertyKind};
 pub use scripts::Scripts;
 pub use vector::Vector;
+
+type Result<T, E = mlua::Error> = std::result::Result<T, E>;

@@ -3,14 +3,14 @@
 use std::{mem, sync::Arc};
 
 use mlua::{
-    Error, Function, Lua, LuaString, Result, Value,
+    Error, Function, Lua, LuaString, Value,
     chunk::{Chunk, ChunkMode},
 };
 use parking_lot::Mutex;
 use weft_format::{Gameplay, ScriptMessage, ScriptMessageKind, ScriptSource};
 
 use crate::{
-    Fault, Module,
+    Fault, Module, Result,
     console::Console,
     meter::{Meter, Restart},
     shelf::{Shelf, Version},

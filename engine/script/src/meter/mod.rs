@@ -6,7 +6,7 @@ mod metatables;
 
 use std::{mem, sync::Arc};
 
-use mlua::{Error, HookTriggers, Lua, Result, VmState};
+use mlua::{Error, HookTriggers, Lua, VmState};
 use parking_lot::Mutex;
 
 use self::{
@@ -14,7 +14,7 @@ use self::{
     heap::Heap,
 };
 pub(crate) use self::{heap::Restart, metatables::Metatables};
-use crate::{Fault, Place, fault::is_out_of_memory};
+use crate::{Fault, Place, Result, fault::is_out_of_memory};
 
 /// Instructions between two looks at the budget.
 pub(crate) const STRIDE: u32 = 200;
