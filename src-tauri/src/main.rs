@@ -46,6 +46,9 @@ fn main() -> ExitCode {
 fn run(Arguments { project }: Arguments) -> Result<(), Failure> {
     #[cfg(target_os = "linux")]
     require_display()?;
+    // Lua prints numbers and sorts texts by the C locale, and a game must run here as it does in a player.
+    #[cfg(target_os = "linux")]
+    gtk::disable_setlocale();
     let access = project.map(|folder| Access::lasting(&Folder::find(&folder)?)).transpose()?;
     #[cfg(target_os = "linux")]
     let has_underlay = underlay::choose(!matches!(access, Some(Access::Guest(_))))?;

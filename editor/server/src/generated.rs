@@ -111,7 +111,12 @@ fn component_reference() -> String {
 #[test]
 fn generated_files_are_current() {
     let root = Path::new(&env::var_os("CARGO_MANIFEST_DIR").unwrap()).join("../..");
-    for (file, text) in [("ui/src/api/generated.ts", typescript()), ("docs/components.md", component_reference())] {
+    let files = [
+        ("ui/src/api/generated.ts", typescript()),
+        ("docs/components.md", component_reference()),
+        ("docs/lua-api.md", weft_game::reference()),
+    ];
+    for (file, text) in files {
         let current = fs::read_to_string(root.join(file)).unwrap_or_default().replace("\r\n", "\n") == text;
         if !current && env::var_os("WEFT_GENERATE").is_some() {
             fs::write(root.join(file), text).unwrap();

@@ -1,10 +1,18 @@
 //! A view over a WebSocket: inputs in, events and frames out.
+//!
+//! This is also the view's clock. A game's ticks run here, between inputs, and a frame is drawn on another thread.
 
-use std::sync::Arc;
+use std::{
+    mem::{replace, take},
+    sync::Arc,
+};
 
 use axum::extract::ws::{Message, WebSocket};
-use futures_util::FutureExt;
-use tokio::task::block_in_place;
+use futures_util::{FutureExt, future::OptionFuture};
+use tokio::{
+    task::block_in_place,
+    time::{Instant, sleep_until},
+};
 use weft_core::{
     Project,
     view::{Level, View, ViewEvent, ViewInput},
@@ -24,44 +32,65 @@ pub(crate) async fn serve(app: Arc<App>, project: Arc<Project>, mut socket: WebS
 }
 
 async fn run(app: &App, project: Arc<Project>, socket: &mut WebSocket) -> Result<(), Failure> {
-    let (mut changed, mut open) = (project.subscribe(), app.open.subscribe());
-    let mut announcements = app.announcements.subscribe();
     let mut view = block_in_place(|| View::open(project.clone()))?;
+    let outcome = drive(app, &project, &mut view, socket).await;
+    // It stores the last typing.
+    block_in_place(|| drop(view));
+    outcome
+}
+
+async fn drive(app: &App, project: &Arc<Project>, view: &mut View, socket: &mut WebSocket) -> Result<(), Failure> {
+    let (mut changed, mut chatter, mut open) = (project.subscribe(), project.listen(), app.open.subscribe());
+    let mut announcements = app.announcements.subscribe();
     let mut viewport = Viewport::default();
-    while open.borrow_and_update().as_ref().is_some_and(|open| Arc::ptr_eq(open, &project)) {
-        for event in block_in_place(|| view.events())? {
-            send(socket, &event).await?;
+    let (mut now, mut has_news) = (Instant::now(), true);
+    while open.borrow_and_update().as_ref().is_some_and(|open| Arc::ptr_eq(open, project)) {
+        // A running game wakes this loop for each tick and frame, and the panels need not hear of every one.
+        if take(&mut has_news) || !view.is_playing() {
+            for event in block_in_place(|| view.events())? {
+                send(socket, &event).await?;
+            }
         }
-        if let Some(event) = block_in_place(|| viewport.advance(&mut view)) {
+        if let Some(event) = block_in_place(|| viewport.advance(view)) {
             send(socket, &event).await?;
         }
 
+        let (mut next, due) = (None, view.until_due().map(|wait| sleep_until(now + wait)));
         tokio::select! {
-            message = socket.recv() => {
-                // All that has arrived is one batch, with one answer.
-                let mut next = Some(message);
-                while let Some(message) = next {
-                    let Some(Ok(message)) = message else { return Ok(()) };
-                    if let Message::Text(text) = message {
-                        take_input(&text, app, &mut view, &mut viewport);
-                    }
-                    next = socket.recv().now_or_never();
-                }
-            }
+            message = socket.recv() => next = Some(message),
             output = viewport.wait() => match output? {
                 Some(Output::Frame(bytes)) => socket.send(Message::Binary(bytes.into())).await?,
                 Some(Output::Event(event)) => send(socket, &event).await?,
                 None => {}
             },
             Ok(event) = announcements.recv() => send(socket, &event).await?,
-            _ = changed.changed() => {}
+            _ = changed.changed() => has_news = true,
+            _ = chatter.recv() => {
+                // The view has a receiver of its own, and reads all that is there at once.
+                chatter = chatter.resubscribe();
+                has_news = true;
+            }
             _ = open.changed() => {}
+            Some(()) = OptionFuture::from(due) => {}
+        }
+
+        let before = replace(&mut now, Instant::now());
+        has_news |= block_in_place(|| view.advance(now - before));
+        // All that has arrived is one batch, with one answer.
+        next = next.or_else(|| socket.recv().now_or_never());
+        while let Some(message) = next {
+            let Some(Ok(message)) = message else { return Ok(()) };
+            if let Message::Text(text) = message {
+                has_news |= take_input(&text, app, view, &mut viewport);
+            }
+            next = socket.recv().now_or_never();
         }
     }
     Ok(())
 }
 
-fn take_input(text: &str, app: &App, view: &mut View, viewport: &mut Viewport) {
+/// Returns whether the view may have something to say about it.
+fn take_input(text: &str, app: &App, view: &mut View, viewport: &mut Viewport) -> bool {
     match serde_json::from_str(text) {
         Ok(ViewInput::Shown) => viewport.shown(),
         Ok(ViewInput::Underlay(area)) => {
@@ -70,9 +99,14 @@ fn take_input(text: &str, app: &App, view: &mut View, viewport: &mut Viewport) {
                 viewport.draw_on(underlay);
             }
         }
-        Ok(input) => block_in_place(|| view.input(input)),
+        Ok(input @ ViewInput::Game { .. }) => view.input(input),
+        Ok(input) => {
+            block_in_place(|| view.input(input));
+            return true;
+        }
         Err(error) => tracing::warn!("bad input from the UI: {error}"),
     }
+    false
 }
 
 async fn send(socket: &mut WebSocket, event: &ViewEvent) -> Result<(), Failure> {

@@ -197,7 +197,7 @@ total: number, changes: Array<Difference>,
 /**
  * Each has two choices: ours, and then theirs.
  */
-conflicts: Array<Conflict>, };
+conflicts: Array<Conflict>, scripts: Array<ScriptReview>, };
 export type ComponentSchema = { name: string, help: string, fields: Array<FieldSchema>, };
 export type Conflict = {
 /**
@@ -207,7 +207,7 @@ id: string, kind: ConflictKind,
 /**
  * For a value: `Component.field`, or as in a diff.
  */
-field: string | null, summary: string, choices: Array<Choice>,
+field: string | null, passage?: Passage, script?: ScriptId, summary: string, choices: Array<Choice>,
 /**
  * An entity's path, or its name if it shows nowhere; a scene's or an asset's file.
  */
@@ -216,7 +216,7 @@ path: string, scene: LayerId | null, entity: EntityId | null,
  * The sublayer or variant, unless it is the root layer.
  */
 layer?: string, };
-export type ConflictKind = "value" | "orphan" | "cycle" | "name";
+export type ConflictKind = "value" | "orphan" | "cycle" | "name" | "text";
 export type ConflictList = { conflicts: Array<Conflict>, };
 /**
  * Deletes an entity with its descendants. A part of an instance is hidden instead, as is an entity in a sublayer or
@@ -227,7 +227,7 @@ export type DeleteScene = Record<symbol, never>;
 /**
  * What a merge or an update would do. It changes nothing.
  */
-export type DiffWorkspace = { way: Way,
+export type DiffWorkspace = { way: Way, settlement?: Settlement,
 /**
  * The most changes to list.
  */
@@ -235,7 +235,7 @@ limit?: number | null, };
 /**
  * One thing that differs.
  */
-export type Difference = { kind: DifferenceKind, fields: Array<FieldChange>,
+export type Difference = { kind: DifferenceKind, script?: ScriptId, fields: Array<FieldChange>,
 /**
  * An entity's path, or its name if it shows nowhere; a scene's or an asset's file.
  */
@@ -1035,6 +1035,11 @@ export type Caret = { anchor: Array<number>, head: Array<number>, };
 export type ConsoleLine = { message: ScriptMessage, script: ScriptId | null, count: number, };
 export type ControlRuntime = { runtime?: string | null, control: RuntimeControl, };
 export type ExampleScript = { name: string, help: string, };
+export type FindEntities = { query: string, ids: Array<EntityId>, };
+export type FoundEntities = { entities: Array<FoundEntity>, total: number, };
+export type FoundEntity = { id: EntityId, name: string, path: string, };
+export type Passage = { line: number, base: string, };
+export type ScriptReview = { script: ScriptId, file: string, base: string, ours: string, theirs: string, merged: string, compiles: boolean, problems: Array<ScriptMessage>, };
 export type GameInput = { "kind": "control", name: string, value: number, } | { "kind": "pointer", at: [number, number], by: [number, number], } | { "kind": "release" };
 export type GameSettingsReport = { tunables: Array<TunableReport>, bindings: Array<BindingReport>, controls: Array<string>, };
 export type InspectedProperty = { name: string, kind: PropertyKind, default: JsonValue, };
@@ -1063,6 +1068,7 @@ export type SetTunable = { name: string, value: JsonValue, };
 export type TunableReport = { name: string, kind: PropertyKind, value: JsonValue, };
 export type Typist = { window: number, person: Person, caret: Caret, };
 export type Commands = {
+  findEntities: { input: FindEntities; output: FoundEntities };
   scriptHelp: { input: ScriptHelp; output: ScriptHelpReport };
   controlRuntime: { input: ControlRuntime; output: RuntimeReport };
   listScenarios: { input: ListScenarios; output: ScenarioList };

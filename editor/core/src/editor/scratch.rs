@@ -34,6 +34,8 @@ pub(crate) struct Scratch {
     /// What the workspace has gained and this copy has not taken, and the keys of each change that wrote some of it.
     held: Values,
     held_changes: Vec<Vec<Key>>,
+    /// The held registers that this person has written.
+    own: BTreeSet<Key>,
     taken: Values,
 
     unkept: Values,
@@ -64,6 +66,7 @@ impl Editor {
             heard_to: workspace.ledger.heads.clone(),
             held: Values::new(),
             held_changes: Vec::new(),
+            own: BTreeSet::new(),
             taken: Values::new(),
             unkept: Values::new(),
             overtaken: BTreeSet::new(),
@@ -90,7 +93,7 @@ impl Scratch {
 
     /// Holds all that the workspace has gained since the last call.
     pub(crate) fn hear(&mut self, editor: &mut Editor) -> Result<()> {
-        let replica = editor.replica.clone();
+        let (replica, me) = (editor.replica.clone(), editor.me());
         let ledger = &editor.workspace(self.location.workspace)?.ledger;
         if ledger.heads == self.heard_to {
             return Ok(());
@@ -100,6 +103,9 @@ impl Scratch {
             let change = replica.lock().change(position)?;
             let keys: Vec<Key> = change.writes.iter().map(|write| write.key.clone()).collect();
             self.held.extend(keys.iter().map(|key| (key.clone(), ledger.document.get(key))));
+            if replica.lock().history().entries()[position].origin.author.0 == me.0 {
+                self.own.extend(keys.iter().cloned());
+            }
             self.held_changes.push(keys);
         }
         self.heard_to.clone_from(&ledger.heads);
@@ -110,19 +116,20 @@ impl Scratch {
         self.held_changes.len()
     }
 
-    /// Shows the held registers that are wanted. An unkept edit to one goes on hiding it.
-    pub(crate) fn take(&mut self, is_wanted: impl Fn(&Key) -> bool) -> Vec<Edit> {
-        let values: Values = self.held.extract_if(.., |key, _| is_wanted(key)).collect();
-        self.held_changes.retain(|keys| keys.iter().any(|key| self.held.contains_key(key)));
-        let keys: Vec<Key> = values.keys().cloned().collect();
-        self.overtaken.extend(keys.iter().filter(|key| self.unkept.contains_key(key)).cloned());
-        self.taken.extend(values);
-        self.show(keys)
+    /// Shows all that is held.
+    pub(crate) fn take_all(&mut self) -> Vec<Edit> {
+        self.own.clear();
+        if self.held_changes.is_empty() { Vec::new() } else { self.take(|_| true) }
     }
 
-    /// A text is taken whole, because one person's typing may rest on another's.
-    pub(crate) fn take_script(&mut self, script: ScriptId) -> Vec<Edit> {
-        self.take(|key| script_of(key) == Some(script))
+    /// Shows what this person has stored. A script is taken whole, because their typing may rest on another's.
+    pub(crate) fn take_own(&mut self) -> Vec<Edit> {
+        let own = take(&mut self.own);
+        if own.is_empty() {
+            return Vec::new();
+        }
+        let scripts: BTreeSet<ScriptId> = own.iter().filter_map(script_of).collect();
+        self.take(|key| own.contains(key) || script_of(key).is_some_and(|script| scripts.contains(&script)))
     }
 
     /// What an edit would do to this copy.
@@ -206,16 +213,27 @@ impl Scratch {
     /// A teammate's value that this copy never showed is not replaced: it stands beside the new one as a conflict.
     fn store(&mut self, editor: &mut Editor, label: String, values: Values) -> Result<Vec<Edit>> {
         self.hear(editor)?;
-        let (earlier, scripts) = (self.held_changes.len(), BTreeSet::from_iter(values.keys().filter_map(script_of)));
-        let mut keys: BTreeSet<Key> = values.keys().cloned().collect();
-        let seen = |key: &Key| (self.held.contains_key(key) || self.overtaken.contains(key)).then_some(&*self.copied_at);
+        let keys: Vec<Key> = values.keys().cloned().collect();
+        let seen =
+            |key: &Key| (self.held.contains_key(key) || self.overtaken.contains(key)).then_some(&*self.copied_at);
         editor.edit_since(self.location, label, seen, |drafting| {
             drafting.write(values.into_iter().collect());
             Ok(())
         })?;
         self.hear(editor)?;
-        keys.extend(self.held_changes[earlier..].iter().flatten().cloned());
-        Ok(self.take(|key| keys.contains(key) || script_of(key).is_some_and(|script| scripts.contains(&script))))
+        // A teammate's held value may have been the same, and then nothing was written.
+        self.own.extend(keys);
+        Ok(self.take_own())
+    }
+
+    /// Shows the held registers that are wanted. An unkept edit to one goes on hiding it.
+    fn take(&mut self, is_wanted: impl Fn(&Key) -> bool) -> Vec<Edit> {
+        let values: Values = self.held.extract_if(.., |key, _| is_wanted(key)).collect();
+        self.held_changes.retain(|keys| keys.iter().any(|key| self.held.contains_key(key)));
+        let keys: Vec<Key> = values.keys().cloned().collect();
+        self.overtaken.extend(keys.iter().filter(|&key| self.unkept.contains_key(key)).cloned());
+        self.taken.extend(values);
+        self.show(keys)
     }
 
     /// Returns the step that reverses it.
@@ -251,8 +269,5 @@ impl Scratch {
 }
 
 fn script_of(key: &Key) -> Option<ScriptId> {
-    match Register::parse(key)? {
-        Register::Script(script, _) | Register::Burst(script, _) => Some(script),
-        _ => None,
-    }
+    Register::parse(key)?.script()
 }

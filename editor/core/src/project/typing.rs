@@ -35,18 +35,17 @@ impl Project {
         manuscript
     }
 
-    /// Returns whether there was any typing to store.
-    pub(crate) fn store_manuscript(&self, manuscript: &Manuscript) -> Result<bool> {
-        let Some(burst) = manuscript.text.lock().burst() else { return Ok(false) };
+    pub(crate) fn store_manuscript(&self, manuscript: &Manuscript) -> Result<()> {
+        let Some(burst) = manuscript.text.lock().burst() else { return Ok(()) };
         self.editor()?.store_typing(manuscript.workspace, manuscript.script, &burst)?;
         self.notify();
-        Ok(true)
+        Ok(())
     }
 
     /// Tries them all, even if one fails.
     pub(crate) fn store_manuscripts(&self) -> Result<()> {
         let open: Vec<Arc<Manuscript>> = self.manuscripts.0.lock().iter().filter_map(Weak::upgrade).collect();
-        let outcomes: Vec<Result<bool>> = open.iter().map(|manuscript| self.store_manuscript(manuscript)).collect();
-        outcomes.into_iter().try_for_each(|outcome| outcome.map(drop))
+        let outcomes: Vec<Result<()>> = open.iter().map(|manuscript| self.store_manuscript(manuscript)).collect();
+        outcomes.into_iter().collect()
     }
 }

@@ -70,6 +70,7 @@ impl View {
     pub(super) fn undo(&mut self, step: fn(&mut Editor, WorkspaceId) -> Result<Undone>) -> Result<()> {
         self.gesture.take_if(|gesture| gesture.edits());
         self.set_preview(None);
+        self.project.store_manuscripts()?;
         let Undone { label, kept, .. } = step(&mut *self.project.editor()?, self.location.workspace)?;
         if kept > 0 {
             self.notice(
@@ -88,10 +89,15 @@ impl View {
         if transaction.ops.iter().any(|step| matches!(step.op, Op::AssetOp(_))) {
             self.shelf.list_again();
         }
-        self.edit(transaction.label(), |drafting| drafting.run(transaction))
+        self.edit(transaction.label(), |drafting| drafting.run(transaction))?;
+        self.insist(transaction);
+        Ok(())
     }
 
     pub(super) fn edit(&mut self, label: String, edit: impl FnOnce(&mut Drafting<'_>) -> Result<()>) -> Result<()> {
+        if self.is_playing() {
+            return self.edit_game(label, edit);
+        }
         let applied = self.project.editor()?.edit(self.shown, label, |drafting| {
             drafting.enter(self.target);
             edit(drafting)

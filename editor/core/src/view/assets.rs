@@ -102,6 +102,11 @@ impl Shelf {
         self.is_stocked &= self.named.len() == count;
     }
 
+    /// Another world is shown, which may have other versions of the assets.
+    pub(super) fn look_again(&mut self) {
+        (self.is_stocked, self.is_listed) = (false, false);
+    }
+
     pub(super) fn list_again(&mut self) {
         self.is_listed = false;
     }
@@ -129,6 +134,12 @@ impl View {
         let Some(first) = files.first() else { return };
         let name = |file: &PathBuf| file.file_name().unwrap_or_default().display().to_string();
         let label = move |file: &PathBuf| format!("Importing {}", name(file));
+        let mut is_placed = place != Some(false) && replace.is_none();
+        // An import is stored, and placing it would change the scene that Stop gives back.
+        if is_placed && self.is_playing() {
+            is_placed = false;
+            self.notice(Level::Info, "During play an import only goes to the assets. Place it from there.".to_owned());
+        }
         let (spot, intent) = (self.spot(at), Intent { folder, replace, ..Intent::default() });
         self.start_task(label(first), move |worker| {
             let files = match weft_import::roots(files) {
@@ -138,7 +149,6 @@ impl View {
             if replace.is_some() && files.len() > 1 {
                 return worker.end_step(Err(crate::Error::refused("Choose one model or image to import again.")));
             }
-            let is_placed = place != Some(false) && replace.is_none();
             for (index, file) in files.iter().enumerate().take_while(|_| !worker.progress.is_cancelled()) {
                 worker.report(Report::Started { label: label(file), position: [index, files.len()] });
                 let imported = Sources::obtain(file, &worker.progress).map_err(Into::into).and_then(|sources| {
@@ -177,7 +187,7 @@ impl View {
     /// Loads what the world needs, and returns what the UI has not been told. The editor must not be held.
     pub(super) fn asset_events(&mut self) -> Result<Vec<ViewEvent>> {
         self.hear_tasks()?;
-        if !self.shelf.is_stocked {
+        if !self.shelf.is_stocked && !self.is_playing() {
             self.stock();
         }
         Ok(self.list_event()?.into_iter().chain(self.busy_event()).collect())
@@ -231,14 +241,16 @@ impl View {
         }
     }
 
-    /// The list is of the present, whatever the world shows, because that is what thumbnails and edits are of.
+    /// The list is of the present, whatever the world shows, because that is what thumbnails and edits are of. During
+    /// play it has the unkept edits.
     fn list_event(&mut self) -> Result<Option<ViewEvent>> {
         let (project, shelf) = (&self.project, &mut self.shelf);
         if shelf.is_listed && !shelf.absent.iter().any(|asset| project.library.has_sources(asset)) {
             return Ok(None);
         }
         let mut editor = project.editor()?;
-        let catalog = editor.catalog(self.location.workspace)?;
+        let stored = editor.catalog(self.location.workspace)?;
+        let catalog = self.world.scratch().map_or(stored, |scratch| scratch.stage().catalog());
         let assets = project.asset_reports(catalog);
         shelf.absent = assets.iter().filter(|it| !it.here).filter_map(|it| catalog.asset(it.id).cloned()).collect();
         shelf.is_listed = true;

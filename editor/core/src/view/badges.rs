@@ -24,7 +24,7 @@ pub struct Badge {
 
 impl View {
     pub(super) fn badges(&self, editor: &Editor) -> Vec<Badge> {
-        let viewpoint = self.camera.viewpoint();
+        let viewpoint = self.viewpoint();
         let open = editor.discussions().iter().rev().filter(|discussion| !discussion.is_resolved());
         let badges = open.filter_map(|discussion| {
             let pixel = viewpoint.project(self.pinned_at(&discussion.pin)?, self.size)?.0.round();

@@ -24,7 +24,8 @@ impl View {
         // A lens may show other workspaces, whose changes are not in this one's feed.
         let history = self.lens.as_ref().map(|_| editor.change_count());
         let lens_is_stale = std::mem::replace(&mut self.lens_history, history) != history;
-        if take(&mut self.detour_is_stale) || lens_is_stale || !self.feed.is_empty() || destination != self.shown {
+        let detour_is_stale = take(&mut self.detour_is_stale);
+        if detour_is_stale || lens_is_stale || !self.feed.is_empty() || destination != self.shown {
             let way_back = take(&mut self.way_back);
             self.walk(&way_back)?;
             self.take_patches(&mut editor)?;
@@ -35,6 +36,8 @@ impl View {
                 self.selection.retain(|entity| self.world.tree().contains(entity));
             }
         }
+        drop(editor);
+        self.update_game(detour_is_stale)?;
 
         let arrived: Vec<EntityId> = self.arriving.drain(..).filter(|&it| self.world.tree().contains(it)).collect();
         if !arrived.is_empty() {
@@ -63,7 +66,8 @@ impl View {
         self.set_preview(None);
     }
 
-    /// A gesture ends in the workspace where it began, so a switch from elsewhere waits for it.
+    /// A gesture ends in the workspace where it began, so a switch from elsewhere waits for it. So it does for a game
+    /// that has unkept edits. Any other game stops.
     fn destination(&mut self, editor: &mut Editor) -> Result<Location> {
         if self.preview.is_some() || self.gesture.as_ref().is_some_and(|gesture| gesture.edits()) {
             return Ok(self.shown);
@@ -77,8 +81,14 @@ impl View {
             self.wanted_scene = catalog.main_scene();
         }
         let is_prefab = catalog.is_prefab(self.wanted_scene);
-        self.target = editor.edit_target(Location { workspace, scene: self.wanted_scene })?;
-        Ok(Location { workspace, scene: self.target.inner.filter(|_| is_prefab).unwrap_or(self.wanted_scene) })
+        let target = editor.edit_target(Location { workspace, scene: self.wanted_scene })?;
+        let destination =
+            Location { workspace, scene: target.inner.filter(|_| is_prefab).unwrap_or(self.wanted_scene) };
+        if destination != self.shown && self.stop_unless_edited().is_err() {
+            return Ok(self.shown);
+        }
+        self.target = target;
+        Ok(destination)
     }
 
     fn go_to(&mut self, editor: &mut Editor, destination: Location) -> Result<()> {
@@ -98,7 +108,7 @@ impl View {
             let (patch, feed) = editor.cross(origin, destination.workspace)?;
             self.feed = feed;
             self.note_patch(&patch);
-            self.world.patch(&patch)?;
+            self.world.authored.patch(&patch)?;
         }
         Ok(())
     }
@@ -107,14 +117,14 @@ impl View {
         let detour = match (&self.lens, &self.preview) {
             (Some(lens), _) => editor.look(self.shown, lens).inspect_err(|_| self.lens = None)?,
             // A preview that no longer fits, say of something that a teammate has deleted, is refused when applied.
-            (None, Some(preview)) => {
+            (None, Some(preview)) if !self.is_playing() => {
                 let run = |drafting: &mut Drafting<'_>| {
                     drafting.enter(self.target);
                     drafting.run(preview)
                 };
                 editor.rehearse(self.shown, run).map(|draft| draft.detour).unwrap_or_default()
             }
-            (None, None) => return Ok(()),
+            (None, _) => return Ok(()),
         };
         self.way_back = detour.back;
         self.walk(&detour.there)
@@ -123,7 +133,7 @@ impl View {
     fn take_patches(&mut self, editor: &mut Editor) -> Result<()> {
         loop {
             match self.feed.try_recv() {
-                Ok(patch) if self.world.patch(&patch).is_ok() => self.note_patch(&patch),
+                Ok(patch) if self.world.authored.patch(&patch).is_ok() => self.note_patch(&patch),
                 Err(TryRecvError::Empty) => return Ok(()),
                 _ => self.reload(editor)?,
             }
@@ -135,12 +145,12 @@ impl View {
         self.feed = feed;
         self.outliner.invalidate();
         self.shelf.start(&snapshot);
-        Ok(self.world.load(snapshot)?)
+        Ok(self.world.authored.load(snapshot)?)
     }
 
     fn walk(&mut self, edits: &[Edit]) -> Result<()> {
         self.note_edits(edits);
-        Ok(edits.iter().try_for_each(|edit| self.world.apply(edit))?)
+        Ok(edits.iter().try_for_each(|edit| self.world.authored.apply(edit))?)
     }
 
     fn note_patch(&mut self, patch: &Patch) {

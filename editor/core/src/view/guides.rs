@@ -107,7 +107,7 @@ impl Guides<'_> {
     }
 
     /// Draws the part that is in front of the viewer.
-    fn line(&mut self, from: DVec3, to: DVec3, color: Color) {
+    pub(super) fn line(&mut self, from: DVec3, to: DVec3, color: Color) {
         let clearance = |point: DVec3| self.depth_of(point) - 2.0 * self.viewpoint.near;
         let crossing = from.lerp(to, clearance(from) / (clearance(from) - clearance(to)));
         if clearance(from).max(clearance(to)) > 0.0

@@ -40,7 +40,7 @@ pub(super) struct Icon {
 impl View {
     /// Those in the picture, nearest first.
     pub(super) fn icons(&self) -> Vec<Icon> {
-        if !self.appearance.icons {
+        if !self.appearance.icons || self.game_viewpoint().is_some() {
             return Vec::new();
         }
         let viewpoint = self.camera.viewpoint();

@@ -5,13 +5,13 @@ use std::{collections::HashSet, ops::Range};
 use serde::Serialize;
 use ts_rs::TS;
 use weft_format::{
-    Collision, Components, EntityId, Loaded, Model, Tree,
+    Collision, Components, EntityId, Model, Tree,
     schema::{ComponentId, MeshAsset},
 };
-use weft_runtime::World;
-use weft_stage::{Loading, Stage};
+use weft_stage::Loading;
 
-use super::selection::Selection;
+use super::View;
+use crate::{Editor, Result, editor::Scratch};
 
 const MOST_ROWS: usize = 500;
 
@@ -110,19 +110,17 @@ impl Outliner {
         }
         Some(self.last_found)
     }
+}
 
-    pub(super) fn outline(
-        &mut self,
-        world: &World,
-        loaded: &Loaded,
-        selection: &Selection,
-        stage: Stage<'_>,
-    ) -> Outline {
-        let tree = world.tree();
-        let focus = selection.active().and_then(|active| self.index_of(tree, active));
-        let (total, Range { start, end }) = (self.rows(tree).len(), self.window.clone());
+impl View {
+    pub(super) fn outline(&mut self, editor: &mut Editor) -> Result<Outline> {
+        let (world, loaded, selection, outliner) = (&self.world, &self.loaded, &self.selection, &mut self.outliner);
+        let (tree, scratch) = (world.tree(), world.scratch());
+        let stage = scratch.map(Scratch::stage).unwrap_or(editor.stage(self.shown)?);
+        let focus = selection.active().and_then(|active| outliner.index_of(tree, active));
+        let (total, Range { start, end }) = (outliner.rows(tree).len(), outliner.window.clone());
         let offset = start.min(total);
-        let shown = self.rows(tree)[offset..end.min(total)].to_vec();
+        let shown = outliner.rows(tree)[offset..end.min(total)].to_vec();
         let row = |(id, depth)| {
             let components = world.components(id)?;
             let named = components.get::<MeshAsset>().filter(|it| !matches!(&*it.node, "" | Model::ORIGIN));
@@ -134,15 +132,17 @@ impl Outliner {
                 name: tree.name(id)?.to_string(),
                 depth,
                 kind: EntityKind::of(&components, is_bare),
-                open: tree.children(Some(id)).next().map(|_| self.is_expanded(id)),
+                open: tree.children(Some(id)).next().map(|_| outliner.is_expanded(id)),
                 selected: selection.contains(id),
                 instance: stage.record(id).prefab.is_some(),
                 part: stage.owner(id).is_some(),
                 unloaded: stage.record(id).loading == Loading::Unloaded,
                 missing: named.filter(|_| node.is_none()).map(|(_, name)| name.to_string()),
+                unkept: scratch.is_some_and(|scratch| scratch.unkept_fields(id).next().is_some()),
+                disabled: !world.is_enabled(id),
             })
         };
-        Outline { total, offset, rows: shown.into_iter().filter_map(row).collect(), focus }
+        Ok(Outline { total, offset, rows: shown.into_iter().filter_map(row).collect(), focus })
     }
 }
 

@@ -1,5 +1,7 @@
 //! What a view asks a renderer to draw.
 
+use std::{collections::BTreeMap, mem::take};
+
 use glam::DVec2;
 use weft_format::{Drawable, EntityId, Environment, Loaded, Overlay, OverlayVertex, Shading, Viewpoint};
 
@@ -41,19 +43,21 @@ impl View {
         let pixels = self.size * self.scale?;
         let pixels = (pixels * (LARGEST_FRAME / pixels.max_element()).min(1.0)).round().max(DVec2::ONE);
         self.settle_hover();
+        let changes = self.take_changes();
+        self.forget_wires(&changes);
         let mut environment = self.world.environment();
         environment.finish.quality = self.appearance.quality.unwrap_or(environment.finish.quality);
         let setting = Setting {
-            viewpoint: self.camera.viewpoint(),
+            viewpoint: self.viewpoint(),
             size: pixels.as_uvec2().into(),
             environment,
             overlay: self.overlay(pixels.y / self.size.y),
             shading: self.appearance.shading,
             traced: self.appearance.traced,
         };
-        (self.drawn.as_ref() != Some(&setting) || self.world.has_changed()).then(|| {
+        (self.drawn.as_ref() != Some(&setting) || !changes.is_empty()).then(|| {
             self.drawn = Some(setting.clone());
-            Picture { changes: self.world.take_changed(), setting, loaded: self.loaded.clone() }
+            Picture { changes, setting, loaded: self.loaded.clone() }
         })
     }
 
@@ -62,7 +66,29 @@ impl View {
         self.world.drawables()
     }
 
-    fn overlay(&self, scale: f64) -> Overlay {
+    fn take_changes(&mut self) -> Vec<(EntityId, Option<Drawable>)> {
+        let changes = self.world.take_changed();
+        if self.redrawn.is_empty() {
+            return changes;
+        }
+        let mut changes = BTreeMap::from_iter(changes);
+        for entity in take(&mut self.redrawn) {
+            changes.entry(entity).or_insert_with(|| self.world.drawable(entity));
+        }
+        changes.into_iter().collect()
+    }
+
+    /// Through a camera of the game it has nothing but the colliders, if those were asked for.
+    fn overlay(&mut self, scale: f64) -> Overlay {
+        let is_through_game = self.game_viewpoint().is_some();
+        let roots = self.selection.roots(self.world.tree());
+        let outlined = self.with_descendants(roots.into_iter().filter(|_| !is_through_game));
+        let mut sketch = Sketch::new(self.size, scale);
+        self.draw_wires(&mut Guides { sketch: &mut sketch, viewpoint: self.viewpoint(), size: self.size }, &outlined);
+        if is_through_game {
+            return Overlay { grid: false, triangles: sketch.into_triangles(), ..Overlay::default() };
+        }
+
         let hovered = match self.hover {
             Hover::Entity(entity) if self.world.tree().contains(entity) => Some(entity),
             _ => None,
@@ -70,9 +96,9 @@ impl View {
         let clickable = hovered.map(|it| self.click_target(it)).filter(|&it| !self.selection.contains(it));
         Overlay {
             grid: self.appearance.grid,
-            outlined: self.with_descendants(self.selection.roots(self.world.tree())),
+            outlined,
             hovered: self.with_descendants(clickable),
-            triangles: self.triangles(hovered, scale),
+            triangles: self.triangles(hovered, sketch),
         }
     }
 
@@ -82,8 +108,7 @@ impl View {
         roots.flat_map(|root| self.world.tree().walk(Some(root))).map(|(entity, _)| entity).collect()
     }
 
-    fn triangles(&self, hovered: Option<EntityId>, scale: f64) -> Vec<OverlayVertex> {
-        let mut sketch = Sketch::new(self.size, scale);
+    fn triangles(&self, hovered: Option<EntityId>, mut sketch: Sketch) -> Vec<OverlayVertex> {
         let mut guides = Guides { sketch: &mut sketch, viewpoint: self.camera.viewpoint(), size: self.size };
         let selected = self.world.lights_and_cameras().into_iter().filter(|&it| self.selection.contains(it));
         for entity in selected.take(MOST_GUIDES) {

@@ -30,7 +30,7 @@ impl View {
         let selected = || self.selection.roots(self.world.tree()).into_iter().filter(|&it| it != EntityId::WORLD);
         let pointed = at.and_then(|pixel| self.aim(pixel.into()).0);
         let entities = pointed.map_or_else(|| selected().collect(), |entity| vec![entity]);
-        Spot { location: self.shown, layer: self.target, landing: self.landing(at), entities }
+        Spot { location: self.shown, layer: self.edit_layer(), landing: self.landing(at), entities }
     }
 
     /// An asset that has to be loaded first is placed when it is.
@@ -38,8 +38,10 @@ impl View {
         let asset =
             self.world.assets().get(&id).ok_or_else(|| Error::not_found("That asset has been deleted."))?.clone();
         let name = self.project.editor()?.catalog(self.location.workspace)?.asset_name(id).to_owned();
-        let (spot, label, cooked) = (self.spot(at), format!("Place {name}"), self.project.library.poll(&asset));
-        if cooked.is_some() || !self.project.library.has_sources(&asset) {
+        let (spot, label, library) = (self.spot(at), format!("Place {name}"), &self.project.library);
+        // A task would store the edit, which during play must stay unkept.
+        let cooked = if self.is_playing() { library.load(&asset) } else { library.poll(&asset) };
+        if cooked.is_some() || self.is_playing() || !library.has_sources(&asset) {
             let cooked = cooked.transpose()?;
             return self.edit(label, |drafting| spot.put(drafting, id, cooked.as_ref()));
         }

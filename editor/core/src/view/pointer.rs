@@ -73,8 +73,7 @@ impl View {
     }
 
     pub(super) fn ray(&self, pixel: DVec2) -> Ray {
-        let viewpoint = self.camera.viewpoint();
-        let (origin, direction) = viewpoint.ray(pixel, self.size);
+        let (origin, direction) = self.viewpoint().ray(pixel, self.size);
         Ray { origin, direction }
     }
 

@@ -4,19 +4,21 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use weft_format::{AssetId, EntityId, EntityReport, LayerId, ScriptId, ScriptMessage, Shading, schema::Quality};
+use weft_format::{AssetId, EntityId, LayerId, ScriptId, ScriptMessage, Shading, schema::Quality};
 
 use super::{
     assets::ImportFiles,
     badges::Badge,
+    gameplay::{GameSettingsReport, ScriptEntry},
+    inspector::Inspected,
     outliner::Outline,
     play::{ConsoleLine, GameInput, PlayCamera, PlayReport},
     presets::Preset,
     typing::{Caret, Typist},
 };
 use crate::{
-    Conflict, LayerReport, Lens, Provenance, SceneReport,
-    commands::{AssetReport, GameSettingsReport, StatusReport},
+    LayerReport, Lens, SceneReport,
+    commands::{AssetReport, StatusReport},
     transaction::{AssetOp, Set, Transaction},
 };
 
@@ -126,6 +128,7 @@ pub enum ViewInput {
     /// Stores the edits made during play as one undo step. The game goes on.
     Keep,
     /// Keeps teammates' edits out of the game, until it stops or this is turned off. It lasts from game to game.
+    /// What this person stores meanwhile, from a file, a command or another window, still reaches the game.
     Hold {
         on: bool,
     },
@@ -332,6 +335,10 @@ pub enum ViewEvent {
     GameSettings {
         settings: GameSettingsReport,
     },
+    /// In the order of their modules.
+    Scripts {
+        scripts: Vec<ScriptEntry>,
+    },
     /// The page must make a `new Y.Doc({ gc: false })`, with a new undo history, and apply `state` to it. The text is
     /// its `getText("source")`, with LF line ends.
     ///
@@ -384,21 +391,4 @@ pub enum Level {
     Info,
     Warning,
     Error,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct Inspected {
-    /// How many entities are selected.
-    pub count: usize,
-    /// The one that was selected last.
-    pub active: Option<EntityReport>,
-    /// Its fields that someone has set, as `Component.field`.
-    pub explicit: Vec<String>,
-    /// Where its values come from. Null while looking at the past or at another workspace.
-    pub provenance: Option<Provenance>,
-    pub conflicts: Vec<Conflict>,
-    /// What was edited during play and is not kept yet: `Component.field`, or `Component` if added or removed.
-    pub unkept: Vec<String>,
-    /// Whether the running game made it, so that it cannot be edited.
-    pub spawned: bool,
 }

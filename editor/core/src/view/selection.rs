@@ -20,6 +20,10 @@ impl Selection {
         self.entities.len()
     }
 
+    pub(super) fn iter(&self) -> impl Iterator<Item = EntityId> {
+        self.entities.iter().copied()
+    }
+
     pub(super) fn contains(&self, entity: EntityId) -> bool {
         self.entities.contains(&entity)
     }

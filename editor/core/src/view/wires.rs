@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use weft_format::{EntityId, schema::ComponentId};
+use weft_format::{Drawable, EntityId, schema::ComponentId};
 use weft_physics::{Wire, WireKind};
 
 use super::{
@@ -14,25 +14,40 @@ use super::{
 /// Of the selection, and again of the rest. More would hide the scene and slow each frame.
 const MOST_ENTITIES: usize = 256;
 const MOST_WIRES: usize = 6000;
+const UNSELECTED_ALPHA: u8 = 170;
 const PHYSICAL: [ComponentId; 4] =
     [ComponentId::RigidBody, ComponentId::Collider, ComponentId::Joint, ComponentId::Character];
 
-/// The wires of each entity that has been shown since the world last changed. A hull is dear to work out.
+/// The wires of each entity that has been shown since it last changed. A hull is dear to work out.
 pub(super) type Wires = BTreeMap<EntityId, Vec<Wire>>;
 
 impl View {
+    /// A tick changes the wires of what it moves, and of joints. An edit may change those of the entities around it.
+    pub(super) fn forget_wires(&mut self, changes: &[(EntityId, Option<Drawable>)]) {
+        if self.drawn.is_none() || (!changes.is_empty() && !self.is_playing()) {
+            self.wires.clear();
+        } else if !changes.is_empty() && !self.wires.is_empty() {
+            changes.iter().for_each(|(entity, _)| drop(self.wires.remove(entity)));
+            self.wires.retain(|&entity, _| !self.world.has(entity, ComponentId::Joint));
+        }
+    }
+
     /// The selection's come first, and then the nearest.
     pub(super) fn draw_wires(&mut self, guides: &mut Guides<'_>, selected: &[EntityId]) {
-        let mut shown: Vec<(EntityId, u8)> = selected.iter().take(MOST_ENTITIES).map(|&it| (it, u8::MAX)).collect();
+        let is_physical = |&entity: &EntityId| PHYSICAL.into_iter().any(|it| self.world.has(entity, it));
+        let selected = selected.iter().copied().filter(is_physical).take(MOST_ENTITIES);
+        let mut shown: Vec<(EntityId, u8)> = selected.map(|entity| (entity, u8::MAX)).collect();
         if self.appearance.colliders {
             let eye = guides.viewpoint.position();
-            let physical: BTreeSet<EntityId> = PHYSICAL.into_iter().flat_map(|it| self.world.with_component(it)).collect();
+            let physical: BTreeSet<EntityId> =
+                PHYSICAL.into_iter().flat_map(|it| self.world.with_component(it)).collect();
             let distance = |entity| (self.world.matrix(Some(entity)).translation.distance_squared(eye), entity);
-            let mut nearest: Vec<(f64, EntityId)> = physical.into_iter().map(distance).collect();
+            let mut nearest: Vec<(f64, EntityId)> =
+                physical.into_iter().filter(|&entity| self.world.is_enabled(entity)).map(distance).collect();
             nearest.sort_by(|left, right| left.0.total_cmp(&right.0));
             let chosen: BTreeSet<EntityId> = shown.iter().map(|&(entity, _)| entity).collect();
             let others = nearest.into_iter().map(|(_, entity)| entity).filter(|entity| !chosen.contains(entity));
-            shown.extend(others.take(MOST_ENTITIES).map(|entity| (entity, 170)));
+            shown.extend(others.take(MOST_ENTITIES).map(|entity| (entity, UNSELECTED_ALPHA)));
         }
 
         let mut room = MOST_WIRES;

@@ -1,7 +1,7 @@
 //! Edits while a game runs: this person's, which stay unkept, and everyone else's.
 
-use weft_format::{Edit, EntityId, ScriptId};
-use weft_stage::EntityField;
+use weft_format::{Edit, EntityId};
+use weft_stage::{EntityField, Layer};
 
 use super::View;
 use crate::{
@@ -11,18 +11,19 @@ use crate::{
 };
 
 impl View {
-    pub(in crate::view) fn scratch(&self) -> Option<&Scratch> {
-        self.world.session.as_ref().map(|session| &session.scratch)
+    /// The layer that an edit goes to.
+    pub(in crate::view) fn edit_layer(&self) -> Layer {
+        self.world.session.as_ref().map_or(self.target, |session| session.layer(self.target))
     }
 
     /// Whether the running game made it.
     pub(in crate::view) fn is_spawned(&self, entity: EntityId) -> bool {
-        self.scratch().is_some_and(|scratch| !scratch.stage().scene().tree().contains(entity))
+        self.world.scratch().is_some_and(|scratch| !scratch.stage().scene().tree().contains(entity))
     }
 
     /// As `Component.field`, or `Component`.
     pub(in crate::view) fn unkept_fields(&self, entity: EntityId) -> Vec<String> {
-        let fields = self.scratch().into_iter().flat_map(|scratch| scratch.unkept_fields(entity));
+        let fields = self.world.scratch().into_iter().flat_map(|scratch| scratch.unkept_fields(entity));
         let is_value = |field: &EntityField| {
             matches!(field, EntityField::Component(_) | EntityField::Field(_) | EntityField::Property(_))
         };
@@ -33,11 +34,12 @@ impl View {
     pub(in crate::view) fn update_game(&mut self, has_new_preview: bool) -> Result<()> {
         let Some(session) = &mut self.world.session else { return Ok(()) };
         session.scratch.hear(&mut *self.project.editor()?)?;
-        let takes_news = !self.play.is_holding && session.scratch.held_changes() > 0;
-        let edits = if takes_news { session.scratch.take(|_| true) } else { Vec::new() };
-        if takes_news {
-            session.follow_prefabs(&self.project)?;
-        }
+        let edits = if self.play.is_holding {
+            session.scratch.take_own()
+        } else {
+            session.follow_prefabs(&self.project, self.world.authored.revision())?;
+            session.scratch.take_all()
+        };
         if has_new_preview || !edits.is_empty() {
             self.give(&edits);
         }
@@ -91,21 +93,15 @@ impl View {
         Ok(())
     }
 
-    /// This person's own typing reaches the game even while others' edits are held.
-    pub(in crate::view) fn reload_script(&mut self, script: ScriptId) -> Result<()> {
-        let Some(session) = &mut self.world.session else { return Ok(()) };
-        session.scratch.hear(&mut *self.project.editor()?)?;
-        let edits = session.scratch.take_script(script);
-        self.give(&edits);
-        Ok(())
-    }
-
     /// The edits go beneath the preview.
     fn give(&mut self, edits: &[Edit]) {
         let Some(session) = &mut self.world.session else { return };
         session.apply(edits);
         if let Some(preview) = &self.preview {
             session.preview(self.target, preview);
+        }
+        if !edits.is_empty() {
+            self.drawn = None;
         }
         if edits.iter().any(|edit| matches!(edit, Edit::Asset { .. })) {
             self.shelf.list_again();

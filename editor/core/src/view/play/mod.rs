@@ -10,15 +10,14 @@ mod session;
 
 use std::{mem::replace, ops::Deref, time::Duration};
 
-use weft_format::{EntityId, Viewpoint};
+use weft_format::{Drawable, EntityId, Viewpoint};
 use weft_game::Scenario;
 use weft_runtime::World;
 
-use self::console::Console;
 pub use self::protocol::*;
-pub(super) use self::session::Session;
+use self::{console::Console, session::Session};
 use super::{Level, View, ViewEvent};
-use crate::{Error, Result};
+use crate::{Error, Result, editor::Scratch};
 
 /// How often the panels hear of a running game.
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
@@ -27,7 +26,21 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 #[derive(Default)]
 pub(super) struct Worlds {
     pub(super) authored: World,
-    pub(super) session: Option<Box<Session>>,
+    session: Option<Box<Session>>,
+}
+
+impl Worlds {
+    /// The project as the running game has it.
+    pub(super) fn scratch(&self) -> Option<&Scratch> {
+        self.session.as_ref().map(|session| &session.scratch)
+    }
+
+    pub(super) fn take_changed(&mut self) -> Vec<(EntityId, Option<Drawable>)> {
+        match &mut self.session {
+            Some(session) => session.game.take_changed(),
+            None => self.authored.take_changed(),
+        }
+    }
 }
 
 impl Deref for Worlds {
@@ -189,6 +202,7 @@ impl View {
         self.preview = None;
         self.detour_is_stale = true;
         self.redrawn.extend(entities(&self.world.authored));
+        self.drawn = None;
         self.outliner.invalidate();
         self.shelf.look_again();
     }

@@ -1,9 +1,12 @@
 //! One game, from Play to Stop, and how edits reach it.
 
-use std::{collections::BTreeSet, mem::take};
+use std::{
+    collections::BTreeSet,
+    mem::{replace, take},
+};
 
 use weft_format::{
-    AssetId, Edit, EntityId,
+    AssetId, Edit, EntityId, Revision,
     schema::{ComponentId, FieldId, Value},
 };
 use weft_game::{Game, Scenario};
@@ -17,11 +20,13 @@ use crate::{
     transaction::{Clear, Draft, Drafting, Op, Set, Transaction, named_assets},
 };
 
-pub(in crate::view) struct Session {
-    pub(in crate::view) game: Game,
+pub(super) struct Session {
+    pub(super) game: Game,
     /// The project as the game has been told it.
-    pub(in crate::view) scratch: Scratch,
+    pub(super) scratch: Scratch,
     playing: Playing,
+    /// The workspace's when the game was last given its prefabs.
+    prefabs_at: Revision,
     /// The file of the scene that it began in, unless that is the main one.
     first_scene: Option<String>,
     /// The preview that the game is showing.
@@ -37,9 +42,10 @@ impl Session {
         drop(editor);
         let (catalog, snapshot) = (scratch.stage().catalog(), scratch.stage().scene().snapshot());
         let first_scene = (location.scene != catalog.main_scene()).then(|| catalog.file(location.scene.into()));
+        let prefabs_at = snapshot.revision;
         let (playing, game) = Playing::start(project, location, snapshot)?;
-        let mut session =
-            Self { game, scratch, playing, first_scene, detour: Detour::default(), awaited: BTreeSet::new() };
+        let (detour, awaited) = Default::default();
+        let mut session = Self { game, scratch, playing, prefabs_at, first_scene, detour, awaited };
         session.await_missing_assets();
         Ok(session)
     }
@@ -61,19 +67,27 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn follow_prefabs(&mut self, project: &Project) -> Result<()> {
+    pub(super) fn follow_prefabs(&mut self, project: &Project, revision: Revision) -> Result<()> {
+        if replace(&mut self.prefabs_at, revision) == revision {
+            return Ok(());
+        }
         self.playing.follow_prefabs(project, &mut self.game)
     }
 
     /// `target` is for the scene that the game began in. In any other, edits go to the root layer.
+    pub(super) fn layer(&self, target: Layer) -> Layer {
+        let scene = self.playing.location().scene;
+        if target.scene == scene { target } else { scene.into() }
+    }
+
     pub(super) fn rehearse(
         &mut self,
         target: Layer,
         edit: impl FnOnce(&mut Drafting<'_>) -> Result<()>,
     ) -> Result<Draft> {
-        let scene = self.playing.location().scene;
+        let layer = self.layer(target);
         self.scratch.rehearse(|drafting| {
-            drafting.enter(if target.scene == scene { target } else { scene.into() });
+            drafting.enter(layer);
             edit(drafting)
         })
     }
@@ -130,6 +144,9 @@ impl Session {
 
     /// It never waits, so the game goes on with the last version of an asset until the next is cooked.
     pub(super) fn stock(&mut self, project: &Project) {
+        if self.awaited.is_empty() {
+            return;
+        }
         let assets = self.game.world().assets();
         let images = self.awaited.iter().filter_map(|id| assets.get(id)).flat_map(|it| named_assets(&it.components));
         let wanted: BTreeSet<AssetId> = images.chain(self.awaited.iter().copied()).collect();

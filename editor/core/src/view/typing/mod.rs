@@ -7,11 +7,7 @@ mod protocol;
 mod remarks;
 mod sheet;
 
-use std::{
-    collections::BTreeMap,
-    mem::replace,
-    time::Duration,
-};
+use std::{collections::BTreeMap, mem::replace, time::Duration};
 
 use weft_doc::WorkspaceId;
 use weft_format::{ScriptId, ScriptSource};
@@ -27,8 +23,6 @@ use super::{View, ViewEvent};
 use crate::{Error, Project, Result};
 
 const MOST_SCRIPTS: usize = 32;
-/// Room for replacing the longest script with another.
-const MOST_UPDATE_BYTES: usize = 2 * ScriptSource::MAX_BYTES;
 
 pub(super) struct Typing {
     voice: Voice,
@@ -122,21 +116,15 @@ impl View {
         let Some(Tab { sheet, former, is_in_step, .. }) = self.typing.tabs.get_mut(&script) else { return Ok(()) };
         let is_late = former.as_ref().is_some_and(|former| former.epoch == epoch);
         // Whatever follows a refused update rests on it.
-        let sheet = if is_late { former.as_mut() } else { sheet.as_mut().filter(|it| it.epoch == epoch && *is_in_step) };
+        let sheet =
+            if is_late { former.as_mut() } else { sheet.as_mut().filter(|it| it.epoch == epoch && *is_in_step) };
         let Some(sheet) = sheet else { return Ok(()) };
-        let typed = if !sheet.is_writable() {
-            Err(Error::refused("This script cannot be edited here."))
-        } else if update.len() > MOST_UPDATE_BYTES {
-            Err(Error::refused(format!("A script can be at most {} MiB long.", ScriptSource::MAX_BYTES >> 20)))
-        } else {
-            let typed = sheet.manuscript.text.lock().type_in(update);
-            typed.map_err(|error| Error::invalid(format!("That typing was not taken: {error}")))
-        };
+        let typed = sheet.type_in(&self.project, update);
         let Some(news) = typed.inspect_err(|_| *is_in_step &= is_late)? else { return Ok(()) };
         sheet.note_typing(self.typing.now);
         let is_said = self.typing.voice.say_typed(&self.project, sheet.manuscript.workspace, script, news);
-        if (is_late || !is_said) && self.project.store_manuscript(&sheet.manuscript)? {
-            self.reload_script(script)?;
+        if is_late || !is_said {
+            self.project.store_manuscript(&sheet.manuscript)?;
         }
         Ok(())
     }
@@ -146,12 +134,11 @@ impl View {
         let now = self.typing.now;
         for script in Vec::from_iter(self.typing.tabs.keys().copied()) {
             let Some(sheet) = self.typing.sheet(script) else { continue };
-            if sheet.take_due_store(now) {
-                let stored = self.project.store_manuscript(&sheet.manuscript);
-                let stored = stored.inspect_err(|_| sheet.try_storing_again(now));
-                if let Err(error) = stored.and_then(|_| self.reload_script(script)) {
-                    self.refused(&error.at("Your typing is not saved yet"));
-                }
+            if sheet.take_due_store(now)
+                && let Err(error) = self.project.store_manuscript(&sheet.manuscript)
+            {
+                sheet.try_storing_again(now);
+                self.refused(&error.at("Your typing is not saved yet"));
             }
         }
     }
@@ -220,11 +207,11 @@ impl View {
         Ok(())
     }
 
-    fn leave(&mut self, script: ScriptId, sheet: &Sheet) -> Result<()> {
+    fn leave(&self, script: ScriptId, sheet: &Sheet) -> Result<()> {
         if let Some(room) = sheet.room() {
             self.typing.voice.say_presence(&self.project, room, script, Presence::Gone);
         }
-        if self.project.store_manuscript(&sheet.manuscript)? { self.reload_script(script) } else { Ok(()) }
+        self.project.store_manuscript(&sheet.manuscript)
     }
 
     fn check_scripts(&mut self) {

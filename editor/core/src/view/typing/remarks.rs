@@ -111,7 +111,8 @@ impl View {
                     person: Person::new(replica.roster(), speaker.person),
                     caret: caret.clone(),
                 };
-                self.events.push(ViewEvent::ScriptTypists { script, typists: tab.typists.iter().map(typist).collect() });
+                self.events
+                    .push(ViewEvent::ScriptTypists { script, typists: tab.typists.iter().map(typist).collect() });
             }
         }
     }
@@ -142,7 +143,11 @@ impl Typing {
     }
 
     /// `None` for what is malformed, this window's own, or about a script that it does not have open.
-    fn open_envelope<T: DeserializeOwned>(&mut self, speaker: Speaker, bytes: &[u8]) -> Option<(&mut Tab, Envelope<T>)> {
+    fn open_envelope<T: DeserializeOwned>(
+        &mut self,
+        speaker: Speaker,
+        bytes: &[u8],
+    ) -> Option<(&mut Tab, Envelope<T>)> {
         let envelope: Envelope<T> = postcard::from_bytes(bytes).ok()?;
         let is_own = (speaker, envelope.window) == (self.voice.speaker, self.voice.window);
         let tab = self.tabs.get_mut(&envelope.script)?;

@@ -5,9 +5,9 @@
 use std::{sync::Arc, time::Duration};
 
 use weft_doc::{Bursts, LiveText, WorkspaceId, Writer};
-use weft_format::{Revision, ScriptId, ScriptMessage};
+use weft_format::{Revision, ScriptId, ScriptMessage, ScriptSource};
 
-use crate::{Project, Result, project::Manuscript};
+use crate::{Error, Project, Result, project::Manuscript};
 
 /// Typing is stored after this long without a key, and is never left for longer than [`LONGEST_BURST`].
 const PAUSE: Duration = Duration::from_millis(600);
@@ -16,11 +16,16 @@ const LONGEST_BURST: Duration = Duration::from_secs(5);
 const CHECK_DELAY: Duration = Duration::from_millis(250);
 /// Someone else's typing that is still not stored by then was lost with their link or their editor.
 const PATIENCE: Duration = Duration::from_secs(15);
+/// Room for replacing the longest script with another.
+const MOST_UPDATE_BYTES: usize = 2 * ScriptSource::MAX_BYTES;
 
 /// What a sheet shows. The page starts afresh whenever it changes.
 #[derive(Clone, PartialEq)]
 pub(super) enum Source {
-    Present { workspace: WorkspaceId, is_writable: bool },
+    Present {
+        workspace: WorkspaceId,
+        is_writable: bool,
+    },
     /// The text that a lens shows.
     Elsewhere(Arc<str>),
 }
@@ -74,6 +79,39 @@ impl Sheet {
             Source::Present { workspace, .. } => Some(workspace),
             Source::Elsewhere(_) => None,
         }
+    }
+
+    /// Returns what is new, for other windows. After an error the page must start afresh.
+    pub(super) fn type_in(&self, project: &Project, update: &[u8]) -> Result<Option<Vec<u8>>> {
+        let too_long = || {
+            let most = ScriptSource::MAX_BYTES >> 20;
+            Error::refused(format!("A script can be at most {most} MiB long. Split it, and use `require`."))
+        };
+        if !self.is_writable() {
+            return Err(Error::refused("This script cannot be edited here."));
+        }
+        if update.len() > MOST_UPDATE_BYTES {
+            return Err(too_long());
+        }
+        // An update cannot be taken back alone, so what came before a doubtful one is stored first.
+        let size = self.size_if_within(update.len());
+        if size.is_some() {
+            project.store_manuscript(&self.manuscript)?;
+        }
+        let mut text = self.manuscript.text.lock();
+        let news = text.type_in(update).map_err(|error| Error::invalid(format!("That typing was not taken: {error}")));
+        if size.is_some_and(|size| text.text().len() > size.max(ScriptSource::MAX_BYTES)) {
+            *text = LiveText::default();
+            return Err(too_long());
+        }
+        news
+    }
+
+    /// The text's size, if so many more bytes would make it too long.
+    fn size_if_within(&self, bytes: usize) -> Option<usize> {
+        let (text, is_near) = (self.manuscript.text.lock(), |size: usize| size + bytes > ScriptSource::MAX_BYTES);
+        // A UTF-16 unit is at most three bytes.
+        is_near(3 * text.length()).then(|| text.text().len()).filter(|&size| is_near(size))
     }
 
     pub(super) fn note_typing(&mut self, now: Duration) {

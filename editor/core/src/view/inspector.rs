@@ -1,0 +1,119 @@
+//! What the inspector shows of the active entity.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+use serde_json::Value as Json;
+use ts_rs::TS;
+use weft_format::{
+    Components, EntityReport, Gameplay, ScriptId, ScriptMessage, ScriptSource,
+    schema::{Property, Script},
+};
+use weft_script::{Checked, DeclaredProperty, PropertyKind};
+
+use super::View;
+use crate::{Conflict, Editor, Provenance, Result, editor::Scratch};
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Inspected {
+    /// How many entities are selected.
+    pub count: usize,
+    /// The one that was selected last.
+    pub active: Option<EntityReport>,
+    /// Its fields that someone has set, as `Component.field` or `Script.properties.name`.
+    pub explicit: Vec<String>,
+    /// Where its values come from. Null while looking at the past or at another workspace, and if a game made it.
+    pub provenance: Option<Provenance>,
+    pub conflicts: Vec<Conflict>,
+    /// What was edited during play and is not kept yet: `Component.field`, or `Component` if added or removed.
+    pub unkept: Vec<String>,
+    /// Whether the running game made it, so that it cannot be edited.
+    pub spawned: bool,
+    /// Null unless it has a `Script`.
+    pub script: Option<InspectedScript>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+pub struct InspectedScript {
+    /// Null if there is no such module.
+    pub id: Option<ScriptId>,
+    /// While the script does not load, these are the last that it was seen to declare.
+    pub properties: Vec<InspectedProperty>,
+    /// Why it does not load.
+    pub problem: Option<ScriptMessage>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct InspectedProperty {
+    pub name: String,
+    pub kind: PropertyKind,
+    pub default: Json,
+}
+
+/// What the scripts that have been inspected declare. To learn that takes running a script's top level.
+#[derive(Default)]
+pub(super) struct Declarations {
+    scripts: BTreeMap<ScriptId, ScriptSource>,
+    known: BTreeMap<ScriptId, InspectedScript>,
+    /// Those that have been read since any script changed. One may take its declarations from another.
+    current: BTreeSet<ScriptId>,
+}
+
+impl Declarations {
+    fn of(&mut self, module: &str, gameplay: &Gameplay) -> InspectedScript {
+        let Some((id, source)) = gameplay.script(module) else { return InspectedScript::default() };
+        if self.scripts != gameplay.scripts {
+            self.scripts.clone_from(&gameplay.scripts);
+            self.current.clear();
+        }
+        let known = self.known.entry(id).or_default();
+        if self.current.insert(id) {
+            let Checked { problems, properties, .. } = weft_script::check(module, &source.text, gameplay);
+            (known.id, known.problem) = (Some(id), problems.into_iter().next());
+            if known.problem.is_none() {
+                known.properties = properties.into_iter().map(InspectedProperty::from).collect();
+            }
+        }
+        known.clone()
+    }
+}
+
+impl From<DeclaredProperty> for InspectedProperty {
+    fn from(DeclaredProperty { name, kind, default }: DeclaredProperty) -> Self {
+        Self { name, kind, default: default.as_ref().map_or(Json::Null, Property::to_json) }
+    }
+}
+
+impl View {
+    /// It may run Lua, so the editor should not be held.
+    pub(super) fn inspected_script(&mut self) -> Option<InspectedScript> {
+        let script: Script = self.world.get(self.selection.active()?)?;
+        Some(self.declarations.of(&script.module, self.world.gameplay()))
+    }
+
+    pub(super) fn inspected(&self, editor: &mut Editor, script: Option<InspectedScript>) -> Result<Inspected> {
+        let active = self.selection.active();
+        let spawned = active.is_some_and(|active| self.is_spawned(active));
+        let authored = active.filter(|_| self.lens.is_none() && !spawned);
+        let stage = self.world.scratch().map(Scratch::stage).unwrap_or(editor.stage(self.shown)?);
+        let provenance = authored.map(|entity| Provenance::of(stage, entity));
+        let conflicts = authored.map(|entity| editor.conflicts_on(self.location, entity)).transpose()?;
+        Ok(Inspected {
+            count: self.selection.len(),
+            active: active.and_then(|active| self.world.report(active)),
+            explicit: active.and_then(|it| self.world.components(it)).map(|it| explicit(&it)).unwrap_or_default(),
+            provenance,
+            conflicts: conflicts.unwrap_or_default(),
+            unkept: active.map(|active| self.unkept_fields(active)).unwrap_or_default(),
+            spawned,
+            script,
+        })
+    }
+}
+
+fn explicit(components: &Components) -> Vec<String> {
+    let script = components.get::<Script>();
+    let properties = script.iter().flat_map(|script| script.properties.keys());
+    let fields = components.explicit_values().map(|(field, _)| field.to_string());
+    fields.chain(properties.map(|name| format!("Script.properties.{name}"))).collect()
+}
