@@ -1,10 +1,10 @@
 //! The games that come with Weft.
 
-use std::{fs, path::Path};
+use std::{collections::BTreeSet, fs, path::Path};
 
 use serde_json::json;
 
-use super::tick;
+use super::{HERO, tick};
 use crate::harness::{Person, Project, json_of, list};
 
 /// As git would give it: with no history.
@@ -42,16 +42,24 @@ fn the_example_opens_cleanly_from_a_checkout_and_its_scenario_wins_it() {
 }
 
 #[test]
-fn in_the_starter_project_blocks_fall_and_the_hero_walks() {
+fn in_the_starter_project_marbles_fly_and_the_hero_walks_and_comes_back_from_a_fall() {
     let person = Person::new();
     json_of(&person.run(&["new", "game"])).unwrap();
     let project = Project { root: person.path("game"), person };
-    let is_near = |path: &str, translation| json!({ "action": "assert", "path": path, "translation": translation, "tolerance": 0.1 });
-    assert!(project.position("/World/Blocks/Small")[1] > 2.0);
-    project.passes(&[
-        json!({ "action": "input", "move": [0, -1], "ticks": 30 }),
-        tick(150),
-        is_near("/World/Blocks/Small", [3.05, 1.55, 0.2]),
-        is_near("/World/Hero", [0.2, 0.8, 4.4]),
+    let walk_back = |ticks: u32| json!({ "action": "input", "move": [0, -1], "ticks": ticks });
+    let hero_is_at =
+        |z: f64| json!({ "action": "assert", "path": HERO, "translation": [0.2, 0.8, z], "tolerance": 0.1 });
+    let report = project.passes(&[
+        walk_back(30),
+        hero_is_at(4.4),
+        walk_back(50),
+        tick(200),
+        hero_is_at(2.4),
+        json!({ "action": "inspect" }),
     ]);
+    let entities = list(&report["observations"][0]["entities"]);
+    let marbles = entities.iter().filter(|entity| entity["name"] == "Marble");
+    let colors: BTreeSet<String> = marbles.map(|it| it["components"]["RenderShape"]["color"].to_string()).collect();
+    assert!(colors.len() >= 3, "{colors:?}");
+    assert_eq!(report["messages"], json!([]));
 }
