@@ -1,5 +1,15 @@
 import type { Signal } from "@preact/signals";
-import { Aperture, Axis3d, Circle, Globe, Grid3x3, Lightbulb, SquareDashed, SunMedium, type LucideIcon } from "lucide-preact";
+import {
+  Aperture,
+  Axis3d,
+  Circle,
+  Globe,
+  Grid3x3,
+  Lightbulb,
+  SquareDashed,
+  SunMedium,
+  type LucideIcon,
+} from "lucide-preact";
 import * as display from "../state/display";
 import { noViewport } from "../state/project";
 import type { Action } from "./action";

@@ -1,14 +1,4 @@
-import {
-  Download,
-  FolderOpen,
-  FolderPlus,
-  Link,
-  ListChecks,
-  LogOut,
-  Upload,
-  User,
-  UserPlus,
-} from "lucide-preact";
+import { Download, FolderOpen, FolderPlus, Link, ListChecks, LogOut, Upload, User, UserPlus } from "lucide-preact";
 import { call } from "../api/client";
 import { ExportDialog } from "../dialogs/ExportDialog";
 import { JoinDialog } from "../dialogs/JoinDialog";

@@ -1,4 +1,14 @@
-import { ArchiveRestore, Box, CornerUpRight, GitBranchPlus, History, Tag, TriangleAlert, Undo2 } from "lucide-preact";
+import {
+  ArchiveRestore,
+  Box,
+  CornerUpRight,
+  FileCode2,
+  GitBranchPlus,
+  History,
+  Tag,
+  TriangleAlert,
+  Undo2,
+} from "lucide-preact";
 import { call } from "../api/client";
 import { NewWorkspaceDialog } from "../dialogs/NewWorkspaceDialog";
 import { TextDialog } from "../dialogs/TextDialog";
@@ -8,6 +18,7 @@ import { showPanel } from "../state/layout";
 import { openDialog } from "../state/overlays";
 import { here } from "../state/place";
 import { canWrite, inspected, isEditor, lens, openScene, workspaceName } from "../state/project";
+import { shownScript } from "../state/scripts";
 import { notify } from "../state/toasts";
 import type { Action } from "./action";
 import { revertMerge } from "./workspace";
@@ -72,6 +83,15 @@ export const restoreEntity: Action = {
   icon: Box,
   enabled: () => canWrite.value && pastId.value !== null && inspected.value.active !== null,
   run: () => inspected.value.active && restore(inspected.value.active.name, inspected.value.active.id),
+};
+
+export const restoreScript: Action = {
+  get label() {
+    return `Restore only ${shownScript.value?.file ?? "the open script"}`;
+  },
+  icon: FileCode2,
+  enabled: () => canWrite.value && pastId.value !== null && shownScript.value !== undefined,
+  run: () => shownScript.value && restore(shownScript.value.file, shownScript.value.file),
 };
 
 export const branch: Action = {

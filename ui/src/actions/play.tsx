@@ -131,7 +131,7 @@ export const record: Action = {
         label="Scenario name"
         help="It goes in the Tests folder, and replays what you pressed from the start of the game, tick for tick."
         verb="Save scenario"
-        onSubmit={(name) => Promise.resolve(saveScenario(name))}
+        onSubmit={(name) => Promise.resolve(name).then(saveScenario)}
       />,
     );
   },

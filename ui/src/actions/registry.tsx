@@ -8,6 +8,7 @@ import * as comment from "./comment";
 import * as display from "./display";
 import * as edit from "./edit";
 import * as file from "./file";
+import * as gameSettings from "./gameSettings";
 import * as history from "./history";
 import * as instance from "./instance";
 import * as layer from "./layer";
@@ -28,7 +29,14 @@ export const palette: Action = {
   duringGame: true,
   run() {
     const fixed = allActions.filter((action) => action !== palette);
-    const named = [workspace.switches(), scene.openers(), prefab.openers(), prefab.placers(), layer.targets(), script.openers()];
+    const named = [
+      workspace.switches(),
+      scene.openers(),
+      prefab.openers(),
+      prefab.placers(),
+      layer.targets(),
+      script.openers(),
+    ];
     openDialog(<Palette actions={[...fixed, ...named.flat()]} />);
   },
 };
@@ -105,7 +113,7 @@ export const menus: { label: string; groups: Action[][] }[] = [
       [play.start, play.pause, play.step, play.stop],
       [play.keep, play.hold, play.editorCamera],
       [play.inWindow],
-      [play.showSettings],
+      [play.showSettings, gameSettings.addTunable, gameSettings.addAction],
       [play.record, play.runScenarios, play.showScenarios],
     ],
   },
@@ -123,7 +131,7 @@ export const menus: { label: string; groups: Action[][] }[] = [
     groups: [
       [history.show, history.showConflicts],
       [history.nameVersion, history.branch],
-      [history.restoreScene, history.restoreEntity, history.revert],
+      [history.restoreScene, history.restoreEntity, history.restoreScript, history.revert],
       [history.present],
     ],
   },

@@ -8,7 +8,6 @@ import { followAssets } from "../state/followAssets";
 import { carried } from "../state/overlays";
 import { isPaused, isPlaying } from "../state/play";
 import { status } from "../state/project";
-import { paneShown } from "../state/scripts";
 import { Thumbnail } from "../widgets/Thumbnail";
 import { Dock } from "./Dock";
 import { fileDrop } from "./fileDrop";
@@ -49,7 +48,7 @@ export function Editor() {
         <Dock side="left" />
         <main class="centre">
           <FileProblems />
-          <div class="stage" data-scripts={paneShown.value}>
+          <div class="stage">
             <div class="scene">
               {isPlaying.value && <PlayBar />}
               <Viewport />

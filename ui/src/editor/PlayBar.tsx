@@ -3,7 +3,7 @@ import { shortcutText } from "../actions/action";
 import { editorCamera, hold, keep, record, showConsole } from "../actions/play";
 import { counted } from "../lib/words";
 import { errorCount } from "../state/console";
-import { camera, game, hasUnkept, heldChanges, holding, isPaused, throughGame, TICKS_PER_SECOND } from "../state/play";
+import { camera, game, hasUnkept, heldChanges, holding, isPaused, secondsOf, throughGame } from "../state/play";
 import { canWrite, status } from "../state/project";
 import { Button, IconButton, performing } from "../widgets/Button";
 
@@ -11,7 +11,7 @@ function Clock() {
   const ticks = game.value?.ticks ?? 0;
   return (
     <span class="clock" data-testid="ticks" data-ticks={ticks}>
-      {isPaused.value ? `Tick ${ticks.toLocaleString("en")}` : `${(ticks / TICKS_PER_SECOND).toFixed(1)} s`}
+      {isPaused.value ? `Tick ${ticks.toLocaleString("en")}` : `${secondsOf(ticks, 1)} s`}
     </span>
   );
 }
@@ -45,7 +45,9 @@ function Cameras() {
 function Hold() {
   const count = heldChanges.value;
   if (!holding.value && !status.value?.peers.length) return null;
-  const tip = holding.value ? `Holding ${counted(count, "change")} by teammates. Click to let them in.` : hold.longLabel;
+  const tip = holding.value
+    ? `Holding ${counted(count, "change")} by teammates. Click to let them in.`
+    : hold.longLabel;
   return (
     <button
       type="button"

@@ -5,7 +5,7 @@ import type { Extent, Side } from "../state/layout";
 const KEY_STEP = 16;
 const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
-export function Splitter({ side, extent }: { side: Side; extent: Extent }) {
+export function Splitter({ side, label, extent }: { side: Side; label?: string; extent: Extent }) {
   const { size, minimum, usual, share } = extent;
   const lying = side === "bottom";
   const growth = side === "left" ? 1 : -1;
@@ -28,7 +28,7 @@ export function Splitter({ side, extent }: { side: Side; extent: Extent }) {
       class="splitter"
       role="separator"
       tabIndex={0}
-      aria-label={`Resize the ${side} panel`}
+      aria-label={label ?? `Resize the ${side} panel`}
       aria-orientation={lying ? "horizontal" : "vertical"}
       aria-valuenow={size.value}
       aria-valuemin={minimum}

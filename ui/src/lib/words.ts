@@ -10,6 +10,11 @@ export function humanize(name: string): string {
   return ABBREVIATIONS.get(name) ?? words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
 }
 
+/** "RenderShape.color" and "Script.properties.color" become "Color". */
+export function fieldLabel(field: string): string {
+  return humanize(field.slice(field.lastIndexOf(".") + 1));
+}
+
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
 }
@@ -22,10 +27,10 @@ export function formatBytes(bytes: number): string {
 }
 
 /** `name`, or else it with the first number that makes it differ from all of `taken`, whatever their case. */
-export function freeName(name: string, taken: string[]): string {
+export function freeName(name: string, taken: string[], joint = " "): string {
   const used = new Set(taken.map((other) => other.toLowerCase()));
   let candidate = name;
-  for (let number = 2; used.has(candidate.toLowerCase()); number++) candidate = `${name} ${number}`;
+  for (let number = 2; used.has(candidate.toLowerCase()); number++) candidate = `${name}${joint}${number}`;
   return candidate;
 }
 

@@ -38,7 +38,14 @@ export const panels: Panel[] = [
   { id: "assets", title: "Assets", side: "bottom", Content: Assets, Tools: AssetTools },
   { id: "prefabs", title: "Prefabs", side: "bottom", Content: Prefabs, Tools: PrefabTools },
   { id: "scripts", title: "Scripts", side: "bottom", Content: Scripts, Tools: ScriptTools },
-  { id: "console", title: "Console", side: "bottom", Content: Console, Tools: ConsoleTools, count: () => errorCount.value },
+  {
+    id: "console",
+    title: "Console",
+    side: "bottom",
+    Content: Console,
+    Tools: ConsoleTools,
+    count: () => errorCount.value,
+  },
   { id: "scenarios", title: "Scenarios", side: "bottom", Content: Scenarios, Tools: ScenarioTools },
   {
     id: "source",

@@ -38,7 +38,8 @@ export function takeLines({ fresh, skipped, lines: arrived }: Extract<ViewEvent,
     if (same) all[all.lastIndexOf(same)] = { ...same, count: same.count + said.count };
     else all.push(line);
     const isNews = !faults.value.some(({ message }) => isSame(message, said.message));
-    if (said.message.kind === "error" && said.script && isNews) faults.value = [...faults.value, line].slice(-MOST_KEPT);
+    if (said.message.kind === "error" && said.script && isNews)
+      faults.value = [...faults.value, line].slice(-MOST_KEPT);
   }
   lines.value = all.slice(-MOST_KEPT);
 }

@@ -1,7 +1,7 @@
 import { call, messageOf, type Target } from "../api/client";
 import type { EntityId, JsonValue, Step } from "../api/generated";
 import { send } from "../api/view";
-import { humanize } from "../lib/words";
+import { fieldLabel } from "../lib/words";
 import { editTarget } from "./layers";
 import { finishTyping, here } from "./place";
 import { expected, inspected } from "./project";
@@ -40,12 +40,15 @@ export function rename(entity: EntityId, name: string) {
 }
 
 /** Shows the value at once: the field does not flick back, and a quick edit of Y builds on the edit of X. */
-export function setField(entity: EntityId, component: string, field: string, value: JsonValue) {
-  const data = { [field]: value };
+export function setField(entity: EntityId, component: string, field: string, data: Record<string, JsonValue>) {
   const { active } = inspected.value;
   const whose = active?.id === entity ? ` of ${active.name}` : "";
-  const sent = apply(`Set ${humanize(field).toLowerCase()}${whose}`, { op: "set", entity, component, data });
+  const sent = apply(`Set ${fieldLabel(field).toLowerCase()}${whose}`, { op: "set", entity, component, data });
   if (!sent || active?.id !== entity) return;
-  const components = { ...active.components, [component]: { ...active.components[component], ...data } };
+  const before = active.components[component];
+  const after = { ...before, ...data };
+  // The op leaves alone the properties that it does not name.
+  if (data.properties) after.properties = { ...(before?.properties as object), ...(data.properties as object) };
+  const components = { ...active.components, [component]: after };
   expected.value = { ...inspected.value, active: { ...active, components } };
 }

@@ -7,11 +7,12 @@ import { badges, commenting, openThread, readThread } from "./comments";
 import { clearConsole, takeLines } from "./console";
 import { reportDisplay, tracing } from "./display";
 import { finishTypingBehind } from "./edits";
+import { expectedSettings, reportedSettings } from "./gameSettings";
 import { destinationAt, importPaths } from "./importing";
-import { forgetGame, game, gameSettings, hasPlayed, holding, reportCamera } from "./play";
+import { forgetGame, game, hasPlayed, holding, reportCamera } from "./play";
 import * as project from "./project";
 import { forgetScenarios, noticeScenarios } from "./scenarios";
-import { followScripts, scriptListeners } from "./scripts";
+import { followScripts, scriptListeners, takeScripts } from "./scripts";
 import { refreshHome } from "./session";
 import { notify, notifyError } from "./toasts";
 import { drawFrame, underlaid } from "./viewport";
@@ -35,7 +36,7 @@ function take(event: ViewEvent) {
       break;
     case "notice":
       // A refused edit is answered by a notice alone.
-      project.expected.value = null;
+      project.expected.value = expectedSettings.value = null;
       notify(event.level, event.message);
       noticeScenarios();
       break;
@@ -79,7 +80,11 @@ function take(event: ViewEvent) {
       takeLines(event);
       break;
     case "gameSettings":
-      gameSettings.value = event.settings;
+      reportedSettings.value = event.settings;
+      expectedSettings.value = null;
+      break;
+    case "scripts":
+      takeScripts(event.scripts);
       break;
     case "scriptOpened":
     case "scriptUpdate":
@@ -135,7 +140,7 @@ export function followProject(): () => void {
     forgetGame();
     forgetScenarios();
     clearConsole();
-    gameSettings.value = null;
+    reportedSettings.value = expectedSettings.value = null;
     tracing.value = null;
     underlaid.value = false;
     badges.value = [];

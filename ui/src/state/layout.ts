@@ -34,13 +34,16 @@ export const docks = {
 /** The bottom dock's height while it shows text. */
 export const sourceExtent = extent("source", Math.round(innerHeight * 0.45), 160, 0.8);
 
+/** The script editor's width. At first it has less than half of what the side docks leave. */
+export const scriptExtent = extent("script", Math.max(Math.round((innerWidth - 584) * 0.48), 340), 280, 0.6);
+
 export function showPanel(side: Side, panel: string) {
   docks[side].panel.value = panel;
   docks[side].collapsed.value = false;
 }
 
 export function resetLayout() {
-  sourceExtent.size.value = sourceExtent.usual;
+  for (const { size, usual } of [sourceExtent, scriptExtent]) size.value = usual;
   for (const { size, usual, collapsed } of Object.values(docks)) {
     size.value = usual;
     collapsed.value = false;

@@ -1,9 +1,10 @@
 import { computed } from "@preact/signals";
 import { call, type Target } from "../api/client";
-import type { Commands, EntityId, LayerId } from "../api/generated";
+import type { Commands, EntityId, LayerId, ScriptId } from "../api/generated";
 import { send } from "../api/view";
 import { leaveAssets } from "./assets";
 import { lastScene, openScene, scene, scenes, workspaceName } from "./project";
+import { openOnceListed } from "./scripts";
 
 /** Changes when the view goes to another workspace or scene. */
 export const place = computed(() => JSON.stringify([workspaceName.value, openScene.value]));
@@ -38,8 +39,9 @@ export function goToScene(scene: LayerId) {
   send({ type: "openScene", scene });
 }
 
-/** Selects and frames an entity, in whichever scene it is. */
-export function goTo({ scene, entity }: { scene: LayerId | null; entity: EntityId | null }) {
+/** Selects and frames an entity, in whichever scene it is, or opens a script. */
+export function goTo({ scene, entity, script }: { scene: LayerId | null; entity: EntityId | null; script?: ScriptId }) {
+  if (script) openOnceListed(script);
   if (scene) goToScene(scene);
   if (!entity) return;
   leaveAssets();

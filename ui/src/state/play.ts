@@ -1,16 +1,17 @@
 import { batch, computed, effect, signal } from "@preact/signals";
-import type { GameSettingsReport, PlayCamera, PlayReport } from "../api/generated";
+import type { PlayCamera, PlayReport } from "../api/generated";
 import { send } from "../api/view";
 import { connected } from "./project";
 import { stored } from "./stored";
 
-export const TICKS_PER_SECOND = 60;
+const TICKS_PER_SECOND = 60;
+
+export const secondsOf = (ticks: number, decimals: number) => (ticks / TICKS_PER_SECOND).toFixed(decimals);
 
 /** It changes ten times a second, so most of the page reads the signals below. */
 export const game = signal<PlayReport | null>(null);
 export const camera = stored<PlayCamera>("play.camera", "game");
 export const holding = signal(false);
-export const gameSettings = signal<GameSettingsReport | null>(null);
 /** Whether this view has a game, running or stopped, whose input can be saved. */
 export const hasPlayed = signal(false);
 

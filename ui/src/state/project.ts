@@ -13,7 +13,16 @@ import type {
 } from "../api/generated";
 
 const NO_ROWS: Outline = { total: 0, offset: 0, rows: [], focus: null };
-const NO_SELECTION: Inspected = { count: 0, active: null, explicit: [], provenance: null, conflicts: [], unkept: [], spawned: false };
+const NO_SELECTION: Inspected = {
+  count: 0,
+  active: null,
+  explicit: [],
+  provenance: null,
+  conflicts: [],
+  unkept: [],
+  spawned: false,
+  script: null,
+};
 
 export const connection = signal<"connecting" | "open" | "lost">("connecting");
 export const status = signal<StatusReport | null>(null);

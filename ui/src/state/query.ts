@@ -57,7 +57,7 @@ export function watch<Data>(ask: () => Promise<Data>, take: (answer: Answer<Data
  * Keeps the answer to `ask` fresh. One that arrives for a place that the view has left is dropped. The last answer
  * stays on show while another `page` or scene loads, but not for another `subject` or workspace.
  */
-export function useQuery<Data>(subject: string, ask: () => Promise<Data>, page = 0): Answer<Data> {
+export function useQuery<Data>(subject: string, ask: () => Promise<Data>, page: number | string = 0): Answer<Data> {
   const key = JSON.stringify([workspaceName.value, subject]);
   const origin = place.value;
   const [held, setHeld] = useState<{ key: string; answer: Answer<Data> } | null>(null);

@@ -1,7 +1,7 @@
 import { CircleAlert, TriangleAlert } from "lucide-preact";
 import type { ScriptId, ScriptMessage } from "../api/generated";
-import { TICKS_PER_SECOND } from "../state/play";
-import { openScript, scripts } from "../state/scripts";
+import { secondsOf } from "../state/play";
+import { openScript, scriptWithFile } from "../state/scripts";
 
 interface Props {
   message: ScriptMessage;
@@ -12,7 +12,7 @@ interface Props {
 
 /** Something that a script printed, or an error of one, with a link to its line. */
 export function ScriptLine({ message: { kind, file, line, message, tick }, script, count = 1 }: Props) {
-  const id = script ?? scripts.value.find((it) => it.file === file)?.id;
+  const id = script ?? scriptWithFile(file)?.id;
   const where = `${file.replace(/^Scripts\//, "")}${line === null ? "" : `:${line}`}`;
   return (
     <li class="said" data-kind={kind}>
@@ -20,7 +20,7 @@ export function ScriptLine({ message: { kind, file, line, message, tick }, scrip
         {kind === "error" && <CircleAlert role="img" aria-label="Error" />}
         {kind === "warning" && <TriangleAlert role="img" aria-label="Warning" />}
       </span>
-      <time data-tip={`Tick ${tick}`}>{(tick / TICKS_PER_SECOND).toFixed(2)}</time>
+      <time data-tip={`Tick ${tick}`}>{secondsOf(tick, 2)}</time>
       <p>{message}</p>
       {count > 1 && <span class="badge">×{count.toLocaleString("en")}</span>}
       {id ? (

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { execFile, spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -60,6 +61,11 @@ export class Person {
 
   async entity(name: string, ...target: string[]): Promise<EntityReport | undefined> {
     return (await this.entities(...target)).find((entity) => entity.name === name);
+  }
+
+  /** The text of a script's file, or undefined while there is none. */
+  async script(name: string): Promise<string | undefined> {
+    return readFile(join(this.project, "Scripts", `${name}.lua`), "utf8").catch(() => undefined);
   }
 
   async assets(): Promise<AssetReport[]> {

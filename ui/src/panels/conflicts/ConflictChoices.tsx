@@ -1,21 +1,33 @@
 import { useState } from "preact/hooks";
 import type { Choice, Conflict } from "../../api/generated";
+import { fieldLabel } from "../../lib/words";
 import { callHere } from "../../state/place";
 import { canEdit } from "../../state/project";
 import { notifyError } from "../../state/toasts";
 import { Byline } from "../../widgets/Byline";
-import { fieldLabel, FieldValue } from "../../widgets/FieldValue";
+import { FieldValue } from "../../widgets/FieldValue";
 
 /** The summary, with its field named as in the inspector. */
 export function summaryOf({ field, summary }: Conflict): string {
   return field && summary.startsWith(field) ? fieldLabel(field) + summary.slice(field.length) : summary;
 }
 
-export function ChoiceFace({ conflict, choice }: { conflict: Conflict; choice: Choice }) {
+function Kept({ conflict, choice }: { conflict: Conflict; choice: Choice }) {
+  if (conflict.kind === "text" && typeof choice.value === "string") {
+    return <span class="passage">{choice.value.replace(/\n$/, "") || "(no lines)"}</span>;
+  }
   const isValue = conflict.kind === "value" && conflict.field?.includes(".") && !choice.label.startsWith("Remove the");
+  return isValue ? (
+    <FieldValue field={conflict.field} value={choice.value} />
+  ) : (
+    <span class="value">{choice.label}</span>
+  );
+}
+
+export function ChoiceFace({ conflict, choice }: { conflict: Conflict; choice: Choice }) {
   return (
     <>
-      {isValue ? <FieldValue field={conflict.field} value={choice.value} /> : <span class="value">{choice.label}</span>}
+      <Kept conflict={conflict} choice={choice} />
       {choice.author && <Byline author={choice.author} time={choice.time} />}
     </>
   );

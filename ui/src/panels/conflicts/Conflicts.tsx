@@ -20,7 +20,12 @@ export function Conflicts() {
     <ul class="conflicts" aria-label="Conflicts">
       {data.conflicts.map((conflict) => (
         <li key={conflict.id}>
-          <button type="button" class="entry" disabled={!conflict.scene} onClick={() => goTo(conflict)}>
+          <button
+            type="button"
+            class="entry"
+            disabled={!conflict.scene && !conflict.script}
+            onClick={() => goTo(conflict)}
+          >
             <span class="line">
               <TriangleAlert class="warning" />
               <strong class="clip">{conflict.path}</strong>

@@ -1,7 +1,6 @@
 import { ArrowUpRight, ChevronDown, TriangleAlert } from "lucide-preact";
 import type { AssetId, AssetKind } from "../../api/generated";
 import { assetById, assetItem, reveal, type Item } from "../../state/assets";
-import { canEdit } from "../../state/project";
 import { IconButton } from "../../widgets/Button";
 import { Popover } from "../../widgets/Popover";
 import { KIND_ICONS, Thumbnail } from "../../widgets/Thumbnail";
@@ -11,21 +10,26 @@ import { AssetPicker } from "./AssetPicker";
 
 interface Props {
   label: string;
-  kind: AssetKind;
+  /** Else any. */
+  kind?: AssetKind;
   value: AssetId | null;
+  /** What having none means. */
+  none?: string;
+  disabled: boolean;
   onPick: (asset: AssetId | null) => void;
 }
 
 /** Takes an asset of one kind, from a picker or from a drag, and leads to the one that it has. */
-export function AssetField({ label, kind, value, onPick }: Props) {
+export function AssetField({ label, kind, value, none = "None", disabled, onPick }: Props) {
   const { anchor, close, button } = useOpener("dialog");
   const asset = assetById.value.get(value ?? "");
-  const shown = asset?.name ?? (value === null ? "None" : "Missing asset");
-  const StandIn = value === null ? KIND_ICONS[kind] : TriangleAlert;
+  const shown = asset?.name ?? (value === null ? none : "Missing asset");
+  const StandIn = value === null ? KIND_ICONS[kind ?? "model"] : TriangleAlert;
 
   function receive([item, ...others]: Item[]) {
     const dropped = item?.asset;
-    return dropped?.kind === kind && others.length === 0 ? () => onPick(dropped.id) : null;
+    const fits = dropped && !disabled && (!kind || dropped.kind === kind) && others.length === 0;
+    return fits ? () => onPick(dropped.id) : null;
   }
 
   return (
@@ -40,7 +44,7 @@ export function AssetField({ label, kind, value, onPick }: Props) {
         class="field picker"
         aria-label={`${label}: ${shown}`}
         data-tip={asset?.path}
-        disabled={!canEdit.value}
+        disabled={disabled}
         {...button}
       >
         {asset ? <Thumbnail key={asset.id} asset={asset} /> : <StandIn />}

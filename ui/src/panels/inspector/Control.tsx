@@ -1,4 +1,4 @@
-import type { AssetId, FieldKind, JsonValue } from "../../api/generated";
+import type { AssetId, EntityId, JsonValue } from "../../api/generated";
 import type { Triple } from "../../lib/numbers";
 import { humanize } from "../../lib/words";
 import { ColorField } from "../../widgets/ColorField";
@@ -6,6 +6,10 @@ import { DraftInput } from "../../widgets/DraftInput";
 import { NumberField, type Editing, type Range } from "../../widgets/NumberField";
 import { Picker } from "../../widgets/Picker";
 import { AssetField } from "./AssetField";
+import { EntityField } from "./EntityField";
+import type { ControlKind } from "./kinds";
+import { bitOf, LayerGrid } from "./LayerGrid";
+import { ScriptField } from "./ScriptField";
 
 const AXES = ["X", "Y", "Z"];
 
@@ -44,9 +48,11 @@ function TextField({ label, value, onCommit }: Pick<Editing<string>, "label" | "
   );
 }
 
-/** Rust has checked `value` against `kind`. */
-export function Control({ kind, ...editing }: Editing<JsonValue> & { kind: FieldKind }) {
+type Props = Editing<JsonValue> & { kind: ControlKind; disabled: boolean };
+
+function Input({ kind, disabled, ...editing }: Props) {
   const { label, value, onCommit } = editing;
+  const picking = { label, disabled, onPick: onCommit };
   switch (kind.type) {
     case "bool":
       return <input type="checkbox" aria-label={label} checked={value === true} onChange={() => onCommit(!value)} />;
@@ -61,8 +67,38 @@ export function Control({ kind, ...editing }: Editing<JsonValue> & { kind: Field
       return <Picker label={label} value={value} options={options} onPick={onCommit} />;
     }
     case "asset":
-      return <AssetField label={label} kind={kind.kind} value={value as AssetId | null} onPick={onCommit} />;
+      return <AssetField {...picking} kind={kind.kind} none={kind.none} value={value as AssetId | null} />;
+    case "entity":
+      return <EntityField {...picking} none={kind.none} value={value as EntityId | null} />;
+    case "script":
+      return <ScriptField {...picking} value={value as string} />;
+    case "layer":
+      return (
+        <LayerGrid
+          label={label}
+          mask={bitOf(value as number)}
+          onPress={(layer) => layer === value || onCommit(layer)}
+        />
+      );
+    case "mask": {
+      const toggle = (layer: number, { altKey }: MouseEvent) =>
+        onCommit((altKey ? 0 : (value as number)) ^ bitOf(layer));
+      return <LayerGrid label={label} mask={value as number} tip="With Alt, only this layer" onPress={toggle} />;
+    }
+    case "properties":
+      return null;
     case "text":
       return <TextField label={label} value={value as string} onCommit={onCommit} />;
   }
+}
+
+/** Rust has checked `value` against `kind`. */
+export function Control(props: Props) {
+  // These disable their own pickers, because going to what they name is no edit.
+  const isLink = ["asset", "entity", "script"].includes(props.kind.type);
+  return (
+    <fieldset disabled={props.disabled && !isLink}>
+      <Input {...props} />
+    </fieldset>
+  );
 }

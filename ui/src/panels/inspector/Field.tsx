@@ -1,39 +1,56 @@
-import type { EntityReport, FieldSchema } from "../../api/generated";
+import type { EntityReport, JsonValue } from "../../api/generated";
 import { send } from "../../api/view";
-import { humanize } from "../../lib/words";
+import type { Fields } from "../../state/assetEdits";
 import { apply, setField } from "../../state/edits";
-import { inspected } from "../../state/project";
+import { canEditEntity, inspected } from "../../state/project";
+import { UnkeptMark } from "../../widgets/UnkeptMark";
 import { ConflictBadge } from "../conflicts/InInspector";
+import type { FieldRow } from "./kinds";
 import { Origin } from "./Origin";
 import { isLayered, isOverride } from "./origins";
-import { Property, ResetButton } from "./Property";
+import { labelOf, Property, ResetButton } from "./Property";
 
-export function Field({
-  entity: report,
-  component,
-  field,
-}: {
+interface Props {
   entity: EntityReport;
   component: string;
-  field: FieldSchema;
-}) {
+  field: FieldRow;
+  /** Else the component's. */
+  values?: Fields;
+  /** What a `set` op takes to give the field this value. */
+  dataFor?: (value: JsonValue) => Fields;
+}
+
+export function Field({ entity: report, component, field, values, dataFor }: Props) {
   const entity = report.id;
   const address = { entity, component, field: field.name };
-  const explicit = inspected.value.explicit.includes(`${component}.${field.name}`);
-  const conflict = inspected.value.conflicts.find((it) => it.field === `${component}.${field.name}`);
+  const name = `${component}.${field.name}`;
+  const { explicit, conflicts, unkept } = inspected.value;
+  const conflict = conflicts.find((it) => it.field === name);
+  const isUnkept = unkept.includes(name);
+  const data = (value: JsonValue) => dataFor?.(value) ?? { [field.name]: value };
   const reset = (label: string) => apply(label, { op: "clear", entity, component, fields: [field.name] });
   return (
     <Property
       component={component}
       field={field}
-      values={report.components[component] ?? {}}
+      values={values ?? report.components[component] ?? {}}
+      disabled={!canEditEntity.value}
       override={isOverride(address)}
-      badge={conflict && <ConflictBadge conflict={conflict} label={humanize(field.name)} />}
-      onPreview={(value) => send({ type: "preview", entity, component, data: { [field.name]: value } })}
-      onCommit={(value) => setField(entity, component, field.name, value)}
+      badge={
+        <>
+          {isUnkept && <UnkeptMark />}
+          {conflict && <ConflictBadge conflict={conflict} label={labelOf(field)} />}
+        </>
+      }
+      onPreview={(value) => send({ type: "preview", entity, component, data: data(value) })}
+      onCommit={(value) => setField(entity, component, field.name, data(value))}
       onCancel={() => send({ type: "cancel" })}
     >
-      {isLayered() ? <Origin address={address} /> : explicit && <ResetButton field={field} reset={reset} />}
+      {isLayered() ? (
+        <Origin address={address} />
+      ) : (
+        explicit.includes(name) && !inspected.value.spawned && <ResetButton field={field} reset={reset} />
+      )}
     </Property>
   );
 }

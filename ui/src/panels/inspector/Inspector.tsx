@@ -4,7 +4,7 @@ import type { EntityReport } from "../../api/generated";
 import { humanize } from "../../lib/words";
 import { inspectedAsset } from "../../state/assets";
 import { apply, rename } from "../../state/edits";
-import { canEdit, inspected, isPart, layers, provenance, schema } from "../../state/project";
+import { canEditEntity, inspected, isPart, layers, provenance, schema } from "../../state/project";
 import { Button } from "../../widgets/Button";
 import { DraftInput } from "../../widgets/DraftInput";
 import { EmptyState } from "../../widgets/EmptyState";
@@ -17,21 +17,32 @@ import { Instance } from "./Instance";
 import { sourceTitle } from "./origins";
 import { Section } from "./Section";
 
+const PHYSICS = ["RigidBody", "Collider", "Joint", "Character"];
+
 function AddComponent({ entity }: { entity: EntityReport }) {
   const { anchor, close, button } = useOpener("menu");
   const absent = schema.value.filter(({ name }) => !(name in entity.components));
-  if (absent.length === 0 || !canEdit.value) return null;
-  const choices = absent.map(({ name }): Action => ({
+  if (absent.length === 0 || !canEditEntity.value) return null;
+  const adder = (name: string): Action => ({
     label: humanize(name),
     run: () =>
       apply(`Add ${humanize(name).toLowerCase()}`, { op: "set", entity: entity.id, component: name, data: {} }),
-  }));
+  });
+  const groupOf = (name: string) => (name === "Script" ? 0 : PHYSICS.includes(name) ? 1 : 2);
+  const groups = [0, 1, 2].map((group) => absent.flatMap(({ name }) => (groupOf(name) === group ? adder(name) : [])));
   return (
     <footer>
       <Button icon={Plus} {...button}>
         Add component
       </Button>
-      {anchor && <Menu label="Add component" anchor={anchor} groups={[choices]} onClose={close} />}
+      {anchor && (
+        <Menu
+          label="Add component"
+          anchor={anchor}
+          groups={groups.filter((group) => group.length > 0)}
+          onClose={close}
+        />
+      )}
     </footer>
   );
 }
@@ -51,7 +62,7 @@ function Entity({ entity, count }: { entity: EntityReport; count: number }) {
         <DraftInput
           class="entity-name"
           aria-label="Name"
-          disabled={!canEdit.value || isPart.value}
+          disabled={!canEditEntity.value || isPart.value}
           value={entity.name}
           onCommit={commitName}
         />
@@ -59,6 +70,7 @@ function Entity({ entity, count }: { entity: EntityReport; count: number }) {
         {provenance.value && !isPart.value && layers.value.length > 1 && (
           <p class="clip hint">{sourceTitle(provenance.value.definedIn)} defines it</p>
         )}
+        {inspected.value.spawned && <p class="hint">The game made this. To change it, edit its template.</p>}
       </header>
       {provenance.value && <Instance entity={entity} provenance={provenance.value} />}
       {inspected.value.conflicts

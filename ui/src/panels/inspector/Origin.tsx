@@ -1,6 +1,6 @@
 import { Component, Diamond, Layers2 } from "lucide-preact";
 import type { SourceReport } from "../../api/generated";
-import { humanize } from "../../lib/words";
+import { fieldLabel } from "../../lib/words";
 import { FieldValue } from "../../widgets/FieldValue";
 import { Menu } from "../../widgets/Menu";
 import { useOpener } from "../../widgets/useOpener";
@@ -29,7 +29,7 @@ export function Origin({ address }: { address: FieldAddress }) {
   const { anchor, close, button } = useOpener("menu");
   const [top] = sourcesOf(address);
   if (!top) return null;
-  const label = `Source of ${humanize(address.field).toLowerCase()}`;
+  const label = `Source of ${fieldLabel(address.field).toLowerCase()}`;
   const origin = `${sourceTitle(top)}${isOverride(address) ? ", an override" : ""}`;
   return (
     <>

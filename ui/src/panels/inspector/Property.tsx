@@ -1,19 +1,21 @@
 import { RotateCcw } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import type { FieldSchema, JsonValue } from "../../api/generated";
-import { humanize } from "../../lib/words";
+import type { JsonValue } from "../../api/generated";
+import { fieldLabel } from "../../lib/words";
 import type { Fields } from "../../state/assetEdits";
 import { canEdit } from "../../state/project";
 import { IconButton } from "../../widgets/Button";
 import type { Editing } from "../../widgets/NumberField";
 import { Control } from "./Control";
+import type { FieldRow } from "./kinds";
 import { whyIdle } from "./layout";
 
 interface Props extends Omit<Editing<JsonValue>, "label" | "value"> {
   component: string;
-  field: FieldSchema;
+  field: FieldRow;
   /** Of the whole component. */
   values: Fields;
+  disabled?: boolean;
   override?: boolean;
   /** Shown after the name. */
   badge?: ComponentChildren;
@@ -21,9 +23,11 @@ interface Props extends Omit<Editing<JsonValue>, "label" | "value"> {
   children: ComponentChildren;
 }
 
+export const labelOf = ({ name, label }: FieldRow) => label ?? fieldLabel(name);
+
 /** A row of the inspector, for an entity's field or an asset's. */
-export function Property({ component, field, values, override, badge, children, ...editing }: Props) {
-  const label = humanize(field.name);
+export function Property({ component, field, values, disabled, override, badge, children, ...editing }: Props) {
+  const label = labelOf(field);
   const idle = whyIdle(component, field.name, values);
   const help = idle ? `${field.help}\nIt has no effect now. ${idle}` : field.help;
   return (
@@ -41,18 +45,21 @@ export function Property({ component, field, values, override, badge, children, 
         </span>
         {badge}
       </div>
-      {/* An asset field disables its own picker, because opening its asset is no edit. */}
-      <fieldset disabled={!canEdit.value && field.kind.type !== "asset"}>
-        <Control kind={field.kind} label={label} value={values[field.name] ?? null} {...editing} />
-      </fieldset>
+      <Control
+        kind={field.kind}
+        label={label}
+        value={values[field.name] ?? null}
+        disabled={disabled ?? !canEdit.value}
+        {...editing}
+      />
       {children}
     </div>
   );
 }
 
 /** `reset` is given the name of the step. */
-export function ResetButton({ field, reset }: { field: FieldSchema; reset: (label: string) => void }) {
-  const label = `Reset ${humanize(field.name).toLowerCase()}`;
+export function ResetButton({ field, reset }: { field: FieldRow; reset: (label: string) => void }) {
+  const label = `Reset ${labelOf(field).toLowerCase()}`;
   return (
     <IconButton
       icon={RotateCcw}

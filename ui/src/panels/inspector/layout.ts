@@ -70,6 +70,25 @@ const IDLE: Record<string, Rule[]> = {
       reason: "The image decides this.",
     },
   ],
+  RigidBody: [
+    {
+      fields: ["mass", "linearDamping", "angularDamping", "gravityScale", "lockRotation", "continuous"],
+      when: ({ kind }) => kind !== "dynamic",
+      reason: "Applies to a dynamic body.",
+    },
+    { fields: ["velocity", "angularVelocity"], when: ({ kind }) => kind === "static", reason: "A static body stays." },
+  ],
+  Collider: [
+    {
+      fields: ["size", "center"],
+      when: ({ shape }) => ["auto", "hull", "mesh", "none"].includes(shape as string),
+      reason: "Applies to a box, sphere, capsule or cylinder.",
+    },
+  ],
+  Joint: [
+    { fields: ["min", "max"], when: ({ limited }) => !limited, reason: "Applies when it is limited." },
+    { fields: ["motorSpeed"], when: ({ motorForce }) => motorForce === 0, reason: "The motor has no force." },
+  ],
   Material: [
     { fields: ["normalScale"], when: ({ normalMap }) => normalMap === null, reason: "Applies to a normal map." },
     {

@@ -2,7 +2,7 @@ import { ArrowRightLeft, ArrowUpFromLine, Eraser, RotateCcw, SquarePen } from "l
 import type { Action } from "../../actions/action";
 import { showsPrefab } from "../../actions/instance";
 import type { EntityId, SourceReport } from "../../api/generated";
-import { humanize } from "../../lib/words";
+import { fieldLabel } from "../../lib/words";
 import { apply } from "../../state/edits";
 import { layerTitle } from "../../state/layers";
 import { goToScene } from "../../state/place";
@@ -56,7 +56,7 @@ export function originActions(address: FieldAddress, top: SourceReport): Action[
     return [[{ label: `Open prefab ${name}`, icon: SquarePen, run: () => goToScene(prefab) }]];
   }
 
-  const what = humanize(address.field).toLowerCase();
+  const what = fieldLabel(address.field).toLowerCase();
   const scope = { entity: address.entity, component: address.component, fields: [address.field] };
   const enabled = () => canEdit.value;
   const clear: Action = {

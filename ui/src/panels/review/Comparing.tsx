@@ -19,6 +19,7 @@ import { Pending } from "../../widgets/Pending";
 import { Segments } from "../../widgets/Segments";
 import { ChoiceFace, summaryOf } from "../conflicts/ConflictChoices";
 import { Differences } from "./Differences";
+import { MergedScript, needsReading } from "./MergedScript";
 
 const MOST_LISTED = 300;
 const SIDES: Side[] = ["ours", "theirs"];
@@ -37,7 +38,7 @@ interface ClashProps {
 function Clash({ conflict, names, side, onShow, onChoose }: ClashProps) {
   return (
     <li>
-      <button type="button" class="entry" disabled={!conflict.scene} onClick={onShow}>
+      <button type="button" class="entry" disabled={!conflict.scene && !conflict.script} onClick={onShow}>
         <span class="line">
           {side ? <CircleCheck class="good" /> : <TriangleAlert class="warning" />}
           <strong class="clip">{conflict.path}</strong>
@@ -45,7 +46,7 @@ function Clash({ conflict, names, side, onShow, onChoose }: ClashProps) {
         </span>
         <span class="excerpt">{summaryOf(conflict)}</span>
       </button>
-      <div class="options" role="group" aria-label={`Side to keep for ${conflict.path}`}>
+      <div class="options" data-kind={conflict.kind} role="group" aria-label={`Side to keep for ${conflict.path}`}>
         {SIDES.map((option, index) => (
           <button
             key={option}
@@ -100,10 +101,10 @@ export function Comparing({ subject: { workspace, way }, report, children }: Pro
   const [into, from] = way === "merge" ? [parent, workspace] : [workspace, parent];
   const key = keyOf({ workspace, way });
   const choices = chosenSides.value[key] ?? NO_CHOICES;
-  const { data: fresh, error } = useQuery("diff", () =>
-    call("diffWorkspace", { way, limit: MOST_LISTED }, { workspace }),
-  );
+  const ask = () => call("diffWorkspace", { way, limit: MOST_LISTED, settlement: { choices } }, { workspace });
+  const { data: fresh, error } = useQuery("diff", ask, JSON.stringify(choices));
   const conflicts = fresh?.conflicts ?? [];
+  const scripts = fresh?.scripts.filter(needsReading) ?? [];
 
   const stageOf = (lens: Lens | null): Stage | null => {
     if (lens?.kind === "merged") return "merged";
@@ -176,6 +177,16 @@ export function Comparing({ subject: { workspace, way }, report, children }: Pro
                   onShow={() => show(conflict)}
                   onChoose={(side) => choose([conflict.id], side)}
                 />
+              ))}
+            </ul>
+          </>
+        )}
+        {scripts.length > 0 && (
+          <>
+            <h2>Scripts after the merge</h2>
+            <ul class="merged-scripts" aria-label="Scripts after the merge">
+              {scripts.map((script) => (
+                <MergedScript key={script.script} script={script} names={names} />
               ))}
             </ul>
           </>

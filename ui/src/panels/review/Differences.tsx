@@ -1,14 +1,16 @@
 import { ArrowRight, CornerDownRight, Minus, Pencil, Plus } from "lucide-preact";
-import type { ChangeDetails, Difference } from "../../api/generated";
-import { counted, humanize } from "../../lib/words";
+import type { ChangeDetails, Difference, JsonValue } from "../../api/generated";
+import { counted, fieldLabel, humanize } from "../../lib/words";
 import { openScene, sceneOrPrefab } from "../../state/project";
-import { fieldLabel, FieldValue } from "../../widgets/FieldValue";
+import { FieldValue } from "../../widgets/FieldValue";
 import { InLayer } from "../../widgets/InLayer";
+import { TextChange } from "./TextChange";
 
 const ICONS = { added: Plus, removed: Minus, moved: CornerDownRight, changed: Pencil };
 
-function Fields({ kind, fields }: Difference) {
+function Fields({ kind, fields: all }: Difference) {
   if (kind === "removed") return null;
+  const fields = all.filter(({ field }) => field !== "text");
   // The path of something new already gives its name and its parent.
   const listed = kind === "added" ? fields.filter(({ field }) => field.includes(".")) : fields;
   return (
@@ -33,6 +35,12 @@ function Fields({ kind, fields }: Difference) {
   );
 }
 
+function Lines({ fields }: Difference) {
+  const change = fields.find(({ field }) => field === "text");
+  const text = (value: JsonValue) => (typeof value === "string" ? value : "");
+  return change ? <TextChange before={text(change.before)} after={text(change.after)} /> : null;
+}
+
 export function Differences({ changes, total, onPick }: ChangeDetails & { onPick: (difference: Difference) => void }) {
   return (
     <ul class="differences" aria-label="Changes">
@@ -42,7 +50,13 @@ export function Differences({ changes, total, onPick }: ChangeDetails & { onPick
         const elsewhere = entity && scene !== openScene.value && sceneOrPrefab(scene);
         return (
           <li key={`${scene} ${entity} ${layer} ${path}`} data-kind={kind}>
-            <button type="button" class="entry" data-tip={path} disabled={!scene} onClick={() => onPick(difference)}>
+            <button
+              type="button"
+              class="entry"
+              data-tip={path}
+              disabled={!scene && !difference.script}
+              onClick={() => onPick(difference)}
+            >
               <span class="line">
                 <Icon />
                 <strong class="clip">{entity ? path.split("/").at(-1) : path}</strong>
@@ -52,6 +66,7 @@ export function Differences({ changes, total, onPick }: ChangeDetails & { onPick
               </span>
             </button>
             <Fields {...difference} />
+            <Lines {...difference} />
           </li>
         );
       })}

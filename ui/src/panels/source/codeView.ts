@@ -1,14 +1,12 @@
-// The only module that the page loads late: CodeMirror is larger than all the rest.
-
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
-import { bracketMatching, indentUnit } from "@codemirror/language";
-import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { highlightSelectionMatches, openSearchPanel, search, searchKeymap } from "@codemirror/search";
+import { indentUnit } from "@codemirror/language";
+import { setDiagnostics } from "@codemirror/lint";
+import { openSearchPanel, searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState } from "@codemirror/state";
-import { EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, keymap } from "@codemirror/view";
 import { changedSpan } from "../../lib/changedSpan";
-import { clamp } from "../../lib/numbers";
 import type { Problem } from "../../state/source";
+import { basics, diagnosticAt, goToLine } from "./basics";
 import { usda } from "./usda";
 
 export interface CodeOptions {
@@ -21,17 +19,6 @@ export interface CodeOptions {
 }
 
 export type CodeView = ReturnType<typeof createCodeView>;
-
-const PHRASES = {
-  next: "Next",
-  previous: "Previous",
-  "match case": "Match case",
-  regexp: "Regex",
-  "by word": "Whole words",
-  replace: "Replace",
-  "replace all": "Replace all",
-  close: "Close the search",
-};
 
 const fromProject = Annotation.define<true>();
 
@@ -52,14 +39,7 @@ export function createCodeView({ parent, label, text, cursor, onType, onApply }:
     scrollTo: EditorView.scrollIntoView(anchor, { y: "center" }),
     extensions: [
       usda,
-      lintGutter(),
-      lineNumbers(),
-      highlightActiveLine(),
-      highlightActiveLineGutter(),
-      highlightSelectionMatches(),
-      bracketMatching(),
-      search({ top: true }),
-      EditorState.phrases.of(PHRASES),
+      basics(label),
       indentUnit.of("    "),
       undoing.of(history()),
       locking.of([]),
@@ -70,10 +50,6 @@ export function createCodeView({ parent, label, text, cursor, onType, onApply }:
         ...searchKeymap,
         indentWithTab,
       ]),
-      EditorView.contentAttributes.of({
-        "aria-label": label,
-        "aria-description": "Escape, then Tab, leaves the text.",
-      }),
       EditorView.updateListener.of(({ docChanged, transactions, state, startState }) => {
         if (!docChanged || transactions.some((it) => it.annotation(fromProject))) return;
         shown = state.doc.toString();
@@ -81,8 +57,6 @@ export function createCodeView({ parent, label, text, cursor, onType, onApply }:
       }),
     ],
   });
-
-  const lineAt = (line: number) => view.state.doc.line(clamp(line, 1, view.state.doc.lines));
 
   return {
     /** Keeps the cursor and the scroll. Undo does not reach back past this, or it would take out others' edits. */
@@ -97,16 +71,10 @@ export function createCodeView({ parent, label, text, cursor, onType, onApply }:
       view.dispatch({ effects: locking.reconfigure(EditorState.readOnly.of(readOnly)) });
     },
     mark(problem: Problem | null) {
-      if (!problem?.line) return view.dispatch(setDiagnostics(view.state, []));
-      const { from, to, text } = lineAt(problem.line);
-      const start = from + Math.max(text.search(/\S/), 0);
-      view.dispatch(setDiagnostics(view.state, [{ from: start, to, severity: "error", message: problem.message }]));
+      const diagnostics = problem?.line ? [diagnosticAt(view.state, problem.line, problem.message)] : [];
+      view.dispatch(setDiagnostics(view.state, diagnostics));
     },
-    goToLine(line: number) {
-      const anchor = lineAt(line).to;
-      view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
-      view.focus();
-    },
+    goToLine: (line: number) => goToLine(view, line),
     find: () => void openSearchPanel(view),
     cursor: () => view.state.selection.main.head,
     destroy: () => view.destroy(),

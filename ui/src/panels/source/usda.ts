@@ -1,5 +1,4 @@
-import { HighlightStyle, StreamLanguage, syntaxHighlighting, type StringStream } from "@codemirror/language";
-import { tags } from "@lezer/highlight";
+import { StreamLanguage, type StringStream } from "@codemirror/language";
 
 const KEYWORDS =
   /^(def|over|class|variantSet|custom|uniform|varying|rel|add|append|prepend|delete|reorder|references|payload|inherits|specializes|subLayers|variantSets|variants)$/;
@@ -45,22 +44,9 @@ function token(stream: StringStream, state: State): string | null {
   return afterSpecifier || TYPES.test(word) ? "typeName" : null;
 }
 
-const language = StreamLanguage.define<State>({
+export const usda = StreamLanguage.define<State>({
   name: "usda",
   startState: () => ({ closer: null, afterSpecifier: false }),
   token,
   languageData: { commentTokens: { line: "#" } },
 });
-
-/** The colours are design tokens, so they follow the theme. */
-const colours = HighlightStyle.define([
-  { tag: tags.keyword, color: "var(--accent-text)" },
-  { tag: tags.typeName, color: "var(--axis-z)" },
-  { tag: tags.string, color: "var(--good)" },
-  { tag: [tags.number, tags.atom], color: "var(--warning)" },
-  { tag: tags.link, color: "var(--code-path)" },
-  { tag: tags.comment, color: "var(--text-faint)", fontStyle: "italic" },
-  { tag: tags.punctuation, color: "var(--text-quiet)" },
-]);
-
-export const usda = [language, syntaxHighlighting(colours)];
