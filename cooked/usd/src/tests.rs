@@ -1,9 +1,11 @@
+mod gameplay;
+
 use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
 use weft_doc::{Key, Value};
 use weft_format::{EntityId, LayerId, Order, Place, schema::ComponentId};
-use weft_stage::{Content, EntityField, Layer, LayerField, Register, Seat, decode_field, encode_field};
+use weft_stage::{Content, EntityField, Layer, LayerField, Register, Seat, decode_field};
 
 use crate::{Fact, LayerFile, Spec, Writer};
 
@@ -30,16 +32,20 @@ impl Registers {
             self.0.insert(EntityField::Component(component).key(entity, layer), Value::Bool(true));
             for (field, value) in fields.as_object().unwrap() {
                 let field = component.field(field).unwrap();
-                let value = encode_field(field, &field.kind().from_json(value).unwrap());
-                self.0.insert(EntityField::Field(field).key(entity, layer), value);
+                let stored = Content::default().store(field, &field.kind().from_json(value).unwrap());
+                self.0.extend(stored.into_iter().map(|(field, value)| (field.key(entity, layer), value)));
             }
         }
     }
 
-    fn text(&self, layer: Layer) -> String {
+    fn content(&self) -> Content {
         let mut content = Content::default();
         content.update(&self.0);
-        Writer::new(&content).text(layer)
+        content
+    }
+
+    fn text(&self, layer: Layer) -> String {
+        Writer::new(&self.content()).text(layer)
     }
 }
 

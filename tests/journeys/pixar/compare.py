@@ -43,12 +43,24 @@ def assert_same(theirs, ours, place, tolerance=TOLERANCE):
 
 def comparable_entities(project, entities):
     assets = {asset["id"]: asset["path"] for asset in project.assets()}
-    return [comparable(entity, assets) for entity in entities]
+    paths = {entity["id"]: entity["path"] for entity in entities}
+    return [comparable(it, {"asset": assets, "entity": paths}) for it in entities]
 
 
-def comparable(entity, assets):
-    """An asset goes by its path, since a copy of the project gives it another id."""
-    components = dict(entity["components"])
+def comparable(entity, paths):
+    """What it names goes by its path: a copy of the project gives an asset another id."""
+
+    def by_path(value):
+        if not isinstance(value, dict):
+            return value
+        return {kind: paths[kind].get(id) for kind, id in value.items()}
+
+    components, assets = dict(entity["components"]), paths["asset"]
+    if (joint := components.get("Joint")) and joint["target"]:
+        components["Joint"] = joint | {"target": by_path({"entity": joint["target"]})}
+    if script := components.get("Script"):
+        properties = {name: by_path(it) for name, it in script["properties"].items()}
+        components["Script"] = script | {"properties": properties}
     for name, field in ASSET_FIELDS.items():
         if name in components and (asset := components[name][field]):
             components[name] = components[name] | {field: assets[asset]}

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 
+from project import MODULES
 from stage import is_instance, is_part
 
 MAIN = "Scenes/Main.usda"
@@ -19,7 +20,10 @@ VARIANTS = ["Red", "2nd best", "größer", 'the "old" one']
 OPTIONAL = [
     *["RenderShape", "MeshAsset", "MaterialBinding"] * 2,
     *["Light", "Camera", "RenderOptions", "Sky", "Fog", "Finish"],
+    *["RigidBody", "Collider", "Joint", "Script"] * 2,
+    "Character",
 ]
+PROPERTIES = ["speed", "door", "2x", "速さ"]
 
 
 class Generator:
@@ -28,7 +32,7 @@ class Generator:
     def __init__(self, project, seed, look):
         self.project, self.look, self.random = project, look, random.Random(seed)
         self.layers = {MAIN: []}
-        self.applied = Counter()
+        self.applied, self.targets = Counter(), ["/World"]
         self.assets = {it: project.paths(it) for it in ["model", "image", "material"]}
 
     def build(self):
@@ -47,6 +51,7 @@ class Generator:
         for index, name in enumerate(PREFABS):
             root = f"/World/Made{index}"
             ops.append({"op": "add", "path": root, "components": self.components()})
+            self.targets.append(root)
             ops += [self.add(root, name) for name in self.random.sample(NAMES, 2)]
             ops.append({"op": "prefab", "action": "make", "entity": root, "name": name})
         self.apply(MAIN, ops)
@@ -72,7 +77,7 @@ class Generator:
         instances = [id for id in instances if id != entities[0]["id"]]
         # A prefab holds only earlier ones, and so never itself.
         placeable = PREFABS[: [*map(prefab_file, PREFABS), MAIN].index(file)]
-        changes = min(len(prims) + 4, 40)
+        changes, self.targets = min(len(prims) + 8, 60), list(prims)
 
         # An op that takes entities away comes late, so that few others are refused.
         ops = [self.add(pick.choice(paths)) for _ in range(pick.randint(1, 3))]
@@ -182,7 +187,7 @@ class Generator:
         return pick.choices(choices, [3, 2, 3, 1, 1])
 
     def components(self):
-        names = ["Transform", *self.some(OPTIONAL, 3)]
+        names = ["Transform", *self.some(OPTIONAL, 5)]
         return {name: self.fields(name) for name in names}
 
     def fields(self, component):
@@ -197,6 +202,14 @@ class Generator:
 
         def asset(kind):
             return pick.choice([*self.assets[kind], None])
+
+        def flag():
+            return pick.random() < 0.5
+
+        def any_value():
+            named = [{"entity": pick.choice(self.targets)}, {"asset": asset("image")}]
+            plain = [flag(), number(-9, 9), pick.choice(NAMES), vector(-9, 9), None]
+            return pick.choice(named * 2 + plain)
 
         fields = {
             "Transform": lambda: {
@@ -214,7 +227,7 @@ class Generator:
             "MeshAsset": lambda: {
                 "asset": asset("model"),
                 "node": pick.choice(["", "/", "Base", "Left arm", 'no "such" node']),
-                "skinned": pick.random() < 0.5,
+                "skinned": flag(),
             },
             "MaterialBinding": lambda: {
                 "tint": vector(0, 1),
@@ -229,7 +242,7 @@ class Generator:
                 "intensity": number(0, 50),
                 "range": number(1, 50),
                 "angle": number(1, 89),
-                "shadows": pick.random() < 0.5,
+                "shadows": flag(),
             },
             "Camera": lambda: {
                 "fov": number(10, 150),
@@ -237,11 +250,11 @@ class Generator:
                 "height": number(1, 50),
                 "near": number(0.01, 1),
                 "far": number(10, 5000),
-                "active": pick.random() < 0.5,
+                "active": flag(),
             },
             "RenderOptions": lambda: {
-                "shadows": pick.random() < 0.5,
-                "twoSided": pick.random() < 0.5,
+                "shadows": flag(),
+                "twoSided": flag(),
             },
             "Sky": lambda: {
                 "kind": pick.choice(["gradient", "image", "color"]),
@@ -253,6 +266,45 @@ class Generator:
             "Finish": lambda: {
                 "exposure": number(-4, 4),
                 "toneMapping": pick.choice(["neutral", "filmic", "agx", "none"]),
+            },
+            "RigidBody": lambda: {
+                "kind": pick.choice(["dynamic", "static", "kinematic"]),
+                "mass": number(0.1, 90),
+                "friction": number(0, 2),
+                "restitution": number(0, 1),
+                "linearDamping": number(0, 2),
+                "velocity": vector(-9, 9),
+                "angularVelocity": vector(-90, 90),
+                "lockRotation": flag(),
+            },
+            "Collider": lambda: {
+                "shape": pick.choice(
+                    ["auto", "box", "sphere", "capsule", "cylinder", "hull", "none"]
+                ),
+                "size": vector(0.5, 3),
+                "center": vector(-2, 2),
+                "sensor": flag(),
+                "layer": pick.randint(1, 16),
+            },
+            "Joint": lambda: {
+                "kind": pick.choice(
+                    ["fixed", "hinge", "hinge", "slider", "slider", "ball", "spring"]
+                ),
+                "target": pick.choice([*self.some(self.targets, 3), None]),
+                "anchor": vector(-2, 2),
+                "axis": vector(-1, 1),
+                "limited": flag(),
+                "min": number(-90, 0),
+                "max": number(0, 90),
+                "motorSpeed": number(-90, 90),
+                "motorForce": pick.choice([0, number(1, 500)]),
+                "targetAnchor": vector(-2, 2),
+                "collide": flag(),
+            },
+            "Character": lambda: {"stepHeight": number(0, 1)},
+            "Script": lambda: {
+                "module": pick.choice([*MODULES, ""]),
+                "properties": {name: any_value() for name in self.some(PROPERTIES, 4)},
             },
         }[component]()
         return {name: value for name, value in fields.items() if pick.random() < 0.6}

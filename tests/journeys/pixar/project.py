@@ -6,6 +6,9 @@ import re
 import shlex
 import subprocess
 
+MODULES = ["scripts.Spin", "scripts.扉"]
+IDLE = "return { update = function() end }"
+
 
 class Refused(Exception):
     """An op of a transaction that does not fit the scene as it is."""
@@ -32,6 +35,7 @@ class Project:
         image = self.paths("image")[0]
         materials = [("Old paint", {"colorMap": image}), ("Varnish", {"clearcoat": 1})]
         ops = [adding | {"name": name, "data": data} for name, data in materials]
+        ops += [{"op": "script", "module": it, "contents": IDLE} for it in MODULES]
         self.run("apply", "-", stdin=json.dumps({"ops": ops}))
 
     def assets(self):

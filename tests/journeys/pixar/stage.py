@@ -8,7 +8,7 @@ import json
 import sys
 from functools import partial
 
-from pxr import Gf, Tf, Usd, UsdGeom, UsdLux, UsdShade
+from pxr import Gf, Tf, Usd, UsdGeom, UsdLux, UsdPhysics, UsdShade
 
 SHAPES = {
     "Cube": "box",
@@ -16,6 +16,13 @@ SHAPES = {
     "Capsule": "capsule",
     "Cylinder": "cylinder",
     "Plane": "plane",
+}
+JOINTS = {
+    "PhysicsFixedJoint": "fixed",
+    "PhysicsRevoluteJoint": "hinge",
+    "PhysicsPrismaticJoint": "slider",
+    "PhysicsSphericalJoint": "ball",
+    "PhysicsDistanceJoint": "spring",
 }
 MODEL = "weft_model_"
 LOOK = "weft_look_"
@@ -96,6 +103,11 @@ def read_transform(prim):
 def read_shape(prim):
     if not (shape := helper(prim, "weft_shape")):
         return None
+    color = UsdGeom.Gprim(shape).GetDisplayColorAttr().Get()[0]
+    return read_gprim(shape) | {"color": list(color)}
+
+
+def read_gprim(shape):
     gprim, kind = UsdGeom.Gprim(shape), SHAPES[shape.GetTypeName()]
     least, most = UsdGeom.Boundable.ComputeExtentFromPlugins(gprim, NOW)
     for found, computed in zip(gprim.GetExtentAttr().Get(), (least, most)):
@@ -104,23 +116,26 @@ def read_shape(prim):
     if kind == "plane":
         assert size[1] == 0, f"{shape.GetPath()} does not face up"
         size[1] = read_transform(shape)["scale"][1]
-    return {
-        "shape": kind,
-        "size": list(size),
-        "color": list(gprim.GetDisplayColorAttr().Get()[0]),
-    }
+    return {"shape": kind, "size": list(size)}
 
 
 def read_custom(component, prim):
-    """A component that has no standard schema, and so only `weft:` attributes."""
+    """The fields of a component that have no standard home."""
     fields = {}
-    for attribute in prim.GetAuthoredPropertiesInNamespace(f"weft:{component}"):
-        name, value = attribute.GetBaseName(), attribute.Get()
-        if value is not None:
+    for name, attribute in in_namespace(prim, f"weft:{component}"):
+        if (value := attribute.Get()) is not None:
             fields[name] = list(value) if isinstance(value, Gf.Vec3d) else value
     if (name := ASSET_FIELDS.get(component)) in fields:
         fields[name] = fields[name] or None
     return fields or None
+
+
+def in_namespace(prim, namespace):
+    for it in prim.GetAuthoredPropertiesInNamespace(namespace):
+        if (name := it.GetName().removeprefix(f"{namespace}:")).startswith("utf8:_"):
+            yield bytes.fromhex(name.removeprefix("utf8:_")).decode(), it
+        else:
+            yield name, it
 
 
 def references(prim, prefix):
@@ -225,6 +240,119 @@ def read_camera(prim):
     }
 
 
+def read_body(prim):
+    if not prim.HasAPI(UsdPhysics.RigidBodyAPI):
+        return None
+    body = UsdPhysics.RigidBodyAPI(prim)
+    kind = "kinematic" if body.GetKinematicEnabledAttr().Get() else "dynamic"
+    bound = UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial("physics")[0]
+    assert bound.GetPrim() == helper(prim, "weft_physics"), prim.GetPath()
+    assert bound.GetPrim().HasAPI(UsdPhysics.MaterialAPI), prim.GetPath()
+    assert prim.HasAPI(UsdPhysics.MassAPI), prim.GetPath()
+    material = UsdPhysics.MaterialAPI(bound)
+    friction = material.GetDynamicFrictionAttr().Get()
+    assert material.GetStaticFrictionAttr().Get() == friction, prim.GetPath()
+    return read_custom("RigidBody", prim) | {
+        "kind": kind if body.GetRigidBodyEnabledAttr().Get() else "static",
+        "mass": UsdPhysics.MassAPI(prim).GetMassAttr().Get(),
+        "friction": friction,
+        "restitution": material.GetRestitutionAttr().Get(),
+        "velocity": list(body.GetVelocityAttr().Get()),
+        "angularVelocity": list(body.GetAngularVelocityAttr().Get()),
+    }
+
+
+def read_collider(prim):
+    fields = read_custom("Collider", prim)
+    guide, shape = helper(prim, "weft_collider"), helper(prim, "weft_shape")
+    if guide:
+        assert UsdGeom.Imageable(guide).GetPurposeAttr().Get() == "guide"
+        fields |= read_gprim(guide) | {"center": read_transform(guide)["translation"]}
+    is_solid = prim.HasAPI(UsdPhysics.RigidBodyAPI)
+    if fields:
+        is_solid = not fields["sensor"] and fields["shape"] != "none"
+    for gprim in filter(None, [guide, shape]):
+        wanted = is_solid and gprim == (guide or shape)
+        assert gprim.HasAPI(UsdPhysics.CollisionAPI) == wanted, gprim.GetPath()
+    return fields
+
+
+def shown(stage, path):
+    """The prim at a path, if it is there for Weft too."""
+    prim = stage.GetPrimAtPath(path)
+    is_shown = prim and SHOWN(prim) and prim.GetParent().IsLoaded()
+    return prim if is_shown else None
+
+
+def read_target(relationship):
+    """The path of the entity that it names, which is None for one that does not show."""
+    if not (paths := relationship.GetTargets()):
+        return None
+    [path] = paths
+    return {"entity": shown(relationship.GetStage(), path) and str(path)}
+
+
+def check_frames(joint, axis):
+    """The frames on the two bodies are one, and their X is the axis."""
+    stage, transforms = joint.GetPrim().GetStage(), UsdGeom.XformCache()
+    turn = Gf.Quatd(joint.GetLocalRot1Attr().Get())
+    is_along = Gf.IsClose(turn.Transform(Gf.Vec3d.XAxis()), axis.GetNormalized(), 1e-4)
+    assert is_along, f"{joint.GetPath()} is not along {axis}"
+    relationships = joint.GetBody0Rel(), joint.GetBody1Rel()
+    paths = [(it.GetTargets() or ["/"])[0] for it in relationships]
+    bodies = [stage.GetPseudoRoot() if it == "/" else shown(stage, it) for it in paths]
+    # A prefab does not know where it will be placed.
+    is_prefab = "/Prefabs/" in stage.GetRootLayer().identifier
+    if is_prefab or not all(body and body.IsLoaded() for body in bodies):
+        return
+    places = joint.GetLocalPos0Attr().Get(), joint.GetLocalPos1Attr().Get()
+    one, other = (
+        transforms.GetLocalToWorldTransform(body).Transform(Gf.Vec3d(place))
+        for body, place in zip(bodies, places)
+    )
+    assert Gf.IsClose(one, other, 1e-2), f"{joint.GetPath()}: {one} is not {other}"
+
+
+def read_joint(prim):
+    if not (own := helper(prim, "weft_joint")):
+        return None
+    joint, kind = UsdPhysics.Joint(own), JOINTS[own.GetTypeName()]
+    assert joint.GetBody1Rel().GetTargets() == [prim.GetPath()], own.GetPath()
+    fields = read_custom("Joint", prim) | {
+        "kind": kind,
+        "target": read_target(joint.GetBody0Rel()),
+        "anchor": list(joint.GetLocalPos1Attr().Get()),
+        "collide": joint.GetCollisionEnabledAttr().Get(),
+    }
+    if kind == "spring":
+        assert joint.GetLocalPos0Attr().Get() == Gf.Vec3f(*fields["targetAnchor"])
+    else:
+        check_frames(joint, Gf.Vec3d(*fields["axis"]))
+    lower, upper = (own.GetAttribute(f"physics:{it}Limit") for it in ["lower", "upper"])
+    if lower and lower.HasAuthoredValue():
+        fields |= {"limited": True, "min": lower.Get(), "max": upper.Get()}
+    for drive in UsdPhysics.DriveAPI.GetAll(own):
+        assert drive.GetName() == {"hinge": "angular", "slider": "linear"}[kind]
+        fields["motorSpeed"] = drive.GetTargetVelocityAttr().Get()
+        fields["motorForce"] = drive.GetMaxForceAttr().Get()
+    return fields
+
+
+def read_script(prim):
+    if (module := custom(prim, "Script:module")) is None:
+        return None
+    values = read_custom("Script:properties", prim) or {}
+    assets = read_custom("Script:assets", prim) or {}
+    targets = in_namespace(prim, "weft:Script:entities")
+    named = [
+        *values.items(),
+        *((name, {"asset": path}) for name, path in assets.items()),
+        *((name, target) for name, it in targets if (target := read_target(it))),
+    ]
+    assert len(dict(named)) == len(named), f"{prim.GetPath()} has one twice: {named}"
+    return {"module": module, "properties": dict(named)}
+
+
 READERS = {
     "Transform": read_transform,
     "RenderShape": read_shape,
@@ -232,9 +360,13 @@ READERS = {
     "MaterialBinding": read_material,
     "Light": read_light,
     "Camera": read_camera,
+    "RigidBody": read_body,
+    "Collider": read_collider,
+    "Joint": read_joint,
+    "Script": read_script,
     **{
         component: partial(read_custom, component)
-        for component in ["RenderOptions", "Sky", "Fog", "Finish"]
+        for component in ["RenderOptions", "Sky", "Fog", "Finish", "Character"]
     },
 }
 

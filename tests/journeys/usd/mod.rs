@@ -2,5 +2,6 @@
 
 mod comparison;
 mod exporting;
+mod gameplay;
 mod importing;
 mod nodes;
