@@ -9,11 +9,13 @@ use weft_format::Shading;
 use crate::{
     assets::{AssetCommand, ImportArguments, MaterialCommand},
     comments::CommentAction,
+    gameplay::{BindingCommand, TunableCommand},
     history::{ConflictAction, HistoryAction},
     layers::LayerCommand,
     players::RuntimeAction,
     prefabs::{PrefabCommand, VariantCommand},
     scenes::SceneAction,
+    scripts::ScriptCommand,
     testing::TestArguments,
     workspaces::WorkspaceAction,
 };
@@ -75,7 +77,16 @@ pub(crate) enum Action {
     /// Adds materials
     #[command(subcommand)]
     Material(MaterialCommand),
-    /// Checks the project's files, references and assets
+    /// Lists, writes and manages Lua scripts
+    #[command(subcommand)]
+    Script(ScriptCommand),
+    /// Lists and sets the values that every script can read
+    #[command(subcommand)]
+    Tunable(TunableCommand),
+    /// Lists and sets the keys and buttons of the game's actions
+    #[command(subcommand)]
+    Binding(BindingCommand),
+    /// Checks the project's files, references, assets, scripts and physics
     Validate,
     /// Writes the scene as one file for other tools
     Export {
@@ -98,7 +109,7 @@ pub(crate) enum Action {
     },
     /// Says who changed what and when
     Log {
-        /// Only this entity's changes, by path or id
+        /// Only the changes to an entity, by path or id; to a script, by its file; or to game.json
         path: Option<String>,
         #[arg(short = 'n', long, default_value = "50")]
         limit: usize,

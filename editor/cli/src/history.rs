@@ -3,7 +3,8 @@
 use std::{fmt::Write, num::NonZero};
 
 use clap::Subcommand;
-use weft_core::{Conflict, Difference, Result, Undone, commands::*};
+use similar::TextDiff;
+use weft_core::{Conflict, Difference, FieldChange, Result, ScriptReview, Undone, commands::*};
 
 use crate::{
     context::Context,
@@ -34,11 +35,11 @@ pub(crate) enum HistoryAction {
         #[arg(long, value_name = "CHANGE")]
         at: Option<String>,
     },
-    /// Puts the scene, an entity or an asset back as it was, as a new change
+    /// Puts the scene, an entity, an asset, a script or game.json back as it was, as a new change
     Restore {
         /// A change's id or a version's name
         change: String,
-        /// An entity's id, or its path or an asset's, now or then [default: the whole scene]
+        /// An entity's id, or a path, now or then [default: the whole scene]
         path: Option<String>,
     },
 }
@@ -105,9 +106,16 @@ pub(crate) fn conflicts(conflicts: &[Conflict], name: impl Fn(usize) -> String) 
             let by =
                 choice.author.as_ref().zip(choice.time).map(|(author, time)| format!("{}, {}", author.name, ago(time)));
             let current = if choice.current { "shown now" } else { "" };
-            [format!("  {}", name(index)), choice.label.clone(), by.unwrap_or_default(), current.to_owned()]
+            let label = if conflict.passage.is_some() { String::new() } else { choice.label.clone() };
+            [format!("  {}", name(index)), label, by.unwrap_or_default(), current.to_owned()]
         });
-        let _ = write!(text, "{}  {}: {}\n{}", conflict.id, place(&conflict.thing), conflict.summary, table(rows, ""));
+        let _ = writeln!(text, "{}  {}: {}", conflict.id, place(&conflict.thing), conflict.summary);
+        let (choices, quote) = (table(rows, ""), |lines: &str| indented(lines, "    | "));
+        text.extend(conflict.passage.iter().map(|passage| format!("  base\n{}", quote(&passage.base))));
+        for (row, choice) in choices.lines().zip(&conflict.choices).filter(|_| conflict.passage.is_some()) {
+            let _ = write!(text, "{row}\n{}", quote(choice.value.as_str().unwrap_or_default()));
+        }
+        text.extend(conflict.passage.is_none().then_some(choices));
     }
     text
 }
@@ -115,12 +123,33 @@ pub(crate) fn conflicts(conflicts: &[Conflict], name: impl Fn(usize) -> String) 
 pub(crate) fn differences(differences: &[Difference]) -> String {
     let mut text = String::new();
     for Difference { kind, thing, fields } in differences {
+        let (texts, fields): (Vec<_>, Vec<_>) =
+            fields.iter().partition(|it| thing.script.is_some() && it.field == "text");
         let rows = fields
             .iter()
             .map(|change| [format!("    {}", change.field), format!("{} -> {}", change.before, change.after)]);
         let _ = write!(text, "{:8} {}\n{}", format!("{kind:?}").to_lowercase(), place(thing), table(rows, ""));
+        text.extend(texts.into_iter().map(changed_lines));
     }
     if text.is_empty() { "Nothing differs.\n".to_owned() } else { text }
+}
+
+/// Whether each script would load after a merge.
+pub(crate) fn verdicts(scripts: &[ScriptReview]) -> String {
+    let verdict = |script: &ScriptReview| match script.problems.first() {
+        Some(problem) => format!("{} would not compile: {problem}\n", script.file),
+        None => format!("{} would compile.\n", script.file),
+    };
+    scripts.iter().map(verdict).collect()
+}
+
+fn changed_lines(change: &FieldChange) -> String {
+    let [before, after] = [&change.before, &change.after].map(|text| text.as_str().unwrap_or_default());
+    indented(&TextDiff::from_lines(before, after).unified_diff().missing_newline_hint(false).to_string(), "    ")
+}
+
+fn indented(text: &str, margin: &str) -> String {
+    text.lines().flat_map(|line| [margin, line, "\n"]).collect()
 }
 
 fn place(thing: &weft_core::Thing) -> String {

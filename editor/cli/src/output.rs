@@ -1,6 +1,6 @@
 //! Printing results, for programs or for people.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use serde::Serialize;
 use serde_json::json;
@@ -13,13 +13,17 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    /// A reader that has gone away, such as `head`, is no error.
     pub(crate) fn print<T: Serialize>(self, value: &T, text: impl FnOnce(&T) -> String) -> Result<()> {
         let line =
             if self.json { serde_json::to_string(value).map_err(Error::invalid)? } else { printable(&text(value)) };
-        match writeln!(io::stdout(), "{}", line.trim_end()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(()),
+        write_out(&format!("{}\n", line.trim_end()))
+    }
+
+    /// For the contents of a file, which a pipe gets exactly.
+    pub(crate) fn print_text<T: Serialize>(self, value: &T, text: fn(&T) -> &String) -> Result<()> {
+        match self.json || io::stdout().is_terminal() {
+            true => self.print(value, |value| text(value).clone()),
+            false => write_out(text(value)),
         }
     }
 
@@ -45,9 +49,17 @@ impl Output {
     }
 }
 
+/// A reader that has gone away, such as `head`, is no error.
+fn write_out(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
 /// Names come from other people, and must not be able to command a terminal.
 fn printable(text: &str) -> String {
-    text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}")
+    text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "\u{fffd}")
 }
 
 /// Rows with their columns lined up, or `empty` if there are none.

@@ -24,7 +24,7 @@ use crate::{
     output::{Output, entities, table},
 };
 
-const MAX_TRANSACTION_BYTES: u64 = 256 << 20;
+const MAX_TRANSACTION_BYTES: usize = 256 << 20;
 
 pub(crate) fn run(Arguments { project, workspace, scene, action, .. }: Arguments, output: Output) -> Result<ExitCode> {
     let (user, runtime) = (User::from_environment()?, tokio::runtime::Runtime::new()?);
@@ -74,6 +74,9 @@ impl Context {
             Action::Import(arguments) => self.import(arguments),
             Action::Asset(command) => self.asset(command),
             Action::Material(command) => self.material(command),
+            Action::Script(command) => self.script(command),
+            Action::Tunable(command) => self.tunable(command),
+            Action::Binding(command) => self.binding(command),
             Action::Undo => self.undone("Undid", self.call(Undo {})?),
             Action::Redo => self.undone("Redid", self.call(Redo {})?),
             Action::Conflicts { action } => self.conflicts(action),
@@ -136,18 +139,21 @@ pub(crate) fn plain(error: Error) -> Error {
 }
 
 fn read_transaction(file: &Path) -> Result<Transaction> {
+    Transaction::from_json(read_input(file, ("a transaction", MAX_TRANSACTION_BYTES), parse_json)?)
+}
+
+/// Reads a file, or standard input for `-`. An error says which.
+pub(crate) fn read_input<T>(file: &Path, (noun, most): (&str, usize), parse: fn(&[u8]) -> Result<T>) -> Result<T> {
     let from_input = file == Path::new("-");
     let read = || {
         let source: Box<dyn Read> = if from_input { Box::new(io::stdin()) } else { Box::new(File::open(file)?) };
         let mut bytes = Vec::new();
-        if source.take(MAX_TRANSACTION_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_TRANSACTION_BYTES {
-            return Err(Error::invalid(format!("a transaction can be at most {} MiB", MAX_TRANSACTION_BYTES >> 20)));
+        if source.take(most as u64 + 1).read_to_end(&mut bytes)? > most {
+            return Err(Error::invalid(format!("{noun} can be at most {} MiB", most >> 20)));
         }
-        parse_json(&bytes)
+        parse(&bytes)
     };
-    Transaction::from_json(
-        read().map_err(|error| error.at(if from_input { Path::new("standard input") } else { file }.display()))?,
-    )
+    read().map_err(|error| error.at(if from_input { Path::new("standard input") } else { file }.display()))
 }
 
 fn status(status: &StatusReport) -> String {

@@ -5,7 +5,7 @@ use weft_core::{Result, ReviewState, Settlement, Side, Target, Way, WorkspaceRep
 
 use crate::{
     context::Context,
-    history::{conflicts, differences},
+    history::{conflicts, differences, verdicts},
     output::table,
 };
 
@@ -39,6 +39,8 @@ pub(crate) enum WorkspaceAction {
         /// Says what updating it would do instead
         #[arg(long)]
         update: bool,
+        #[command(flatten)]
+        sides: Sides,
     },
     /// Merges a workspace into its parent, and approves its review
     Merge(Merge),
@@ -72,6 +74,12 @@ pub(crate) enum WorkspaceAction {
 #[derive(Args)]
 pub(crate) struct Merge {
     name: Option<String>,
+    #[command(flatten)]
+    sides: Sides,
+}
+
+#[derive(Args)]
+pub(crate) struct Sides {
     /// Settles every conflict for one side
     #[arg(long, value_enum)]
     take: Option<SideName>,
@@ -111,11 +119,13 @@ impl Context {
             WorkspaceAction::Switch { name } => {
                 say("Switched to", self.call_on(named(Some(name)), SwitchWorkspace {})?)
             }
-            WorkspaceAction::Diff { name, update } => {
+            WorkspaceAction::Diff { name, update, sides } => {
                 let way = if update { Way::Update } else { Way::Merge };
-                self.output.print(&self.call_on(named(name), DiffWorkspace { way, limit: None })?, |it| {
+                let diff = DiffWorkspace { way, settlement: sides.into(), limit: None };
+                self.output.print(&self.call_on(named(name), diff)?, |it| {
                     differences(&it.changes)
                         + &conflicts(&it.conflicts, |index| ["ours", "theirs"][index.min(1)].to_owned())
+                        + &verdicts(&it.scripts)
                 })
             }
             WorkspaceAction::Merge(merge) => self.merge(merge, Way::Merge),
@@ -138,15 +148,21 @@ impl Context {
         }
     }
 
-    fn merge(&self, Merge { name, take, ours, theirs }: Merge, way: Way) -> Result<()> {
-        let take = take.map(|side| if matches!(side, SideName::Ours) { Side::Ours } else { Side::Theirs });
-        let choices =
-            ours.into_iter().map(|id| (id, Side::Ours)).chain(theirs.into_iter().map(|id| (id, Side::Theirs)));
-        let merge = MergeWorkspace { way, settlement: Settlement { choices: choices.collect(), take }, revision: None };
+    fn merge(&self, Merge { name, sides }: Merge, way: Way) -> Result<()> {
+        let merge = MergeWorkspace { way, settlement: sides.into(), revision: None };
         self.output.print(&self.call_on(named(name), merge)?, |merged| match &merged.change {
             Some(change) => format!("Merged into {} as change {change}.", merged.workspace),
             None => format!("{} has all of that already.", merged.workspace),
         })
+    }
+}
+
+impl From<Sides> for Settlement {
+    fn from(Sides { take, ours, theirs }: Sides) -> Self {
+        let take = take.map(|side| if matches!(side, SideName::Ours) { Side::Ours } else { Side::Theirs });
+        let choices =
+            ours.into_iter().map(|id| (id, Side::Ours)).chain(theirs.into_iter().map(|id| (id, Side::Theirs)));
+        Self { choices: choices.collect(), take }
     }
 }
 

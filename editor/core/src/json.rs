@@ -23,6 +23,11 @@ pub fn parse_json(bytes: &[u8]) -> Result<Json> {
     serde_json::from_slice(&text).map_err(|error| Error::invalid(format!("this is not valid JSON: {error}")))
 }
 
+/// Reads any other text that was saved so, with LF line ends.
+pub fn decode_text(bytes: &[u8]) -> Result<String> {
+    weft_usd::decode(bytes).map_err(Error::invalid)
+}
+
 /// Reads `json`, which stands at `path` in some larger input. An error gives the full path and the nearest name.
 pub fn from_json<T: DeserializeOwned>(mut json: Json, path: &str) -> Result<T> {
     // Some languages write every number with a fraction, even a count.

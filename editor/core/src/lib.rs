@@ -14,17 +14,18 @@ mod json;
 mod people;
 mod project;
 mod settings;
+mod three_way;
 pub mod transaction;
 pub mod view;
 
 pub use editor::{
     ChangeKind, Choice, Comparison, Conflict, ConflictKind, Difference, DifferenceKind, Editor, Environment, Feed,
     FieldChange, FieldSources, HiddenEntity, InboxItem, InboxKind, InstanceReport, LayerReport, Lens, Location, Log,
-    LogEntry, Message, Provenance, Review, ReviewNote, ReviewState, SceneReport, Settlement, Side, SourceReport,
-    Target, Thing, Thread, Undone, VariantSetReport, Way, WorkspaceReport,
+    LogEntry, Message, Passage, Provenance, Review, ReviewNote, ReviewState, SceneReport, ScriptReview, Settlement,
+    Side, SourceReport, Target, Thing, Thread, Topic, Undone, VariantSetReport, Way, WorkspaceReport,
 };
 pub use error::{Error, ErrorCode, Result};
-pub use json::{from_json, parse_json};
+pub use json::{decode_text, from_json, parse_json};
 pub use people::{Person, Profile, Role};
 pub use project::{Folder, FolderLock, Project, Template, User, find_executable};
 pub use settings::{RecentProject, Settings};

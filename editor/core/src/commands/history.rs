@@ -4,7 +4,12 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use weft_format::Revision;
 
-use crate::{Conflict, Difference, Log, Undone, command, editor::change_id};
+use crate::{
+    Conflict, Difference, Editor, Location, Log, Result, Topic, Undone, command,
+    editor::change_id,
+    project::is_settings_file,
+    transaction::{find_any_script, is_script_path},
+};
 
 /// The answer of a command that changes a workspace and has nothing more to say.
 #[derive(Debug, Serialize, Deserialize, TS)]
@@ -47,7 +52,8 @@ command!("resolveConflict": ResolveConflict => Changed, |ResolveConflict { id, c
 
 #[derive(Serialize, Deserialize, TS)]
 pub struct ReadLog {
-    /// Only the changes to this entity, by path or id. An id may be that of a deleted one.
+    /// Only the changes to this entity, by path or id. An id may be that of a deleted one. A script's file
+    /// and `game.json` will do too.
     #[ts(optional = nullable)]
     pub entity: Option<String>,
     pub skip: usize,
@@ -56,11 +62,21 @@ pub struct ReadLog {
 
 command!("log": ReadLog => Log, |ReadLog { entity, skip, limit }, project, target| {
     project.at(target, |editor, at| {
-        let mut find = |entity: String| entity.parse().or_else(|()| Ok::<_, crate::Error>(editor.stage(at)?.scene().tree().find(&entity)?));
-        let entity = entity.map(&mut find).transpose()?;
-        editor.log(at.workspace, entity, skip, limit)
+        let topic = entity.map(|path| find_topic(editor, at, &path)).transpose()?;
+        editor.log(at.workspace, topic, skip, limit)
     })
 });
+
+fn find_topic(editor: &mut Editor, at: Location, path: &str) -> Result<Topic> {
+    Ok(match path.parse() {
+        Ok(entity) => Topic::Entity(entity),
+        Err(()) if is_settings_file(path) => Topic::Settings,
+        Err(()) if is_script_path(path) => {
+            Topic::Script(find_any_script(editor.content(at.workspace)?.scripts(), path)?)
+        }
+        Err(()) => Topic::Entity(editor.stage(at)?.scene().tree().find(path)?),
+    })
+}
 
 /// What one change did.
 #[derive(Serialize, Deserialize, TS)]
@@ -104,12 +120,12 @@ command!("nameVersion": NameVersion => NamedVersion, |NameVersion { name, at: po
     })
 });
 
-/// Puts the scene, one entity with its descendants, or one asset back as it was, as a new change.
+/// Puts the scene, one entity with its descendants, an asset, a script or `game.json` back as it was, as a new change.
 #[derive(Serialize, Deserialize, TS)]
 pub struct Restore {
     /// A change's id or a version's name.
     pub at: String,
-    /// An entity's id, or its path now or then; or such a path of an asset, from `Assets/` on.
+    /// An entity's id, or its path now or then; or such a path of an asset or a script, from `Assets/` or `Scripts/` on.
     #[ts(optional = nullable)]
     pub entity: Option<String>,
 }

@@ -3,6 +3,7 @@
 mod assets;
 mod comments;
 mod export;
+mod find;
 mod gameplay;
 mod history;
 mod import;
@@ -10,6 +11,7 @@ mod layers;
 mod runtime;
 mod scene;
 mod scenes;
+mod script_help;
 mod scripts;
 mod source;
 mod team;
@@ -24,8 +26,8 @@ use serde_json::Value as Json;
 use ts_rs::TS;
 
 pub use self::{
-    assets::*, comments::*, export::*, gameplay::*, history::*, import::*, layers::*, runtime::*, scene::*, scenes::*, scripts::*, source::*,
-    team::*, test::*, validate::*, workspaces::*,
+    assets::*, comments::*, export::*, find::*, gameplay::*, history::*, import::*, layers::*, runtime::*, scene::*,
+    scenes::*, script_help::*, scripts::*, source::*, team::*, test::*, validate::*, workspaces::*,
 };
 use crate::{Project, Result, Target, from_json, transaction::Transaction};
 
@@ -51,7 +53,7 @@ pub fn register_all(registry: &mut impl Registry) {
     macro_rules! add {
         ($($command:ty),*) => { $(registry.add::<$command>();)* };
     }
-    add!(Transaction, Inspect, Schema);
+    add!(Transaction, Inspect, FindEntities, Schema, ScriptHelp);
     add!(Import, ListAssets, ShowAsset, Collect);
     add!(Undo, Redo, ListConflicts, ResolveConflict, ReadLog, ShowChange, NameVersion, Restore);
     add!(ListWorkspaces, NewWorkspace, SwitchWorkspace, ArchiveWorkspace, DiffWorkspace, MergeWorkspace, RevertMerge);
@@ -59,6 +61,7 @@ pub fn register_all(registry: &mut impl Registry) {
     add!(ListComments, AddComment, Reply, ResolveComment, ReadComment, ReadInbox);
     add!(ListScenes, NewScene, DuplicateScene, RenameScene, DeleteScene, SetMainScene);
     add!(ListLayers, SetEditTarget, Explain, ReadSource, WriteSource, Validate, ExportUsdz);
+    add!(ListScripts, ReadScript, ReadGameSettings);
     add!(Status, Invite, Members, SyncNow);
     add!(Play, PlayerTicket, ListRuntimes, QueryRuntime, ControlRuntime, ListScenarios, RunScenarios);
 }

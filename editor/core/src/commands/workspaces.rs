@@ -61,13 +61,17 @@ command!("archiveWorkspace": ArchiveWorkspace => WorkspaceReport, |ArchiveWorksp
 #[derive(Default, Serialize, Deserialize, TS)]
 pub struct DiffWorkspace {
     pub way: Way,
+    /// The sides chosen so far, which the changes and the merged scripts then follow.
+    #[serde(default)]
+    #[ts(optional, as = "Option<Settlement>")]
+    pub settlement: Settlement,
     /// The most changes to list.
     #[ts(optional = nullable)]
     pub limit: Option<usize>,
 }
 
-command!("diffWorkspace": DiffWorkspace => Comparison, |DiffWorkspace { way, limit }, project, target| {
-    let mut comparison = project.at(target, |editor, at| editor.compare(at.workspace, way))?;
+command!("diffWorkspace": DiffWorkspace => Comparison, |DiffWorkspace { way, settlement, limit }, project, target| {
+    let mut comparison = project.at(target, |editor, at| editor.compare_settled(at.workspace, way, &settlement))?;
     comparison.changes.truncate(limit.unwrap_or(usize::MAX));
     Ok(comparison)
 });

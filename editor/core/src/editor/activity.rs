@@ -1,11 +1,16 @@
-//! Who last worked on each entity, scene and asset, kept as changes arrive, to tell when a deletion hid someone's work.
+//! Who last worked on each thing, kept as changes arrive, to tell when a deletion hid someone's work.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use smallvec::SmallVec;
 use weft_doc::{Change, ChangeHash, History, Key, Position, Value};
-use weft_format::{AssetId, EntityId, LayerId, schema::FieldKind};
-use weft_stage::{AssetField, EntityField, LayerField, Register, SceneField, decode_id};
+use weft_format::{
+    AssetId, EntityId, LayerId, ScriptId,
+    schema::{FieldKind, Property},
+};
+use weft_stage::{
+    AssetField, EntityField, LayerField, Register, SceneField, ScriptField, decode_id, decode_property, module_field,
+};
 
 use super::{Note, note::Kind};
 
@@ -18,6 +23,7 @@ pub(super) enum Subject {
     Layer(LayerId, LayerId),
     Entity(LayerId, EntityId),
     Asset(AssetId),
+    Script(ScriptId),
 }
 
 impl Subject {
@@ -27,7 +33,8 @@ impl Subject {
             Register::Scene(scene, _) => Some(Self::Scene(scene)),
             Register::Layer(scene, layer, _) => Some(Self::Layer(scene, layer)),
             Register::Asset(asset, _) => Some(Self::Asset(asset)),
-            Register::MainScene | Register::ProjectName => None,
+            Register::Script(script, _) | Register::Burst(script, _) => Some(Self::Script(script)),
+            Register::MainScene | Register::ProjectName | Register::Tunable(_) | Register::Binding(_) => None,
         }
     }
 
@@ -35,7 +42,7 @@ impl Subject {
     pub(super) fn scene(self) -> Option<LayerId> {
         match self {
             Self::Scene(scene) | Self::Layer(scene, _) | Self::Entity(scene, _) => Some(scene),
-            Self::Asset(_) => None,
+            Self::Asset(_) | Self::Script(_) => None,
         }
     }
 
@@ -43,19 +50,32 @@ impl Subject {
         if let Self::Entity(_, entity) = self { Some(entity) } else { None }
     }
 
-    /// The scene, layer, prefab and asset whose deletion would hide a write or void it, apart from its own subject.
+    /// The scene, layer, prefab, asset and script whose deletion would hide a write or void it, apart from its own subject.
     pub(super) fn around(register: Register, value: &Value) -> impl Iterator<Item = Self> {
         let layer = match register {
             Register::Entity(_, _, EntityField::Home) => decode_id(value),
             Register::Entity(_, layer, _) => layer.inner,
             _ => None,
         };
-        let asset = value.as_text().filter(|_| names_asset(register)).and_then(|text| text.parse().ok());
         let prefab =
             matches!(register, Register::Entity(_, _, EntityField::Prefab)).then(|| decode_id(value)).flatten();
         let scene = Self::of(register).and_then(Self::scene).filter(|_| !matches!(register, Register::Scene(..)));
         let layer = scene.zip(layer).map(|(scene, layer)| Self::Layer(scene, layer));
-        [scene.map(Self::Scene), layer, prefab.map(Self::Scene), asset.map(Self::Asset)].into_iter().flatten()
+        [scene.map(Self::Scene), layer, prefab.map(Self::Scene), Self::named_by(register, value)].into_iter().flatten()
+    }
+
+    /// The asset or the script that a value refers to.
+    pub(super) fn named_by(register: Register, value: &Value) -> Option<Self> {
+        match register {
+            Register::Entity(_, _, EntityField::Field(field)) if field == module_field() => {
+                value.as_text()?.parse().ok().map(Self::Script)
+            }
+            Register::Entity(_, _, EntityField::Property(_)) | Register::Tunable(_) => match decode_property(value) {
+                Ok(Some(Property::Asset(asset))) => Some(Self::Asset(asset)),
+                _ => None,
+            },
+            _ => value.as_text().filter(|_| names_asset(register))?.parse().ok().map(Self::Asset),
+        }
     }
 
     pub(super) fn deleted_key(self) -> Key {
@@ -64,12 +84,13 @@ impl Subject {
             Self::Layer(scene, layer) => Register::Layer(scene, layer, LayerField::Deleted).key(),
             Self::Entity(scene, entity) => EntityField::Deleted.key(entity, scene),
             Self::Asset(asset) => AssetField::Deleted.key(asset),
+            Self::Script(script) => Register::Script(script, ScriptField::Deleted).key(),
         }
     }
 }
 
 /// Whether its value is the id of an asset.
-pub(super) fn names_asset(register: Register) -> bool {
+fn names_asset(register: Register) -> bool {
     matches!(
         register,
         Register::Entity(_, _, EntityField::Field(field)) | Register::Asset(_, AssetField::Field(field))
@@ -84,6 +105,7 @@ pub(super) fn is_deletion(register: Register) -> bool {
             | Register::Scene(_, SceneField::Deleted)
             | Register::Layer(_, _, LayerField::Deleted)
             | Register::Asset(_, AssetField::Deleted)
+            | Register::Script(_, ScriptField::Deleted)
     )
 }
 
@@ -95,6 +117,7 @@ pub(super) fn is_existence(register: Register) -> bool {
             | Register::Scene(_, SceneField::Name)
             | Register::Layer(_, _, LayerField::Name)
             | Register::Asset(_, AssetField::Name)
+            | Register::Script(_, ScriptField::Name)
     )
 }
 
@@ -123,10 +146,9 @@ impl Activity {
             latest.push(position);
         };
         for write in &change.writes {
-            let Some((register, subject)) = Register::parse(&write.key).and_then(|it| Some((it, Subject::of(it)?)))
-            else {
-                continue;
-            };
+            let Some(register) = Register::parse(&write.key) else { continue };
+            Subject::around(register, &write.value).for_each(|around| add(self.work.entry(around).or_default()));
+            let Some(subject) = Subject::of(register) else { continue };
             if is_deletion(register) {
                 self.deletions.entry(subject).or_default().retain(|earlier| !history.precedes(*earlier, position));
             }
@@ -142,7 +164,6 @@ impl Activity {
             } else {
                 add(self.work.entry(subject).or_default());
             }
-            Subject::around(register, &write.value).for_each(|around| add(self.work.entry(around).or_default()));
         }
     }
 

@@ -6,7 +6,7 @@ use weft_doc::{Branch, Change, ChangeHash, Key, OpId, Position, Value, Workspace
 use weft_format::Revision;
 use weft_link::PersonId;
 
-use super::{Editor, Note, components::clear_removed, workspaces::mark};
+use super::{Editor, Note, components::keep_in_step, workspaces::mark};
 use crate::{Error, Person, Result};
 
 impl Editor {
@@ -49,7 +49,7 @@ impl Editor {
         if writes.is_empty() {
             writes.push(ledger.document.overwrite(mark(workspace), Value::Null));
         }
-        let writes = clear_removed(&ledger.document, writes);
+        let writes = keep_in_step(&ledger.document, writes);
         let mut changes = vec![ledger.draft(&self.replica, &mut self.pen, note, also, writes)?];
         changes.extend(entry.map(|entry| self.directory.draft(&self.replica, &mut self.pen, [entry])).transpose()?);
         let hash = changes[0].1.hash();

@@ -3,41 +3,54 @@
 use std::collections::BTreeMap;
 
 use weft_doc::{Document, Key, Value, Write};
-use weft_stage::{EntityField, Register};
+use weft_stage::{EntityField, Register, properties_field};
 
 /// The register that says whether a field's component is there. A `Transform` always is.
 pub(super) fn presence_of(register: Register) -> Option<Key> {
-    match register {
-        Register::Entity(entity, scene, EntityField::Field(field)) if field.component().is_optional() => {
-            Some(Register::Entity(entity, scene, EntityField::Component(field.component())).key())
-        }
-        _ => None,
-    }
+    let Register::Entity(entity, layer, field) = register else { return None };
+    let component = field.field()?.component();
+    component.is_optional().then(|| EntityField::Component(component).key(entity, layer))
 }
 
-/// The fields of the component that a register says is there or not.
-pub(super) fn fields_of(key: &Key) -> Vec<Key> {
-    match Register::parse(key) {
-        Some(Register::Entity(entity, scene, EntityField::Component(component))) => {
-            component.fields().map(|field| Register::Entity(entity, scene, EntityField::Field(field)).key()).collect()
+/// The fields of the component that a register says is there or not, with every property that a script has had.
+pub(super) fn fields_of(document: &Document, key: &Key) -> Vec<Key> {
+    let Some(Register::Entity(entity, layer, EntityField::Component(component))) = Register::parse(key) else {
+        return Vec::new();
+    };
+    let registers = |field| {
+        if field != properties_field() {
+            return vec![EntityField::Field(field).key(entity, layer)];
         }
-        _ => Vec::new(),
-    }
+        let all = document.subject(key.subject()).map(|(other, _)| other);
+        all.filter(|other| presence_of_property(other).as_ref() == Some(key)).collect()
+    };
+    component.fields().flat_map(registers).collect()
+}
+
+fn presence_of_property(key: &Key) -> Option<Key> {
+    let is_property = |register: &Register| matches!(register, Register::Entity(_, _, EntityField::Property(_)));
+    presence_of(Register::parse(key).filter(is_property)?)
 }
 
 /// Taking a component off writes null to every one of its fields, even those that nobody has set. A concurrent edit
-/// to one then conflicts with the null, where it would otherwise vanish with the component.
-pub(super) fn clear_removed(document: &Document, writes: Vec<Write>) -> Vec<Write> {
+/// to one then conflicts with the null, where it would otherwise vanish with the component. Nobody can clear a
+/// property that has no register yet, so its first value gives the component again, and the conflict is over that.
+pub(super) fn keep_in_step(document: &Document, writes: Vec<Write>) -> Vec<Write> {
     let removed = writes
         .iter()
         .filter(|write| write.value == Value::Bool(false) || (write.value.is_null() && !write.replaces.is_empty()));
-    let fields: Vec<Key> = removed.flat_map(|write| fields_of(&write.key)).collect();
-    if fields.is_empty() {
+    let fields: Vec<Key> = removed.flat_map(|write| fields_of(document, &write.key)).collect();
+    let firsts = writes.iter().filter(|write| write.replaces.is_empty() && !write.value.is_null());
+    let givens: Vec<Key> = firsts.filter_map(|write| presence_of_property(&write.key)).collect();
+    if fields.is_empty() && givens.is_empty() {
         return writes;
     }
     let mut writes: BTreeMap<Key, Write> = writes.into_iter().map(|write| (write.key.clone(), write)).collect();
     for field in fields {
         writes.entry(field.clone()).or_insert_with(|| document.overwrite(field, Value::Null));
+    }
+    for presence in givens.into_iter().filter(|presence| document.get(presence) == Value::Bool(true)) {
+        writes.entry(presence.clone()).or_insert_with(|| document.overwrite(presence, Value::Bool(true)));
     }
     writes.into_values().collect()
 }

@@ -26,7 +26,19 @@ pub struct Conflict {
     /// For a value: `Component.field`, or as in a diff.
     pub field: Option<String>,
     pub summary: String,
+    /// For a conflict in a script's text. Each choice's value is what one side made of these lines.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub passage: Option<Passage>,
     pub choices: Vec<Choice>,
+}
+
+/// Lines of a script, as they were before either side rewrote them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Passage {
+    /// The first, from 1.
+    pub line: usize,
+    pub base: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -40,6 +52,8 @@ pub enum ConflictKind {
     Cycle,
     /// Two siblings were given one name.
     Name,
+    /// Both sides of a merge rewrote the same lines of a script.
+    Text,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -64,6 +78,7 @@ pub(super) struct Dispute {
     pub(super) field: String,
     pub(super) thing: Thing,
     pub(super) summary: String,
+    pub(super) passage: Option<Passage>,
     pub(super) options: Vec<Remedy>,
 }
 
@@ -79,7 +94,13 @@ pub(super) struct Remedy {
 impl Dispute {
     pub(super) fn id(&self) -> String {
         let values: Vec<_> = self.options.iter().map(|option| &option.values).collect();
-        let text = format!("{:?} {} {values:?}", self.kind, self.register.key());
+        let text = match &self.passage {
+            Some(passage) => {
+                let sides: Vec<_> = self.options.iter().map(|option| &option.value).collect();
+                format!("{:?} {passage:?} {sides:?}", self.register.script())
+            }
+            None => format!("{:?} {} {values:?}", self.kind, self.register.key()),
+        };
         blake3::hash(text.as_bytes()).to_hex()[..10].to_owned()
     }
 }
@@ -125,6 +146,7 @@ impl Editor {
             thing: dispute.thing.clone(),
             field: (dispute.kind == ConflictKind::Value).then(|| dispute.field.clone()),
             summary: dispute.summary.clone(),
+            passage: dispute.passage.clone(),
             choices: dispute.options.iter().map(choice).collect(),
         }
     }

@@ -6,17 +6,21 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use ts_rs::TS;
 use weft_doc::{Attachment, Key, Value, WorkspaceId};
-use weft_format::{EntityId, LayerId, schema};
+use weft_format::{
+    EntityId, LayerId, ScriptId, ScriptSource,
+    schema::{self, Property},
+};
 use weft_stage::{
-    AssetField, Catalog, EntityField, Layer, LayerField, Register, SceneField, Seat, Tag, decode_field, decode_id,
+    AssetField, Catalog, EntityField, Layer, LayerField, Register, SceneField, ScriptField, Seat, Tag, decode_controls,
+    decode_field, decode_id, decode_property,
 };
 
 use super::{
     Editor,
-    activity::{Subject, is_deletion, is_existence, names_asset},
+    activity::{Subject, is_deletion, is_existence},
     undo::Transition,
 };
-use crate::Result;
+use crate::{Result, project::SETTINGS_FILE};
 
 /// One thing that differs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -37,10 +41,10 @@ pub enum DifferenceKind {
     Changed,
 }
 
-/// An entity, a scene or prefab, a layer, an asset, or the project itself.
+/// An entity, a scene or prefab, a layer, an asset, a script, or the project itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Thing {
-    /// An entity's path, or its name if it shows nowhere; a scene's or an asset's file.
+    /// An entity's path, or its name if it shows nowhere; anything else's file.
     pub path: String,
     pub scene: Option<LayerId>,
     pub entity: Option<EntityId>,
@@ -48,11 +52,14 @@ pub struct Thing {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub layer: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub script: Option<ScriptId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct FieldChange {
-    /// `Component.field`, a component's name for its presence, or `name`, `parent` or `deleted`.
+    /// `Component.field`, a component's name for its presence, `name`, `parent`, `deleted`, or a script's whole `text`.
     pub field: String,
     pub before: Json,
     pub after: Json,
@@ -90,14 +97,15 @@ impl<'a> Describer<'a> {
 
     /// Groups transitions by the thing that they are about, in order of path.
     pub(super) fn differences(&self, transitions: &[Transition]) -> Vec<Difference> {
-        let mut groups: BTreeMap<(&str, &str), Vec<(Register, &Transition)>> = BTreeMap::new();
-        for transition in transitions {
-            if let Some(register) = Register::parse(&transition.key) {
-                groups
-                    .entry((transition.key.layer(), transition.key.subject()))
-                    .or_default()
-                    .push((register, transition));
-            }
+        let mut groups: BTreeMap<_, Vec<(Register, &Transition)>> = BTreeMap::new();
+        for transition @ Transition { key, .. } in transitions {
+            let Some(register) = Register::parse(key) else { continue };
+            let place = match register {
+                Register::Script(..) | Register::Burst(..) => ("", ""),
+                Register::Tunable(_) | Register::Binding(_) => ("", SETTINGS_FILE),
+                _ => (key.layer(), key.subject()),
+            };
+            groups.entry((place, register.script())).or_default().push((register, transition));
         }
         let mut differences: Vec<Difference> = groups.values().filter_map(|group| self.difference(group)).collect();
         differences
@@ -120,7 +128,7 @@ impl<'a> Describer<'a> {
                     register,
                     Register::Scene(_, SceneField::Prefab) | Register::Asset(_, AssetField::Material)
                 );
-            let is_another = names_asset(register) && !self.same(register, &transition.before, &transition.after);
+            let is_another = names_another(register, &transition.before, &transition.after);
             let differs = before != after || is_another;
             (differs && is_told).then(|| FieldChange { field: self.field(register), before, after })
         };
@@ -144,6 +152,11 @@ impl<'a> Describer<'a> {
                 self.find(|it| it.catalog().asset_path(asset)).unwrap_or_else(|| "an asset".to_owned())
             }
             Register::MainScene | Register::ProjectName => "project.json".to_owned(),
+            Register::Script(script, _) | Register::Burst(script, _) => {
+                let module = self.find(|it| it.content().scripts().module(script));
+                module.map_or_else(|| "a script".to_owned(), |module| ScriptSource::file_of(&module))
+            }
+            Register::Tunable(_) | Register::Binding(_) => SETTINGS_FILE.to_owned(),
         };
         let subject = Subject::of(register);
         let layer = match register {
@@ -152,12 +165,16 @@ impl<'a> Describer<'a> {
             _ => None,
         };
         let layer = layer.map(|layer| self.in_catalog(layer, Catalog::layer_name));
-        Thing { path, scene: subject.and_then(Subject::scene), entity: subject.and_then(Subject::entity), layer }
+        let (scene, entity) = (subject.and_then(Subject::scene), subject.and_then(Subject::entity));
+        Thing { path, scene, entity, layer, script: register.script() }
     }
 
     pub(super) fn field(&self, register: Register) -> String {
         match register {
             Register::Entity(_, _, field) => self.find(|it| Some(field_label(it.catalog(), field))).unwrap_or_default(),
+            Register::Burst(..) => "text".to_owned(),
+            Register::Tunable(name) => format!("tunables.{name}"),
+            Register::Binding(action) => format!("bindings.{action}"),
             _ => register.key().field().to_owned(),
         }
     }
@@ -189,17 +206,30 @@ impl<'a> Describer<'a> {
             {
                 Json::Null
             }
+            _ if let Some(Subject::Script(script)) = Subject::named_by(register, stored) => {
+                self.find(|it| it.content().scripts().module(script)).as_deref().into()
+            }
+            Register::Entity(_, _, EntityField::Property(_)) | Register::Tunable(_) => {
+                match decode_property(stored).unwrap_or_default() {
+                    Some(Property::Asset(asset)) => self.thing(Register::Asset(asset, AssetField::Name)).path.into(),
+                    Some(Property::Entity(target)) => self.path_from(register, target).into(),
+                    other => other.map_or(Json::Null, |value| value.to_json()),
+                }
+            }
+            Register::Binding(_) => serde_json::json!(decode_controls(stored).unwrap_or_default()),
             Register::Entity(_, _, EntityField::Field(field)) | Register::Asset(_, AssetField::Field(field)) => {
                 match decode_field(field, stored).unwrap_or_default().unwrap_or_else(|| field.kind().default_value()) {
                     schema::Value::Asset(Some(asset)) => {
                         self.thing(Register::Asset(asset, AssetField::Name)).path.into()
                     }
+                    schema::Value::Entity(Some(target)) => self.path_from(register, target).into(),
                     value => field.kind().to_json(&value),
                 }
             }
             Register::Entity(_, _, EntityField::Deleted | EntityField::Component(_))
             | Register::Scene(_, SceneField::Deleted | SceneField::Prefab)
             | Register::Asset(_, AssetField::Deleted | AssetField::Material)
+            | Register::Script(_, ScriptField::Deleted)
             | Register::Layer(_, _, LayerField::Deleted | LayerField::Muted) => (*stored == Value::Bool(true)).into(),
             Register::Asset(_, AssetField::Files) => {
                 Attachment::decode(stored).map(|files| files.iter().map(file_label).collect::<Vec<_>>()).into()
@@ -220,8 +250,7 @@ impl<'a> Describer<'a> {
             }
             Register::Layer(_, _, LayerField::Rank) => true,
             Register::Asset(_, AssetField::Files) => left == right,
-            // A deleted asset may have the path of one that is there.
-            _ if names_asset(register) && left.as_text().zip(right.as_text()).is_some() => left == right,
+            _ if names_another(register, left, right) => false,
             _ => left == right || self.value(register, left) == self.value(register, right),
         }
     }
@@ -260,6 +289,11 @@ impl<'a> Describer<'a> {
         shown.or_else(named).unwrap_or_else(|| entity.to_string())
     }
 
+    /// The path of an entity that a register refers to.
+    fn path_from(&self, register: Register, target: EntityId) -> String {
+        Subject::of(register).and_then(Subject::scene).map_or_else(|| target.to_string(), |it| self.path(target, it))
+    }
+
     fn scene_file(&self, scene: LayerId) -> String {
         self.in_catalog(scene.into(), Catalog::file)
     }
@@ -294,6 +328,18 @@ pub(crate) fn field_label(catalog: &Catalog, field: EntityField) -> String {
         }
         _ => field.to_string().trim_start_matches("Entity.").to_owned(),
     }
+}
+
+/// A deleted asset or script may have the path of one that is there.
+fn names_another(register: Register, left: &Value, right: &Value) -> bool {
+    Subject::named_by(register, left).zip(Subject::named_by(register, right)).is_some_and(|(left, right)| left != right)
+}
+
+/// Some lines of a script, as a short label on a button.
+pub(super) fn excerpt(lines: &str) -> String {
+    let Some(first) = lines.lines().map(str::trim).find(|line| !line.is_empty()) else { return "Nothing".to_owned() };
+    let start: String = first.chars().take(60).collect();
+    if start == lines.trim() { start } else { start + " …" }
 }
 
 /// Two versions of a file have one name, so its size and the start of its hash go with it.

@@ -2,14 +2,15 @@
 //!
 //! `version:<change>//<field>` holds a name for the state just after that change. Each name has a field of its own.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use weft_doc::{Branch, ChangeHash, DocumentId, Key, Value, WorkspaceId};
-use weft_format::{EntityId, did_you_mean};
+use weft_doc::{ChangeHash, DocumentId, Key, Position, Value, WorkspaceId};
+use weft_format::{EntityId, ScriptId, did_you_mean};
+use weft_stage::{Register, ScriptField};
 
-use super::{Editor, Note, describe::Difference, note::Kind};
+use super::{Editor, Note, describe::Difference, note::Kind, texts::take_bursts};
 use crate::{Error, Person, Result, transaction::MAX_NAME_BYTES};
 
 const VERSION_PREFIX: &str = "version:";
@@ -42,20 +43,25 @@ pub struct LogEntry {
     pub reverted: bool,
 }
 
+/// What a log can be narrowed to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Entity(EntityId),
+    Script(ScriptId),
+    /// Tunables and bindings.
+    Settings,
+}
+
 pub(crate) fn change_id(change: ChangeHash) -> String {
     change.to_string()[..ID_LENGTH].to_owned()
 }
 
 impl Editor {
-    /// The changes that led to a workspace, or those of them that wrote to one entity.
-    pub fn log(&mut self, workspace: WorkspaceId, entity: Option<EntityId>, skip: usize, limit: usize) -> Result<Log> {
-        let subject = entity.map(|entity| entity.to_string());
+    /// The changes that led to a workspace, or those of them that wrote to one thing.
+    pub fn log(&mut self, workspace: WorkspaceId, topic: Option<Topic>, skip: usize, limit: usize) -> Result<Log> {
+        let mut positions = self.changes_about(workspace, topic)?;
         let replica = self.replica.lock();
         let history = replica.history();
-        let mut positions = history.between(&[], &history.heads(Branch::content(workspace)));
-        if let Some(subject) = &subject {
-            history.retain_writers_of(subject, &mut positions);
-        }
         // The order in which changes arrived differs from peer to peer, and this one does not.
         positions.sort_by_key(|&position| std::cmp::Reverse(history.entries()[position].rank()));
         drop(replica);
@@ -84,10 +90,46 @@ impl Editor {
         Ok(Log { entries, total: positions.len() })
     }
 
+    /// Whether anyone but this person has written to a thing since `heads`.
+    pub(crate) fn has_teammates_work(
+        &mut self,
+        workspace: WorkspaceId,
+        topic: Topic,
+        heads: &[ChangeHash],
+    ) -> Result<bool> {
+        let changes = self.changes_about(workspace, Some(topic))?;
+        let is_seen = |position| self.replica.lock().history().leads_to(position, heads);
+        Ok(changes.into_iter().any(|position| self.author_at(position).0 != self.me() && !is_seen(position)))
+    }
+
+    fn changes_about(&mut self, workspace: WorkspaceId, topic: Option<Topic>) -> Result<Vec<Position>> {
+        let heads = self.heads(workspace);
+        let all = self.replica.lock().history().between(&[], &heads);
+        let (subjects, mut chosen) = match topic {
+            None => return Ok(all),
+            Some(Topic::Entity(entity)) => (vec![entity.to_string()], BTreeSet::new()),
+            Some(Topic::Settings) => (vec!["tunables".to_owned(), "bindings".to_owned()], BTreeSet::new()),
+            Some(Topic::Script(script)) => {
+                self.workspace(workspace)?;
+                let subject = Register::Script(script, ScriptField::Name).key().subject().to_owned();
+                (vec![subject], self.writers_of_text(&self.workspaces[&workspace], script))
+            }
+        };
+        for subject in subjects {
+            let mut writers = all.clone();
+            self.replica.lock().history().retain_writers_of(&subject, &mut writers);
+            chosen.extend(writers);
+        }
+        Ok(Vec::from_iter(chosen))
+    }
+
     /// What one change did.
     pub fn show(&mut self, workspace: WorkspaceId, change: ChangeHash) -> Result<Vec<Difference>> {
         let workspace = self.holder_of(workspace, change)?;
-        let transitions = self.transitions(workspace, change)?;
+        let mut transitions = self.transitions(workspace, change)?;
+        let written = take_bursts(&mut transitions);
+        let rewrites = self.rewrites(workspace, change, &written).into_iter().zip(written.values());
+        transitions.extend(rewrites.map(|(rewrite, bursts)| rewrite.into_transition(bursts[0])));
         Ok(self.describer(&[workspace], transitions.iter().map(|it| &it.key))?.differences(&transitions))
     }
 

@@ -33,7 +33,7 @@ impl Editor {
                 let mut plan = self.plan(self.find_workspace(workspace)?, *way)?;
                 plan.settle(settlement);
                 let mut values = self.values_in(location.workspace, plan.target)?;
-                values.extend(plan.into_values());
+                values.extend(plan.values());
                 values
             }
         };

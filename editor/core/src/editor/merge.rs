@@ -6,12 +6,15 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use weft_doc::{ChangeHash, WorkspaceId};
 use weft_format::Revision;
+use weft_stage::Register;
 
 use super::{
     Editor, Note,
     conflicts::Conflict,
     describe::{Describer, Difference},
     note::Kind,
+    plan::Plan,
+    text_merge::ScriptReview,
     undo::Undone,
 };
 use crate::{Error, ErrorCode, Result};
@@ -58,13 +61,21 @@ pub struct Comparison {
     pub changes: Vec<Difference>,
     /// Each has two choices: ours, and then theirs.
     pub conflicts: Vec<Conflict>,
+    pub scripts: Vec<ScriptReview>,
 }
 
 impl Editor {
     /// Changes nothing.
     pub fn compare(&mut self, workspace: WorkspaceId, way: Way) -> Result<Comparison> {
-        let plan = self.plan(workspace, way)?;
-        let transitions = plan.transitions();
+        self.compare_settled(workspace, way, &Settlement::default())
+    }
+
+    /// Likewise, with some sides chosen. The conflicts that they settle are still listed.
+    pub fn compare_settled(&mut self, workspace: WorkspaceId, way: Way, settlement: &Settlement) -> Result<Comparison> {
+        let mut plan = self.plan(workspace, way)?;
+        let conflicts = plan.disputes.iter().map(|dispute| self.report(dispute)).collect();
+        plan.settle(settlement);
+        let (transitions, scripts) = (plan.transitions(), self.review_scripts(&plan)?);
         let changes = Describer::of_open(self, &[plan.source, plan.target]).differences(&transitions);
         Ok(Comparison {
             workspace: self.workspace_name(workspace),
@@ -72,8 +83,22 @@ impl Editor {
             revision: self.revision(plan.source),
             total: changes.len(),
             changes,
-            conflicts: plan.disputes.iter().map(|dispute| self.report(dispute)).collect(),
+            conflicts,
+            scripts,
         })
+    }
+
+    fn review_scripts(&mut self, plan: &Plan) -> Result<Vec<ScriptReview>> {
+        if plan.texts.is_empty() {
+            return Ok(Vec::new());
+        }
+        let values = plan.values().filter(|(key, _)| Register::parse(key).is_some_and(|it| it.script().is_some()));
+        let target = self.workspace(plan.target)?;
+        let scene = target.catalog().main_scene();
+        let (merged, _) = target.peek(scene, &values.collect(), |stage| stage.scene().gameplay().clone());
+        let mut reviews: Vec<_> = plan.texts.iter().filter_map(|text| text.review(&merged)).collect();
+        reviews.sort_by(|left, right| left.file.cmp(&right.file));
+        Ok(reviews)
     }
 
     /// Returns the change that did it, or `None` if there was nothing to bring.

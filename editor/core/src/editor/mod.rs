@@ -20,8 +20,12 @@ mod provenance;
 mod restore;
 mod reviews;
 mod scenes;
+mod scratch;
 mod survey;
 mod table;
+mod text_merge;
+mod texts;
+mod typing;
 mod undo;
 mod workspace;
 mod workspaces;
@@ -45,13 +49,14 @@ pub(crate) use self::{
     history::change_id,
     note::Note,
     provenance::explain,
+    scratch::Scratch,
     workspace::{Detour, RegisterFeed},
 };
 pub use self::{
     comments::{Message, Thread},
-    conflicts::{Choice, Conflict, ConflictKind},
+    conflicts::{Choice, Conflict, ConflictKind, Passage},
     describe::{Difference, DifferenceKind, FieldChange, Thing},
-    history::{Log, LogEntry},
+    history::{Log, LogEntry, Topic},
     inbox::{InboxItem, InboxKind},
     layers::LayerReport,
     lens::Lens,
@@ -60,6 +65,7 @@ pub use self::{
     provenance::{FieldSources, HiddenEntity, InstanceReport, Provenance, SourceReport, VariantSetReport},
     reviews::{Review, ReviewNote, ReviewState},
     scenes::SceneReport,
+    text_merge::ScriptReview,
     undo::Undone,
     workspace::Feed,
     workspaces::WorkspaceReport,

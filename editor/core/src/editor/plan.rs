@@ -7,18 +7,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use weft_doc::{ChangeHash, Key, OpId, Value, Version, WorkspaceId, Write};
-use weft_format::EntityId;
-use weft_stage::{EntityField, Register};
+use weft_format::{EntityId, ScriptId};
+use weft_stage::{EntityField, Register, ScriptField};
 
 use super::{
     Editor, Settlement, Side, Way,
     activity::{Subject, is_deletion},
     components::presence_of,
-    conflicts::{ConflictKind, Dispute, Remedy, with_presence},
-    describe::Describer,
+    conflicts::{ConflictKind, Dispute, Passage, Remedy, with_presence},
+    describe::{Describer, excerpt},
+    text_merge::TextMerge,
+    texts::{Rewrite, burst_in, take_bursts},
     undo::Transition,
 };
-use crate::{Result, transaction::deleted_model_prefab};
+use crate::{Result, three_way::Clash, transaction::deleted_model_prefab};
 
 pub(super) struct Plan {
     pub(super) target: WorkspaceId,
@@ -26,6 +28,7 @@ pub(super) struct Plan {
     /// The position of the source's side among a conflict's choices.
     source_side: usize,
     fields: BTreeMap<Key, Field>,
+    pub(super) texts: Vec<TextMerge>,
     pub(super) disputes: Vec<Dispute>,
     pub(super) has_news: bool,
 }
@@ -50,6 +53,8 @@ struct Party {
     /// What it has written that the other side has not seen.
     keys: BTreeSet<Key>,
     unreverted: BTreeMap<Key, Value>,
+    /// What those reverts did to scripts, the latest first.
+    reverted_texts: Vec<Rewrite>,
 }
 
 impl Editor {
@@ -61,14 +66,16 @@ impl Editor {
         let deletions = ours.keys.iter().filter(|key| Register::parse(key).is_some_and(is_deletion));
         self.describer(&ids, theirs.keys.iter().chain(ours.unreverted.keys()).chain(deletions))?;
 
-        let has_news = !theirs.keys.is_empty() || !ours.unreverted.is_empty();
+        let has_news = !theirs.keys.is_empty() || !ours.unreverted.is_empty() || !ours.reverted_texts.is_empty();
         let source_side = usize::from(way == Way::Merge);
-        let mut plan = Plan { target, source, source_side, fields: BTreeMap::new(), disputes: Vec::new(), has_news };
+        let (fields, texts, disputes) = Default::default();
+        let mut plan = Plan { target, source, source_side, fields, texts, disputes, has_news };
         let base = self.replica.lock().history().common_heads(&ours.heads, &theirs.heads);
         let planner = Planner { editor: self, words: Describer::of_open(self, &ids), parties: [ours, theirs], base };
         for key in planner.parties[1].keys.iter().chain(planner.parties[0].unreverted.keys()).collect::<BTreeSet<_>>() {
             planner.merge_field(key, &mut plan);
         }
+        planner.merge_texts(&mut plan);
         planner.find_orphans(0, &mut plan);
         planner.find_orphans(1, &mut plan);
         Ok(plan)
@@ -79,13 +86,15 @@ impl Editor {
         let workspace = self.workspace(id)?;
         let (heads, reverts) =
             (workspace.ledger.heads.clone(), workspace.journal.reverts_of(other).rev().collect::<Vec<_>>());
-        let mut unreverted = BTreeMap::new();
+        let (mut unreverted, mut reverted_texts) = (BTreeMap::new(), Vec::new());
         for revert in reverts {
             // Once the other side has seen a revert, it has answered it.
             if self.leads_to(revert, &other_heads) {
                 continue;
             }
-            for Transition { key, before, after } in self.transitions(id, revert)? {
+            let mut transitions = self.transitions(id, revert)?;
+            reverted_texts.extend(self.rewrites(id, revert, &take_bursts(&mut transitions)));
+            for Transition { key, before, after } in transitions {
                 if unreverted.get(&key).cloned().unwrap_or_else(|| self.workspaces[&id].ledger.document.get(&key))
                     == after
                 {
@@ -93,7 +102,7 @@ impl Editor {
                 }
             }
         }
-        Ok(Party { id, keys: self.keys_between(&other_heads, &heads)?, heads, unreverted })
+        Ok(Party { id, keys: self.keys_between(&other_heads, &heads)?, heads, unreverted, reverted_texts })
     }
 }
 
@@ -106,8 +115,13 @@ impl Plan {
                 open.push(dispute);
                 continue;
             };
-            for (key, value) in &dispute.options[usize::from(side == Side::Theirs)].values {
+            let side = usize::from(side == Side::Theirs);
+            for (key, value) in &dispute.options[side].values {
                 self.fields.entry(key.clone()).and_modify(|field| field.after = value.clone());
+            }
+            let text = self.texts.iter_mut().find(|text| Some(text.script) == dispute.register.script());
+            if let Some((text, passage)) = text.zip(dispute.passage) {
+                text.choose(passage.line, side);
             }
         }
         open
@@ -119,7 +133,8 @@ impl Plan {
             before: field.before.clone(),
             after: field.after.clone(),
         };
-        self.fields.iter().map(transition).collect()
+        let fields = self.fields.iter().filter(|(key, _)| burst_in(key).is_none()).map(transition);
+        fields.chain(self.texts.iter().filter_map(TextMerge::transition)).collect()
     }
 
     /// What the merge must write on top of the joined histories.
@@ -129,12 +144,18 @@ impl Plan {
             field.insist || unsettled || field.joined.last().map_or(&Value::Null, |it| &it.value) != &field.after
         };
         let write = |(key, field): (Key, Field)| Write { key, value: field.after, replaces: field.settles.into() };
-        self.fields.into_iter().filter(|(_, field)| needs_writing(field)).map(write).collect()
+        let corrections = self.texts.iter().filter_map(TextMerge::correction);
+        let mut writes: Vec<Write> =
+            corrections.map(|(key, value)| Write { key, value, replaces: Default::default() }).collect();
+        writes.extend(self.fields.into_iter().filter(|(_, field)| needs_writing(field)).map(write));
+        writes.sort_by(|left, right| left.key.cmp(&right.key));
+        writes
     }
 
     /// The values that the target would show, where they may differ from now.
-    pub(super) fn into_values(self) -> impl Iterator<Item = (Key, Value)> {
-        self.fields.into_iter().map(|(key, field)| (key, field.after))
+    pub(super) fn values(&self) -> impl Iterator<Item = (Key, Value)> {
+        let fields = self.fields.iter().map(|(key, field)| (key.clone(), field.after.clone()));
+        fields.chain(self.texts.iter().filter_map(TextMerge::correction))
     }
 }
 
@@ -229,6 +250,57 @@ impl Planner<'_> {
         plan.fields.insert(key.clone(), field);
     }
 
+    fn merge_texts(&self, plan: &mut Plan) {
+        let written = self.parties[1].keys.iter().filter_map(|key| Some(burst_in(key)?.0));
+        let scripts: BTreeSet<ScriptId> =
+            written.chain(self.parties[0].reverted_texts.iter().map(|it| it.script)).collect();
+        // The parties that are ours and theirs.
+        let sides = [1 - plan.source_side, plan.source_side];
+        for script in scripts {
+            let bursts =
+                |party: usize| self.editor.workspaces[&self.parties[party].id].content().scripts().bursts(script);
+            let reverts = self.parties.iter().flat_map(|party| &party.reverted_texts);
+            let text = TextMerge::new(script, sides.map(bursts), plan.source_side, reverts);
+            let deleted = Register::Script(script, ScriptField::Deleted).key();
+            // The question about a deleted script is whether to keep it.
+            if sides.iter().all(|&party| self.value(party, &deleted) != Value::Bool(true)) {
+                plan.disputes.extend(self.text_disputes(&text, sides));
+            }
+            plan.texts.push(text);
+        }
+    }
+
+    fn text_disputes(&self, text: &TextMerge, sides: [usize; 2]) -> Vec<Dispute> {
+        let Some(register) = text.any_burst().map(|burst| Register::Burst(text.script, burst)) else {
+            return Vec::new();
+        };
+        let last_writer = |party: usize| {
+            let is_its = |key: &&Key| burst_in(key).is_some_and(|(script, _)| script == text.script);
+            let versions = self.parties[party].keys.iter().filter(is_its).flat_map(|key| self.versions(party, key));
+            self.editor.author_of(versions.map(|version| version.op).max()?)
+        };
+        let writers = sides.map(last_writer);
+        let dispute = |Clash { line, base, sides: texts }: &Clash| {
+            let remedy = |side: usize| Remedy {
+                label: excerpt(&texts[side]),
+                value: texts[side].as_str().into(),
+                by: writers[side],
+                current: sides[side] == 0,
+                values: Vec::new(),
+            };
+            Dispute {
+                kind: ConflictKind::Text,
+                register,
+                field: self.words.field(register),
+                thing: self.words.thing(register),
+                summary: format!("Line {line} was rewritten on both sides"),
+                passage: Some(Passage { line: *line, base: base.clone() }),
+                options: vec![remedy(0), remedy(1)],
+            }
+        };
+        text.clashes().iter().map(dispute).collect()
+    }
+
     /// Finds what `deleter` deleted while the other side worked on it or inside it.
     fn find_orphans(&self, deleter: usize, plan: &mut Plan) {
         let worker = 1 - deleter;
@@ -271,7 +343,8 @@ impl Planner<'_> {
                 && !plan.disputes.iter().any(|dispute| dispute.register == register)
             {
                 let values = [0, 1].map(|party| self.value(party, key));
-                let work = if matches!(subject, Subject::Asset(_)) { "changed or used" } else { "worked on or inside" };
+                let is_used = matches!(subject, Subject::Asset(_) | Subject::Script(_));
+                let work = if is_used { "changed or used" } else { "worked on or inside" };
                 let summary = format!("It was deleted on one side, and {work} on the other");
                 let mut dispute = self.dispute(ConflictKind::Orphan, register, summary, values, plan.source_side);
                 if let Some(prefab) = self.prefab_deleted_with(subject, deleter).map(Subject::deleted_key) {
@@ -340,6 +413,7 @@ impl Planner<'_> {
             field: self.words.field(register),
             thing: self.words.thing(register),
             summary,
+            passage: None,
             options,
         }
     }

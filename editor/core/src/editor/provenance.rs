@@ -1,9 +1,14 @@
 //! Where an entity and each of its values come from.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use ts_rs::TS;
-use weft_format::{EntityId, LayerId, schema::ComponentId};
+use weft_format::{
+    EntityId, LayerId,
+    schema::{ComponentId, Property},
+};
 use weft_stage::{EntityField, Layer, Loading, Severed, Source, Stage, Tag};
 
 use super::{Editor, Location};
@@ -72,7 +77,12 @@ pub struct HiddenEntity {
 
 impl Editor {
     pub fn provenance(&mut self, location: Location, entity: EntityId) -> Result<Provenance> {
-        let stage = self.stage(location)?;
+        Ok(Provenance::of(self.stage(location)?, entity))
+    }
+}
+
+impl Provenance {
+    pub(crate) fn of(stage: Stage<'_>, entity: EntityId) -> Self {
         let sources: Vec<Source<'_>> = stage.sources(entity).collect();
         let report = |layer: Layer, value| SourceReport {
             layer: layer.inner.unwrap_or(layer.scene),
@@ -83,6 +93,7 @@ impl Editor {
         let of_field = |field: EntityField| {
             let value = |source: &Source<'_>| match field {
                 EntityField::Field(field) => source.opinion.value(field).map(|value| field.kind().to_json(value)),
+                EntityField::Property(name) => source.opinion.property(name).map(Property::to_json),
                 EntityField::Component(component) => source.opinion.has(component).map(Json::from),
                 _ => None,
             };
@@ -92,9 +103,11 @@ impl Editor {
         };
         let fields = ComponentId::all()
             .flat_map(|it| [EntityField::Component(it)].into_iter().chain(it.fields().map(EntityField::Field)));
-        Ok(Provenance {
+        let set = sources.iter().flat_map(|source| source.opinion.fields());
+        let properties: BTreeSet<_> = set.filter(|field| matches!(field, EntityField::Property(_))).collect();
+        Self {
             defined_in: report(Layer { scene: stage.origin(entity).0, inner: stage.record(entity).home }, Json::Null),
-            fields: fields.filter_map(of_field).collect(),
+            fields: fields.chain(properties).filter_map(of_field).collect(),
             instance: instance(stage, entity),
             part_of: stage.instance_around(entity),
             overridden: is_overridden(stage, entity),
@@ -102,7 +115,7 @@ impl Editor {
                 .hidden_children(entity)
                 .map(|id| HiddenEntity { id, name: stage.name(id).to_string() })
                 .collect(),
-        })
+        }
     }
 }
 

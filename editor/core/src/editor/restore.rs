@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use weft_doc::{ChangeHash, Key, Value};
-use weft_format::{AssetId, EntityId, Revision};
-use weft_stage::{EntityField, Layer, Register, Stage};
+use weft_doc::{ChangeHash, Key, Value, Writer};
+use weft_format::{AssetId, EntityId, Revision, ScriptId, ScriptSource, schema::Script};
+use weft_stage::{EntityField, Layer, Register, Stage, store_burst};
 
 use super::{
     Editor, Location,
@@ -14,17 +14,21 @@ use super::{
 };
 use crate::{
     Error, Result,
-    transaction::{find_asset, model_prefab, named_assets},
+    project::{SETTINGS_FILE, is_settings_file},
+    transaction::{find_asset, find_script, is_script_path, model_prefab, named_assets, source_of},
 };
 
 impl Editor {
-    /// Puts a scene back as it was just after a change; or only an entity with its descendants, or an asset. The
-    /// assets that it used then come back if they have been deleted, and are otherwise left as they are.
+    /// Puts a scene back as it was just after a change; or only an entity with its descendants, an asset, a
+    /// script or the game's settings. The assets and scripts that it used then come back if they have been deleted, and
+    /// are otherwise left as they are.
     pub fn restore(&mut self, location: Location, at: ChangeHash, only: Option<&str>) -> Result<Revision> {
         self.check_writable(location.workspace)?;
         let past = self.values_at(location.workspace, at)?;
         let (name, wanted) = match only {
             Some(path) if path.to_lowercase().starts_with("assets/") => self.asset_then(location, past, path)?,
+            Some(path) if is_script_path(path) => self.script_then(location, past, path)?,
+            Some(path) if is_settings_file(path) => (SETTINGS_FILE.to_owned(), settings_in(past)),
             _ => self.scene_then(location, past, only)?,
         };
         let document = &self.workspace(location.workspace)?.ledger.document;
@@ -47,8 +51,11 @@ impl Editor {
                 return Err(Error::refused(format!("{reference} was not in the scene then; choose a later point")));
             }
             let subtree: HashSet<EntityId> = tree.walk(root).map(|(it, _)| it).collect();
-            let used = subtree.iter().filter_map(|&it| scene.components(it)).flat_map(named_assets).collect();
-            Ok((root.map(|root| tree.lineage(root).collect::<Vec<_>>()), subtree, deletion_flags(stage, used)))
+            let components = || subtree.iter().filter_map(|&it| scene.components(it));
+            let mut needed = deletion_flags(stage, components().flat_map(named_assets).collect());
+            let scripts = components().filter_map(|it| stage.content().scripts().find(&it.get::<Script>()?.module));
+            needed.extend(scripts.map(|script| Subject::Script(script).deleted_key()));
+            Ok((root.map(|root| tree.lineage(root).collect::<Vec<_>>()), subtree, needed))
         });
         let (lineage, mut subtree, needed) = then?;
 
@@ -89,9 +96,47 @@ impl Editor {
         past.retain(|key, _| Register::parse(key).and_then(Subject::of).is_some_and(is_its) || needed.contains(key));
         Ok((path.to_owned(), past))
     }
+
+    /// Likewise. The text goes back by one more burst.
+    fn script_then(&mut self, location: Location, mut past: Values, path: &str) -> Result<(String, Values)> {
+        let (script, then) = self.script_in(location, &mut past, path)?;
+        past.retain(|key, _| matches!(Register::parse(key), Some(Register::Script(it, _)) if it == script));
+        let burst = self.content(location.workspace)?.scripts().bursts(script).write(None, &then.text, Writer::Derived);
+        past.extend(burst.map(|burst| store_burst(script, &burst)));
+        Ok((path.to_owned(), past))
+    }
+
+    /// A script as it was just after a change, by what it is called now or was called then.
+    pub(crate) fn script_at(
+        &mut self,
+        location: Location,
+        at: ChangeHash,
+        path: &str,
+    ) -> Result<(ScriptId, ScriptSource)> {
+        let mut past = self.values_at(location.workspace, at)?;
+        self.script_in(location, &mut past, path)
+    }
+
+    fn script_in(&mut self, location: Location, past: &mut Values, path: &str) -> Result<(ScriptId, ScriptSource)> {
+        let workspace = self.workspace(location.workspace)?;
+        let named_now = find_script(workspace.content().scripts(), path).ok();
+        past.retain(|key, _| Register::parse(key).is_some_and(|register| register.script().is_some()));
+        let (then, _) = workspace.peek(location.scene, past, |stage| {
+            let scripts = stage.content().scripts();
+            let script = named_now.filter(|&it| scripts.is_live(it)).map_or_else(|| find_script(scripts, path), Ok);
+            script.map(|script| (script, source_of(scripts, script)))
+        });
+        let too_early = || Error::refused(format!("{path} was not in the project then; choose a later point"));
+        then.map_err(|error| if named_now.is_some() { too_early() } else { error })
+    }
 }
 
 type Values = BTreeMap<Key, Value>;
+
+fn settings_in(mut values: Values) -> Values {
+    values.retain(|key, _| matches!(Register::parse(key), Some(Register::Tunable(_) | Register::Binding(_))));
+    values
+}
 
 /// The registers that would say that these assets, their prefabs or their images are deleted, where they are not.
 fn deletion_flags(stage: Stage<'_>, mut assets: BTreeSet<AssetId>) -> HashSet<Key> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use weft_doc::{Key, OpId, Position, Value, WorkspaceId};
 use weft_format::{EntityId, LayerId};
 use weft_link::PersonId;
-use weft_stage::{AssetField, EntityField, Register, Seat, Severed, Stage};
+use weft_stage::{AssetField, EntityField, Register, ScriptField, Seat, Severed, Stage};
 
 use super::{
     Editor, Workspace,
@@ -60,6 +60,9 @@ impl Survey<'_> {
                 }
                 Register::Layer(scene, ..) if !catalog.has(scene) => return None,
                 Register::Asset(asset, field) if catalog.asset(asset).is_none() && field != AssetField::Deleted => {
+                    return None;
+                }
+                Register::Script(script, ScriptField::Name) if !self.workspace.content().scripts().is_live(script) => {
                     return None;
                 }
                 _ => {}
@@ -129,6 +132,7 @@ impl Survey<'_> {
                 (Subject::Asset(asset), _) if catalog.asset(asset).is_none() => {
                     [subject].into_iter().chain(deleted_prefab(subject)).collect()
                 }
+                (Subject::Script(script), _) if !self.workspace.content().scripts().is_live(script) => vec![subject],
                 _ => return None,
             };
             let replica = self.editor.replica.lock();
@@ -158,8 +162,10 @@ impl Survey<'_> {
             ..Remedy::default()
         };
         let (mut summary, mut rescue) = ("It was deleted while someone worked on it".to_owned(), None);
-        if let Subject::Asset(asset) = subject {
+        if matches!(subject, Subject::Asset(_) | Subject::Script(_)) {
             summary = "It was deleted while someone changed it or put it to use".to_owned();
+        }
+        if let Subject::Asset(asset) = subject {
             let prefab = deleted_model_prefab(self.workspace.content(), asset);
             restore.values.extend(prefab.map(|prefab| (Subject::Scene(prefab).deleted_key(), Value::Null)));
         }
@@ -290,6 +296,7 @@ impl Survey<'_> {
             field: self.words.field(register),
             thing: self.words.thing(register),
             summary,
+            passage: None,
             options,
         }
     }

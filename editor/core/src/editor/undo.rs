@@ -6,17 +6,18 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use weft_doc::{ChangeHash, Document, Key, Value, WorkspaceId};
 use weft_format::Revision;
-use weft_stage::{AssetField, Layer, Register, Stage};
+use weft_stage::{AssetField, Layer, Register, ScriptField, Stage};
 
 use super::{
     Editor, Note, Workspace,
     activity::{Subject, is_existence},
     components::fields_of,
     note::Kind,
+    texts::{reversals, take_bursts},
 };
 use crate::{
     Error, Result,
-    transaction::{model_prefab, uses},
+    transaction::{all_script_uses, model_prefab, uses},
 };
 
 /// What a change did to one register.
@@ -56,7 +57,8 @@ impl Editor {
 
     pub(super) fn invert(&mut self, workspace: WorkspaceId, change: ChangeHash, note: Note) -> Result<Undone> {
         self.check_writable(workspace)?;
-        let transitions = wind_back(self.transitions(workspace, change)?);
+        let mut transitions = wind_back(self.transitions(workspace, change)?);
+        let written = take_bursts(&mut transitions);
         let document = &self.workspaces[&workspace].ledger.document;
         // What a merge brought is its merger's to take back, whoever wrote it.
         let is_ours = |op| note.from().is_some() || self.author_of(op).is_some_and(|(author, _)| author == self.me());
@@ -72,10 +74,14 @@ impl Editor {
                 None => drop(values.insert(key, before)),
             }
         }
+        let reversals = reversals(self.workspaces[&workspace].content().scripts(), &written);
+        kept += written.len() - reversals.len();
+        values.extend(reversals);
         kept += spare_components_in_use(document, &mut values);
         // What a redo deletes, its author chose to delete.
         if note.kind != Kind::Redo {
             kept += spare_assets_in_use(self.workspace(workspace)?, &mut values);
+            kept += spare_scripts_in_use(self.workspace(workspace)?, &mut values);
         }
 
         let document = &self.workspaces[&workspace].ledger.document;
@@ -111,8 +117,8 @@ impl Editor {
     }
 }
 
-/// Treats the making of an entity, layer, scene or asset as its undeleting. Going back then sets one flag and erases
-/// nothing, so going forward again brings it back whole, with whatever others did to it.
+/// Treats the making of an entity, layer, scene, asset or script as its undeleting. Going back then sets one flag and
+/// erases nothing, so going forward again brings it back whole, with whatever others did to it.
 pub(super) fn wind_back(mut transitions: Vec<Transition>) -> Vec<Transition> {
     let made = |transition: &Transition| {
         Subject::of(Register::parse(&transition.key).filter(|&it| is_existence(it) && transition.before.is_null())?)
@@ -135,7 +141,7 @@ pub(super) fn wind_back(mut transitions: Vec<Transition>) -> Vec<Transition> {
 /// Leaves a component on while it has a field that stays set. Returns how many that spares.
 fn spare_components_in_use(document: &Document, values: &mut BTreeMap<Key, Value>) -> usize {
     let stays_set = |field: &Key| !values.get(field).cloned().unwrap_or_else(|| document.get(field)).is_null();
-    let in_use = values.iter().filter(|(key, value)| value.is_null() && fields_of(key).iter().any(stays_set));
+    let in_use = values.iter().filter(|(key, value)| value.is_null() && fields_of(document, key).iter().any(stays_set));
     let in_use: Vec<Key> = in_use.map(|(key, _)| key.clone()).collect();
     in_use.iter().filter_map(|key| values.remove(key)).count()
 }
@@ -163,4 +169,20 @@ fn spare_assets_in_use(workspace: &mut Workspace, values: &mut BTreeMap<Key, Val
         }
     }
     count - going.len()
+}
+
+/// Leaves a script while an entity that stays runs it. Returns how many that spares.
+fn spare_scripts_in_use(workspace: &mut Workspace, values: &mut BTreeMap<Key, Value>) -> usize {
+    let going = |(key, value): (&Key, &Value)| match Register::parse(key)? {
+        Register::Script(script, ScriptField::Deleted) if *value == Value::Bool(true) => Some((key.clone(), script)),
+        _ => None,
+    };
+    let going: BTreeMap<Key, _> = values.iter().filter_map(going).collect();
+    if going.is_empty() {
+        return 0;
+    }
+    let mut others = values.clone();
+    others.retain(|key, _| !going.contains_key(key));
+    let (used, _) = workspace.peek(workspace.catalog().main_scene(), &others, |stage| all_script_uses(stage.content()));
+    going.iter().filter(|(_, script)| used.contains_key(script)).filter_map(|(key, _)| values.remove(key)).count()
 }

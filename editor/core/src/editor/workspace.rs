@@ -100,6 +100,10 @@ impl Workspace {
         Ok(())
     }
 
+    pub(super) fn composer(&self) -> &Composer {
+        &self.composer
+    }
+
     pub(super) fn content(&self) -> &Content {
         self.composer.content()
     }

@@ -9,7 +9,7 @@ use weft_link::{Denial, ProjectId, Role, Roster, Ticket};
 use weft_net::{Node, Replica, SharedReplica};
 use weft_store::{Blobs, Store};
 
-use super::{Folder, Project, Template, User};
+use super::{Folder, Project, SETTINGS_FILE, Template, User};
 use crate::{Editor, Environment, Error, ErrorCode, Result};
 
 /// How long `join` waits for a peer to answer, or for a transfer that has stopped.
@@ -67,9 +67,10 @@ impl Project {
             Ok(project)
         };
         build().inspect_err(|_| {
-            let made = if existed { vec![".weft", "Scenes", "Prefabs", "Scripts", "Assets"] } else { vec![""] };
-            for name in made {
-                let _ = fs::remove_dir_all(folder.root().join(name));
+            let inside = [".weft", "Scenes", "Prefabs", "Scripts", "Types", "Assets", SETTINGS_FILE, ".luarc.json"];
+            for name in if existed { &inside[..] } else { &[""] } {
+                let path = folder.root().join(name);
+                let _ = fs::remove_dir_all(&path).or_else(|_| fs::remove_file(&path));
             }
         })
     }

@@ -10,6 +10,7 @@ mod players;
 mod playing;
 mod scenarios;
 mod template;
+mod typing;
 
 use std::sync::{Arc, Weak};
 
@@ -19,14 +20,16 @@ use weft_link::{Home, Link, Network};
 use weft_net::{Node, NodeOptions, Observer, Replica, SharedReplica};
 use weft_store::{Blobs, Store};
 
-pub(crate) use self::files::{Sublayers, material_file, model_files, read_layer, textures_folder};
-pub(crate) use self::{import::Intent, players::Question, playing::Playing};
-use self::{files::Files, library::Library, players::Players};
+pub(crate) use self::files::{
+    SETTINGS_FILE, Sublayers, is_settings_file, material_file, model_files, read_layer, textures_folder,
+};
+use self::{files::Files, library::Library, players::Players, typing::Manuscripts};
 pub use self::{
     folder::{Folder, FolderLock},
     players::find_executable,
     template::Template,
 };
+pub(crate) use self::{import::Intent, players::Question, playing::Playing, typing::Manuscript};
 use crate::{Editor, Environment, Location, Result, Settings, Target, editor::unix_millis};
 
 /// Who is at this machine, and how far they let Weft reach.
@@ -55,6 +58,7 @@ pub struct Project {
     /// Read from when originals are stored until a change names them, and written while they are collected.
     importing: RwLock<()>,
     editor: Mutex<Editor>,
+    manuscripts: Manuscripts,
     node: Mutex<Option<Arc<Node>>>,
     tasks: Mutex<JoinSet<()>>,
     changed: watch::Sender<()>,
@@ -68,7 +72,7 @@ impl Project {
     /// A folder that has the visible files and no history, such as a git clone, becomes a new project.
     pub fn open(lock: FolderLock, user: User, runtime: Handle) -> Result<Arc<Self>> {
         let folder = lock.folder();
-        for written in files::FOLDERS.into_iter().chain(["Assets"]) {
+        for written in files::FOLDERS.into_iter().chain(["", "Assets", "Scripts", "Types"]) {
             weft_store::remove_leftovers(&folder.root().join(written));
         }
         [folder.private(), folder.originals()].iter().for_each(|written| weft_store::remove_leftovers(written));
@@ -105,6 +109,7 @@ impl Project {
             files: Files::default(),
             importing: RwLock::default(),
             editor: Mutex::new(editor),
+            manuscripts: Manuscripts::default(),
             node: Mutex::default(),
             tasks: Mutex::default(),
             folder,
@@ -169,10 +174,11 @@ impl Project {
         self.notify();
     }
 
-    /// Goes offline and brings the visible files up to date.
+    /// Stores what is being typed, goes offline and brings the visible files up to date.
     pub fn close(&self) -> Result<()> {
+        let typed = self.store_manuscripts();
         self.go_offline();
-        self.files.write(self)
+        self.files.write(self).and(typed)
     }
 
     /// Tells the team this person's name and colour, if they have changed.

@@ -12,6 +12,7 @@ use weft_stage::{AssetField, Catalog, MAX_FOLDER_DEPTH, Register, SceneField, en
 use super::{
     fault::{At, Checked, Fault, refuse, required},
     fields::{field_values, find_fields},
+    usage::listed,
     *,
 };
 

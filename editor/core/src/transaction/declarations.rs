@@ -44,7 +44,7 @@ impl Drafting<'_> {
     }
 
     /// A script that does not load is stored all the same, as it is while someone types.
-    pub(crate) fn warn_of_problems(&mut self, script: ScriptId) {
+    fn warn_of_problems(&mut self, script: ScriptId) {
         let module = self.content().scripts().module(script).unwrap_or_default();
         let problems = self.check_module(&module).map(|checked| checked.problems).unwrap_or_default();
         problems.into_iter().for_each(|problem| self.warn(problem.to_string()));
@@ -64,10 +64,17 @@ impl Drafting<'_> {
     }
 
     /// Turns a path into a reference if that is what the script declares, and warns of a value of another type.
-    fn fit_property(&mut self, (entity, layer, name): (EntityId, Layer, Name), value: &Stored, known: &mut Declarations) {
+    fn fit_property(
+        &mut self,
+        (entity, layer, name): (EntityId, Layer, Name),
+        value: &Stored,
+        known: &mut Declarations,
+    ) {
         self.enter(layer);
         let script = self.scene().components(entity).and_then(|components| components.get::<Script>());
-        let Some((Script { module, .. }, value)) = script.zip(decode_property(value).unwrap_or_default()) else { return };
+        let Some((Script { module, .. }, value)) = script.zip(decode_property(value).unwrap_or_default()) else {
+            return;
+        };
         let checked = known.entry(module.clone()).or_insert_with(|| self.check_module(&module));
         let declared = checked.iter().flat_map(|checked| &checked.properties).find(|it| it.name == name.as_str());
         let Some(kind) = declared.map(|declared| declared.kind) else { return };
@@ -77,8 +84,7 @@ impl Drafting<'_> {
                 self.scene().tree().find(path).map(Property::Entity).map_err(|error| error.to_string())
             }
             (PropertyKind::Asset, Property::Text(path)) => self.find_asset(path).map(Property::Asset),
-            (PropertyKind::Color, Property::Vector(_)) => return,
-            _ if kind == kind_of(&value) => return,
+            _ if suits(kind, &value) => return,
             _ => Err(format!("{module} declares the type {}, and this is {}", kind.name(), value.to_json())),
         };
         match reference {
@@ -86,6 +92,16 @@ impl Drafting<'_> {
             Err(why) => self.warn(format!("the property {name} of {}: {why}", self.stage().name(entity))),
         }
     }
+}
+
+/// Whether a value will do for a declared type. An entity or an asset may go by its path.
+pub(crate) fn suits(kind: PropertyKind, value: &Property) -> bool {
+    kind == kind_of(value)
+        || matches!(
+            (kind, value),
+            (PropertyKind::Color, Property::Vector(_))
+                | (PropertyKind::Entity | PropertyKind::Asset, Property::Text(_))
+        )
 }
 
 pub(crate) fn kind_of(value: &Property) -> PropertyKind {

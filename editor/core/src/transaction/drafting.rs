@@ -16,6 +16,8 @@ const MOST_WARNINGS: usize = 100;
 pub(crate) struct Drafting<'a> {
     composer: &'a mut Composer,
     document: &'a Document,
+    /// What the composer holds in place of the document's values.
+    shadow: &'a BTreeMap<Key, Value>,
     pub(crate) random: fastrand::Rng,
     /// The stage that the transaction was made on.
     origin: LayerId,
@@ -44,12 +46,14 @@ pub(crate) struct Draft {
 
 impl<'a> Drafting<'a> {
     pub(crate) fn new(composer: &'a mut Composer, stage: LayerId, document: &'a Document, seed: u64) -> Self {
+        static NO_SHADOW: BTreeMap<Key, Value> = BTreeMap::new();
         Self {
             layer: composer.open(stage).subject(),
             origin: stage,
             stage,
             composer,
             document,
+            shadow: &NO_SHADOW,
             random: fastrand::Rng::with_seed(seed),
             pending: BTreeMap::new(),
             fresh: HashSet::new(),
@@ -57,6 +61,12 @@ impl<'a> Drafting<'a> {
             warnings: Vec::new(),
             added: Vec::new(),
         }
+    }
+
+    /// For a composer that has taken in these values since it followed the document.
+    pub(crate) fn over(mut self, shadow: &'a BTreeMap<Key, Value>) -> Self {
+        self.shadow = shadow;
+        self
     }
 
     pub(crate) fn stage(&self) -> Stage<'_> {
@@ -113,7 +123,8 @@ impl<'a> Drafting<'a> {
             let pending = self.pending.entry(key.clone()).or_insert_with(|| {
                 let mut versions = if is_fresh { Default::default() } else { self.document.versions(key) };
                 let replaces = versions.iter().map(|version| version.op).collect();
-                let before = versions.pop().map(|version| version.value).unwrap_or_default();
+                let stored = versions.pop().map(|version| version.value);
+                let before = self.shadow.get(key).cloned().or(stored).unwrap_or_default();
                 Pending { write: Write { key: key.clone(), value: Value::Null, replaces }, before }
             });
             pending.write.value = value.clone();
@@ -127,12 +138,14 @@ impl<'a> Drafting<'a> {
         let subject = entity.to_string();
         let pending = self.pending.range(Key::new(&subject, "", "")..).take_while(|(key, _)| key.subject() == subject);
         let pending = pending.map(|(key, pending)| (key.clone(), pending.write.value.clone()));
+        let shadow = self.shadow.range(Key::new(&subject, "", "")..).take_while(|(key, _)| key.subject() == subject);
+        let shadow = shadow.map(|(key, value)| (key.clone(), value.clone()));
         let in_scene = |(key, value): (Key, Value)| {
             let layer = key.layer().parse().ok().filter(|layer: &Layer| layer.scene == scene)?;
             (!self.content().is_dormant(&key)).then(|| ((layer, key.field().to_owned()), value))
         };
         let mut registers: BTreeMap<_, _> =
-            self.document.subject(&subject).chain(pending).filter_map(in_scene).collect();
+            self.document.subject(&subject).chain(shadow).chain(pending).filter_map(in_scene).collect();
         registers.retain(|_, value| !value.is_null());
         registers
     }

@@ -23,7 +23,7 @@ impl Drafting<'_> {
         }
         let values = self.component_values((entity, layer), component, data, "data")?;
         let fields = values.iter().filter_map(|(key, _)| EntityField::parse(key.field()));
-        let fields: Vec<EntityField> = fields.filter(|&field| schema_field(field).is_some()).collect();
+        let fields: Vec<EntityField> = fields.filter(|field| field.field().is_some()).collect();
         self.write(values);
         let is_there = self.scene().components(entity).is_some_and(|components| components.has(component));
         let presence = (!is_there).then_some(EntityField::Component(component));
@@ -63,7 +63,7 @@ impl Drafting<'_> {
     pub(super) fn tidy(&mut self, entity: EntityId, layer: Layer, component: ComponentId) {
         let stage = self.stage();
         let Some(own) = self.content().source(layer, entity) else { return };
-        let has_value = own.opinion.fields().filter_map(schema_field).any(|field| field.component() == component);
+        let has_value = own.opinion.fields().filter_map(EntityField::field).any(|field| field.component() == component);
         let is_bare = own.opinion.has(component) == Some(true) && !has_value;
         let is_home = stage.instance_around(entity).is_none() && stage.record(entity).home == layer.inner;
         let others =

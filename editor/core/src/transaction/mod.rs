@@ -29,16 +29,15 @@ use weft_format::{EntityId, Revision, did_you_mean};
 
 pub(crate) use self::{
     assets::{check_folder, find_asset, neighbours},
-    declarations::kind_of,
+    declarations::{kind_of, suits},
     drafting::{Draft, Drafting},
     fields::checked_values,
     intake::{Disk, Edited, Intake, distance},
     layers::find_layer,
     models::{deleted_model_prefab, model_prefab},
     names::{check_file_name, find_scene, free_name, numbered},
-    properties::schema_field,
-    scripts::{check_script_name, check_size, find_script, is_script_path},
-    usage::{all_script_uses, listed, named_assets, named_entities, script_uses, uses},
+    scripts::{check_script_name, find_any_script, find_script, is_script_path, source_of},
+    usage::{all_script_uses, named_assets, named_entities, uses},
 };
 pub use self::{usage::AssetUse, vocabulary::*};
 use crate::{Error, Result, from_json};

@@ -40,7 +40,7 @@ impl Scope {
         };
         let presence = opinions.remove_entry(component.name());
         let is_wanted = |field: EntityField| {
-            fields.contains(&field) || schema_field(field).is_some_and(|it| fields.contains(&EntityField::Field(it)))
+            fields.contains(&field) || field.field().is_some_and(|it| fields.contains(&EntityField::Field(it)))
         };
         opinions.retain(|field, _| EntityField::parse(field).is_some_and(is_wanted));
         let is_whole = matches!(self, Self::Component(_));
@@ -131,7 +131,7 @@ impl Drafting<'_> {
                 field.zip(self.content().source(layer, source)).is_some_and(|(field, it)| it.opinion.covers(field))
             };
             let layer = stack.iter().copied().find(gives).unwrap_or(home);
-            if let Some(field) = field.and_then(schema_field) {
+            if let Some(field) = field.and_then(EntityField::field) {
                 values.splice(0..0, super::fields::given(source, layer, field.component()));
             }
             values.push((Key::new(source, layer, name), value));
@@ -150,7 +150,12 @@ impl Drafting<'_> {
     }
 
     /// Copies the children that were added to an instance into its prefab, and notes each one's copy.
-    fn adopted(&mut self, (instance, prefab): (EntityId, LayerId), mut added: Vec<EntityId>, copies: &mut HashMap<EntityId, EntityId>) -> Checked<Vec<(Key, Value)>> {
+    fn adopted(
+        &mut self,
+        (instance, prefab): (EntityId, LayerId),
+        mut added: Vec<EntityId>,
+        copies: &mut HashMap<EntityId, EntityId>,
+    ) -> Checked<Vec<(Key, Value)>> {
         let (scene, mut values) = (self.layer.scene, Vec::new());
         added.sort_by_cached_key(|&child| (self.content().seat(scene, child).map(|seat| seat.place), child));
         let mut last: Option<Order> = None;

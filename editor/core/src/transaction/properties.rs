@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 use weft_doc::{Key, Value as Stored};
 use weft_format::{
     EntityId,
-    schema::{FieldId, MAX_PROPERTIES, Property},
+    schema::{MAX_PROPERTIES, Property},
 };
 use weft_stage::{EntityField, Layer, Name, encode_property, properties_field};
 
@@ -22,10 +22,13 @@ impl Drafting<'_> {
         json: &Json,
         part: &str,
     ) -> Checked<Vec<(Key, Stored)>> {
-        let named = json.as_object().ok_or_else(|| Error::invalid("expected an object of names and values")).at(part)?;
-        let is_kept = |field: &EntityField| matches!(field, EntityField::Property(it) if !named.contains_key(it.as_str()));
+        let named =
+            json.as_object().ok_or_else(|| Error::invalid("expected an object of names and values")).at(part)?;
+        let is_kept =
+            |field: &EntityField| matches!(field, EntityField::Property(it) if !named.contains_key(it.as_str()));
         let kept = self.with_properties(entity, layer, [EntityField::Field(properties_field())]);
-        if kept.into_iter().filter(is_kept).count() + named.values().filter(|it| !it.is_null()).count() > MAX_PROPERTIES {
+        if kept.into_iter().filter(is_kept).count() + named.values().filter(|it| !it.is_null()).count() > MAX_PROPERTIES
+        {
             return refuse(part, format_args!("an entity can have at most {MAX_PROPERTIES} properties"));
         }
         let stored = |name: &str, json| -> Result<_> {
@@ -62,14 +65,5 @@ impl Drafting<'_> {
             fields.splice(index..=index, own.filter(|field| matches!(field, EntityField::Property(_))));
         }
         fields
-    }
-}
-
-/// The field of the schema that a register holds, or holds a part of.
-pub(crate) fn schema_field(field: EntityField) -> Option<FieldId> {
-    match field {
-        EntityField::Field(field) => Some(field),
-        EntityField::Property(_) => Some(properties_field()),
-        _ => None,
     }
 }

@@ -10,7 +10,6 @@ use weft_stage::{EntityField, Layer, Register, decode_field, decode_property, ma
 use super::{
     Drafting,
     fields::given,
-    properties::schema_field,
     usage::{named_entities, opinions},
 };
 
@@ -85,7 +84,7 @@ impl Drafting<'_> {
                 carried.push((key, map_reference(field, &value, |_| target)));
             } else {
                 let part = holder.inside(instance);
-                overrides.extend(schema_field(field).and_then(|field| given(part, home, field.component())));
+                overrides.extend(field.field().and_then(|field| given(part, home, field.component())));
                 overrides.push((field.key(part, home), value));
             }
         }

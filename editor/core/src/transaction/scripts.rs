@@ -1,6 +1,6 @@
 //! The `script` op, and finding scripts by what people call them.
 
-use weft_doc::{Value, Writer};
+use weft_doc::{Value, Writer, plain_text};
 use weft_format::{ScriptId, ScriptSource, did_you_mean, schema::ComponentId};
 use weft_script::EXAMPLES;
 use weft_stage::{EntityField, Register, ScriptField, Scripts, module_field, store_burst};
@@ -8,9 +8,10 @@ use weft_stage::{EntityField, Register, ScriptField, Scripts, module_field, stor
 use super::{
     fault::{At, Checked, refuse, required},
     names::check_portable,
-    usage::{listed, opinions},
+    usage::{listed, opinions, script_uses},
     *,
 };
+use crate::three_way::reconcile;
 
 impl Drafting<'_> {
     pub(super) fn script_op(&mut self, op: &ScriptOp) -> Checked {
@@ -24,8 +25,20 @@ impl Drafting<'_> {
 
     /// Lays the difference between `base` and `contents` on a script's text. With no base, that text is the base.
     pub(crate) fn write_text(&mut self, script: ScriptId, base: Option<&str>, contents: &str, writer: Writer) {
-        let burst = self.content().scripts().bursts(script).write(base, contents, writer);
+        let (scripts, contents) = (self.content().scripts(), plain_text(contents));
+        let (present, file) =
+            (scripts.text(script), ScriptSource::file_of(&scripts.module(script).unwrap_or_default()));
+        let (text, overruled) = match base.map(plain_text).filter(|base| *base != *present) {
+            Some(base) => reconcile(&base, &present, &contents),
+            None => (contents, Vec::new()),
+        };
+        let burst = scripts.bursts(script).write(None, &text, writer);
         self.write(burst.iter().map(|burst| store_burst(script, burst)).collect());
+        for line in overruled {
+            self.warn(format!(
+                "{file}:{line}: this replaces another edit of the same words; `weft log {file}` has that one"
+            ));
+        }
     }
 
     /// Makes a script, brings one back, or renames one.
@@ -84,7 +97,10 @@ impl Drafting<'_> {
         let module = self.content().scripts().module(script).unwrap_or_default();
         if let Some(users) = listed(&script_uses(self.content(), script)) {
             if !is_forced {
-                return refuse("module", format_args!("{module} is run by {users}; change those, or force the deletion"));
+                return refuse(
+                    "module",
+                    format_args!("{module} is run by {users}; change those, or force the deletion"),
+                );
             }
             self.warn(format!("{module} was still run by {users}"));
         }
@@ -96,22 +112,24 @@ impl Drafting<'_> {
     /// A `Script` that was given its module before there was one holds the name, which would not survive a rename.
     fn pin_references(&mut self, script: ScriptId, module: &str) {
         let content = self.content();
-        let is_named = |opinion: &weft_stage::Opinion| {
-            matches!(opinion.value(module_field()), Some(weft_format::schema::Value::Text(it)) if **it == *module)
-        };
+        let is_named = |opinion: &weft_stage::Opinion| matches!(opinion.value(module_field()), Some(weft_format::schema::Value::Text(it)) if **it == *module);
         let all = content.catalog().scenes().flat_map(|(scene, _)| opinions(content, scene));
         let keys = all.filter(|it| is_named(it.2)).map(|it| EntityField::Field(module_field()).key(it.1, it.0));
         self.write(keys.map(|key| (key, Value::Text(script.to_string()))).collect());
     }
 
-    fn warn_of_requirers(&mut self, gone: &str) {
+    pub(crate) fn warn_of_requirers(&mut self, gone: &str) {
         let (scripts, quoted) = (self.content().scripts(), [format!("\"{gone}\""), format!("'{gone}'")]);
         let mut warnings = Vec::new();
         for (script, module) in scripts.each().filter(|_| scripts.find(gone).is_none()) {
             let requires = |line: &str| line.contains("require") && quoted.iter().any(|name| line.contains(name));
-            warnings.extend(scripts.text(script).lines().position(requires).map(|index| {
-                format!("{}:{}: it still requires {gone}", ScriptSource::file_of(module), index + 1)
-            }));
+            warnings.extend(
+                scripts
+                    .text(script)
+                    .lines()
+                    .position(requires)
+                    .map(|index| format!("{}:{}: it still requires {gone}", ScriptSource::file_of(module), index + 1)),
+            );
         }
         warnings.into_iter().for_each(|warning| self.warn(warning));
     }
@@ -124,6 +142,17 @@ pub(crate) fn find_script(scripts: &Scripts, reference: &str) -> Result<ScriptId
         let hint = did_you_mean(&module, scripts.each().map(|(_, module)| &**module));
         Error::not_found(format!("there is no script {module:.200}{hint}"))
     })
+}
+
+/// Likewise, or else one that has been deleted.
+pub(crate) fn find_any_script(scripts: &Scripts, reference: &str) -> Result<ScriptId> {
+    let module = module_of(reference).to_lowercase();
+    let is_it = |&script: &ScriptId| scripts.module(script).is_some_and(|it| it.to_lowercase() == module);
+    find_script(scripts, reference).or_else(|error| scripts.deleted().find(is_it).ok_or(error))
+}
+
+pub(crate) fn source_of(scripts: &Scripts, script: ScriptId) -> ScriptSource {
+    ScriptSource { module: scripts.module(script).unwrap_or_default(), text: scripts.text(script) }
 }
 
 /// Whether a path that may be an entity's or an asset's is a script's file or module.
@@ -174,7 +203,7 @@ fn contents(op: &ScriptOp) -> Checked<Option<&str>> {
     }
 }
 
-pub(crate) fn check_size(bytes: usize) -> Result<()> {
+fn check_size(bytes: usize) -> Result<()> {
     if bytes > ScriptSource::MAX_BYTES {
         let most = ScriptSource::MAX_BYTES >> 20;
         return Err(Error::invalid(format!("a script can be at most {most} MiB; split it, and use `require`")));

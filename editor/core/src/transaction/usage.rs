@@ -1,13 +1,18 @@
 //! What uses an asset or a script.
 
-use std::{collections::{BTreeMap, BTreeSet}, fmt};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use weft_format::{AssetId, Components, EntityId, LayerId, ScriptId, schema::{ComponentId, Property, Value}};
+use weft_format::{
+    AssetId, Components, EntityId, LayerId, ScriptId,
+    schema::{ComponentId, Property, Value},
+};
 use weft_stage::{Content, EntityField, Layer, Opinion, Outline, module_field};
 
-use super::schema_field;
 use crate::project::SETTINGS_FILE;
 
 const USERS_NAMED: usize = 5;
@@ -63,7 +68,7 @@ pub(crate) fn uses(content: &Content, asset: AssetId, prefab: Option<LayerId>) -
     uses
 }
 
-pub(crate) fn script_uses(content: &Content, script: ScriptId) -> Vec<AssetUse> {
+pub(super) fn script_uses(content: &Content, script: ScriptId) -> Vec<AssetUse> {
     all_script_uses(content).remove(&script).unwrap_or_default()
 }
 
@@ -91,7 +96,7 @@ pub(crate) fn all_script_uses(content: &Content) -> BTreeMap<ScriptId, Vec<Asset
 }
 
 /// The first few, in words. `None` if there are none.
-pub(crate) fn listed(uses: &[AssetUse]) -> Option<String> {
+pub(super) fn listed(uses: &[AssetUse]) -> Option<String> {
     let mut users: Vec<String> = uses.iter().take(USERS_NAMED).map(AssetUse::to_string).collect();
     users.extend((uses.len() > USERS_NAMED).then(|| format!("and {} more", uses.len() - USERS_NAMED)));
     (!users.is_empty()).then(|| users.join(", "))
@@ -101,7 +106,9 @@ pub(crate) fn listed(uses: &[AssetUse]) -> Option<String> {
 pub(crate) fn named_entities(opinion: &Opinion) -> impl Iterator<Item = (EntityField, EntityId)> {
     opinion.fields().filter_map(|field| match field {
         EntityField::Field(id) if let Some(&Value::Entity(Some(target))) = opinion.value(id) => Some((field, target)),
-        EntityField::Property(name) if let Some(&Property::Entity(target)) = opinion.property(name) => Some((field, target)),
+        EntityField::Property(name) if let Some(&Property::Entity(target)) = opinion.property(name) => {
+            Some((field, target))
+        }
         _ => None,
     })
 }
@@ -137,7 +144,11 @@ fn names(opinion: &Opinion, asset: AssetId) -> bool {
         EntityField::Property(name) => opinion.property(name) == Some(&Property::Asset(asset)),
         _ => false,
     };
-    opinion.fields().filter(is_it).filter_map(schema_field).any(|field| opinion.has(field.component()) == Some(true))
+    opinion
+        .fields()
+        .filter(is_it)
+        .filter_map(EntityField::field)
+        .any(|field| opinion.has(field.component()) == Some(true))
 }
 
 /// Those of `users` that are not deleted, with their paths.

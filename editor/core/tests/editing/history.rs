@@ -13,7 +13,9 @@ fn the_log_says_who_did_what_in_the_same_order_for_everyone() {
     b.undo();
     sync(&mut a, &mut b);
     let y = a.id("/World/Y");
-    let log = |peer: &mut Peer, entity| peer.editor.log(MAIN, entity, 0, 50).unwrap().entries;
+    let log = |peer: &mut Peer, entity: Option<_>| {
+        peer.editor.log(MAIN, entity.map(weft_core::Topic::Entity), 0, 50).unwrap().entries
+    };
     assert_eq!(json!(log(&mut a, None)), json!(log(&mut b, None)));
     let lines: Vec<String> =
         log(&mut a, Some(y)).iter().map(|it| format!("{}: {}", it.author.name, it.label)).collect();

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use weft_core::{Conflict, Location};
 use weft_doc::{Branch, History, Key, Position, Value, WorkspaceId};
-use weft_format::{AssetId, EntityId, LayerId};
+use weft_format::{AssetId, EntityId, LayerId, schema::ComponentId};
 use weft_stage::{
     AssetField, EntityField, Layer, LayerField, Register, SceneField, Seat, Stage, decode_field, decode_id,
+    decode_property,
 };
 
 use crate::team::Peer;
@@ -142,6 +143,13 @@ impl Judge<'_> {
             EntityField::Variant(set) => opinion.variant(set) == decode_id(value),
             EntityField::Foreign(_) => value.as_text().is_none_or(|text| opinion.foreign().any(|kept| kept == text)),
             EntityField::Component(component) => opinion.has(component).map_or(Value::Null, Value::Bool) == *value,
+            EntityField::Property(name) => {
+                let presence = Register::Entity(entity, layer, EntityField::Component(ComponentId::Script));
+                let is_given = opinion.has(ComponentId::Script) == Some(true);
+                opinion.property(name).filter(|_| is_given) == decode_property(value).unwrap().as_ref()
+                    || (!is_given
+                        && [Value::Null, Value::Bool(false)].iter().any(|it| self.is_ordered_with(presence, it)))
+            }
             EntityField::Field(field) => {
                 let presence = Register::Entity(entity, layer, EntityField::Component(field.component()));
                 let is_given = !field.component().is_optional() || opinion.has(field.component()) == Some(true);

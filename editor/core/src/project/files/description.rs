@@ -1,6 +1,6 @@
 //! The fields that are set on an asset, as JSON: a material's own file, or `<file>.weft` beside a model or an image.
 
-use std::{collections::BTreeMap, fs::File, io::Read};
+use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 use weft_format::{
@@ -10,11 +10,12 @@ use weft_format::{
 use weft_stage::Catalog;
 use weft_usd::SyntaxError;
 
+use super::reading::load_text;
 use crate::{Folder, commands::Finding};
 
 const MATERIAL: &str = ".material";
 const BESIDE: &str = ".weft";
-const MAX_BYTES: u64 = 1 << 20;
+const MAX_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
 pub(super) struct Description {
@@ -63,24 +64,12 @@ pub(super) fn print(asset: &Asset, catalog: &Catalog) -> Option<(String, String)
 impl Description {
     /// Also returns the hash of the bytes that were read.
     pub(super) fn load(folder: &Folder, file: &str) -> Result<(Self, blake3::Hash), Finding> {
-        let mut bytes = Vec::new();
-        File::open(folder.root().join(file))
-            .and_then(|opened| opened.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| Finding::about(file, error))?;
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(Finding::about(file, format!("such a file can be at most {} MiB", MAX_BYTES >> 20)));
-        }
-        let read = weft_usd::decode(&bytes).and_then(|text| Self::parse(file, text));
-        let refuse = |SyntaxError { line, message }| Finding { line: Some(line), ..Finding::about(file, message) };
-        Ok((read.map_err(refuse)?, blake3::hash(&bytes)))
+        let (text, hash) = load_text(folder, file, MAX_BYTES)?;
+        Ok((Self::parse(file, text).map_err(|error| Finding::at_line(file, error))?, hash))
     }
 
     pub(super) fn parse(file: &str, text: String) -> Result<Self, SyntaxError> {
-        let json: Json = serde_json::from_str(&text).map_err(|error| {
-            let why = error.to_string();
-            let why = why.rsplit_once(" at line ").map_or(why.as_str(), |(why, _)| why);
-            SyntaxError { line: error.line().max(1), message: format!("this is not valid JSON: {why}") }
-        })?;
+        let json = parse_json_text(&text)?;
         let refuse = |keys: &[&str], message| SyntaxError { line: line_of(&text, keys), message };
         let allowed = if is_material(file) { AssetKind::Material } else { AssetKind::of_file(file) }.components();
         let names = || allowed.iter().map(|component| component.name());
@@ -115,8 +104,16 @@ impl Description {
     }
 }
 
+pub(super) fn parse_json_text(text: &str) -> Result<Json, SyntaxError> {
+    serde_json::from_str(text).map_err(|error| {
+        let why = error.to_string();
+        let why = why.rsplit_once(" at line ").map_or(why.as_str(), |(why, _)| why);
+        SyntaxError { line: error.line().max(1), message: format!("this is not valid JSON: {why}") }
+    })
+}
+
 /// The line of the last of `keys`, each of which is looked for after the one before.
-fn line_of(text: &str, keys: &[&str]) -> usize {
+pub(super) fn line_of(text: &str, keys: &[&str]) -> usize {
     let next = |start: usize, key: &&str| start + text[start..].find(&format!("\"{key}\"")).unwrap_or(0);
     1 + text[..keys.iter().fold(0, next)].matches('\n').count()
 }

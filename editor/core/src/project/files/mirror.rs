@@ -36,7 +36,7 @@ impl Mirror {
             let is_affected = |scene| {
                 changes.scenes().any(|it| it == scene) || (is_prefab && self.content.instances(scene).next().is_some())
             };
-            self.current.retain(|&scene| !changes.catalog && !is_affected(scene));
+            self.current.retain(|&scene| !changes.catalog && !changes.modules && !is_affected(scene));
         }
     }
 }

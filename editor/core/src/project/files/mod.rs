@@ -10,12 +10,14 @@ mod blends;
 mod derived;
 mod description;
 mod incoming;
+mod luals;
 mod mirror;
 mod outside;
 mod reading;
 mod record;
 mod reimport;
 mod scan;
+mod texts;
 mod writing;
 
 use std::{
@@ -31,6 +33,7 @@ use weft_format::Revision;
 pub(crate) use self::{
     derived::{material_file, model_files, textures_folder},
     reading::{Sublayers, read_layer},
+    texts::{SETTINGS_FILE, is_settings_file},
 };
 use self::{mirror::Mirror, record::Record, scan::Scanner};
 use super::Project;
@@ -45,6 +48,7 @@ const POLLING: Duration = Duration::from_secs(2);
 /// Where layers are.
 pub(super) const FOLDERS: [&str; 3] = ["Scenes", "Scenes/Layers", "Prefabs"];
 const ASSETS: &str = "Assets";
+const SCRIPTS: &str = "Scripts";
 
 #[derive(Default)]
 pub(crate) struct Files {
@@ -103,9 +107,13 @@ impl Files {
 
     fn take_in_with(&self, project: &Project, state: &mut State) -> Result<()> {
         let _taking_in = self.taking_in.lock();
-        // Layers name assets, and importing a model again goes on from its prefab as the files have it.
+        // Layers name assets and scripts, and importing a model again goes on from its prefab as the files have it.
         let is_new = project.replica.lock().history().entries().is_empty();
-        let mut refused = if is_new { Vec::new() } else { incoming::take_in(project, state)? };
+        let mut refused = Vec::new();
+        if !is_new {
+            refused.extend(incoming::take_in(project, state)?);
+            refused.extend(texts::take_in(project, state)?);
+        }
         refused.extend(outside::take_in(project, state, is_new)?);
         refused.extend(reimport::take_in(project, state)?);
         state.scanner.save(&project.folder);
@@ -147,7 +155,8 @@ pub(super) async fn keep_current(project: Arc<Project>) {
     loop {
         let started = Instant::now();
         // A folder may have been made, or made anew, since the last pass.
-        let folders = [""].into_iter().chain(FOLDERS).chain([ASSETS]).map(|name| project.folder.root().join(name));
+        let folders =
+            [""].into_iter().chain(FOLDERS).chain([SCRIPTS, ASSETS]).map(|name| project.folder.root().join(name));
         let mut watch = |folder: std::path::PathBuf| {
             let is_assets = folder.parent() == Some(project.folder.root()) && folder.ends_with(ASSETS);
             let mode = if is_assets { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };

@@ -17,6 +17,7 @@ use super::{
     reading::{Sublayers, load},
     record::{Entry, Version},
     scan::layer_files,
+    texts::Texts,
 };
 use crate::{
     Error, ErrorCode, Location, Project, Result,
@@ -32,8 +33,7 @@ pub(super) fn take_in(project: &Project, state: &mut State, is_new: bool) -> Res
         is_new.then(Default::default).into_iter().collect();
     for file in layer_files(folder) {
         if let Some(hash) = scanner.hash(folder, &file).filter(|&hash| !record.is_ours(&file, hash)) {
-            let shown = record.stranded.get(&file).or(record.workspace.as_ref()).and_then(|id| id.parse().ok());
-            changed.entry(shown).or_default().push((hash, file));
+            changed.entry(record.workspace_of(&file)).or_default().push((hash, file));
         }
     }
     let mut refused = Vec::new();
@@ -51,6 +51,7 @@ fn take_in_files(
     changed: Vec<(Hash, String)>,
 ) -> Result<Vec<Finding>> {
     let mut assets = if is_new { Incoming::everything(project, state, workspace)? } else { Incoming::default() };
+    let mut scripts = if is_new { Texts::everything(project, state, workspace)? } else { Texts::default() };
     let (folder, State { record, scanner, .. }) = (&project.folder, &mut *state);
     let catalog = project.editor()?.catalog(workspace)?.clone();
     let (mut edits, mut refused, mut stale) = (Vec::new(), take(&mut assets.refused), Vec::new());
@@ -92,7 +93,7 @@ fn take_in_files(
     let mut disk = Sublayers::new(folder);
     let files: Vec<String> = edits.iter().map(|edit| edit.file.clone()).collect();
     let Committed { taken, heads, revision, warnings } =
-        match commit(project, (workspace, is_new), &assets, edits, &seen, &mut disk) {
+        match commit(project, (workspace, is_new), (&assets, &mut scripts), edits, &seen, &mut disk) {
             Err(error) if !is_new && !matches!(error.code, ErrorCode::Io | ErrorCode::DiskFull) => {
                 let refuse = |file: &String| {
                     Finding::about(file, format!("{error}; delete the file to have Weft's version back"))
@@ -102,6 +103,8 @@ fn take_in_files(
             outcome => outcome?,
         };
     assets.record(record, workspace, &heads);
+    scripts.record(folder, record, &heads)?;
+    refused.append(&mut scripts.refused);
     texts.extend(disk.read);
     for Intake { file, layer, ids } in taken {
         let Some(text) = texts.get(&file) else { continue };
@@ -109,8 +112,8 @@ fn take_in_files(
         let version = Version { base, ids, ..Version::new(text, heads.clone()) };
         // A sublayer that a new scene copies from another stays that other's file.
         let source = record.files.get(&file).and_then(Entry::layer).unwrap_or(layer);
-        record.files.insert(file, Entry { hash: version.hash, source: Some(source.to_string()) });
-        record.add_version(folder, layer, version, text)?;
+        record.files.insert(file, Entry::of_layer(version.hash, source));
+        record.add_version(folder, &Entry::of_layer(version.hash, layer), version, text)?;
     }
     let warnings = [assets.warnings, stale, warnings].concat();
     warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
@@ -128,11 +131,11 @@ struct Committed {
     warnings: Vec<String>,
 }
 
-/// `assets` is taken in first. `seen` has the heads that each layer was edited from.
+/// `assets` and `scripts` are taken in first. `seen` has the heads that each layer was edited from.
 fn commit(
     project: &Project,
     (workspace, is_new): (WorkspaceId, bool),
-    assets: &Incoming,
+    (assets, scripts): (&Incoming, &mut Texts),
     edits: Vec<Edited>,
     seen: &HashMap<Layer, Vec<ChangeHash>>,
     disk: &mut Sublayers<'_>,
@@ -144,6 +147,7 @@ fn commit(
     let mut taken = Vec::new();
     let take_in = |drafting: &mut Drafting<'_>| {
         assets.apply(drafting)?;
+        scripts.apply(drafting);
         taken = drafting.take_in(edits, disk)?;
         Ok::<_, Error>(())
     };

@@ -1,12 +1,13 @@
-//! Reading a layer from the project folder.
+//! Reading a layer or another text from the project folder.
 
 use std::fs;
 
+use blake3::Hash;
 use weft_usd::{LayerFile, SyntaxError};
 
 use crate::{Folder, commands::Finding, transaction::Disk};
 
-const MAX_LAYER_BYTES: u64 = 512 << 20;
+const MAX_LAYER_BYTES: usize = 512 << 20;
 
 /// `is_known` is for a layer that the project has. Without its root prim, the file is most likely half written.
 pub(crate) fn read_layer(folder: &Folder, file: &str, bytes: &[u8], is_known: bool) -> Result<LayerFile, SyntaxError> {
@@ -25,6 +26,18 @@ pub(crate) fn read_layer(folder: &Folder, file: &str, bytes: &[u8], is_known: bo
 }
 
 pub(super) fn load(folder: &Folder, file: &str, is_known: bool) -> Result<(Vec<u8>, LayerFile), Finding> {
+    let bytes = load_bytes(folder, file, ("a layer", MAX_LAYER_BYTES))?;
+    let layer = read_layer(folder, file, &bytes, is_known).map_err(|error| Finding::at_line(file, error))?;
+    Ok((bytes, layer))
+}
+
+/// With LF line ends, whatever its encoding. Also returns the hash of the bytes.
+pub(super) fn load_text(folder: &Folder, file: &str, most_bytes: usize) -> Result<(String, Hash), Finding> {
+    let bytes = load_bytes(folder, file, ("such a file", most_bytes))?;
+    Ok((weft_usd::decode(&bytes).map_err(|error| Finding::at_line(file, error))?, blake3::hash(&bytes)))
+}
+
+fn load_bytes(folder: &Folder, file: &str, (noun, most): (&str, usize)) -> Result<Vec<u8>, Finding> {
     let read = || {
         let path = folder.root().join(file).canonicalize()?;
         match fs::metadata(&path)? {
@@ -32,15 +45,13 @@ pub(super) fn load(folder: &Folder, file: &str, is_known: bool) -> Result<(Vec<u
                 Err(std::io::Error::other("it links to a file outside the project"))
             }
             metadata if !metadata.is_file() => Err(std::io::Error::other("it is not a regular file")),
-            metadata if metadata.len() > MAX_LAYER_BYTES => {
-                Err(std::io::Error::other(format!("a layer can be at most {} MiB", MAX_LAYER_BYTES >> 20)))
+            metadata if metadata.len() > most as u64 => {
+                Err(std::io::Error::other(format!("{noun} can be at most {} MiB", most >> 20)))
             }
             _ => fs::read(path),
         }
     };
-    let bytes = read().map_err(|error| Finding::about(file, error))?;
-    let refuse = |SyntaxError { line, message }| Finding { line: Some(line), ..Finding::about(file, message) };
-    read_layer(folder, file, &bytes, is_known).map_err(refuse).map(|layer| (bytes, layer))
+    read().map_err(|error| Finding::about(file, error))
 }
 
 /// Reads the sublayers that an edited scene comes to name.

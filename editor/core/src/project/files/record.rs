@@ -1,28 +1,34 @@
 //! What Weft has written, so that it can tell its own files from edited ones, and an edit from a stale buffer.
 //!
-//! It is `.weft/written.json`, with the texts of recent versions in `.weft/versions/`. Without them an edited layer is
+//! It is `.weft/written.json`, with the texts of recent versions in `.weft/versions/`. Without them an edited file is
 //! compared with the project as it is now.
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashSet},
     fs,
     path::PathBuf,
+    time::Duration,
 };
 
 use blake3::Hash;
 use serde::{Deserialize, Serialize};
 use weft_doc::{ChangeHash, WorkspaceId};
-use weft_format::{AssetId, EntityId, Revision};
+use weft_format::{AssetId, EntityId, Revision, ScriptId};
 use weft_stage::Layer;
 use weft_store::write_atomically;
 
 use crate::{Error, Folder, Result};
 
-/// How many versions of a layer are kept. Past the bytes, only the last two are.
+/// How many versions of a file are kept. Past the bytes, only the last two are.
 const MOST_VERSIONS: usize = 200;
 const MOST_VERSION_BYTES: usize = 32 << 20;
-/// The source of an asset's description.
+/// Typing makes a version every few seconds, so a script keeps more while they are younger than a working day.
+const MOST_RECENT_VERSIONS: usize = 2000;
+const RECENT: Duration = Duration::from_secs(12 * 3600);
+/// The sources of an asset's description and of the settings, and the start of a script's.
 const DESCRIPTION: &str = "description";
+const SETTINGS: &str = "settings";
+const SCRIPT: &str = "script:";
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -43,7 +49,7 @@ pub(super) struct Record {
     pub(super) descriptions: BTreeMap<String, Described>,
     /// The hash that each `.blend` had when it was last exported, by path in the project.
     pub(super) blends: BTreeMap<String, String>,
-    /// By layer, the oldest first.
+    /// By source, the oldest first.
     versions: BTreeMap<String, Vec<Version>>,
 }
 
@@ -51,7 +57,7 @@ pub(super) struct Record {
 pub(super) struct Entry {
     #[serde(with = "hexadecimal")]
     pub(super) hash: Hash,
-    /// The layer that the file shows, or for a derived file what it was derived from. An original has none.
+    /// What the file shows, or for a derived file what it was derived from. An original has none.
     pub(super) source: Option<String>,
 }
 
@@ -95,13 +101,31 @@ impl Entry {
         Self { hash, source: Some(DESCRIPTION.to_owned()) }
     }
 
+    pub(super) fn of_layer(hash: Hash, layer: Layer) -> Self {
+        Self { hash, source: Some(layer.to_string()) }
+    }
+
+    pub(super) fn script(hash: Hash, script: ScriptId) -> Self {
+        Self { hash, source: Some(format!("{SCRIPT}{script}")) }
+    }
+
+    pub(super) fn settings(hash: Hash) -> Self {
+        Self { hash, source: Some(SETTINGS.to_owned()) }
+    }
+
     /// Whether an edit to the file is compared with an earlier version.
     pub(super) fn is_text(&self) -> bool {
-        self.layer().is_some() || self.source.as_deref() == Some(DESCRIPTION)
+        self.layer().is_some()
+            || self.script_id().is_some()
+            || matches!(self.source.as_deref(), Some(DESCRIPTION | SETTINGS))
     }
 
     pub(super) fn layer(&self) -> Option<Layer> {
         self.source.as_ref()?.parse().ok()
+    }
+
+    pub(super) fn script_id(&self) -> Option<ScriptId> {
+        self.source.as_ref()?.strip_prefix(SCRIPT)?.parse().ok()
     }
 }
 
@@ -112,6 +136,11 @@ impl Version {
 
     pub(super) fn heads(&self) -> Vec<ChangeHash> {
         self.heads.iter().filter_map(|head| head.parse().ok()).collect()
+    }
+
+    fn is_recent(&self, folder: &Folder) -> bool {
+        let written = fs::metadata(versions(folder).join(self.hash.to_hex().as_str())).and_then(|it| it.modified());
+        written.is_ok_and(|time| time.elapsed().is_ok_and(|age| age < RECENT))
     }
 
     /// `None` if it has been lost or damaged.
@@ -144,8 +173,25 @@ impl Record {
         self.versions.get(&layer.to_string()).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn add_version(&mut self, folder: &Folder, layer: Layer, version: Version, text: &[u8]) -> Result<()> {
-        let kept = self.versions.entry(layer.to_string()).or_default();
+    pub(super) fn versions_of_script(&self, script: ScriptId) -> &[Version] {
+        self.versions.get(&format!("{SCRIPT}{script}")).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn versions_of_settings(&self) -> &[Version] {
+        self.versions.get(SETTINGS).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn script_in(&self, file: &str) -> Option<ScriptId> {
+        self.files.get(file).or(self.pending.get(file))?.script_id()
+    }
+
+    /// The workspace that a file showed when it was last written.
+    pub(super) fn workspace_of(&self, file: &str) -> Option<WorkspaceId> {
+        self.stranded.get(file).or(self.workspace.as_ref())?.parse().ok()
+    }
+
+    pub(super) fn add_version(&mut self, folder: &Folder, entry: &Entry, version: Version, text: &[u8]) -> Result<()> {
+        let kept = self.versions.entry(entry.source.clone().unwrap_or_default()).or_default();
         if kept.last().is_some_and(|last| last.hash == version.hash) {
             return Ok(());
         }
@@ -155,7 +201,9 @@ impl Record {
             .and_then(|()| fs::write(&path, text))
             .map_err(|it| Error::io(&path, it))?;
         kept.push(version);
-        while kept.len() > MOST_VERSIONS
+        let is_typed = entry.script_id().is_some();
+        while kept.len() > MOST_RECENT_VERSIONS
+            || (kept.len() > MOST_VERSIONS && !(is_typed && kept[0].is_recent(folder)))
             || (kept.len() > 2 && kept.iter().map(|it| it.size).sum::<usize>() > MOST_VERSION_BYTES)
         {
             kept.remove(0);
@@ -167,7 +215,7 @@ impl Record {
     pub(super) fn sweep(&mut self, folder: &Folder) {
         self.descriptions.retain(|file, _| self.files.contains_key(file));
         let shown: BTreeSet<&String> = self.files.values().filter_map(|entry| entry.source.as_ref()).collect();
-        self.versions.retain(|layer, _| shown.contains(layer));
+        self.versions.retain(|source, _| shown.contains(source));
         let named: HashSet<Hash> = self.versions.values().flatten().map(|version| version.hash).collect();
         for entry in fs::read_dir(versions(folder)).into_iter().flatten().flatten() {
             if !Hash::from_hex(entry.file_name().as_encoded_bytes()).is_ok_and(|hash| named.contains(&hash)) {

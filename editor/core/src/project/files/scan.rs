@@ -10,7 +10,7 @@ use std::{
 use blake3::Hash;
 use serde::{Deserialize, Serialize};
 
-use super::{ASSETS, FOLDERS, arrivals::Arrival, derived::is_derived};
+use super::{ASSETS, FOLDERS, SCRIPTS, arrivals::Arrival, derived::is_derived};
 use crate::{Folder, commands::Finding};
 
 const KNOWN: &str = "hashes.json";
@@ -83,11 +83,17 @@ impl Scanner {
 
 /// Every `.usda` where layers go, in order. Editors' hidden and temporary files are not among them.
 pub(super) fn layer_files(folder: &Folder) -> Vec<String> {
-    let is_layer = |name: &String| name.to_ascii_lowercase().ends_with(".usda") && !name.starts_with(['#', '~']);
-    let in_folder = |inner: &'static str| {
-        names(&folder.root().join(inner)).into_iter().filter(is_layer).map(move |name| format!("{inner}/{name}"))
-    };
-    FOLDERS.into_iter().flat_map(in_folder).collect()
+    FOLDERS.into_iter().flat_map(|inner| files_in(folder, inner, ".usda")).collect()
+}
+
+/// Likewise, every `.lua` in `Scripts/`.
+pub(super) fn script_files(folder: &Folder) -> Vec<String> {
+    files_in(folder, SCRIPTS, ".lua")
+}
+
+fn files_in(folder: &Folder, inner: &str, extension: &str) -> Vec<String> {
+    let is_wanted = |name: &String| name.to_ascii_lowercase().ends_with(extension) && !name.starts_with(['#', '~']);
+    names(&folder.root().join(inner)).into_iter().filter(is_wanted).map(|name| format!("{inner}/{name}")).collect()
 }
 
 /// Every regular file under `Assets/` that is neither derived nor hidden, in order.

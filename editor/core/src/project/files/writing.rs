@@ -4,18 +4,21 @@ use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
     fs,
     path::Path,
+    sync::Arc,
 };
 
 use blake3::Hash;
 use weft_doc::ChangeHash;
+use weft_format::ScriptSource;
 use weft_store::write_atomically;
 use weft_usd::Writer;
 
 use super::{
-    State, assets, description,
+    State, assets, description, luals,
     mirror::Mirror,
     record::{Described, Entry, Record, Version},
     scan::Scanner,
+    texts::{SETTINGS_FILE, print_settings},
 };
 use crate::{Error, Folder, Project, Result};
 
@@ -24,9 +27,8 @@ pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut S
     let workspace = editor.current();
     let (revision, heads) = (editor.revision(workspace), editor.heads(workspace));
     let heads: Vec<String> = heads.iter().map(ChangeHash::to_string).collect();
-    let gone = record.files.iter().filter(|(file, _)| !folder.root().join(file).is_file());
-    let gone: Vec<_> = gone.map(|(file, entry)| (file.clone(), entry.layer())).collect();
-    let is_whole = gone.is_empty();
+    let gone: BTreeSet<String> = record.files.keys().filter(|it| !folder.root().join(it).is_file()).cloned().collect();
+    let is_whole = gone.is_empty() && luals::is_current(folder, record);
     if record.revision == Some(revision) && record.workspace == Some(workspace.to_string()) && is_whole {
         return Ok(());
     }
@@ -41,10 +43,8 @@ pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut S
     let (content, untouched) = (&mirror.content, record.clone());
     let mut pass = Pass { folder, record, scanner, files: BTreeMap::new(), is_complete: true };
     assets::write(project, content.catalog(), &mut pass)?;
+    luals::write(folder, &mut pass)?;
 
-    for (file, _) in gone.iter().filter(|(file, layer)| layer.is_some() && content.catalog().layer_in(file) == *layer) {
-        tracing::warn!("{file} was deleted outside Weft, and is written again; to be rid of it, delete it in Weft");
-    }
     let mut written: HashMap<_, Vec<String>> = HashMap::new();
     for (file, layer) in pass.recorded().filter_map(|(file, entry)| Some((file, entry.layer()?))) {
         written.entry(layer.scene).or_default().push(file.clone());
@@ -62,17 +62,26 @@ pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut S
             );
         }
     }
-    // Were a layer written and the process killed before it was recorded, it would pass for someone's edit.
-    let entry = |layer: &weft_stage::Layer, text: &str| Entry {
-        hash: blake3::hash(text.as_bytes()),
-        source: Some(layer.to_string()),
-    };
-    let layers: Vec<_> =
-        layers.into_iter().map(|(layer, file, text)| (entry(&layer, &text), layer, file, text)).collect();
-    for (entry, layer, file, text) in &layers {
-        if pass.may_replace(file) && pass.record.files.get(file) != Some(entry) {
+    let hash = |text: &str| blake3::hash(text.as_bytes());
+    let mut texts: Vec<(Entry, String, Arc<str>)> = layers
+        .into_iter()
+        .map(|(layer, file, text)| (Entry::of_layer(hash(&text), layer), file, text.into()))
+        .collect();
+    texts.extend(content.scripts().each().map(|(script, module)| {
+        let text = content.scripts().text(script);
+        (Entry::script(hash(&text), script), ScriptSource::file_of(module), text)
+    }));
+    let settings = print_settings(content);
+    texts.push((Entry::settings(hash(&settings)), SETTINGS_FILE.to_owned(), settings.into()));
+    for (_, file, _) in texts.iter().filter(|(_, file, _)| gone.contains(file)) {
+        tracing::warn!("{file} was deleted outside Weft, and is written again; to be rid of it, delete it in Weft");
+    }
+
+    // Were a text written and the process killed before it was recorded, it would pass for someone's edit.
+    for (entry, file, text) in &texts {
+        if pass.record.files.get(file) != Some(entry) && pass.may_replace(file) {
             let version = Version::new(text.as_bytes(), heads.clone());
-            pass.record.add_version(folder, *layer, version, text.as_bytes())?;
+            pass.record.add_version(folder, entry, version, text.as_bytes())?;
             pass.mark_pending(file, entry);
         }
     }
@@ -82,13 +91,13 @@ pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut S
     }
     let mut stranded = BTreeMap::new();
     let mut current: BTreeSet<_> = content.catalog().scenes().map(|(scene, _)| scene).collect();
-    for (entry, layer, file, text) in layers {
+    for (entry, file, text) in texts {
         if pass.may_replace(&file) {
-            pass.replace(file, entry, || Ok(text.into_bytes()))?;
+            pass.replace(file, entry, || Ok(text.as_bytes().to_vec()))?;
         } else {
             pass.files.extend(pass.record.files.get(&file).map(|entry| (file.clone(), entry.clone())));
             pass.is_complete = false;
-            current.remove(&layer.scene);
+            current.retain(|&scene| entry.layer().is_none_or(|layer| layer.scene != scene));
             let shown = untouched.stranded.get(&file).or(untouched.workspace.as_ref());
             stranded.extend(shown.map(|workspace| (file, workspace.clone())));
         }

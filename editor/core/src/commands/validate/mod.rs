@@ -1,19 +1,23 @@
 //! Checking a whole project.
 
+mod gameplay;
+
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashSet},
     sync::Arc,
 };
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use weft_format::{
-    AssetId, Components, LayerId, Model, Revision,
+    AssetId, Components, LayerId, Model, Revision, ScriptId, ScriptMessage,
     schema::{FieldKind, MeshAsset, Value},
 };
+use weft_script::Checked;
 use weft_stage::{Catalog, Content, Layer, Opinion, Outline, Register, Severed};
+use weft_usd::SyntaxError;
 
-use crate::{Project, command, editor::explain};
+use crate::{Location, Project, command, editor::explain};
 
 #[derive(Serialize, Deserialize, TS)]
 pub struct Validate {}
@@ -37,12 +41,23 @@ pub struct Finding {
 }
 
 command!("validate": Validate => Validation, |_, project, target| {
-    let (content, revision, conflicts) = project.at(target, |editor, at| {
-        Ok((editor.content(at.workspace)?.clone(), editor.revision(at.workspace), editor.conflict_count(at.workspace)?))
-    })?;
-    let mut check = Check { project, content: &content, errors: project.files.findings().into_iter().collect(), warnings: BTreeSet::new(), nodes: BTreeMap::new() };
+    let mut editor = project.editor()?;
+    let Location { workspace, scene } = editor.locate(target)?;
+    let (content, revision) = (editor.content(workspace)?.clone(), editor.revision(workspace));
+    let (conflicts, mut physical) = (editor.conflict_count(workspace)?, Vec::new());
+    let sources = editor.stage(Location { workspace, scene })?.scene().gameplay().clone();
+    for (scene, _) in content.catalog().scenes() {
+        let cooked = editor.stage(Location { workspace, scene })?.scene();
+        physical.extend(gameplay::has_physics(cooked).then(|| (content.catalog().file(scene.into()), cooked.snapshot())));
+    }
+    drop(editor);
+
+    let (errors, scripts) = (project.files.findings().into_iter().collect(), gameplay::load_all(&sources));
+    let mut check = Check { project, content: &content, scripts, errors, warnings: BTreeSet::new(), nodes: BTreeMap::new() };
     content.catalog().scenes().for_each(|(scene, _)| check.scene(scene));
     check.assets();
+    check.scripts_and_settings();
+    physical.into_iter().try_for_each(|(file, snapshot)| check.physics(&file, snapshot))?;
     for (file, message) in project.files.warnings(revision).iter().filter_map(|it| it.split_once(": ")) {
         if check.warnings.iter().all(|known| !message.ends_with(&known.message)) {
             let place = file.rsplit_once(':').and_then(|(file, line)| Some((file, Some(line.parse().ok()?))));
@@ -61,6 +76,16 @@ impl Finding {
     pub(crate) fn about(file: &str, message: impl ToString) -> Self {
         Self { file: file.to_owned(), line: None, path: None, message: message.to_string() }
     }
+
+    pub(crate) fn at_line(file: &str, SyntaxError { line, message }: SyntaxError) -> Self {
+        Self { line: Some(line), ..Self::about(file, message) }
+    }
+}
+
+impl From<ScriptMessage> for Finding {
+    fn from(ScriptMessage { file, line, message, .. }: ScriptMessage) -> Self {
+        Self { file, line: line.map(|line| line as usize), path: None, message }
+    }
 }
 
 impl std::fmt::Display for Finding {
@@ -75,6 +100,7 @@ impl std::fmt::Display for Finding {
 struct Check<'a> {
     project: &'a Project,
     content: &'a Content,
+    scripts: BTreeMap<ScriptId, Checked>,
     errors: BTreeSet<Finding>,
     warnings: BTreeSet<Finding>,
     /// The nodes of each model that entities stand for, each with where that entity is.
@@ -87,7 +113,7 @@ impl Check<'_> {
         let inner = catalog.layers(scene).iter().map(|it| Some(it.id));
         let layers: Vec<Layer> = inner.chain([None]).map(|inner| Layer { scene, inner }).collect();
         let outline = Outline::new(content, scene);
-        let mut lineage = Vec::new();
+        let (mut lineage, present) = (Vec::new(), outline.nodes().iter().map(|node| node.id).collect::<HashSet<_>>());
         for node in outline.nodes() {
             lineage.truncate(node.depth);
             lineage.push(node.segment.as_str());
@@ -112,6 +138,7 @@ impl Check<'_> {
                     };
                     self.warnings.insert(finding(source.layer, format!("{path} {why}")));
                 }
+                self.script_of(source.opinion, &present, |message| finding(source.layer, message));
                 let own = Opinion::compose([source.opinion].into_iter());
                 self.warnings.extend(broken_references(catalog, &own).map(|it| finding(source.layer, it)));
                 if let Some(MeshAsset { asset: Some(asset), node, .. }) = own.get()
@@ -165,11 +192,16 @@ impl Check<'_> {
 fn broken_references(catalog: &Catalog, components: &Components) -> impl Iterator<Item = String> {
     components.explicit_values().filter_map(|(field, value)| {
         let (&FieldKind::Asset { kind }, &Value::Asset(Some(id))) = (field.kind(), value) else { return None };
-        match (catalog.asset(id), catalog.asset_path(id)) {
-            (Some(asset), _) if asset.kind() == kind => None,
-            (Some(asset), _) => Some(format!("{field} is {}, which is not {}", asset.path, kind.noun())),
-            (None, Some(path)) => Some(format!("{field} is {path}, which has been deleted")),
-            (None, None) => Some(format!("{field} is an asset that is not in this workspace")),
+        match catalog.asset(id) {
+            Some(asset) if asset.kind() == kind => None,
+            Some(asset) => Some(format!("{field} is {}, which is not {}", asset.path, kind.noun())),
+            None => Some(format!("{field} is {}", absence(catalog, id))),
         }
     })
+}
+
+/// An asset that is not there, in words.
+fn absence(catalog: &Catalog, asset: AssetId) -> String {
+    let unknown = || "an asset that is not in this workspace".to_owned();
+    catalog.asset_path(asset).map_or_else(unknown, |path| format!("{path}, which has been deleted"))
 }
