@@ -1,6 +1,6 @@
 //! The scripts, tunables and input bindings, as the panels list them.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use ts_rs::TS;
 use weft_format::{
@@ -20,23 +20,23 @@ pub struct ScriptEntry {
     pub file: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct GameSettingsReport {
     pub tunables: Vec<TunableReport>,
     /// The actions that every game has, and then the project's own.
     pub bindings: Vec<BindingReport>,
     /// The name of every key and button.
-    pub controls: Vec<&'static str>,
+    pub controls: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct TunableReport {
     pub name: String,
     pub kind: PropertyKind,
     pub value: Json,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct BindingReport {
     pub action: String,
@@ -61,7 +61,7 @@ impl ScriptEntry {
 }
 
 impl GameSettingsReport {
-    pub(super) fn of(settings: &GameSettings) -> Self {
+    pub(crate) fn of(settings: &GameSettings) -> Self {
         let tunables = settings.tunables.iter().map(|(name, value)| TunableReport {
             name: name.to_string(),
             kind: kind_of(value),
@@ -78,6 +78,10 @@ impl GameSettingsReport {
             let (built_in, changed) = (usual(action).is_some(), bound.is_some());
             BindingReport { action: action.to_owned(), controls, built_in, changed }
         });
-        Self { tunables: tunables.collect(), bindings: bindings.collect(), controls: controls().collect() }
+        Self {
+            tunables: tunables.collect(),
+            bindings: bindings.collect(),
+            controls: controls().map(str::to_owned).collect(),
+        }
     }
 }

@@ -1,112 +1,16 @@
 //! A view, driven by scripted input with no window.
 
-use std::sync::Arc;
-
-use glam::{DVec2, DVec3, Vec2};
+use glam::{DVec2, DVec3};
 use serde_json::{Value as Json, json};
-use weft_core::{
-    Project, Target, Template, User,
-    commands::*,
-    transaction::Transaction,
-    view::{Setting, View, ViewEvent},
+use weft_core::{commands::*, view::Setting};
+use weft_format::{Shading, schema::Quality};
+
+use crate::{
+    team::shift,
+    window::{SIZE, Window},
 };
-use weft_format::{EntityId, Shading, Viewpoint, schema::Quality};
-use weft_link::{Home, Network};
-
-use crate::team::{add, shift};
-
-const SIZE: DVec2 = DVec2::new(800.0, 600.0);
-
-struct Window {
-    view: View,
-    project: Arc<Project>,
-    /// The latest event of each type.
-    state: serde_json::Map<String, Json>,
-    /// Of every picture so far.
-    settings: Vec<Setting>,
-    _runtime: tokio::runtime::Runtime,
-    folder: tempfile::TempDir,
-}
 
 impl Window {
-    /// Shows one box, at the origin.
-    fn open() -> Self {
-        let (runtime, folder) = (tokio::runtime::Runtime::new().unwrap(), tempfile::tempdir().unwrap());
-        let user = User { home: Home::open(&folder.path().join("home")).unwrap(), network: Network::Loopback };
-        let project =
-            Project::create(&folder.path().join("game"), Template::Empty, user, runtime.handle().clone()).unwrap();
-        let view = View::open(project.clone()).unwrap();
-        let mut window =
-            Self { view, project, state: Default::default(), settings: Vec::new(), _runtime: runtime, folder };
-        window.apply(None, add("/World/Box"));
-        window.send(json!({ "type": "resize", "width": SIZE.x, "height": SIZE.y, "scale": 1 }));
-        window.send(json!({ "type": "wheel", "delta": 1000 }));
-        window
-    }
-
-    fn run<C: Command>(&mut self, workspace: Option<&str>, command: C) -> C::Output {
-        let output =
-            command.run(&self.project, &Target { workspace: workspace.map(String::from), scene: None }).unwrap();
-        self.refresh();
-        output
-    }
-
-    fn apply(&mut self, workspace: Option<&str>, op: Json) {
-        self.run(workspace, Transaction::from_json(json!({ "ops": [op] })).unwrap());
-    }
-
-    fn send(&mut self, input: Json) {
-        self.view.input(serde_json::from_value(input).unwrap());
-        self.refresh();
-    }
-
-    fn refresh(&mut self) {
-        let named = |event: ViewEvent| (json!(event)["type"].as_str().unwrap().to_owned(), json!(event));
-        self.state.extend(self.view.events().unwrap().into_iter().map(named));
-        self.settings.extend(self.view.picture().map(|picture| picture.setting));
-    }
-
-    fn setting(&self) -> &Setting {
-        self.settings.last().unwrap()
-    }
-
-    fn viewpoint(&self) -> Viewpoint {
-        self.setting().viewpoint
-    }
-
-    /// The size in pixels of all that is drawn over the scene.
-    fn overlay_extent(&self) -> DVec2 {
-        let corners = || self.setting().overlay.triangles.iter().map(|it| Vec2::from(it.position).as_dvec2() * SIZE);
-        corners().reduce(DVec2::max).unwrap_or_default() - corners().reduce(DVec2::min).unwrap_or_default()
-    }
-
-    fn id(&mut self, path: &str) -> EntityId {
-        self.run(None, Inspect { path: Some(path.into()) }).entities[0].id
-    }
-
-    fn selected(&self) -> &Json {
-        &self.state["inspected"]["inspected"]["active"]["path"]
-    }
-
-    fn display(&mut self, mut display: Json) {
-        display["type"] = json!("display");
-        let usual = self.state["display"]["display"].as_object().unwrap().clone();
-        self.send(usual.into_iter().chain(display.as_object().unwrap().clone()).collect());
-    }
-
-    fn pixel(&self, point: DVec3) -> DVec2 {
-        self.viewpoint().project(point, SIZE).unwrap().0
-    }
-
-    fn pointer(&mut self, phase: &str, at: DVec2) {
-        self.send(json!({ "type": "pointer", "phase": phase, "x": at.x, "y": at.y, "button": 0, "shift": false, "ctrl": false, "alt": false }));
-    }
-
-    fn click(&mut self, at: DVec2) {
-        self.pointer("down", at);
-        self.pointer("up", at);
-    }
-
     /// Selects the box, and drags its X arrow by a metre without letting go. Returns where the pointer is.
     fn start_drag(&mut self) -> DVec2 {
         self.click(self.pixel(DVec3::ZERO));
@@ -118,16 +22,8 @@ impl Window {
         self.pixel(grip + DVec3::X)
     }
 
-    fn shown(&self) -> &Json {
-        &self.state["inspected"]["inspected"]["active"]["components"]["Transform"]["translation"]
-    }
-
     fn stored(&mut self, workspace: &str) -> [f64; 3] {
         self.run(Some(workspace), Inspect { path: Some("/World/Box".into()) }).entities[0].world.translation
-    }
-
-    fn status(&self, field: &str) -> Json {
-        self.state["status"]["status"][field].clone()
     }
 }
 
@@ -185,7 +81,7 @@ fn hovering_outlines_an_entity_with_one_picture_and_not_during_a_gesture() {
 #[test]
 fn a_click_selects_a_whole_model_and_the_next_its_node() {
     let mut window = Window::open();
-    let file = window.folder.path().join("Pair.obj");
+    let file = window.folder().join("Pair.obj");
     let model = "o Left\nv -3 0 1\nv -1 0 1\nv -2 2 1\nf 1 2 3\no Right\nv 1 0 1\nv 3 0 1\nv 2 2 1\nf 4 5 6\n";
     std::fs::write(&file, model).unwrap();
     window.run(None, Import::from_json(json!({ "file": file, "at": "/World/Pair" })).unwrap());
