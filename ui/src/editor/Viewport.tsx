@@ -101,7 +101,7 @@ export function Viewport() {
   useLayoutEffect(() => reportInput(canvas.current!), []);
   useLayoutEffect(() => reportGameInput(canvas.current!), []);
   return (
-    <div class="viewport" data-underlaid={underlaid.value}>
+    <div class="viewport" data-underlaid={underlaid.value} data-through-game={throughGame.value}>
       <canvas
         ref={canvas}
         tabIndex={0}

@@ -1,4 +1,4 @@
-import { effect } from "@preact/signals";
+import { effect, untracked } from "@preact/signals";
 import { allActions } from "../actions/registry";
 import { boundTo } from "../actions/shortcuts";
 import type { GameInput } from "../api/generated";
@@ -99,7 +99,7 @@ export function reportGameInput(canvas: HTMLCanvasElement): () => void {
       for (const report of [reportKeys, reportMouse, reportGamepads]) report(canvas, listening.signal);
       return () => listening.abort();
     }),
-    effect(() => void (isPlaying.value && !isPaused.value && canvas.focus())),
+    effect(() => void (isPlaying.value && !isPaused.value && untracked(() => canvas.focus()))),
     effect(() => {
       if (!wantsPointer.value) return;
       if (document.activeElement === canvas) capturePointer(canvas);

@@ -13,7 +13,7 @@ const PAD_BUTTONS = [
 const PAD_AXES = ["left", "right"].flatMap((stick) => [
   [`pad_${stick}_stick_left`, `pad_${stick}_stick_right`],
   [`pad_${stick}_stick_up`, `pad_${stick}_stick_down`],
-]) as [string, string][];
+]);
 
 const NAMED_KEYS = [
   ...["space", "enter", "escape", "tab", "backspace", "delete", "insert", "home", "end", "page_up", "page_down"],

@@ -1,8 +1,9 @@
 import { Plus } from "lucide-preact";
 import { addAction, addTunable, tunableActions } from "../../actions/gameSettings";
-import type { TunableReport } from "../../api/generated";
+import type { JsonValue, TunableReport } from "../../api/generated";
 import { gameSettings, setTunable } from "../../state/gameSettings";
 import { canEdit } from "../../state/project";
+import { notify } from "../../state/toasts";
 import { IconButton, performing } from "../../widgets/Button";
 import { MoreButton } from "../../widgets/MoreButton";
 import { Pending } from "../../widgets/Pending";
@@ -15,13 +16,19 @@ const ignore = () => undefined;
 
 function Tunable({ tunable }: { tunable: TunableReport }) {
   const { name, kind, value } = tunable;
+
+  function commit(value: JsonValue) {
+    if (value === null) notify("info", "A tunable always has a value. Choose an asset, or delete the tunable.");
+    else setTunable(name, wrapped(kind, value));
+  }
+
   return (
     <Property
       component="Tunables"
       field={{ name, label: name, help: `world:tunable("${name}")`, kind: controlFor(kind) }}
       values={{ [name]: bare(kind, value) }}
       onPreview={ignore}
-      onCommit={(value) => setTunable(name, wrapped(kind, value))}
+      onCommit={commit}
       onCancel={ignore}
     >
       {canEdit.value && <MoreButton label={`Actions for ${name}`} groups={[tunableActions(tunable)]} />}

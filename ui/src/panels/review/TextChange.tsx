@@ -13,7 +13,7 @@ function Line({ kind, number, text }: DiffLine) {
   return (
     <div data-change={kind}>
       <span class="line-number">{number}</span>
-      <Tag>{text}</Tag>
+      <Tag style={{ "--indent": Math.max(text.search(/[^ ]/), 0) }}>{text}</Tag>
     </div>
   );
 }

@@ -18,6 +18,7 @@ import { basics, diagnosticAt, goToLine } from "../source/basics";
 import { caretOf, remoteCarets, showTypists } from "./carets";
 import { apiHover, completeLua } from "./help";
 import { lua } from "./lua";
+import { wrapping } from "./wrapping";
 
 type Opening = Extract<ScriptEvent, { type: "scriptOpened" }>;
 type Task = NonNullable<typeof errand.value>["task"];
@@ -34,7 +35,7 @@ const editing: Extension = [
   autocompletion({ override: [completeLua], icons: false }),
   apiHover,
   tooltips({ position: "fixed" }),
-  EditorView.lineWrapping,
+  wrapping,
   // Yjs counts every character, so CodeMirror must not take a carriage return for a part of a line's end.
   EditorState.lineSeparator.of("\n"),
   EditorView.clipboardInputFilter.of((text) => text.replace(/\r\n?/g, "\n")),
@@ -151,10 +152,16 @@ export class Manuscript {
   }
 
   private updated({ docChanged, selectionSet, focusChanged, view }: ViewUpdate) {
-    if (docChanged) queueMicrotask(() => forgetFaults(this.script));
+    if (docChanged) queueMicrotask(() => this.edited());
     if (this.text && view.hasFocus && (docChanged || selectionSet || focusChanged)) {
       this.tellCaret(caretOf(this.text, view.state.selection.main));
     }
+  }
+
+  /** Rust says nothing of a problem that stays the same, even if its line was typed anew and lost its mark. */
+  private edited() {
+    forgetFaults(this.script);
+    if (this.troubles().length > 0) this.mark(this.troubles());
   }
 
   private tellCaret(caret: Caret | null) {
