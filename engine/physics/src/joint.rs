@@ -29,7 +29,7 @@ const MOTOR_GAIN: f32 = 1e5;
 #[derive(Default)]
 pub(crate) struct Joints {
     links: BTreeMap<EntityId, Link>,
-    /// The target of each `Joint` that has one, joined or not.
+    /// The target of each `Joint`, joined or not. One to the world has its own entity.
     targets: BTreeMap<EntityId, EntityId>,
     /// The same, as a target and then its joint.
     aimed_at: BTreeSet<(EntityId, EntityId)>,
@@ -66,7 +66,6 @@ impl Joints {
         self.motors.values().flatten().for_each(|&body| rapier.wake_up(body, true));
     }
 
-    /// A joint to the world is filed under its own entity.
     fn aim(&mut self, entity: EntityId, joint: Option<&Joint>) {
         if let Some(former) = self.targets.remove(&entity) {
             self.aimed_at.remove(&(former, entity));

@@ -52,6 +52,7 @@ impl Physics {
         let mut stale = Stale::default();
         for &entity in &journal.rearranged {
             stale.add(world, entity);
+            stale.entities.extend(self.parts.get(&entity).into_iter().flat_map(|it| [it.spec.holder, it.spec.body]));
         }
         for &(entity, component) in &journal.edited {
             let is_drawing = matches!(component, ComponentId::RenderShape | ComponentId::MeshAsset);

@@ -4,6 +4,7 @@
 //! is an entity that gives a body one shape. Its holder is the entity whose components say how it collides: itself, or
 //! an ancestor that draws nothing and so collides as what its descendants draw.
 
+use glam::DVec3;
 use weft_format::{
     EntityId, Loaded, Model,
     schema::{
@@ -127,7 +128,7 @@ fn drawn(
     choose: impl Fn(ColliderKind) -> ColliderKind,
 ) -> Option<Form> {
     let Some(MeshAsset { asset: Some(asset), node, .. }) = world.get(entity) else {
-        return world.get(entity).map(|RenderShape { shape, size, .. }| Form::Simple(shape, size, glam::DVec3::ZERO));
+        return world.get(entity).map(|RenderShape { shape, size, .. }| Form::Simple(shape, size, DVec3::ZERO));
     };
     let model = loaded.model(asset)?;
     let node = if node.is_empty() { None } else { Some(model.node(&node)?) };

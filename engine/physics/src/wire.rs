@@ -3,10 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{DQuat, DVec3, Vec3};
-use rapier3d::{
-    geometry::{Shape, TypedShape},
-    math::Pose,
-};
+use rapier3d::geometry::{Shape, TypedShape};
 use weft_format::{
     EntityId, Loaded,
     schema::{ColliderKind, Joint, JointKind},
@@ -18,7 +15,7 @@ use crate::{
     character::capsule_around,
     joint::Anchors,
     shape::{Form, Soup},
-    space::{Stretch, relative_to, widen},
+    space::{Stretch, relative_to},
     spec::{BodySpec, PartSpec, is_holder},
 };
 
@@ -81,8 +78,8 @@ pub fn wireframe(world: &World, loaded: &Loaded, entity: EntityId) -> Vec<Wire> 
         && BodySpec::of(world, entity).is_some_and(|spec| spec.character.is_some())
         && let Some((position, rotation)) = world.world_pose(entity)
     {
-        let (capsule, within): (_, Pose) = capsule_around(solid_boxes.into_iter());
-        let position = position + rotation * widen(&within).0;
+        let (capsule, within) = capsule_around(solid_boxes.into_iter());
+        let position = position + rotation * within.translation.as_dvec3();
         wires.extend(place(outline(&*capsule), position, rotation, WireKind::Kinematic));
     }
     wires
