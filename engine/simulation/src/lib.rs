@@ -1,1 +1,35 @@
 //! One tick of a game: scripts, motion and physics over a world.
+//!
+//! A [`Simulation`] has two halves. `play` is everything that a tick changes, in plain Rust, and `cast` is the modules
+//! that run and the entities that they run for. `bindings` shows the first to the second as Lua's `world`, and
+//! describes it as it does so: see [`api`].
+//!
+//! Nothing here reads a clock or a device, so the same inputs give the same [`Simulation::state_hash`].
+
+mod aspect;
+mod bindings;
+mod cast;
+mod play;
+mod simulation;
+
+pub use bindings::api;
+pub use simulation::{Request, Simulation};
+
+/// The API as a file for the Lua language server.
+pub fn definitions() -> String {
+    api().definitions()
+}
+
+/// The API as a page of the manual.
+pub fn reference() -> String {
+    api().reference()
+}
+
+/// Returns an error to the script that called. The sandbox adds the file and the line.
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err(mlua::Error::runtime(format!($($message)*)))
+    };
+}
+
+pub(crate) use refuse;

@@ -1,4 +1,18 @@
-//! (Signatures are final; bodies follow.)
+//! A game, one tick at a time.
+
+use std::mem;
+
+use serde_json::Value as Json;
+use weft_format::{
+    AssetId, Edit, EntityId, Loaded, Patch, PatchError, Revision, ScriptMessage, Snapshot, input::Input,
+};
+use weft_runtime::World;
+
+use crate::{
+    bindings::Shared,
+    cast::Cast,
+    play::{Play, Scalar},
+};
 
 /// What a game asks of whoever runs it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -9,37 +23,176 @@ pub enum Request {
     Release(AssetId),
 }
 
-impl Simulation {
-    /// No script runs before the first tick.
-    pub fn new(world: World, loaded: Loaded) -> Self;
-    /// Advances by 1/60 s, times the time scale.
-    pub fn tick(&mut self, input: &Input);
-    pub fn apply(&mut self, edit: &Edit) -> Result<(), PatchError>;
-    pub fn patch(&mut self, patch: &Patch) -> Result<(), PatchError>;
-    /// Of the last snapshot or patch. Use this and not `world().revision()`.
-    pub fn revision(&self) -> Revision;
-    pub fn set_loaded(&mut self, loaded: Loaded);
-    pub fn loaded(&self) -> &Loaded;
-    pub fn world(&self) -> &World;
-    pub fn world_mut(&mut self) -> &mut World;
-    pub fn ticks(&self) -> u64;
-    pub fn state_hash(&self) -> blake3::Hash;
-    /// `Null` for a key that is not set.
-    pub fn state(&self, key: &str) -> Json;
-    pub fn take_messages(&mut self) -> Vec<ScriptMessage>;
-    pub fn take_moved(&mut self) -> Vec<EntityId>;
-    pub fn time_scale(&self) -> f64;
-    pub fn is_pointer_locked(&self) -> bool;
-    pub fn has_quit(&self) -> bool;
-    pub fn take_requests(&mut self) -> Vec<Request>;
-    /// Keeps the game's state and tick count. After an error the current scene goes on.
-    pub fn load_scene(&mut self, snapshot: Snapshot) -> Result<(), PatchError>;
-    /// Reports why the scene that was asked for cannot be had, at the line that asked.
-    pub fn refuse(&mut self, why: &str);
-    /// `name` is the prefab's file, such as `Prefabs/Coin.usda`. The snapshot's first entity is its root.
-    pub fn add_template(&mut self, name: &str, snapshot: Snapshot);
+/// A world with its scripts, motions and physics. A tick costs what moves and what runs, whatever else the world holds.
+pub struct Simulation {
+    play: Box<Play>,
+    /// Where the bindings find the play. It is there only while scripts run, and an empty one stands in otherwise.
+    lent: Shared,
+    cast: Cast,
+    revision: Revision,
+    moved: Vec<EntityId>,
 }
 
-pub fn definitions() -> String;
-pub fn reference() -> String;
-pub fn api() -> Vec<weft_script::Method>;
+impl Simulation {
+    /// No script runs before the first tick.
+    pub fn new(world: World, loaded: Loaded) -> Self {
+        let lent = Shared::new(Play::new(World::default(), Loaded::default()));
+        let mut cast = Cast::new(lent.clone()).expect("a new Lua state fails only when the machine is out of memory");
+        let play = Box::new(Play::new(world, loaded));
+        cast.enlist(&play);
+        Self { revision: play.world.revision(), play, lent, cast, moved: Vec::new() }
+    }
+
+    /// Advances by 1/60 s, times the time scale. It does nothing once the game has quit.
+    pub fn tick(&mut self, input: &Input) {
+        if self.has_quit() {
+            return;
+        }
+        self.play.begin_tick(input);
+        self.catch_up();
+        self.with_scripts(Cast::update);
+
+        self.play.obey();
+        let doomed = self.play.take_doomed();
+        self.dismiss(&doomed);
+        self.play.destroy(&doomed);
+        self.play.obey();
+        self.play.advance_motions();
+
+        self.moved = self.catch_up();
+        self.play.step_physics();
+        self.moved.extend(self.play.physics.moved());
+        self.play.advance_followers(&mut self.moved);
+    }
+
+    /// Changes only what the edit names. One that names an entity which the game has destroyed does nothing.
+    pub fn apply(&mut self, edit: &Edit) -> Result<(), PatchError> {
+        if let Edit::Remove { entity } = *edit {
+            self.dismiss(&Vec::from_iter(self.world().tree().walk(Some(entity)).map(|(entity, _)| entity)));
+        }
+        self.play.take_edit(edit)
+    }
+
+    /// Like [`Self::apply`] for each edit. After an error the game goes on, at no particular revision.
+    pub fn patch(&mut self, patch: &Patch) -> Result<(), PatchError> {
+        patch.check_follows(self.revision)?;
+        patch.edits.iter().try_for_each(|edit| self.apply(edit))?;
+        self.revision = patch.revision;
+        Ok(())
+    }
+
+    /// Of the last snapshot or patch. Use this and not `world().revision()`.
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    /// Brings the entity's body to rest.
+    pub fn halt(&mut self, entity: EntityId) {
+        self.play.physics.halt(entity);
+    }
+
+    pub fn set_loaded(&mut self, loaded: Loaded) {
+        self.play.loaded = loaded;
+    }
+
+    pub fn loaded(&self) -> &Loaded {
+        &self.play.loaded
+    }
+
+    pub fn world(&self) -> &World {
+        &self.play.world
+    }
+
+    /// For taking what has changed. Edits go through [`Self::apply`].
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.play.world
+    }
+
+    pub fn ticks(&self) -> u64 {
+        self.play.clock.ticks
+    }
+
+    /// Of everything that the next tick depends on, apart from scripts' texts and their own variables. It visits every
+    /// entity.
+    pub fn state_hash(&self) -> blake3::Hash {
+        let mut hasher = blake3::Hasher::new_derive_key("weft simulation state v1");
+        self.play.hash_into(&mut hasher);
+        self.cast.hash_into(&mut hasher);
+        hasher.finalize()
+    }
+
+    /// `Null` for a key that is not set.
+    pub fn state(&self, key: &str) -> Json {
+        self.play.store.get(None, key).map_or(Json::Null, Scalar::to_json)
+    }
+
+    /// The console's new lines. Of those that nobody takes, the last few thousand are kept.
+    pub fn take_messages(&mut self) -> Vec<ScriptMessage> {
+        mem::take(&mut self.play.messages)
+    }
+
+    /// The entities whose pose was set in the last tick. Their descendants may be left out, and some may be gone.
+    pub fn take_moved(&mut self) -> Vec<EntityId> {
+        mem::take(&mut self.moved)
+    }
+
+    pub fn time_scale(&self) -> f64 {
+        self.play.clock.scale
+    }
+
+    pub fn is_pointer_locked(&self) -> bool {
+        self.play.host.is_pointer_locked
+    }
+
+    pub fn has_quit(&self) -> bool {
+        self.play.host.has_quit
+    }
+
+    pub fn take_requests(&mut self) -> Vec<Request> {
+        mem::take(&mut self.play.host.requests)
+    }
+
+    /// Keeps the game's state and tick count. After an error the current scene goes on.
+    pub fn load_scene(&mut self, snapshot: Snapshot) -> Result<(), PatchError> {
+        Play::check_scene(&snapshot)?;
+        self.cast.dismiss_all();
+        self.with_scripts(Cast::stop_leavers);
+        self.revision = snapshot.revision;
+        self.moved.clear();
+        self.play.load_scene(snapshot)?;
+        self.cast.enlist(&self.play);
+        Ok(())
+    }
+
+    /// Reports why the scene that was asked for cannot be had, at the line that asked.
+    pub fn refuse(&mut self, why: &str) {
+        self.play.refuse_scene(why);
+    }
+
+    /// `name` is the prefab's file, such as `Prefabs/Coin.usda`. The snapshot's first entity is its root.
+    pub fn add_template(&mut self, name: &str, snapshot: Snapshot) {
+        self.play.prefabs.insert(name.to_owned(), snapshot.entities);
+    }
+
+    /// Tells physics and the cast what has happened to the world, and returns the entities that were placed.
+    fn catch_up(&mut self) -> Vec<EntityId> {
+        let play = &mut *self.play;
+        let journal = play.world.take_journal();
+        play.physics.sync(&play.world, &play.loaded, &journal);
+        self.cast.follow(play, &journal);
+        journal.placed
+    }
+
+    /// Runs the `stop` hooks of entities that are about to go, while their handles still work.
+    fn dismiss(&mut self, entities: &[EntityId]) {
+        if self.cast.dismiss(entities) {
+            self.with_scripts(Cast::stop_leavers);
+        }
+    }
+
+    fn with_scripts(&mut self, run: impl FnOnce(&mut Cast)) {
+        self.lent.swap(&mut self.play);
+        run(&mut self.cast);
+        self.lent.swap(&mut self.play);
+    }
+}

@@ -1,0 +1,177 @@
+//! Everything that a tick changes.
+//!
+//! A script's writes take effect at once, and `turn` can undo them. Its commands wait until all modules have run.
+
+mod commands;
+mod controls;
+mod edits;
+mod events;
+mod groups;
+mod hash;
+mod host;
+mod motion;
+mod poses;
+mod query;
+mod roll;
+mod spawning;
+mod store;
+mod time;
+mod turn;
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use mlua::Result;
+use weft_format::{Entity, EntityId, Loaded, ScriptMessage, ScriptMessageKind, input::Input};
+use weft_physics::{Drive, Physics};
+use weft_runtime::{IdSet, World};
+use weft_script::{DeclaredProperty, Place};
+
+pub(crate) use self::{
+    commands::Command,
+    events::Event,
+    motion::{Easing, Focus, Follow, Motion, Orbit, Tween},
+    poses::{MAX_NUMBER, Placement, facing},
+    query::Filter,
+    spawning::{SpawnOptions, Template},
+    store::Scalar,
+    time::SLACK,
+};
+use self::{
+    controls::Controls,
+    edits::Departures,
+    events::Events,
+    groups::Groups,
+    host::Host,
+    motion::Motions,
+    roll::Roll,
+    store::Store,
+    time::{Clock, Lifetimes, Timers},
+    turn::Turn,
+};
+use crate::refuse;
+
+const MAX_MESSAGES: usize = 4000;
+
+pub(crate) struct Play {
+    pub(crate) world: World,
+    pub(crate) loaded: Loaded,
+    pub(crate) physics: Physics,
+    pub(crate) roll: Roll,
+    pub(crate) clock: Clock,
+    pub(crate) controls: Controls,
+    pub(crate) events: Events,
+    pub(crate) groups: Groups,
+    pub(crate) lifetimes: Lifetimes,
+    pub(crate) store: Store,
+    pub(crate) host: Host,
+    pub(crate) turn: Turn,
+    /// By their files. Parents come first.
+    pub(crate) prefabs: BTreeMap<String, Vec<Entity>>,
+    /// The properties of each module that runs.
+    pub(crate) declared: BTreeMap<Arc<str>, Vec<DeclaredProperty>>,
+    pub(crate) messages: Vec<ScriptMessage>,
+    timers: Timers,
+    motions: Motions,
+    departures: Departures,
+    commands: Vec<Command>,
+    /// For the next step of physics.
+    drives: Vec<(EntityId, Drive)>,
+    /// To be destroyed, each with whether its descendants are too.
+    condemned: Vec<(EntityId, bool)>,
+    /// The entities that scripts have made.
+    spawned: IdSet,
+    /// Those of this tick. Their handles work, but nothing finds them until all modules have run.
+    unborn: IdSet,
+    /// How many ids have been given out. None is given twice, so a stale handle stays stale.
+    spawns: u64,
+}
+
+impl Play {
+    pub(crate) fn new(mut world: World, loaded: Loaded) -> Self {
+        world.take_journal();
+        Self {
+            physics: Physics::new(&world, &loaded),
+            roll: Roll::of(world.tree()),
+            world,
+            loaded,
+            clock: Clock::default(),
+            controls: Controls::default(),
+            events: Events::default(),
+            groups: Groups::default(),
+            lifetimes: Lifetimes::default(),
+            store: Store::default(),
+            host: Host::default(),
+            turn: Turn::default(),
+            prefabs: BTreeMap::new(),
+            declared: BTreeMap::new(),
+            messages: Vec::new(),
+            timers: Timers::default(),
+            motions: Motions::default(),
+            departures: Departures::default(),
+            commands: Vec::new(),
+            drives: Vec::new(),
+            condemned: Vec::new(),
+            spawned: IdSet::default(),
+            unborn: IdSet::default(),
+            spawns: 0,
+        }
+    }
+
+    pub(crate) fn begin_tick(&mut self, input: &Input) {
+        self.clock.advance();
+        self.controls.advance(input);
+        self.events.deliver();
+    }
+
+    pub(crate) fn step_physics(&mut self) {
+        for (entity, drive) in self.drives.drain(..) {
+            // The body was there when the script asked, so it has been destroyed or disabled since.
+            let _ = self.physics.drive(&self.world, entity, drive);
+        }
+        self.physics.step(&mut self.world, self.clock.dt);
+        self.physics.events().iter().for_each(|contact| self.events.send_contact(contact));
+        for warning in self.physics.take_warnings() {
+            self.report(ScriptMessageKind::Warning, None, warning);
+        }
+    }
+
+    pub(crate) fn is_alive(&self, entity: EntityId) -> bool {
+        self.roll.number(entity).is_some()
+    }
+
+    /// Refuses a stale handle.
+    pub(crate) fn alive(&self, entity: impl Into<EntityId>) -> Result<EntityId> {
+        let entity = entity.into();
+        if self.is_alive(entity) { Ok(entity) } else { stale(entity) }
+    }
+
+    pub(crate) fn alive_if_any(&self, entity: Option<impl Into<EntityId>>) -> Result<Option<EntityId>> {
+        entity.map(|entity| self.alive(entity)).transpose()
+    }
+
+    /// Whether searches see the entity.
+    pub(crate) fn is_findable(&self, entity: EntityId, include_disabled: bool) -> bool {
+        !self.unborn.contains(&entity) && (include_disabled || self.world.is_enabled(entity))
+    }
+
+    pub(crate) fn path(&self, entity: EntityId) -> String {
+        self.world.tree().path(entity)
+    }
+
+    pub(crate) fn report(&mut self, kind: ScriptMessageKind, place: Option<Place>, message: String) {
+        let (file, line) = place.map_or((String::new(), None), |place| (place.file, Some(place.line)));
+        self.say(ScriptMessage { kind, file, line, message, tick: self.clock.ticks });
+    }
+
+    pub(crate) fn say(&mut self, message: ScriptMessage) {
+        if self.messages.len() >= 2 * MAX_MESSAGES {
+            self.messages.drain(..MAX_MESSAGES);
+        }
+        self.messages.push(message);
+    }
+}
+
+#[cold]
+fn stale<T>(entity: EntityId) -> Result<T> {
+    refuse!("the handle is stale: entity {entity} has been destroyed; check it with world:is_alive first")
+}
