@@ -318,7 +318,7 @@ def read_joint(prim):
         return None
     joint, kind = UsdPhysics.Joint(own), JOINTS[own.GetTypeName()]
     assert joint.GetBody1Rel().GetTargets() == [prim.GetPath()], own.GetPath()
-    fields = read_custom("Joint", prim) | {
+    fields = read_custom("Joint", own) | {
         "kind": kind,
         "target": read_target(joint.GetBody0Rel()),
         "anchor": list(joint.GetLocalPos1Attr().Get()),

@@ -95,11 +95,16 @@ fn a_script_that_uses_usd_core_can_edit_the_physics() {
         return;
     }
     let project = yard();
+    project.apply(&[set("/World/Goal", "Joint", json!({ "kind": "spring", "length": 3 }))]);
     let first = project.entity("/World/Gate/Door");
     usd_core("edit_physics.py", &[project.layer().as_path()]);
     let ball = component(&project, "/World/Ball", "RigidBody");
     assert_eq!([&ball["kind"], &ball["mass"], &ball["velocity"]], [&json!("dynamic"), &json!(7), &json!([0, 0, 3])]);
-    assert_eq!(component(&project, "/World/Wall", "Collider")["shape"], "auto");
+    for path in ["/World/Wall", CRATE] {
+        assert_eq!(component(&project, path, "Collider")["shape"], "auto");
+        assert_eq!(component(&project, path, "RigidBody"), Value::Null);
+    }
+    assert_eq!(component(&project, "/World/Goal", "Joint"), Value::Null);
 
     let door = &project.entity("/World/Second/Door")["components"];
     assert_eq!(door["RigidBody"]["kind"], "kinematic");

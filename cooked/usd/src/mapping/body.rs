@@ -1,10 +1,11 @@
 //! A `RigidBody` as UsdPhysics's, with a physics material that its colliders inherit.
 
+use weft_doc::Value as Stored;
 use weft_format::schema::{BodyKind, ComponentId::RigidBody as ID, RigidBody, Value::Choice};
 
 use super::{Item, Reading, Rest, Sheet, Slot, sheet::PHYSICS};
 use crate::{
-    SyntaxError,
+    Fact, SyntaxError,
     syntax::{Prim, Value},
 };
 
@@ -31,8 +32,10 @@ pub(super) fn write(sheet: &mut Sheet, body: &RigidBody) {
 }
 
 pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxError> {
-    if prim.take_api("PhysicsRigidBodyAPI") == Some(true) {
-        reading.add(ID);
+    match prim.take_api("PhysicsRigidBodyAPI") {
+        Some(true) => reading.add(ID),
+        Some(false) => _ = reading.facts.insert(Fact::Component(ID), Stored::Bool(false)),
+        None => {}
     }
     prim.take_api("PhysicsMassAPI");
     let [is_enabled, is_kinematic] = ["physics:rigidBodyEnabled", "physics:kinematicEnabled"]

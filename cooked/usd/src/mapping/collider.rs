@@ -2,6 +2,7 @@
 //!
 //! USD has no sensors. One goes without the schema, so that it stops nothing there either.
 
+use weft_doc::Value as Stored;
 use weft_format::{
     Components,
     schema::{Collider, ColliderShape, ComponentId, Shape, Value::Choice},
@@ -72,6 +73,6 @@ pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
 fn is_body(prim: &Prim, reading: &Reading) -> bool {
     let body = ComponentId::RigidBody;
     let unset = prim.properties.iter().find(|it| it.name == names::UNSET).and_then(|it| it.value.as_ref());
-    reading.facts.get(&Fact::Component(body)) == Some(&weft_doc::Value::Bool(true))
+    reading.facts.get(&Fact::Component(body)) == Some(&Stored::Bool(true))
         || unset.is_some_and(|unset| unset.items().contains(&body.name().into()))
 }

@@ -31,7 +31,9 @@ pub(super) fn write(sheet: &mut Sheet, components: &Components, assets: Assets<'
         };
         let (name, kind) = (name(field).into(), type_name(field.kind()).into());
         let property = Property { custom: true, kind, name, value: Some(value), ..Property::default() };
-        sheet.section(field.component(), Slot::Own).item(Item::Property(property), holds);
+        // All of a joint is in its own prim, so that deleting that takes the joint off.
+        let slot = if field.component() == ComponentId::Joint { Slot::Joint } else { Slot::Own };
+        sheet.section(field.component(), slot).item(Item::Property(property), holds);
     }
 }
 

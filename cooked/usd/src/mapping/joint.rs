@@ -11,7 +11,7 @@ use weft_format::schema::{
 };
 
 use super::{
-    Item, Reading, Rest, Sheet, Slot,
+    Item, Reading, Rest, Sheet, Slot, custom,
     sheet::{JOINT, Section},
 };
 use crate::{
@@ -104,7 +104,10 @@ fn rounded(numbers: &[f64]) -> Value {
 
 pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxError> {
     let Some(joint) = prim.helper(JOINT) else { return Ok(()) };
-    joint.take_metadata("active");
+    if joint.take_metadata("active").map(|active| active.flag()).transpose()? == Some(false) {
+        reading.facts.insert(Fact::Component(ID), Stored::Bool(false));
+    }
+    custom::read(joint, reading)?;
     if let Some(&(kind, _)) = SCHEMAS.iter().find(|it| it.1 == joint.schema) {
         joint.schema = "".into();
         reading.set(ID, "kind", Choice(kind as u8), joint.line)?;
