@@ -107,13 +107,19 @@ pub(crate) fn explain(error: &Error) -> (Option<Place>, String) {
             let (place, message) = explain(cause);
             (place.or_else(|| Place::first_in(traceback)), message)
         }
-        Error::BadArgument { to, pos, cause, .. } => {
-            let to = to.as_ref().map(|name| format!(" to '{name}'")).unwrap_or_default();
-            (None, format!("bad argument #{pos}{to} ({})", explain(cause).1))
-        }
+        Error::BadArgument { to, pos, cause, .. } => (None, explain_argument(to.as_deref(), *pos, &explain(cause).1)),
         Error::FromLuaConversionError { from, to, message } => (None, explain_conversion(from, to, message.as_deref())),
         Error::RuntimeError(text) | Error::SyntaxError { message: text, .. } => explain_text(text),
         other => (None, other.to_string()),
+    }
+}
+
+/// mlua calls a method `Type.name`, and counts its object as the first argument.
+fn explain_argument(function: Option<&str>, position: usize, why: &str) -> String {
+    match (function.and_then(|function| function.rsplit_once('.')), position) {
+        (Some((_, method)), ..=1) => format!("{method} is a method; call it with a colon, as in :{method}(...)"),
+        (Some((_, method)), _) => format!("bad argument #{} to '{method}' ({why})", position - 1),
+        (None, _) => format!("bad argument #{position} ({why})"),
     }
 }
 
@@ -149,6 +155,9 @@ fn explain_text(text: &str) -> (Option<Place>, String) {
     }
     if message.strip_prefix("table: ").is_some_and(|address| address.starts_with('0')) {
         message = "a table was raised as an error";
+    } else if message == "error in error handling" {
+        // Lua's words for a stack that is too full to describe.
+        message = "stack overflow";
     }
     (place.or_else(|| Place::first_in(traceback)), message.to_owned())
 }

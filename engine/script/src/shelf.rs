@@ -176,7 +176,7 @@ impl Shelf {
         }
         if let Some(start) = self.path.iter().position(|loading| loading == name) {
             let cycle = self.path[start..].join(" → ");
-            return Err(format!("these scripts require each other: {cycle} → {name}; move what they share to another"));
+            return Err(format!("these scripts require each other: {cycle} → {name}; move the shared code out"));
         }
         match self.entries.get(name) {
             Some(Entry { running: Some(version), .. }) => Ok(version.value.clone()),

@@ -5,7 +5,7 @@ use mlua::{Error, FromLua, IntoLua, Lua, Result, Table, Value};
 
 use crate::module::{expected, number};
 
-/// Taken as `{1, 2, 3}`, `{x=, y=, z=}` or `{r=, g=, b=}`, and always finite. Given as a table that answers to all three.
+/// Taken as `{1, 2, 3}`, `{x=, y=, z=}` or `{r=, g=, b=}`, and always finite. The table given answers to all three.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Vector(pub DVec3);
 

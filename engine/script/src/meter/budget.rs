@@ -14,6 +14,8 @@ const INSTRUCTIONS: u64 = 10_000_000;
 const INSTRUCTIONS_PER_CALL: u64 = 1_000;
 /// Several times what a loop that does nothing but make tables reaches.
 const CHURN_PER_INSTRUCTION: u64 = 256;
+/// Far below Lua's own limit, at which there may be no room left to say where the script was.
+pub(super) const MAX_DEPTH: usize = 20_000;
 const MAX_STALL: Duration = Duration::from_secs(5);
 /// A stride takes microseconds. One that takes longer than this is stalling.
 const SLOW_STRIDE: Duration = Duration::from_micros(200);
@@ -33,6 +35,7 @@ pub(super) struct Budget {
 pub(super) enum Excess {
     Instructions(u64),
     Pattern,
+    Depth,
     Churn,
     Stall,
     Memory,
@@ -88,6 +91,11 @@ impl fmt::Display for Excess {
             ),
             Self::Pattern => formatter.write_str(
                 "the script used up its budget while matching a pattern; use fewer of *, + and -, or a shorter text",
+            ),
+            Self::Depth => write!(
+                formatter,
+                "stack overflow: calls are nested more than {MAX_DEPTH} deep; look for a function that keeps \
+                 calling itself"
             ),
             Self::Churn => formatter.write_str(
                 "the script used up its budget for copying memory; look for a loop that never ends, and join many \

@@ -76,6 +76,8 @@ impl Heap {
             // This marks it to be finalized again.
             watcher.set_metatable(watcher.metatable())
         })?;
+        // Reached only from garbage, the finalizer would be collected along with it.
+        lua.set_named_registry_value("weft heap watcher", &finalizer)?;
         lua.create_table()?.set_metatable(Some(lua.create_table_from([("__gc", finalizer)])?))
     }
 

@@ -4,13 +4,13 @@ mod budget;
 mod heap;
 mod metatables;
 
-use std::{mem, sync::Arc};
+use std::{cell::Cell, mem, sync::Arc};
 
 use mlua::{Error, HookTriggers, Lua, VmState};
 use parking_lot::Mutex;
 
 use self::{
-    budget::{Budget, Excess},
+    budget::{Budget, Excess, MAX_DEPTH},
     heap::Heap,
 };
 pub(crate) use self::{heap::Restart, metatables::Metatables};
@@ -18,6 +18,8 @@ use crate::{Fault, Place, Result, fault::is_out_of_memory};
 
 /// Instructions between two looks at the budget.
 pub(crate) const STRIDE: u32 = 200;
+/// Measuring the stack takes as long as it is deep.
+const STRIDES_PER_SOUNDING: u32 = 16;
 /// Copying this many bytes counts as one instruction.
 pub(crate) const BYTES_PER_INSTRUCTION: usize = 16;
 
@@ -94,9 +96,10 @@ impl Meter {
     /// Setting the hook anew restarts its count, so where a run stops does not depend on the runs before it.
     fn start(self: &Arc<Self>, lua: &Lua, ceiling: usize) -> Result<()> {
         Heap::limit(lua, Some(ceiling))?;
-        let meter = self.clone();
+        let (meter, strides) = (self.clone(), Cell::new(0));
         lua.set_global_hook(HookTriggers::new().every_nth_instruction(STRIDE), move |lua, _| {
-            let verdict = meter.look(lua);
+            strides.set((strides.get() + 1) % STRIDES_PER_SOUNDING);
+            let verdict = meter.look(lua, strides.get() == 0);
             if verdict.is_err() {
                 Heap::limit(lua, None)?;
                 meter.metatables.suspend_closing()?;
@@ -105,8 +108,11 @@ impl Meter {
         })
     }
 
-    fn look(&self, lua: &Lua) -> Result<()> {
+    fn look(&self, lua: &Lua, measures_stack: bool) -> Result<()> {
         self.charge(lua, |budget| budget.check_pace(self.heap.churn()).and(budget.spend(STRIDE.into())))?;
+        if measures_stack && lua.inspect_stack(MAX_DEPTH, |_| ()).is_some() {
+            return Err(self.halt(Excess::Depth, Place::current(lua)));
+        }
         self.make_room(lua, 0)
     }
 

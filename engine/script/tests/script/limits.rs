@@ -92,6 +92,8 @@ fn a_pathological_pattern_stops_at_its_line() {
 fn honest_work_fits_the_budget() {
     assert_eq!(evaluate::<i64>("local sum = 0 for i = 1, 1e6 do sum = sum + 1 end return sum"), 1_000_000);
     assert_eq!(evaluate::<i64>("return select(2, ('word '):rep(50000):gsub('%a+', '<%0>'))"), 50_000);
+    let deep = "local function sum(n) return n == 0 and 0 or 1 + sum(n - 1) end return sum(19000)";
+    assert_eq!(evaluate::<i64>(deep), 19_000);
     let sort = "local list = {} for i = 1, 10000 do list[i] = -i end table.sort(list) return list[1]";
     assert_eq!(evaluate::<i64>(sort), -10_000);
     let join = "local text = '' for i = 1, 10000 do text = text .. 'word ' end return #text";
@@ -111,6 +113,7 @@ fn the_budget_grows_with_the_entities_and_counts_work_done_in_rust() {
 #[test]
 fn deep_recursion_stops_at_its_line() {
     expect_fault("\nlocal function deeper() return 1 + deeper() end\ndeeper()", 2, "stack overflow");
+    expect_fault("\nlocal function deeper() return math.sin(1) + deeper() end\npcall(deeper)", 2, "stack overflow");
     let through_index =
         "\nlocal t = setmetatable({}, { __index = function(t, key) return t[key + 1] + 1 end })\nt = t[1]";
     expect_fault(through_index, 2, "stack overflow");
@@ -141,14 +144,19 @@ fn runaway_memory_stops_at_its_line() {
 
 #[test]
 fn endless_copying_stops_though_it_keeps_nothing() {
-    expect_fault("local text = ('x'):rep(1e6)\nwhile true do local copy = text .. '!' end", 2, "look for a loop");
+    expect_fault(
+        "local text = ('x'):rep(1e6)\nwhile true do local copy = text .. '!' end",
+        2,
+        "budget for copying memory",
+    );
 }
 
 #[test]
 fn a_module_that_fills_the_memory_starts_afresh_and_the_others_keep_their_variables() {
     let hoard = "local kept, text = {}, ('x'):rep(1e6)
         return weft.system('', {}, function() for i = 1, 50 do kept[#kept + 1] = text .. i end return #kept end)";
-    let count = "local count = 0 return weft.system('', {}, function() count = count + #('x'):rep(1e6) // 1e6 return count end)";
+    let count = "local count = 0
+        return weft.system('', {}, function() count = count + #('x'):rep(1e6) // 1e6 return count end)";
     let project = Project::new(&[("Hoard", hoard), ("Count", count)]);
     let mut outcomes = Vec::new();
     for tick in 1..=5 {

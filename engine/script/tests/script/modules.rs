@@ -21,7 +21,7 @@ fn the_file_names_the_module_and_the_defaults_suffice_to_move() {
 #[test]
 fn the_plain_form_is_a_system_and_a_write_implies_a_read() {
     let text = "return {
-        schema = { reads = { 'Camera' }, writes = { 'Light' }, interval = 2, query = { all = { 'Light' }, groups = { 'a' } } },
+        schema = { reads = { 'Camera' }, writes = { 'Light' }, interval = 2, query = { 'Light', groups = 'a' } },
         start = function() end,
         update = function() end,
     }";

@@ -11,7 +11,8 @@ const RAIN: &str = "
     drops = drops or {}
     if world:every('drop', 0.05) then
       local drop = world:spawn('/World/Crate', {
-        position = { weft.random() * 2 - 1, 4, math.sin(world:time()) }, rotation = { math.random(90), 0, 20 }, lifetime = 2,
+        position = { weft.random() * 2 - 1, 4, math.sin(world:time()) },
+        rotation = { math.random(90), 0, 20 }, lifetime = 2,
       })
       drops[drop], drops['key' .. math.random(50)] = true, drop
       world:add_to_group(drop, 'rain')

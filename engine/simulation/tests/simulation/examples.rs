@@ -28,9 +28,7 @@ fn each_runs_with_no_error_under_any_name_on_whatever_is_selected() {
 #[test]
 fn the_default_greets_once() {
     let mut game = with_examples(&json!({"Box": {"runs": "Behavior"}}));
-    (0..3).for_each(|_| game.simulation.tick(&game.input));
-    let messages = Vec::from_iter(game.simulation.take_messages().iter().map(ToString::to_string));
-    assert_eq!(messages, ["Scripts/Behavior.lua:9: Hello from Box"]);
+    assert_eq!(game.messages_in(3), ["Scripts/Behavior.lua:9: Hello from Box"]);
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn a_module_that_never_ends_is_tried_only_once_a_second() {
 fn runaway_memory() {
     expect_fault("local text = 'x' while true do text = text .. text end", "memory");
     expect_fault("hoard = hoard or {} while true do hoard[#hoard + 1] = ('x'):rep(1000):rep(1000) end", "memory");
-    expect_fault("local text = ('x'):rep(10000) for key = 1, 1e9 do world:state_set('k' .. key, text) end", "");
+    expect_fault("local text = ('x'):rep(10000) for key = 1, 1e9 do world:state_set('k' .. key, text) end", "budget");
 }
 
 #[test]
@@ -113,7 +113,9 @@ fn a_stale_handle_never_comes_to_mean_another_entity() {
         local id = old.id
         wait()
         local pose
-        for entity, _, transform in world:view('RigidBody', 'RuntimeTransform') do pose = entity == old and transform or pose end
+        for entity, _, transform in world:view('RigidBody', 'RuntimeTransform') do
+          if entity == old then pose = transform end
+        end
         world:destroy(old)
         wait()
         local new = world:spawn(Crate)
@@ -152,11 +154,12 @@ fn a_spawn_storm_of_copies_that_copy_themselves() {
 
 #[test]
 fn a_wrong_argument_or_a_dot_for_a_colon() {
-    expect_fault("world:translate(nil, 1, 0, 0)", "entity");
-    expect_fault("world:translate(crate, {}, 0, 0)", "");
-    expect_fault("world:tween_transform(crate, { duration = 1, easing = 'smoth' })", "smooth");
-    expect_fault("world:apply_impulse(world:find_name('Marker'), 1, 0, 0)", "");
-    expect_fault("world.translate(crate, 1, 0, 0)", "");
+    expect_fault("world:translate(nil, 1, 0, 0)", "bad argument #1 to 'translate' (entity expected, got nil)");
+    expect_fault("world:translate(crate, 0, {}, 0)", "#3 to 'translate' (number expected, got table)");
+    expect_fault("world:tween_transform(crate, { scale = 2, easing = 'smoth' })", "smooth");
+    expect_fault("world:apply_impulse(world:find_name('Marker'), 1, 0, 0)", "/World/Marker has no RigidBody");
+    expect_fault("world.translate(crate, 1, 0, 0)", "call it with a colon");
+    expect_fault("world.time()", "call it with a colon");
     expect_fault("world:transalte(crate, 1, 0, 0)", "transalte");
 }
 

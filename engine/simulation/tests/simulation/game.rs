@@ -145,6 +145,12 @@ impl Game {
         self.write(name, text)
     }
 
+    /// Gives all that the console got meanwhile.
+    pub(crate) fn messages_in(&mut self, ticks: usize) -> Vec<String> {
+        (0..ticks).for_each(|_| self.simulation.tick(&self.input));
+        self.simulation.take_messages().iter().map(ToString::to_string).collect()
+    }
+
     /// Gives the errors that were reported meanwhile.
     pub(crate) fn errors_in(&mut self, ticks: usize) -> Vec<String> {
         let is_error = |message: &ScriptMessage| message.kind == ScriptMessageKind::Error;

@@ -89,5 +89,5 @@ fn a_missing_script_or_a_misspelt_declaration_is_reported_once() {
     let mut game = Game::new(&json!({"Box": {"runs": "Gone"}}));
     expect_one(&game.errors_in(5), "", "there is no script scripts.Gone");
     game.write("Gone", &behavior("{ reads = { 'Lihgt' } }", ""));
-    expect_one(&game.errors_in(5), "Scripts/Gone.lua:1: ", "Light");
+    expect_one(&game.messages_in(5), "Scripts/Gone.lua:1: ", "Light");
 }

@@ -187,9 +187,7 @@ struct Output<'a> {
 impl Output<'_> {
     fn push(&mut self, bytes: &[u8]) -> Result<()> {
         let Search { lua, meter, .. } = self.search;
-        if self.bytes.len() + bytes.len() > self.bytes.capacity() {
-            meter.make_room(lua, self.bytes.len() + bytes.len())?;
-        }
+        meter.make_room(lua, self.bytes.len() + bytes.len())?;
         meter.spend(lua, (1 + bytes.len() / BYTES_PER_INSTRUCTION) as u64)?;
         self.bytes.extend_from_slice(bytes);
         Ok(())

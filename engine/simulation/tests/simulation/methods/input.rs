@@ -8,7 +8,10 @@ fn input_axis_is_analogue_and_at_most_one_long() {
     let inputs = [holding([0.25, -0.5], &[]), holding([3.0, 4.0], &[]), Input::default()];
     Game::empty().play(
         &inputs,
-        "for _, wanted in ipairs({ { 0.25, -0.5 }, { 0.6, 0.8 }, { 0, 0 } }) do near({ world:input_axis() }, wanted) wait() end",
+        "for _, wanted in ipairs({ { 0.25, -0.5 }, { 0.6, 0.8 }, { 0, 0 } }) do
+          near({ world:input_axis() }, wanted)
+          wait()
+        end",
     );
 }
 
@@ -56,7 +59,8 @@ fn look_delta_and_tilt_give_several_values() {
 fn key_down_takes_a_name_in_any_case_and_refuses_a_typo() {
     Game::empty().play(
         &[Input { keys: ["w".into(), "shift".into()].into(), ..Input::default() }],
-        "equal({ world:key_down('w'), world:key_down('W'), world:key_down('ShiftLeft'), world:key_down('s') }, { true, true, true, false })
+        "equal({ world:key_down('w'), world:key_down('W'), world:key_down('ShiftLeft') }, { true, true, true })
+        equal(world:key_down('s'), false)
         assert(refuses('key_down', 'spce'):find('space'))",
     );
 }

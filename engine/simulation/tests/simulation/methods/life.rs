@@ -25,7 +25,8 @@ fn spawn_gives_a_handle_at_once_and_the_entity_at_the_end_of_the_tick() {
         equal(world:find_name('Copy'), nil)
         wait()
         equal(world:query_first({ all = { 'Light' }, groups = { 'copies' } }), copy)
-        equal({ copy.path, world:get(copy, 'Light', 'range'), world:entity_state_get(copy, 'mark') }, { '/World/Copy', 9, 5 })
+        equal(copy.path, '/World/Copy')
+        equal({ world:get(copy, 'Light', 'range'), world:entity_state_get(copy, 'mark') }, { 9, 5 })
         near(position(copy), { 1, 2, 4 })
         near(position(Lamp), { 1, 2, 3 })
         equal(world:get(Lamp, 'Light', 'range'), 3)",
@@ -35,7 +36,9 @@ fn spawn_gives_a_handle_at_once_and_the_entity_at_the_end_of_the_tick() {
 #[test]
 fn spawn_takes_a_place_a_lifetime_and_what_to_include() {
     workshop().run(
-        "local placed = world:spawn('/World/Lamp', { parent = Shelf, position = { 1, 0, 0 }, rotation = { 0, 90, 0 }, scale = 2 })
+        "local placed = world:spawn('/World/Lamp', {
+          parent = Shelf, position = { 1, 0, 0 }, rotation = { 0, 90, 0 }, scale = 2,
+        })
         local bare = world:spawn(Lamp, { include_children = false, include_scripts = true, lifetime = 0.5 })
         wait(2)
         equal(placed.parent, Shelf)
@@ -59,10 +62,10 @@ fn spawn_effect_enables_the_copy_of_a_disabled_template() {
     workshop().run(
         "world:set_enabled(Lamp, false)
         wait()
-        local copy = world:spawn_effect(Lamp)
+        local lamp, copy = Lamp, world:spawn_effect(Lamp, { name = 'Copy' })
         wait()
-        equal({ copy.enabled, world:children(copy)[1].enabled, world:find_path('/World/Shelf').enabled }, { true, true, true })
-        equal(names(world:query({ all = { 'Light' } })), copy.name)",
+        equal({ copy.enabled, world:children(copy)[1].enabled, lamp.enabled }, { true, true, false })
+        equal(names(world:query({ all = { 'Light' } })), 'Copy')",
     );
 }
 
@@ -74,7 +77,7 @@ fn spawn_copies_a_prefab_whose_references_stay_inside_each_copy() {
     let prefab = snapshot(&json!({"World": {"Light": {}}, "Post": {"RigidBody": {"kind": "static"}}, "Door": door}));
     game.simulation.add_template("Prefabs/Gate.usda", prefab);
     game.run(
-        "local gates = { world:spawn('Prefabs/Gate.usda'), world:spawn('Prefabs/Gate.usda', { position = { 5, 0, 0 } }) }
+        "local gates = { world:spawn('Prefabs/Gate.usda'), world:spawn('Gate', { position = { 5, 0, 0 } }) }
         wait(30)
         for index, gate in ipairs(gates) do
           equal({ gate.parent, world:has_component(gate, 'Light') }, { World, true })
@@ -104,7 +107,8 @@ fn destroy_takes_the_descendants_unless_told_and_is_alive_follows() {
         world:destroy(lamp)
         equal(world:is_alive(lamp), true)
         wait()
-        equal({ world:is_alive(lamp), world:is_alive(shade), world:is_alive(unborn), world:is_alive(nil) }, { false, false, false, false })
+        equal({ world:is_alive(lamp), world:is_alive(shade) }, { false, false })
+        equal({ world:is_alive(unborn), world:is_alive(nil) }, { false, false })
         shade = world:children(copy)[1]
         world:destroy(copy, false)
         wait()

@@ -11,10 +11,12 @@ fn tween_transform_eases_to_its_goal_and_stays() {
     for (easing, quarter) in [("linear", 0.25), ("smooth", 0.15625), ("ease_in", 0.0625), ("ease_out", 0.4375)] {
         stage().run(&format!(
             "world:tween_transform(Box, {{
-              position = {{ 2, 8, 0 }}, rotation = {{ 0, 90, 0 }}, scale = {{ 3, 1, 1 }}, duration = 1, easing = '{easing}',
+              position = {{ 2, 8, 0 }}, rotation = {{ 0, 90, 0 }}, scale = {{ 3, 1, 1 }},
+              duration = 1, easing = '{easing}',
             }})
             wait(15)
-            near(world:get_transform(Box), {{ position = {{ 2, 8 * {quarter}, 0 }}, scale = {{ 1 + 2 * {quarter}, 1, 1 }} }})
+            near(position(Box), {{ 2, 8 * {quarter}, 0 }})
+            near(world:get_transform(Box).scale, {{ 1 + 2 * {quarter}, 1, 1 }})
             near(facing(Box).x, -math.sin(math.rad(90 * {quarter})))
             wait(45)
             near({{ position(Box), facing(Box) }}, {{ {{ 2, 8, 0 }}, {{ -1, 0, 0 }} }})
@@ -123,6 +125,7 @@ fn stop_motion_ends_all_of_an_entity_s_motions_where_they_are() {
         wait(30)
         world:stop_motion(Box)
         wait(20)
-        near({ position(Box), facing(Box), world:get_transform(Box).scale }, { { 2, 2, 0 }, { -1, 0, 0 }, { 2, 2, 2 } })",
+        near({ position(Box), facing(Box) }, { { 2, 2, 0 }, { -1, 0, 0 } })
+        near(world:get_transform(Box).scale, { 2, 2, 2 })",
     );
 }

@@ -40,7 +40,8 @@ fn sweep_box_stops_where_the_box_would() {
 fn is_on_ground_probes_below_the_body() {
     Game::new(&json!({"Floor": floor(), "Resting": cube([0.0, 0.5, 0.0]), "Hovering": floating([5.0, 0.8, 0.0])})).run(
         "wait(10)
-        equal({ world:is_on_ground(Resting), world:is_on_ground(Hovering), world:is_on_ground(Hovering, 0.4) }, { true, false, true })",
+        equal(world:is_on_ground(Resting), true)
+        equal({ world:is_on_ground(Hovering), world:is_on_ground(Hovering, 0.4) }, { false, true })",
     );
 }
 

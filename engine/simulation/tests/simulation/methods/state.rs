@@ -25,7 +25,9 @@ fn emit_reaches_events_on_the_next_tick_only() {
         equal(values('hit'), { 1, 'hard' })
         equal(values('hit'), { 1, 'hard' })
         equal(values('hit', Right), { 'hard' })
-        for event in world:events('hit', Right) do equal({ event.name, event.source, event.target }, { 'hit', Left, Right }) end
+        for event in world:events('hit', Right) do
+          equal({ event.name, event.source, event.target }, { 'hit', Left, Right })
+        end
         wait()
         equal(values('hit'), {})",
     );
@@ -53,7 +55,9 @@ fn events_tell_both_sides_of_collisions_and_triggers() {
           end
           wait()
         end
-        equal(heard[Crate], { 'trigger.enter Gate', 'trigger.exit Gate', 'collision.enter Floor', 'collision.exit Floor' })
+        equal(heard[Crate], {
+          'trigger.enter Gate', 'trigger.exit Gate', 'collision.enter Floor', 'collision.exit Floor',
+        })
         equal(heard[Gate], { 'trigger.enter Crate', 'trigger.exit Crate' })
         equal(heard[Floor], { 'collision.enter Crate', 'collision.exit Crate' })",
     );
@@ -86,7 +90,8 @@ fn state_add_and_state_toggle_give_the_new_value() {
         equal(world:state_add('lives', -1, 3), 1)
         equal('Score: ' .. world:state_add('score', 5), 'Score: 5')
         equal(world:state_add('score', 0.5), 5.5)
-        equal({ world:state_toggle('open'), world:state_toggle('open'), world:state_get('open') }, { true, false, false })
+        equal({ world:state_toggle('open'), world:state_toggle('open') }, { true, false })
+        equal(world:state_get('open'), false)
         world:state_set('name', 'Ada')
         refuses('state_add', 'name', 1)",
     );

@@ -15,8 +15,10 @@ fn arm() -> Game {
 fn get_transform_and_get_world_transform_give_the_running_pose() {
     arm().run(
         "local own, whole, half = world:get_transform(Hand), world:get_world_transform(Hand), math.sqrt(0.5)
-        near(own, { position = { x = 0, y = 0, z = -1 }, scale = { 1, 1, 1 }, rotation_quaternion = { w = 1, x = 0, y = 0, z = 0 } })
-        near(whole, { position = { 8, 0, 0 }, scale = { 2, 2, 2 }, rotation_quaternion = { w = half, x = 0, y = half, z = 0 } })",
+        near(own, { position = { x = 0, y = 0, z = -1 }, scale = { 1, 1, 1 } })
+        near(own.rotation_quaternion, { w = 1, x = 0, y = 0, z = 0 })
+        near(whole, { position = { 8, 0, 0 }, scale = { 2, 2, 2 } })
+        near(whole.rotation_quaternion, { w = half, x = 0, y = half, z = 0 })",
     );
 }
 
@@ -104,7 +106,8 @@ fn distance_is_in_the_world() {
 fn a_runtime_transform_has_fields_and_methods() {
     Game::new(&json!({"Lamp": {"at": [1, 2, 3], "Light": {}}})).run(
         "for _, _, pose in world:view('Light', 'RuntimeTransform') do
-          near({ pose.translation_x, pose.translation_y, pose.translation_z, pose.scale_y, pose.rotation_w }, { 1, 2, 3, 1, 1 })
+          near({ pose.translation_x, pose.translation_y, pose.translation_z }, { 1, 2, 3 })
+          near({ pose.scale_y, pose.rotation_w }, { 1, 1 })
           pose.translation_z, pose.scale_x = 0, 4
           pose:translate(1, 1, 1)
           pose:rotate(0, 180, 0)
