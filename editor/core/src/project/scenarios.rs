@@ -81,10 +81,10 @@ impl Project {
     /// The files that were not taken in. The game has run their last good versions, which must not pass for them.
     fn broken_scripts(&self) -> impl Iterator<Item = ScriptMessage> {
         let findings = self.files.findings().into_iter().filter(|finding| finding.file.starts_with("Scripts/"));
-        findings.map(|Finding { file, line, message }| ScriptMessage {
+        findings.map(|Finding { file, line, message, .. }| ScriptMessage {
             kind: ScriptMessageKind::Error,
             file,
-            line,
+            line: line.and_then(|line| line.try_into().ok()),
             message,
             tick: 0,
         })

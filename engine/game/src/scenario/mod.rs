@@ -59,6 +59,11 @@ impl Scenario {
     /// Of all its actions together: over four hours of play.
     pub const MAX_TICKS: u64 = 1_000_000;
 
+    /// A recording has none if the game was edited as it ran.
+    pub fn has_assertion(&self) -> bool {
+        self.actions.iter().any(|action| matches!(action, Action::Assert(_)))
+    }
+
     pub fn from_json(json: &Json) -> Result<Self, Refusal> {
         let fields = Fields::of(json, String::new())?;
         fields.allow(&["name", "scene", "allowScriptErrors", "actions"])?;

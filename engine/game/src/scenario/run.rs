@@ -38,7 +38,7 @@ impl Scenario {
                     }
                 }
                 Action::Inspect { label, path, state_key } => {
-                    run.inspect(label.clone(), path.clone(), state_key.as_deref())
+                    run.inspect(label.clone(), path.clone(), state_key.as_deref());
                 }
             }
         }
