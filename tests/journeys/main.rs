@@ -22,6 +22,7 @@ mod outside_edits;
 mod playing;
 mod rendering;
 mod replication;
+mod scripting;
 mod teamwork;
 mod transactions;
 mod usd;

@@ -1,4 +1,4 @@
-//! Layers and assets that are edited by other tools, whether or not Weft is running.
+//! Layers, assets, scripts and settings that are edited by other tools, whether or not Weft is running.
 
 mod assets;
 mod by_hand;
@@ -7,6 +7,8 @@ mod materials;
 mod models;
 mod references;
 mod saving;
+mod scripts;
+mod settings;
 mod teammates;
 mod versions;
 

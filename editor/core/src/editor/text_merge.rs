@@ -42,6 +42,9 @@ pub(super) struct TextMerge {
     lines: ThreeWay,
     /// The side for each clash.
     chosen: Vec<usize>,
+    /// Whether the joined text has the right lines. If both sides inserted at one place it may have them in another
+    /// order, which is as good, and moving them would tear anyone's concurrent typing from its line.
+    is_joined_right: bool,
 }
 
 impl TextMerge {
@@ -55,12 +58,15 @@ impl TextMerge {
         let shared: Bursts = ours.iter().filter(|burst| theirs.get(burst.id()).is_some()).cloned().collect();
         let without =
             |base: String, revert: &Rewrite| ThreeWay::new(&revert.before, [&revert.after, &base]).text(|_| 0);
-        let base = reverts.filter(|revert| revert.script == script).fold(shared.text().to_string(), without);
+        let reverts: Vec<&Rewrite> = reverts.filter(|revert| revert.script == script).collect();
+        let base = reverts.iter().copied().fold(shared.text().to_string(), without);
         let sides = [ours.text(), theirs.text()];
         let lines = ThreeWay::new(&base, [&sides[0], &sides[1]]);
-        let (joined, chosen) =
+        let (joined, chosen): (Bursts, _) =
             (ours.iter().chain(theirs.iter()).cloned().collect(), vec![source_side; lines.clashes.len()]);
-        Self { script, joined, base, sides, source_side, lines, chosen }
+        let is_joined_right =
+            reverts.is_empty() && chosen.is_empty() && sorted_lines(&joined.text()) == sorted_lines(&lines.text(|_| 0));
+        Self { script, joined, base, sides, source_side, lines, chosen, is_joined_right }
     }
 
     pub(super) fn clashes(&self) -> &[Clash] {
@@ -104,6 +110,12 @@ impl TextMerge {
     }
 
     fn text(&self) -> String {
-        self.lines.text(|clash| self.chosen[clash])
+        if self.is_joined_right { self.joined.text().to_string() } else { self.lines.text(|clash| self.chosen[clash]) }
     }
+}
+
+fn sorted_lines(text: &str) -> Vec<&str> {
+    let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
+    lines.sort_unstable();
+    lines
 }

@@ -24,7 +24,8 @@ impl Drafting<'_> {
     }
 
     /// Lays the difference between `base` and `contents` on a script's text. With no base, that text is the base.
-    pub(crate) fn write_text(&mut self, script: ScriptId, base: Option<&str>, contents: &str, writer: Writer) {
+    /// Peers who make the same edit while apart write the same burst, so it is made once.
+    pub(crate) fn write_text(&mut self, script: ScriptId, base: Option<&str>, contents: &str) {
         let (scripts, contents) = (self.content().scripts(), plain_text(contents));
         let (present, file) =
             (scripts.text(script), ScriptSource::file_of(&scripts.module(script).unwrap_or_default()));
@@ -32,7 +33,7 @@ impl Drafting<'_> {
             Some(base) => reconcile(&base, &present, &contents),
             None => (contents, Vec::new()),
         };
-        let burst = scripts.bursts(script).write(None, &text, writer);
+        let burst = scripts.bursts(script).write(None, &text, Writer::Derived);
         self.write(burst.iter().map(|burst| store_burst(script, burst)).collect());
         for line in overruled {
             self.warn(format!(
@@ -68,8 +69,7 @@ impl Drafting<'_> {
         let is_new = self.content().scripts().text(script).is_empty();
         let usual = EXAMPLES.first().filter(|_| op.action == ScriptAction::Add).map(|example| example.text);
         if let Some(contents) = contents.or(usual) {
-            let writer = Writer::Fresh(self.random.u64(..));
-            self.write_text(script, op.base.as_deref().filter(|_| !is_new), contents, writer);
+            self.write_text(script, op.base.as_deref().filter(|_| !is_new), contents);
             check_size(self.content().scripts().text(script).len()).at("contents")?;
         }
 

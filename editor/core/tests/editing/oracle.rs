@@ -6,8 +6,8 @@ use weft_core::{Conflict, Location};
 use weft_doc::{Branch, History, Key, Position, Value, WorkspaceId};
 use weft_format::{AssetId, EntityId, LayerId, schema::ComponentId};
 use weft_stage::{
-    AssetField, EntityField, Layer, LayerField, Register, SceneField, Seat, Stage, decode_field, decode_id,
-    decode_property,
+    AssetField, EntityField, Layer, LayerField, Register, SceneField, ScriptField, Seat, Stage, decode_controls,
+    decode_field, decode_id, decode_property,
 };
 
 use crate::team::Peer;
@@ -54,10 +54,14 @@ pub(crate) fn assert_nothing_vanished(peer: &mut Peer, workspace: WorkspaceId) {
     let stage = peer.editor.stage(Location { workspace, scene }).unwrap();
     let replica = peer.replica.lock();
     for write in &standing {
-        let Some(Register::Asset(asset, field)) = Register::parse(&write.key) else { continue };
         let judge =
             Judge { history: replica.history(), standing: &standing, conflicts: &conflicts, stage, scene, write };
-        assert!(judge.is_asset_accounted_for(asset, field), "{write:?} vanished from workspace {workspace}");
+        let accounted_for = match Register::parse(&write.key) {
+            Some(Register::Asset(asset, field)) => judge.is_asset_accounted_for(asset, field),
+            Some(register) => judge.is_gameplay_accounted_for(register),
+            None => true,
+        };
+        assert!(accounted_for, "{write:?} vanished from workspace {workspace}");
     }
 }
 
@@ -183,6 +187,28 @@ impl Judge<'_> {
         let is_about_it = |conflict: &Conflict| {
             let about_this_field = conflict.field.as_deref().is_none_or(|listed| listed == self.write.key.field());
             conflict.thing.path == path && (about_this_field || catalog.asset(id).is_none())
+        };
+        is_held || self.conflicts.iter().any(is_about_it)
+    }
+
+    /// A burst is never cleared, so its letters are in the text until a later one deletes them.
+    fn is_gameplay_accounted_for(&self, register: Register) -> bool {
+        let (content, value, deleted) = (self.stage.content(), &self.write.value, Value::Bool(true));
+        let (scripts, settings) = (content.scripts(), content.settings());
+        let is_held = match register {
+            Register::Script(id, ScriptField::Deleted) => scripts.is_live(id) != (*value == deleted),
+            Register::Burst(id, burst) if scripts.bursts(id).get(burst).is_none() => return false,
+            Register::Script(id, _) | Register::Burst(id, _) if !scripts.is_live(id) => {
+                self.is_ordered_with(Register::Script(id, ScriptField::Deleted), &deleted)
+            }
+            Register::Script(id, ScriptField::Name) => scripts.name(id) == value.as_text(),
+            Register::Tunable(name) => settings.tunables.get(name.as_str()) == decode_property(value).unwrap().as_ref(),
+            Register::Binding(name) => settings.bindings.get(name.as_str()) == decode_controls(value).unwrap().as_ref(),
+            _ => true,
+        };
+        let is_about_it = |conflict: &Conflict| match register.script() {
+            Some(script) => conflict.thing.script == Some(script),
+            None => conflict.field == Some(self.write.key.as_str().replace("//", ".")),
         };
         is_held || self.conflicts.iter().any(is_about_it)
     }

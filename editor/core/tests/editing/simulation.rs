@@ -22,18 +22,21 @@ use weft_usd::Writer;
 use crate::{
     assets::{add_material, asset_op, delete_asset, move_asset, rename_asset, set_asset},
     oracle::assert_nothing_vanished,
+    scripts::{attach, binding, delete_script, property, rename_script, tunable, write},
     team::*,
 };
 
 const STEPS: usize = 120;
 
-/// What people edit. Each includes the one before, and leaves what its seeds do unchanged.
+/// What people edit. Each includes the first, and leaves what its seeds do unchanged.
 #[derive(Clone, Copy, PartialEq)]
 enum Mix {
     Entities,
     /// Layers, prefabs and variants.
     Composition,
     Assets,
+    /// Scripts with their properties, joints, tunables and bindings, among layers and prefabs.
+    Scripts,
 }
 
 #[test]
@@ -44,6 +47,11 @@ fn peers_converge_and_nothing_vanishes() {
 #[test]
 fn peers_that_edit_assets_converge_and_nothing_vanishes() {
     run_seeds("0..100", |_| Mix::Assets);
+}
+
+#[test]
+fn peers_that_edit_scripts_converge_and_nothing_vanishes() {
+    run_seeds("0..100", |_| Mix::Scripts);
 }
 
 fn run_seeds(usual: &str, mix: fn(u64) -> Mix) {
@@ -108,6 +116,9 @@ fn run(seed: u64, mix: Mix) {
     if mix == Mix::Assets {
         ["Coat.png", "Bark.png", "Cart.glb"].into_iter().for_each(|file| peers[0].add_original(file));
         peers[0].apply([add_material("Paint", ""), add_material("Rust", "")]);
+    }
+    if mix == Mix::Scripts {
+        peers[0].apply([write("Walk", "-- one\n-- two\nreturn {}\n"), attach("Walk", "/World/A")]);
     }
     let (first, rest) = peers.split_first_mut().unwrap();
     rest.iter_mut().for_each(|peer| sync(first, peer));
@@ -216,6 +227,10 @@ fn scenes(peer: &mut Peer, workspace: WorkspaceId) -> Vec<LayerId> {
     peer.editor.catalog(workspace).unwrap().scenes().map(|(scene, _)| scene).collect()
 }
 
+fn modules(peer: &mut Peer, workspace: WorkspaceId) -> Vec<String> {
+    peer.editor.content(workspace).unwrap().scripts().each().map(|(_, module)| module.to_string()).collect()
+}
+
 /// Each workspace's revision, conflicts and assets, and each scene's USD and cooked bytes.
 fn everything(peer: &mut Peer) -> Vec<Vec<u8>> {
     let mut parts = Vec::new();
@@ -227,6 +242,9 @@ fn everything(peer: &mut Peer) -> Vec<Vec<u8>> {
         let paths: HashSet<String> = assets.values().map(|asset| asset.path.to_lowercase()).collect();
         assert_eq!(paths.len(), assets.len(), "two assets share a path");
         parts.push(format!("{assets:?}").into());
+        let modules = modules(peer, workspace);
+        let files: HashSet<String> = modules.iter().map(|module| module.to_lowercase()).collect();
+        assert_eq!(files.len(), modules.len(), "two scripts share a file");
         for scene in scenes(peer, workspace) {
             let stage = peer.editor.stage(Location { workspace, scene }).unwrap();
             let snapshot = stage.scene().snapshot();
@@ -277,6 +295,7 @@ fn act(peer: &mut Peer, random: &mut Rng, mix: Mix) -> Result<()> {
                 .map(|_| match mix {
                     Mix::Entities => op(peer, here, &entities, random),
                     Mix::Assets if random.u8(..3) > 0 => op_on_assets(peer, here, &entities, random),
+                    Mix::Scripts if random.u8(..4) > 0 => op_on_scripts(peer, here, &entities, random),
                     _ => composing_op(peer, here, &entities, random),
                 })
                 .collect();
@@ -305,7 +324,8 @@ fn act(peer: &mut Peer, random: &mut Rng, mix: Mix) -> Result<()> {
         91..93 => peer.editor.latest_merge(any_workspace).and_then(|merge| peer.editor.revert_merge(merge)).map(drop),
         93..96 => {
             let (at, entity) = (any_change(peer, random)?, random.choice(&entities).filter(|_| random.bool()));
-            peer.editor.restore(here, at, entity.map(String::as_str)).map(drop)
+            let script = (mix == Mix::Scripts).then(|| random.choice(modules(peer, workspace))).flatten();
+            peer.editor.restore(here, at, entity.or(script.as_ref()).map(String::as_str)).map(drop)
         }
         96 => peer.editor.new_scene(workspace, &name, random.bool().then_some(scene)).map(drop),
         97 => peer.editor.delete_scene(here),
@@ -398,4 +418,32 @@ fn op_on_assets(peer: &mut Peer, here: Location, entities: &[String], random: &m
             step
         }
     }
+}
+
+fn op_on_scripts(peer: &mut Peer, here: Location, entities: &[String], random: &mut Rng) -> Json {
+    let sources = peer.editor.stage(here).unwrap().scene().gameplay().scripts.clone();
+    let [entity, other] = [(); 2].map(|()| random.choice(entities).unwrap().as_str());
+    let (name, level) = (["Walk", "walk", "Jump"][random.usize(..3)], json!(random.choice([None, Some(1), Some(2)])));
+    let Some(source) = random.choice(sources.values()) else { return write(name, "return {}\n") };
+    let mut step = match random.u8(..24) {
+        0..10 => {
+            let mut lines: Vec<String> = source.text.lines().map(|line| format!("{line}\n")).collect();
+            let start = random.usize(..=lines.len());
+            let new = (0..random.u8(..3)).map(|count| format!("-- 🌲 {count} {}\n", random.u8(..))).collect::<Vec<_>>();
+            lines.splice(start..lines.len().min(start + random.usize(..2)), new);
+            write(&source.module, &lines.concat())
+        }
+        10 => write(name, "-- anew\nreturn {}\n"),
+        11 => rename_script(&source.module, name),
+        12 => delete_script(&source.module, random.bool()),
+        13..16 => attach(&source.module, entity),
+        16..19 => property(entity, name, level),
+        19 => property(entity, name, json!({ "entity": other })),
+        20 => set(entity, "Joint.target", json!(other)),
+        21 => json!({ "op": "remove", "entity": entity, "component": "Script" }),
+        22 => tunable(name, level),
+        _ => binding(name, json!([random.choice(["q", "e"])])),
+    };
+    step["layer"] = json!(random.choice(peer.editor.layers(here).unwrap()).unwrap().id);
+    step
 }

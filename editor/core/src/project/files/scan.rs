@@ -119,7 +119,7 @@ fn walk_assets(folder: &Folder, is_wanted: impl Fn(&str) -> bool) -> (Vec<String
             match entry.file_type() {
                 Ok(kind) if kind.is_file() => files.push(format!("{above}/{name}")),
                 Ok(kind) if kind.is_dir() && above.matches('/').count() < DEEPEST => {
-                    folders.push(format!("{above}/{name}"))
+                    folders.push(format!("{above}/{name}"));
                 }
                 _ => {}
             }

@@ -46,7 +46,7 @@ enum Subject {
         id: ScriptId,
         name: Option<String>,
     },
-    Settings(settings::Edited),
+    Settings(Box<settings::Edited>),
 }
 
 /// Makes one change for each workspace that the files show, and returns why some cannot be taken in.

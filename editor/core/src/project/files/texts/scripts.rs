@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use blake3::Hash;
-use weft_doc::{WorkspaceId, Writer};
+use weft_doc::WorkspaceId;
 use weft_format::{ScriptId, ScriptSource};
 use weft_stage::Scripts;
 
@@ -41,7 +41,7 @@ pub(super) fn apply(
     if let Some(name) = name {
         drafting.name_script(script, name);
     }
-    drafting.write_text(script, base, text, Writer::Derived);
+    drafting.write_text(script, base, text);
     if let Some(before) = before.filter(|_| name.is_some()) {
         drafting.warn_of_requirers(&before);
     }

@@ -53,7 +53,7 @@ pub(super) fn read(project: &Project, record: &Record, workspace: WorkspaceId) -
         let settings = Settings::parse(&saved).map_err(|error| Finding::at_line(SETTINGS_FILE, error))?;
         let text = settings.print();
         let base = base_of(&project.folder, record.versions_of_settings(), &text);
-        let subject = Subject::Settings(Edited { settings, text: saved, fallback });
+        let subject = Subject::Settings(Box::new(Edited { settings, text: saved, fallback }));
         Ok(Edit { file: SETTINGS_FILE.to_owned(), hash, text, base, subject })
     }))
 }
