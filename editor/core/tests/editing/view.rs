@@ -1,7 +1,7 @@
 //! A view, driven by scripted input with no window.
 
 use glam::{DVec2, DVec3};
-use serde_json::{Value as Json, json};
+use serde_json::json;
 use weft_core::{commands::*, view::Setting};
 use weft_format::{Shading, schema::Quality};
 

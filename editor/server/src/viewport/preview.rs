@@ -81,7 +81,7 @@ impl Preview {
     pub(super) async fn improve(&mut self) {
         let Some(exposures) = &mut self.exposures else { return pending().await };
         if exposures.changed().await.is_err() {
-            pending().await
+            pending::<()>().await;
         }
     }
 

@@ -121,7 +121,12 @@ impl View {
         let mut scenario = recording.ok_or_else(|| Error::refused("Play the game first, and then save its input."))?;
         scenario.name = name;
         let file = self.project.save_scenario(&scenario)?;
-        self.notice(Level::Info, format!("Saved {file}."));
+        if scenario.has_assertion() {
+            self.notice(Level::Info, format!("Saved {file}."));
+        } else {
+            let caveat = "The game was edited as it ran, or ran too long, so a replay may end differently.";
+            self.notice(Level::Warning, format!("Saved {file}, with no check of how it ends. {caveat}"));
+        }
         Ok(())
     }
 

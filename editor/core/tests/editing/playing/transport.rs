@@ -120,6 +120,11 @@ fn saved_input_replays_to_the_same_state_even_after_stop() {
     assert_eq!((report.passed, report.tick), (true, 25), "{report:?}");
     window.apply(None, behavior("world:move_by_input(entity, 5, dt)"));
     assert!(!replay(&mut window).passed);
+
+    window.press("play");
+    window.edit(paint([1, 0, 0]));
+    window.send(json!({ "type": "saveScenario", "name": "Walk right" }));
+    assert!(window.notice().starts_with("Saved Tests/Walk_right_2.json, with no check of how it ends."));
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn a_refused_update_starts_the_page_afresh_and_loses_nothing_before_it() {
         let mut page = Page::with_text("--");
         page.append("good");
         spoil(&mut page);
-        assert_eq!((&page.window.state["notice"]["level"], page.text().as_str()), (&json!("error"), "--good"));
+        assert_eq!((page.text().as_str(), &page.window.state["notice"]["level"]), ("--good", &json!("error")));
         page.append("!");
         page.window.pass(REST);
         assert_eq!(page.stored(), "--good!");
