@@ -4,11 +4,13 @@
 
 mod floor;
 mod live_edit;
+mod physics;
 mod prefabs;
 mod rendering;
 mod report;
 mod scene;
 mod stock;
+mod ticking;
 mod workspaces;
 
 use std::process::ExitCode;
@@ -19,8 +21,14 @@ use crate::report::Report;
 
 type Benchmark = fn(&mut Report) -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 4] =
-    [("edit", live_edit::run), ("workspaces", workspaces::run), ("prefabs", prefabs::run), ("render", rendering::run)];
+const BENCHMARKS: [(&str, Benchmark); 6] = [
+    ("edit", live_edit::run),
+    ("workspaces", workspaces::run),
+    ("prefabs", prefabs::run),
+    ("physics", physics::run),
+    ("tick", ticking::run),
+    ("render", rendering::run),
+];
 
 fn main() -> Result<ExitCode> {
     let wanted: Vec<String> = std::env::args().skip(1).collect();

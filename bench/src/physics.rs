@@ -74,7 +74,7 @@ fn game(crates: &[Vec3]) -> Result<Simulation> {
     Ok(Simulation::new(world, Loaded::default()))
 }
 
-fn components(json: &Json) -> Result<Components> {
+pub(crate) fn components(json: &Json) -> Result<Components> {
     let mut components = Components::default();
     for (name, fields) in json.as_object().into_iter().flatten() {
         let component = ComponentId::find(name).map_err(Error::msg)?;

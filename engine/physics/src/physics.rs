@@ -83,6 +83,12 @@ impl Physics {
         self.contacts.events()
     }
 
+    /// How many pairs of shapes are near enough to be checked against each other, which is what a step costs by.
+    pub fn pair_count(&self) -> usize {
+        let phase = &self.rapier.narrow_phase;
+        phase.contact_graph().raw_graph().raw_edges().len() + phase.intersection_graph().raw_graph().raw_edges().len()
+    }
+
     /// What was left out of the simulation since the last call, and why.
     pub fn take_warnings(&mut self) -> Vec<String> {
         self.warnings.take()

@@ -1,7 +1,9 @@
 //! Components as scripts name them, and which of them a module has declared.
 
-use mlua::{Error, Result};
+use mlua::Error;
 use weft_format::{did_you_mean, schema::ComponentId};
+
+use crate::Result;
 
 /// A component of the schema, or one that only a running game has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

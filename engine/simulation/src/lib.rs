@@ -25,6 +25,9 @@ pub fn reference() -> String {
     api().reference()
 }
 
+/// An error is for a script, unless it says otherwise.
+type Result<T, E = mlua::Error> = std::result::Result<T, E>;
+
 /// Returns an error to the script that called. The sandbox adds the file and the line.
 macro_rules! refuse {
     ($($message:tt)*) => {

@@ -101,7 +101,7 @@ export function Viewport() {
   useLayoutEffect(() => reportInput(canvas.current!), []);
   useLayoutEffect(() => reportGameInput(canvas.current!), []);
   return (
-    <div class="viewport" data-underlaid={underlaid.value} data-through-game={throughGame.value}>
+    <div class="viewport" data-underlaid={underlaid.value}>
       <canvas
         ref={canvas}
         tabIndex={0}
@@ -118,7 +118,7 @@ export function Viewport() {
       {!throughGame.value && <Tools />}
       {(lens.value ?? openPrefab.value ?? isPlaying.value) && <div class="looking" />}
       <div class="viewport-top">
-        <DisplayBar />
+        {!throughGame.value && <DisplayBar />}
         <div class="banners">
           <Banner />
           <EditingBanner />

@@ -14,3 +14,4 @@ mod queries;
 mod refusals;
 mod support;
 mod wires;
+mod timing;

@@ -8,7 +8,9 @@ return weft.behavior("scripts.FollowCamera", {
   },
 
   start = function(world, entity)
-    world:set_camera(entity)
+    if world:has_component(entity, "Camera") then
+      world:set_camera(entity)
+    end
   end,
 }, function(world, entity, dt, script)
   -- An entity property is nil until it is picked, and its entity may be destroyed later.

@@ -2,6 +2,7 @@
 
 use mlua::{FromLua, Lua, Result, Value};
 use weft_format::schema::FieldKind;
+use weft_script::Place;
 
 use super::{
     Binder, Needs,
@@ -52,7 +53,7 @@ pub(super) fn bind(world: &mut Binder) {
     );
 }
 
-fn spawn(_: &Lua, play: &mut Play, (template, options): (Template, Options)) -> Result<Entity> {
+fn spawn(lua: &Lua, play: &mut Play, (template, options): (Template, Options)) -> Result<Entity> {
     let name = options.get("name")?.map(|Key(name)| name);
     let is_one_line = |name| FieldKind::Text.check(&weft_format::schema::Value::Text(name)).is_ok();
     if name.clone().is_some_and(|name| name.is_empty() || !is_one_line(name)) {
@@ -65,6 +66,7 @@ fn spawn(_: &Lua, play: &mut Play, (template, options): (Template, Options)) -> 
         lifetime: options.amount("lifetime")?.filter(|&seconds| seconds > 0.0),
         include_children: options.flag("include_children", true)?,
         include_scripts: options.flag("include_scripts", false)?,
+        asked_at: Place::current(lua),
     };
     play.spawn(&template, &options).map(Entity)
 }

@@ -1,7 +1,7 @@
 //! Asking physics, and driving it.
 
 use glam::{DQuat, DVec3};
-use mlua::{Error, Lua, Result, Table};
+use mlua::{Error, Lua, Table};
 use weft_format::{
     EntityId,
     schema::{BodyKind, ComponentId, RigidBody},
@@ -16,8 +16,8 @@ use super::{
     values::{Options, Rotation, record, triple},
 };
 use crate::{
+    Result,
     play::{Command, Play},
-    refuse,
 };
 
 pub(super) const GROUND_PROBE: f64 = 0.08;
@@ -146,14 +146,29 @@ fn bind_drives(world: &mut Binder) {
 /// Refuses now, at the script's line, what physics would refuse later.
 pub(super) fn drive(play: &mut Play, entity: EntityId, drive: Drive) -> Result<()> {
     drive.check().map_err(Error::runtime)?;
-    // Physics has not heard of what was spawned or changed in this tick.
-    let is_moving = play.physics.motion(play.alive(entity)?).is_some_and(|motion| motion != Motion::Static);
-    if !is_moving && !play.world.has(entity, ComponentId::Character) {
-        match play.world.get::<RigidBody>(entity).map(|body| body.kind) {
-            None => refuse!("{} has no RigidBody or Character for physics to move", play.path(entity)),
-            Some(BodyKind::Static) => refuse!("{} is a static body; make it dynamic or kinematic", play.path(entity)),
-            Some(_) => {}
+    let refusal = |motion| -> Option<fn(String) -> PhysicsError> {
+        match (drive, motion) {
+            (_, None) => Some(PhysicsError::NoBody),
+            (_, Some(Motion::Static)) => Some(PhysicsError::Static),
+            (Drive::Impulse(_), Some(Motion::Kinematic))
+            | (Drive::AngularImpulse(_), Some(Motion::Kinematic | Motion::Character)) => Some(PhysicsError::NotDynamic),
+            _ => None,
         }
+    };
+    // Physics has not heard of what was spawned or changed in this tick.
+    match refusal(play.physics.motion(play.alive(entity)?)).and_then(|_| refusal(authored_motion(play, entity))) {
+        Some(error) => Err(Error::runtime(error(play.path(entity)))),
+        None => play.command(Command::Drive(entity, drive)),
     }
-    play.command(Command::Drive(entity, drive))
+}
+
+fn authored_motion(play: &Play, entity: EntityId) -> Option<Motion> {
+    if play.world.has(entity, ComponentId::Character) {
+        return Some(Motion::Character);
+    }
+    play.world.get::<RigidBody>(entity).map(|body| match body.kind {
+        BodyKind::Dynamic => Motion::Dynamic,
+        BodyKind::Static => Motion::Static,
+        BodyKind::Kinematic => Motion::Kinematic,
+    })
 }

@@ -6,12 +6,13 @@ use std::{
     sync::Arc,
 };
 
-use mlua::{AnyUserData, Function, Result, Table};
+use mlua::{AnyUserData, Function, Table};
 use weft_format::{EntityId, ScriptMessageKind, ScriptSource};
 use weft_script::{Fault, Module, ModuleKind, Place};
 
 use super::Sandbox;
 use crate::{
+    Result,
     aspect::{Access, Aspect},
     bindings::{handle_of, script_of},
     play::{Filter, SLACK},

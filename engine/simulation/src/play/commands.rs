@@ -2,23 +2,32 @@
 
 use std::{mem, sync::Arc};
 
-use mlua::Result;
 use weft_format::{AssetId, Edit, EntityId, ScriptMessageKind};
 use weft_physics::Drive;
 use weft_runtime::IdSet;
 use weft_script::Place;
 
 use super::{Event, Placement, Play};
-use crate::refuse;
+use crate::{Result, refuse};
 
 const MAX_COMMANDS: usize = 250_000;
 
 pub(crate) enum Command {
-    Reparent { entity: EntityId, parent: Option<EntityId>, keeps_world_pose: bool, place: Option<Place> },
+    Reparent {
+        entity: EntityId,
+        parent: Option<EntityId>,
+        keeps_world_pose: bool,
+        place: Option<Place>,
+    },
+    /// A new copy that has bodies, and the line that spawned it.
+    Admit(EntityId, Option<Place>),
     Enable(EntityId, bool),
     Join(EntityId, Arc<str>),
     Leave(EntityId, Arc<str>),
-    Destroy { entity: EntityId, is_recursive: bool },
+    Destroy {
+        entity: EntityId,
+        is_recursive: bool,
+    },
     DestroyAfter(EntityId, f64),
     Emit(Event),
     Drive(EntityId, Drive),
@@ -56,6 +65,7 @@ impl Play {
     /// Carries out the commands in the order that they were given. Destroying waits for [`Play::take_doomed`].
     pub(crate) fn obey(&mut self) {
         self.unborn.clear();
+        let mut arrivals = Vec::new();
         for command in mem::take(&mut self.commands) {
             match command {
                 Command::Reparent { entity, parent, keeps_world_pose, place } => {
@@ -66,6 +76,7 @@ impl Play {
                 }
                 // A stop hook may name the entity that was destroyed right after it.
                 Command::Join(entity, _) | Command::DestroyAfter(entity, _) if !self.is_alive(entity) => {}
+                Command::Admit(root, place) => arrivals.push((root, place)),
                 Command::Enable(entity, is_enabled) => self.world.set_enabled(entity, is_enabled),
                 Command::Join(entity, group) => self.groups.join(entity, group),
                 Command::Leave(entity, group) => self.groups.leave(entity, &group),
@@ -85,6 +96,7 @@ impl Play {
                 Command::Release(asset) => self.host.release(asset),
             }
         }
+        self.admit(arrivals);
         self.commit();
     }
 

@@ -4,6 +4,7 @@
 
 mod commands;
 mod controls;
+mod crowding;
 mod edits;
 mod events;
 mod groups;
@@ -84,6 +85,8 @@ pub(crate) struct Play {
     unborn: IdSet,
     /// How many ids have been given out. None is given twice, so a stale handle stays stale.
     spawns: u64,
+    /// The last tick in which copies were left out for being in one place.
+    crowded_at: Option<u64>,
 }
 
 impl Play {
@@ -114,6 +117,7 @@ impl Play {
             spawned: IdSet::default(),
             unborn: IdSet::default(),
             spawns: 0,
+            crowded_at: None,
         }
     }
 

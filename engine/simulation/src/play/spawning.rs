@@ -9,13 +9,11 @@ use weft_format::{
 };
 use weft_runtime::{IdMap, LocalPose};
 
-use super::{Command, Placement, Play, turn::Undo};
+use super::{Command, Placement, Play, crowding::is_body, turn::Undo};
 use crate::refuse;
 
 const MAX_PER_TICK: usize = 10_000;
 const MAX_SPAWNED: usize = 100_000;
-/// Bodies cost far more than other entities, and those in one heap cost by the pair.
-const MAX_BODIES: usize = 20_000;
 /// What making one entity counts for, in instructions.
 const SPAWN_COST: u64 = 200;
 /// Ids count up from here.
@@ -35,6 +33,7 @@ pub(crate) struct SpawnOptions {
     pub(crate) lifetime: Option<f64>,
     pub(crate) include_children: bool,
     pub(crate) include_scripts: bool,
+    pub(crate) asked_at: Option<weft_script::Place>,
 }
 
 /// One entity of a template.
@@ -56,7 +55,9 @@ impl Play {
             _ => self.parts_of_entity(source, limit),
         };
         self.turn.work += originals.len() as u64 * SPAWN_COST;
-        self.check_room(&originals)?;
+        self.check_room(originals.len())?;
+        let bodies = originals.iter().filter(|original| is_body(&original.entity.components)).count();
+        self.check_room_for_bodies(bodies)?;
 
         let ids: IdMap<EntityId> = originals.iter().map(|original| (original.entity.id, self.new_id())).collect();
         let Some(first) = originals.first_mut() else { refuse!("the template is empty") };
@@ -89,6 +90,9 @@ impl Play {
         self.place(root, |pose| options.placement.over(pose))?;
         if let Some(seconds) = options.lifetime {
             self.command(Command::DestroyAfter(root, seconds))?;
+        }
+        if bodies > 0 {
+            self.command(Command::Admit(root, options.asked_at.clone()))?;
         }
         Ok(root)
     }
@@ -133,17 +137,12 @@ impl Play {
         Ok(entities.iter().take(limit).map(original).collect())
     }
 
-    fn check_room(&self, originals: &[Original]) -> Result<()> {
-        const ADVICE: &str = "destroy some, or spawn them with a lifetime";
-        let bodies = originals.iter().filter(|it| it.entity.components.has(ComponentId::RigidBody)).count();
-        if self.unborn.len() + originals.len() > MAX_PER_TICK {
+    fn check_room(&self, count: usize) -> Result<()> {
+        if self.unborn.len() + count > MAX_PER_TICK {
             refuse!("too many spawns: scripts can spawn {MAX_PER_TICK} entities in a tick; spread them over several");
         }
-        if self.spawned.len() + originals.len() > MAX_SPAWNED {
-            refuse!("too many spawns: {MAX_SPAWNED} spawned entities can be alive at once; {ADVICE}");
-        }
-        if bodies > 0 && self.world.with_component(ComponentId::RigidBody).len() + bodies > MAX_BODIES {
-            refuse!("too many spawns: scripts can bring a scene up to {MAX_BODIES} bodies; {ADVICE}");
+        if self.spawned.len() + count > MAX_SPAWNED {
+            refuse!("too many spawns: {MAX_SPAWNED} can be alive at once; destroy some, or give them a lifetime");
         }
         Ok(())
     }

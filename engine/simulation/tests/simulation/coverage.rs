@@ -78,3 +78,18 @@ fn every_type_that_the_definitions_name_is_defined() {
         named.filter(|word| word.starts_with(char::is_uppercase) && !defined.contains(word)).collect();
     assert_eq!(undefined, BTreeSet::new());
 }
+
+#[test]
+fn the_checks_that_these_tests_rest_on_can_fail() {
+    let wrong = [
+        "equal(1, 2)",
+        "equal({ 1 }, { 1, 2 })",
+        "equal({ World }, { TestRunner })",
+        "near(0 / 0, 0)",
+        "near({ { 1, 2 } }, { { 1, 2.001 } })",
+        "wait(2) refuses('time')",
+    ];
+    for check in wrong {
+        Game::empty().run(&format!("assert(not pcall(function() {check} end))"));
+    }
+}

@@ -92,6 +92,8 @@ fn a_number_that_is_not_finite_never_reaches_physics() {
         "spawn(crate, { scale = bad })",
     ];
     for call in calls {
+        let sound = format!("local crate, bad = world:find_name('Crate'), 1 world:{}", call.replace("-bad", "bad"));
+        Game::new(&json!({"Crate": cube([0.0; 3])})).attach("Sound", &system(PHYSICAL, &sound)).tick(1);
         for bad in ["nan", "math.huge", "1e300"] {
             expect_fault(&format!("local bad = {bad} world:{call}"), "");
         }
@@ -140,6 +142,20 @@ fn a_spawn_storm_in_one_tick() {
 }
 
 #[test]
+fn a_spawn_storm_of_bodies_in_one_place() {
+    let spawner = |x| {
+        let body = format!(
+            "for i = 1, world:after('once', 0) and 3000 or 0 do
+            world:spawn('/World/Crate', {{ position = {{ {x}, 0, 0 }} }}) end"
+        );
+        system("{}", &body)
+    };
+    let game = || Game::new(&json!({"Crate": floating([0.0; 3])}));
+    expect_one(&game().attach("Storm", &spawner("0")).errors_in(2), "Scripts/Storm.lua:2: ", "too many spawns");
+    assert_eq!(game().attach("Row", &spawner("2 * i")).tick(2).world().tree().len(), 3003);
+}
+
+#[test]
 fn a_spawn_storm_of_copies_that_copy_themselves() {
     for mut seed in [json!({}), floating([0.0; 3])] {
         seed["runs"] = json!("Breed");
@@ -157,7 +173,7 @@ fn a_wrong_argument_or_a_dot_for_a_colon() {
     expect_fault("world:translate(nil, 1, 0, 0)", "bad argument #1 to 'translate' (entity expected, got nil)");
     expect_fault("world:translate(crate, 0, {}, 0)", "#3 to 'translate' (number expected, got table)");
     expect_fault("world:tween_transform(crate, { scale = 2, easing = 'smoth' })", "smooth");
-    expect_fault("world:apply_impulse(world:find_name('Marker'), 1, 0, 0)", "/World/Marker has no RigidBody");
+    expect_fault("world:apply_impulse(world:find_name('Marker'), 1, 0, 0)", "/World/Marker has no body");
     expect_fault("world.translate(crate, 1, 0, 0)", "call it with a colon");
     expect_fault("world.time()", "call it with a colon");
     expect_fault("world:transalte(crate, 1, 0, 0)", "transalte");
