@@ -14,4 +14,3 @@ mod queries;
 mod refusals;
 mod support;
 mod wires;
-mod timing;
