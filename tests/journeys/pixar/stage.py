@@ -176,7 +176,9 @@ def check_bindings(prim, material, asset):
     for model in models:
         for mesh in filter(UsdGeom.Mesh, Usd.PrimRange(model)):
             bound = bound_material(mesh)
-            is_right = bound == look if look else bound.GetPath().HasPrefix(model.GetPath())
+            is_right = (
+                bound == look if look else bound.GetPath().HasPrefix(model.GetPath())
+            )
             assert is_right, f"{mesh.GetPath()} is bound to {bound}"
 
 

@@ -58,11 +58,17 @@ impl Check<'_> {
         let entries = fs::read_dir(self.project.folder.root().join("Scripts")).into_iter().flatten().flatten();
         let folders = entries.filter(|it| it.path().is_dir()).map(|it| format!("Scripts/{}", it.file_name().display()));
         let folders = folders.filter(|folder| !folder.starts_with("Scripts/."));
-        self.warnings.extend(folders.map(|it| Finding::about(&it, "modules do not nest, so nothing in it is a script")));
+        self.warnings
+            .extend(folders.map(|it| Finding::about(&it, "modules do not nest, so nothing in it is a script")));
     }
 
     /// What one layer says of an entity's script. `present` has every entity of its scene.
-    pub(super) fn script_of(&mut self, opinion: &Opinion, present: &HashSet<EntityId>, finding: impl Fn(String) -> Finding) {
+    pub(super) fn script_of(
+        &mut self,
+        opinion: &Opinion,
+        present: &HashSet<EntityId>,
+        finding: impl Fn(String) -> Finding,
+    ) {
         if opinion.has(ComponentId::Script) != Some(true) {
             return;
         }
@@ -85,7 +91,8 @@ impl Check<'_> {
             let why = why.or_else(|| lost_asset(self.content.catalog(), value));
             self.warnings.extend(why.map(|why| finding(format!("{field} is {why}"))));
         }
-        let lost = named_entities(opinion).filter(|(it, target)| matches!(it, EntityField::Property(_)) && !present.contains(target));
+        let lost = named_entities(opinion)
+            .filter(|(it, target)| matches!(it, EntityField::Property(_)) && !present.contains(target));
         self.warnings.extend(lost.map(|(field, _)| finding(format!("{field} is an entity that is not in the scene"))));
     }
 
@@ -95,7 +102,9 @@ impl Check<'_> {
         world.load(snapshot)?;
         for warning in Physics::new(&world, &self.project.loaded(&world, None).0).take_warnings() {
             self.warnings.insert(match warning.split_once(' ').filter(|_| warning.starts_with('/')) {
-                Some((path, flaw)) => Finding { path: Some(path.to_owned()), ..Finding::about(file, format!("it {flaw}")) },
+                Some((path, flaw)) => {
+                    Finding { path: Some(path.to_owned()), ..Finding::about(file, format!("it {flaw}")) }
+                }
                 None => Finding::about(file, &warning),
             });
         }

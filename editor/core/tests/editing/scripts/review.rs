@@ -62,7 +62,10 @@ fn case_9_review_shows_the_base_both_sides_and_whether_the_merged_text_compiles(
 
     let settled = fork.compare(&take(Side::Ours));
     assert_eq!((&settled.scripts[0].merged, settled.scripts[0].compiles), (&mover("2", "7"), true));
-    assert_eq!(json!(settled.changes[0].fields), json!([{ "field": "text", "before": ours, "after": mover("2", "7") }]));
+    assert_eq!(
+        json!(settled.changes[0].fields),
+        json!([{ "field": "text", "before": ours, "after": mover("2", "7") }])
+    );
 
     assert_eq!(fork.merge(Way::Merge, &Settlement::default()).unwrap_err().code, ErrorCode::Conflicts);
     assert_eq!([fork.a.source("Mover"), fork.b.source("Mover")], [ours, theirs]);
