@@ -25,6 +25,23 @@ entity?: string | null,
  */
 point?: [number, number, number] | null, };
 /**
+ * Something that an editor can complete, and explain on hover.
+ */
+export type ApiEntry = {
+/**
+ * `weft`, `World`, or a class such as `Entity`. Empty for a global such as `print`.
+ */
+owner: string, name: string, kind: ApiEntryKind,
+/**
+ * Such as `world:destroy(entity: Entity, recursive?: boolean)` or `entity.name: string`.
+ */
+signature: string,
+/**
+ * Without their types, and with `?` after those that may be left out.
+ */
+parameters: Array<string>, help: string, };
+export type ApiEntryKind = "method" | "function" | "field";
+/**
  * How one person wants the scene shown. It is no part of the project.
  */
 export type Appearance = { shading: Shading,
@@ -35,7 +52,11 @@ traced: boolean, grid: boolean,
 /**
  * Of lights and cameras.
  */
-icons: boolean, colliders: boolean,
+icons: boolean,
+/**
+ * The colliders and joints nearest the camera. Those of the selection always show.
+ */
+colliders: boolean,
 /**
  * Null is the scene's.
  */
@@ -128,7 +149,7 @@ components: Record<string, Record<string, JsonValue>>,
  */
 explicit: Array<string>, };
 /**
- * An entity or a material that would lose something if an asset were deleted.
+ * An entity, a material or a tunable that would lose something if an asset or a script were deleted.
  */
 export type AssetUse = {
 /**
@@ -147,7 +168,28 @@ x: number, y: number,
  * Who started it.
  */
 author: Person, messages: number, unread: boolean, };
+/**
+ * Says which keys and buttons make an action.
+ */
+export type Bind = { action: string,
+/**
+ * Null gives one of Weft's actions its usual controls back, and removes any other.
+ */
+controls: Array<string> | null, };
+export type BindingReport = { action: string, controls: Array<string>,
+/**
+ * Whether every game has it.
+ */
+builtIn: boolean,
+/**
+ * Whether the project binds it.
+ */
+changed: boolean, };
 export type BoundsReport = { min: [number, number, number], max: [number, number, number], };
+/**
+ * A cursor or a selection. Each end is a `Y.encodeRelativePosition`, so it keeps its place while others type.
+ */
+export type Caret = { anchor: Array<number>, head: Array<number>, };
 export type ChangeDetails = { total: number, changes: Array<Difference>, };
 export type ChangeKind = "start" | "undo" | "redo" | "merge" | "revert" | "edit";
 /**
@@ -207,17 +249,38 @@ id: string, kind: ConflictKind,
 /**
  * For a value: `Component.field`, or as in a diff.
  */
-field: string | null, passage?: Passage, script?: ScriptId, summary: string, choices: Array<Choice>,
+field: string | null, summary: string,
 /**
- * An entity's path, or its name if it shows nowhere; a scene's or an asset's file.
+ * For a conflict in a script's text. Each choice's value is what one side made of these lines.
+ */
+passage?: Passage, choices: Array<Choice>,
+/**
+ * An entity's path, or its name if it shows nowhere; anything else's file.
  */
 path: string, scene: LayerId | null, entity: EntityId | null,
 /**
  * The sublayer or variant, unless it is the root layer.
  */
-layer?: string, };
+layer?: string, script?: ScriptId, };
 export type ConflictKind = "value" | "orphan" | "cycle" | "name" | "text";
 export type ConflictList = { conflicts: Array<Conflict>, };
+export type ConsoleLine = { message: ScriptMessage,
+/**
+ * The script of `message.file`, to open at `message.line`.
+ */
+script: ScriptId | null,
+/**
+ * How many times in a row it was said. The next `console` may go on with the same line.
+ */
+count: number, };
+/**
+ * Pauses, steps or resumes a player. The report has no entities.
+ */
+export type ControlRuntime = {
+/**
+ * Needed when several players are connected.
+ */
+runtime?: string | null, control: RuntimeControl, };
 /**
  * Deletes an entity with its descendants. A part of an instance is hidden instead, as is an entity in a sublayer or
  * variant that does not define it.
@@ -227,7 +290,11 @@ export type DeleteScene = Record<symbol, never>;
 /**
  * What a merge or an update would do. It changes nothing.
  */
-export type DiffWorkspace = { way: Way, settlement?: Settlement,
+export type DiffWorkspace = { way: Way,
+/**
+ * The sides chosen so far, which the changes and the merged scripts then follow.
+ */
+settlement?: Settlement,
 /**
  * The most changes to list.
  */
@@ -235,15 +302,15 @@ limit?: number | null, };
 /**
  * One thing that differs.
  */
-export type Difference = { kind: DifferenceKind, script?: ScriptId, fields: Array<FieldChange>,
+export type Difference = { kind: DifferenceKind, fields: Array<FieldChange>,
 /**
- * An entity's path, or its name if it shows nowhere; a scene's or an asset's file.
+ * An entity's path, or its name if it shows nowhere; anything else's file.
  */
 path: string, scene: LayerId | null, entity: EntityId | null,
 /**
  * The sublayer or variant, unless it is the root layer.
  */
-layer?: string, };
+layer?: string, script?: ScriptId, };
 export type DifferenceKind = "added" | "removed" | "moved" | "changed";
 export type Direction = "up" | "down" | "in" | "out";
 /**
@@ -277,6 +344,11 @@ triangles?: number,
  * The exact world box of what the entity and its descendants draw.
  */
 bounds?: BoundsReport, };
+export type ExampleScript = {
+/**
+ * The `example` of a `script` op.
+ */
+name: string, help: string, };
 /**
  * Where an entity and each of its values come from.
  */
@@ -293,7 +365,7 @@ export type Exported = {
 entry: string, revision: Revision, warnings: Array<string>, };
 export type FieldChange = {
 /**
- * `Component.field`, a component's name for its presence, or `name`, `parent` or `deleted`.
+ * `Component.field`, a component's name for its presence, `name`, `parent`, `deleted`, or a script's whole `text`.
  */
 field: string, before: JsonValue, after: JsonValue, };
 /**
@@ -310,6 +382,15 @@ field: string,
  * Strongest first, so the first is the one that shows.
  */
 sources: Array<SourceReport>, };
+export type FindEntities = {
+/**
+ * Words that a path must all have, in any letter case.
+ */
+query: string,
+/**
+ * If there are any, the answer is those of them that the scene has, whatever the query.
+ */
+ids: Array<EntityId>, };
 export type Finding = { file: string, line: number | null,
 /**
  * The entity's path.
@@ -317,6 +398,39 @@ export type Finding = { file: string, line: number | null,
 path: string | null, message: string, };
 export type FolderEntry = { name: string, path: string, project: boolean, };
 export type FolderListing = { folder: string, parent: string | null, folders: Array<FolderEntry>, };
+export type FoundEntities = {
+/**
+ * For a query, the first 40 in the outliner's order.
+ */
+entities: Array<FoundEntity>, total: number, };
+export type FoundEntity = { id: EntityId, name: string, path: string, };
+export type GameInput = { "kind": "control",
+/**
+ * A `KeyboardEvent.code`, or a name from `cooked/format/src/input.rs`, such as `mouse_left`, `pad_south` or
+ * `pad_left_stick_up`.
+ */
+name: string,
+/**
+ * From 0 for released to 1 for fully held.
+ */
+value: number, } | { "kind": "pointer",
+/**
+ * CSS pixels from the viewport's corner.
+ */
+at: [number, number],
+/**
+ * `movementX` and `movementY`.
+ */
+by: [number, number], } | { "kind": "release" };
+export type GameSettingsReport = { tunables: Array<TunableReport>,
+/**
+ * The actions that every game has, and then the project's own.
+ */
+bindings: Array<BindingReport>,
+/**
+ * The name of every key and button.
+ */
+controls: Array<string>, };
 export type HiddenEntity = { id: EntityId, name: string, };
 export type Home = Record<symbol, never>;
 export type HomeReport = { profile: Profile, recent: Array<RecentProject>,
@@ -359,7 +473,7 @@ settings?: { [key in string]: JsonValue },
  */
 credit?: { [key in string]: JsonValue }, };
 /**
- * Imports each model and image among these files.
+ * Imports each model and image among these files, and under these folders.
  */
 export type ImportFiles = { files: Array<string>,
 /**
@@ -412,13 +526,39 @@ count: number,
  */
 active: EntityReport | null,
 /**
- * Its fields that someone has set, as `Component.field`.
+ * Its fields that someone has set, as `Component.field` or `Script.properties.name`.
  */
 explicit: Array<string>,
 /**
- * Where its values come from. Null while looking at the past or at another workspace.
+ * Where its values come from. Null while looking at the past or at another workspace, and if a game made it.
  */
-provenance: Provenance | null, conflicts: Array<Conflict>, unkept: Array<string>, spawned: boolean, script: InspectedScript | null, };
+provenance: Provenance | null, conflicts: Array<Conflict>,
+/**
+ * What was edited during play and is not kept yet: `Component.field`, or `Component` if added or removed.
+ */
+unkept: Array<string>,
+/**
+ * Whether the running game made it, so that it cannot be edited.
+ */
+spawned: boolean,
+/**
+ * Null unless it has a `Script`.
+ */
+script: InspectedScript | null, };
+export type InspectedProperty = { name: string, kind: PropertyKind, default: JsonValue, };
+export type InspectedScript = {
+/**
+ * Null if there is no such module.
+ */
+id: ScriptId | null,
+/**
+ * While the script does not load, these are the last that it was seen to declare.
+ */
+properties: Array<InspectedProperty>,
+/**
+ * Why it does not load.
+ */
+problem: ScriptMessage | null, };
 export type Inspection = { revision: Revision, entities: Array<EntityReport>,
 /**
  * Assets that cannot be had, and why. Such a model is left out of `triangles` and `bounds`.
@@ -490,7 +630,12 @@ export type ListConflicts = Record<symbol, never>;
 export type ListFolder = { folder: string | null, };
 export type ListLayers = Record<symbol, never>;
 export type ListRuntimes = Record<symbol, never>;
+/**
+ * Those in `Tests/`.
+ */
+export type ListScenarios = Record<symbol, never>;
 export type ListScenes = Record<symbol, never>;
+export type ListScripts = Record<symbol, never>;
 export type ListWorkspaces = Record<symbol, never>;
 /**
  * Says how an instance brings in its prefab.
@@ -594,6 +739,14 @@ export type Outline = { total: number, offset: number, rows: Array<Row>,
  * The index of the active entity's row.
  */
 focus: number | null, };
+/**
+ * Lines of a script, as they were before either side rewrote them.
+ */
+export type Passage = {
+/**
+ * The first, from 1.
+ */
+line: number, base: string, };
 export type PeerReport = { device: string, person: Person, synced: boolean, };
 export type Person = { id: string, name: string,
 /**
@@ -611,6 +764,35 @@ export type PickFiles = { what: Pick, };
  * Opens a player's window.
  */
 export type Play = Record<symbol, never>;
+export type PlayCamera = "game" | "editor";
+/**
+ * While the game runs, this is sent about ten times a second.
+ */
+export type PlayReport = { paused: boolean,
+/**
+ * There are 60 to a second.
+ */
+ticks: number,
+/**
+ * Whether the game wants the pointer locked. The page asks the browser for that, at the next click if need be.
+ */
+pointerLocked: boolean,
+/**
+ * Whether the picture is through a camera of the game. Without one it is the editor's, whatever was chosen.
+ */
+throughGame: boolean,
+/**
+ * Whether there are edits for `keep` to store.
+ */
+unkept: boolean,
+/**
+ * The labels of what `undo` and `redo` would do. They stand in for those of `status`.
+ */
+undo: string | null, redo: string | null,
+/**
+ * How many changes by teammates are being held.
+ */
+held: number, };
 export type PlayerArguments = { arguments: Array<string>, };
 /**
  * What to give `weft-player` so that it follows this copy, as this person.
@@ -648,6 +830,8 @@ export type Profile = { name: string,
  * As `#rrggbb`.
  */
 color: string, };
+export type PropertyKind = "number" | "bool" | "string" | "vector" | "color" | "entity" | "asset";
+export type PropertyReport = { name: string, kind: PropertyKind, default: JsonValue, };
 export type Provenance = { definedIn: SourceReport,
 /**
  * Each component and field that any layer sets.
@@ -679,12 +863,23 @@ runtime?: string | null, path?: string | null, };
  * Gives a thread, and marks it as read.
  */
 export type ReadComment = { thread: string, };
+export type ReadGameSettings = Record<symbol, never>;
 export type ReadInbox = Record<symbol, never>;
 export type ReadLog = {
 /**
- * Only the changes to this entity, by path or id. An id may be that of a deleted one.
+ * Only the changes to this entity, by path or id. An id may be that of a deleted one. A script's file
+ * and `game.json` will do too.
  */
 entity?: string | null, skip: number, limit: number, };
+export type ReadScript = {
+/**
+ * Or its name, file or id.
+ */
+module: string,
+/**
+ * A change's id or a version's name. Else the script as it is now.
+ */
+at?: string | null, };
 export type ReadSource = {
 /**
  * Else the root layer. A variant gives its prefab's file.
@@ -737,7 +932,7 @@ export type ResolveConflict = { id: string,
  */
 choice: number, };
 /**
- * Puts the scene, one entity with its descendants, or one asset back as it was, as a new change.
+ * Puts the scene, one entity with its descendants, an asset, a script or `game.json` back as it was, as a new change.
  */
 export type Restore = {
 /**
@@ -745,7 +940,7 @@ export type Restore = {
  */
 at: string,
 /**
- * An entity's id, or its path now or then; or such a path of an asset, from `Assets/` on.
+ * An entity's id, or its path now or then; or such a path of an asset or a script, from `Assets/` or `Scripts/` on.
  */
 entity?: string | null, };
 export type RevertMerge = {
@@ -789,17 +984,87 @@ unloaded: boolean,
 /**
  * The name of the node that it stands for, if its model has none such.
  */
-missing: string | null, unkept: boolean, disabled: boolean, };
+missing: string | null,
+/**
+ * Whether it was added or edited during play, and that is not kept yet.
+ */
+unkept: boolean,
+/**
+ * Whether the running game has disabled it.
+ */
+disabled: boolean, };
+/**
+ * Plays each on a game of its own. If one is malformed, none is run.
+ */
+export type RunScenarios = {
+/**
+ * Files, folders, or names in `Tests/`. With none, it is all of `Tests/`.
+ */
+scenarios: Array<string>, };
+export type RuntimeControl = "pause" | { "step": number } | "resume";
 export type RuntimeEntry = { id: string, person: Person, workspace: string, scene: string, headless: boolean, };
 export type RuntimeList = { runtimes: Array<RuntimeEntry>, };
 /**
  * A running game, as `weft runtime query` shows it.
  */
-export type RuntimeReport = { revision: Revision, tick: number,
+export type RuntimeReport = { revision: Revision, tick: number, paused: boolean,
 /**
  * How many models and images have not arrived yet.
  */
-loading: number, paused: boolean, scriptErrors: Array<ScriptMessage>, entities: Array<EntityReport>, };
+loading: number,
+/**
+ * The most recent, oldest first.
+ */
+scriptErrors: Array<ScriptMessage>, entities: Array<EntityReport>, };
+export type ScenarioEntry = {
+/**
+ * Such as `Tests/Win.json`.
+ */
+file: string, name: string, ticks: number,
+/**
+ * Why it cannot be run.
+ */
+problem: string | null, };
+export type ScenarioFailure = {
+/**
+ * The index of the action that it happened in.
+ */
+action: number, label: string | null, tick: number, message: string, };
+export type ScenarioList = { scenarios: Array<ScenarioEntry>, };
+/**
+ * What an `inspect` action saw.
+ */
+export type ScenarioObservation = { label: string | null, tick: number, stateHash: string, path: string | null,
+/**
+ * The entity at the path and its descendants, parents first. Empty if there is none.
+ */
+entities: Array<EntityReport>,
+/**
+ * The value of the action's `stateKey`.
+ */
+state: JsonValue, };
+export type ScenarioReport = { name: string,
+/**
+ * Where the scenario is kept, such as `Tests/Win.json`. Whoever read it fills this in.
+ */
+file: string, passed: boolean, tick: number,
+/**
+ * Of the whole simulation, at the end.
+ */
+stateHash: string,
+/**
+ * Whether a script ended the game. No tick runs after that.
+ */
+quit: boolean, failures: Array<ScenarioFailure>, observations: Array<ScenarioObservation>,
+/**
+ * An error that repeats is listed once.
+ */
+scriptErrors: Array<ScriptMessage>,
+/**
+ * What scripts printed, and warnings.
+ */
+messages: Array<ScriptMessage>, };
+export type ScenarioResults = { passed: boolean, reports: Array<ScenarioReport>, };
 export type SceneList = {
 /**
  * The scene that the command made or changed.
@@ -816,6 +1081,103 @@ export type SchemaReport = {
  * Those that an entity can have.
  */
 components: Array<ComponentSchema>, assetComponents: Array<ComponentSchema>, };
+export type ScriptAction = "write" | "add" | "rename" | "delete";
+export type ScriptContents = { id: ScriptId, module: string, file: string, contents: string, };
+export type ScriptEntry = { id: ScriptId,
+/**
+ * Such as `scripts.Spin`.
+ */
+module: string,
+/**
+ * Such as `Scripts/Spin.lua`.
+ */
+file: string, };
+export type ScriptHelp = Record<symbol, never>;
+export type ScriptHelpReport = { entries: Array<ApiEntry>,
+/**
+ * The first is the default.
+ */
+examples: Array<ExampleScript>, };
+/**
+ * A script's identity. It survives renames.
+ */
+export type ScriptId = string;
+export type ScriptKind = "behavior" | "system" | "library" | "broken";
+export type ScriptList = { revision: Revision,
+/**
+ * In order of module.
+ */
+scripts: Array<ScriptReport>, };
+/**
+ * A line of the console.
+ */
+export type ScriptMessage = { kind: ScriptMessageKind,
+/**
+ * Such as `Scripts/Spin.lua`. Empty if no script is to blame.
+ */
+file: string,
+/**
+ * From 1.
+ */
+line: number | null, message: string, tick: number, };
+export type ScriptMessageKind = "print" | "warning" | "error";
+/**
+ * Changes one of the project's scripts.
+ */
+export type ScriptOp = { action?: ScriptAction,
+/**
+ * Such as `scripts.Spin`. `Spin` and `Scripts/Spin.lua` mean the same.
+ */
+module: string,
+/**
+ * For `write` and `add`: the whole text. Only what differs is written.
+ */
+contents?: string,
+/**
+ * The text that `contents` was made from. What others have written since then stays.
+ */
+base?: string,
+/**
+ * In place of `contents`: the name of an example to start from.
+ */
+example?: string,
+/**
+ * For `write` and `add`: entities that are to run it.
+ */
+attach?: Array<string>,
+/**
+ * For `rename`: the new module.
+ */
+to?: string,
+/**
+ * For `delete`: even if an entity runs it.
+ */
+force?: boolean, };
+export type ScriptReport = { id: ScriptId, module: string, file: string, kind: ScriptKind, properties: Array<PropertyReport>,
+/**
+ * Why it does not load.
+ */
+problems: Array<ScriptMessage>,
+/**
+ * The entities that run it, in every scene and prefab.
+ */
+users: Array<AssetUse>, };
+/**
+ * A script whose text a merge touches.
+ */
+export type ScriptReview = { script: ScriptId, file: string,
+/**
+ * The text that both sides last shared.
+ */
+base: string, ours: string, theirs: string,
+/**
+ * With the choices made so far, and the incoming side of each open conflict.
+ */
+merged: string,
+/**
+ * Whether the merged text loads, which it does if it has no problems.
+ */
+compiles: boolean, problems: Array<ScriptMessage>, };
 export type SelectMode = "replace" | "toggle" | "range";
 /**
  * Adds the component if need be, and writes only the fields given.
@@ -826,6 +1188,14 @@ export type Set = { entity: string, component: string, data?: { [key in string]:
  */
 export type SetEditTarget = { layer: string, };
 export type SetMainScene = Record<symbol, never>;
+/**
+ * Sets a value that every script can read with `world:tunable(name)`.
+ */
+export type SetTunable = { name: string,
+/**
+ * True or false, a number, a text, three numbers or `{"asset": …}`. Null removes the tunable.
+ */
+value: JsonValue, };
 /**
  * How to settle a merge's conflicts.
  */
@@ -955,6 +1325,15 @@ layer?: string,
  * Each sees the ones before it.
  */
 ops: Array<Step>, };
+export type TunableReport = { name: string, kind: PropertyKind, value: JsonValue, };
+/**
+ * What an entry of Yjs's awareness needs. The name and colour come from the team's roster, not from a page.
+ */
+export type Typist = {
+/**
+ * Tells one person's windows apart.
+ */
+window: number, person: Person, caret: Caret, };
 export type Undo = Record<symbol, never>;
 export type Undone = {
 /**
@@ -993,8 +1372,44 @@ export type ViewEvent = { "type": "status", status: StatusReport, } | { "type": 
 /**
  * From 0 to 1, where that is known.
  */
-fraction: number | null, cancellable: boolean, } | { "type": "display", display: Appearance, } | { "type": "tracing", samples: number, of: number, } | { "type": "underlaid" } | { "type": "scenes", scenes: Array<SceneReport>, prefabs: Array<SceneReport>, open: LayerId, } | { "type": "layers", layers: Array<LayerReport>, } | { "type": "looking", lens: Lens | null, } | { "type": "badges", badges: Array<Badge>, } | { "type": "commented", thread: string, } | { "type": "play", game: PlayReport | null, camera: PlayCamera, holding: boolean, } | { "type": "console", fresh: boolean, skipped: number, lines: Array<ConsoleLine>, } | { "type": "gameSettings", settings: GameSettingsReport, } | { "type": "scripts", scripts: Array<ScriptEntry>, } | { "type": "scriptOpened", script: ScriptId, epoch: number, state: Array<number>, writable: boolean, } | { "type": "scriptUpdate", script: ScriptId, update: Array<number>, } | { "type": "scriptTypists", script: ScriptId, typists: Array<Typist>, } | { "type": "scriptProblems", script: ScriptId, problems: Array<ScriptMessage>, } | { "type": "scriptAbsent", script: ScriptId, } | { "type": "noViewport", reason: string, } | { "type": "dropped", files: Array<string>, x: number, y: number, };
-export type ViewInput = { "type": "resize", width: number, height: number, scale: number, } | { "type": "underlay" } & Area | { "type": "display" } & Appearance | { "type": "pointer" } & Pointer | { "type": "wheel", delta: number, } | { "type": "cancel" } | { "type": "frame" } | { "type": "select", entity: EntityId, mode: SelectMode, } | { "type": "step", direction: Direction, } | { "type": "expand", entity: EntityId, open: boolean, } | { "type": "outline", offset: number, count: number, } | { "type": "preview" } & Set | { "type": "previewAsset" } & AssetOp | { "type": "apply", transaction: Transaction, } | { "type": "add", preset: Preset, } | { "type": "place", asset: AssetId, at: [number, number] | null, } | { "type": "placePrefab", prefab: LayerId, at: [number, number] | null, } | { "type": "makePrefab", name: string, } | { "type": "editTarget", layer: LayerId, } | { "type": "import" } & ImportFiles | { "type": "cancelTask" } | { "type": "duplicate" } | { "type": "delete" } | { "type": "undo" } | { "type": "redo" } | { "type": "switchWorkspace", name: string, } | { "type": "openScene", scene: LayerId, } | { "type": "look", lens: Lens | null, } | { "type": "comment", text: string, at: [number, number] | null, } | { "type": "showComment", thread: string, } | { "type": "play" } | { "type": "pause" } | { "type": "tick" } | { "type": "stop" } | { "type": "keep" } | { "type": "hold", on: boolean, } | { "type": "playThrough", camera: PlayCamera, } | { "type": "game", input: GameInput, } | { "type": "saveScenario", name: string, } | { "type": "openScript", script: ScriptId, } | { "type": "closeScript", script: ScriptId, } | { "type": "scriptUpdate", script: ScriptId, epoch: number, update: Array<number>, } | { "type": "scriptCaret", script: ScriptId, caret: Caret | null, } | { "type": "shown" };
+fraction: number | null, cancellable: boolean, } | { "type": "display", display: Appearance, } | { "type": "tracing", samples: number, of: number, } | { "type": "underlaid" } | { "type": "scenes", scenes: Array<SceneReport>, prefabs: Array<SceneReport>, open: LayerId, } | { "type": "layers", layers: Array<LayerReport>, } | { "type": "looking", lens: Lens | null, } | { "type": "badges", badges: Array<Badge>, } | { "type": "commented", thread: string, } | { "type": "play",
+/**
+ * Null while no game runs.
+ */
+game: PlayReport | null, camera: PlayCamera,
+/**
+ * As `hold` left it.
+ */
+holding: boolean, } | { "type": "console",
+/**
+ * Whether a game has just started, so that the lines before these are of another.
+ */
+fresh: boolean,
+/**
+ * How many lines came before these and were left out.
+ */
+skipped: number, lines: Array<ConsoleLine>, } | { "type": "gameSettings", settings: GameSettingsReport, } | { "type": "scripts", scripts: Array<ScriptEntry>, } | { "type": "scriptOpened", script: ScriptId,
+/**
+ * Goes back with each update.
+ */
+epoch: number,
+/**
+ * A Yjs v1 update.
+ */
+state: Array<number>,
+/**
+ * False for a viewer, in an archived workspace and during a `look`. Updates are then refused.
+ */
+writable: boolean, } | { "type": "scriptUpdate", script: ScriptId, update: Array<number>, } | { "type": "scriptTypists", script: ScriptId, typists: Array<Typist>, } | { "type": "scriptProblems", script: ScriptId, problems: Array<ScriptMessage>, } | { "type": "scriptAbsent", script: ScriptId, } | { "type": "noViewport", reason: string, } | { "type": "dropped", files: Array<string>, x: number, y: number, };
+export type ViewInput = { "type": "resize", width: number, height: number, scale: number, } | { "type": "underlay" } & Area | { "type": "display" } & Appearance | { "type": "pointer" } & Pointer | { "type": "wheel", delta: number, } | { "type": "cancel" } | { "type": "frame" } | { "type": "select", entity: EntityId, mode: SelectMode, } | { "type": "step", direction: Direction, } | { "type": "expand", entity: EntityId, open: boolean, } | { "type": "outline", offset: number, count: number, } | { "type": "preview" } & Set | { "type": "previewAsset" } & AssetOp | { "type": "apply", transaction: Transaction, } | { "type": "add", preset: Preset, } | { "type": "place", asset: AssetId, at: [number, number] | null, } | { "type": "placePrefab", prefab: LayerId, at: [number, number] | null, } | { "type": "makePrefab", name: string, } | { "type": "editTarget", layer: LayerId, } | { "type": "import" } & ImportFiles | { "type": "cancelTask" } | { "type": "duplicate" } | { "type": "delete" } | { "type": "undo" } | { "type": "redo" } | { "type": "switchWorkspace", name: string, } | { "type": "openScene", scene: LayerId, } | { "type": "look", lens: Lens | null, } | { "type": "comment", text: string, at: [number, number] | null, } | { "type": "showComment", thread: string, } | { "type": "play" } | { "type": "pause" } | { "type": "tick" } | { "type": "stop" } | { "type": "keep" } | { "type": "hold", on: boolean, } | { "type": "playThrough", camera: PlayCamera, } | { "type": "game", input: GameInput, } | { "type": "saveScenario", name: string, } | { "type": "openScript", script: ScriptId, } | { "type": "closeScript", script: ScriptId, } | { "type": "scriptUpdate", script: ScriptId,
+/**
+ * That of the `scriptOpened` which the document came from.
+ */
+epoch: number,
+/**
+ * In Yjs's v1 encoding: `Array.from(update)`.
+ */
+update: Array<number>, } | { "type": "scriptCaret", script: ScriptId, caret: Caret | null, } | { "type": "shown" };
 export type Way = "merge" | "update";
 export type WorkspaceList = { workspaces: Array<WorkspaceReport>, };
 export type WorkspaceReport = { id: string, name: string, parent: string | null,
@@ -1027,55 +1442,12 @@ base: string, text: string,
  * Only says what is wrong with it.
  */
 check?: boolean, };
-export type ApiEntry = { owner: string, name: string, kind: ApiEntryKind, signature: string, parameters: Array<string>, help: string, };
-export type ApiEntryKind = "method" | "function" | "field";
-export type Bind = { action: string, controls: Array<string> | null, };
-export type BindingReport = { action: string, controls: Array<string>, builtIn: boolean, changed: boolean, };
-export type Caret = { anchor: Array<number>, head: Array<number>, };
-export type ConsoleLine = { message: ScriptMessage, script: ScriptId | null, count: number, };
-export type ControlRuntime = { runtime?: string | null, control: RuntimeControl, };
-export type ExampleScript = { name: string, help: string, };
-export type FindEntities = { query: string, ids: Array<EntityId>, };
-export type FoundEntities = { entities: Array<FoundEntity>, total: number, };
-export type FoundEntity = { id: EntityId, name: string, path: string, };
-export type Passage = { line: number, base: string, };
-export type ScriptReview = { script: ScriptId, file: string, base: string, ours: string, theirs: string, merged: string, compiles: boolean, problems: Array<ScriptMessage>, };
-export type GameInput = { "kind": "control", name: string, value: number, } | { "kind": "pointer", at: [number, number], by: [number, number], } | { "kind": "release" };
-export type GameSettingsReport = { tunables: Array<TunableReport>, bindings: Array<BindingReport>, controls: Array<string>, };
-export type InspectedProperty = { name: string, kind: PropertyKind, default: JsonValue, };
-export type InspectedScript = { id: ScriptId | null, properties: Array<InspectedProperty>, problem: ScriptMessage | null, };
-export type ListScenarios = Record<symbol, never>;
-export type PlayCamera = "game" | "editor";
-export type PlayReport = { paused: boolean, ticks: number, pointerLocked: boolean, throughGame: boolean, unkept: boolean, undo: string | null, redo: string | null, held: number, };
-export type PropertyKind = "number" | "bool" | "string" | "vector" | "color" | "entity" | "asset";
-export type RunScenarios = { scenarios: Array<string>, };
-export type RuntimeControl = "pause" | { "step": number } | "resume";
-export type ScenarioEntry = { file: string, name: string, ticks: number, problem: string | null, };
-export type ScenarioFailure = { action: number, label: string | null, tick: number, message: string, };
-export type ScenarioList = { scenarios: Array<ScenarioEntry>, };
-export type ScenarioObservation = { label: string | null, tick: number, stateHash: string, path: string | null, entities: Array<EntityReport>, state: JsonValue, };
-export type ScenarioReport = { name: string, file: string, passed: boolean, tick: number, stateHash: string, quit: boolean, failures: Array<ScenarioFailure>, observations: Array<ScenarioObservation>, scriptErrors: Array<ScriptMessage>, messages: Array<ScriptMessage>, };
-export type ScenarioResults = { passed: boolean, reports: Array<ScenarioReport>, };
-export type ScriptAction = "write" | "add" | "rename" | "delete";
-export type ScriptEntry = { id: ScriptId, module: string, file: string, };
-export type ScriptHelp = Record<symbol, never>;
-export type ScriptHelpReport = { entries: Array<ApiEntry>, examples: Array<ExampleScript>, };
-export type ScriptId = string;
-export type ScriptMessage = { kind: ScriptMessageKind, file: string, line: number | null, message: string, tick: number, };
-export type ScriptMessageKind = "print" | "warning" | "error";
-export type ScriptOp = { action?: ScriptAction, module: string, contents?: string, base?: string, example?: string, attach?: Array<string>, to?: string, force?: boolean, };
-export type SetTunable = { name: string, value: JsonValue, };
-export type TunableReport = { name: string, kind: PropertyKind, value: JsonValue, };
-export type Typist = { window: number, person: Person, caret: Caret, };
 export type Commands = {
-  findEntities: { input: FindEntities; output: FoundEntities };
-  scriptHelp: { input: ScriptHelp; output: ScriptHelpReport };
-  controlRuntime: { input: ControlRuntime; output: RuntimeReport };
-  listScenarios: { input: ListScenarios; output: ScenarioList };
-  runScenarios: { input: RunScenarios; output: ScenarioResults };
   apply: { input: Transaction; output: Applied };
   inspect: { input: Inspect; output: Inspection };
+  findEntities: { input: FindEntities; output: FoundEntities };
   schema: { input: Schema; output: SchemaReport };
+  scriptHelp: { input: ScriptHelp; output: ScriptHelpReport };
   import: { input: Import; output: Imported };
   assets: { input: ListAssets; output: AssetList };
   asset: { input: ShowAsset; output: AssetDetails };
@@ -1116,6 +1488,9 @@ export type Commands = {
   writeSource: { input: WriteSource; output: SourceOutcome };
   validate: { input: Validate; output: Validation };
   exportUsdz: { input: ExportUsdz; output: Exported };
+  listScripts: { input: ListScripts; output: ScriptList };
+  readScript: { input: ReadScript; output: ScriptContents };
+  gameSettings: { input: ReadGameSettings; output: GameSettingsReport };
   status: { input: Status; output: StatusReport };
   invite: { input: Invite; output: Invitation };
   members: { input: Members; output: MemberList };
@@ -1124,6 +1499,9 @@ export type Commands = {
   playerTicket: { input: PlayerTicket; output: PlayerArguments };
   listRuntimes: { input: ListRuntimes; output: RuntimeList };
   queryRuntime: { input: QueryRuntime; output: RuntimeReport };
+  controlRuntime: { input: ControlRuntime; output: RuntimeReport };
+  listScenarios: { input: ListScenarios; output: ScenarioList };
+  runScenarios: { input: RunScenarios; output: ScenarioResults };
   render: { input: Render; output: Rendered };
   home: { input: Home; output: HomeReport };
   setProfile: { input: Profile; output: Profile };
