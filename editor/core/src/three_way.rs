@@ -84,13 +84,28 @@ impl ThreeWay {
 pub(crate) fn reconcile(base: &str, present: &str, edited: &str) -> (String, Vec<usize>) {
     let (mut lines, mut overruled) = (ThreeWay::new(base, [present, edited]), Vec::new());
     for Clash { line, base, sides } in &mut lines.clashes {
-        let merged = ThreeWay::of_pieces([&*base, &sides[0], &sides[1]].map(|text| words(text)));
-        match merged.clashes.is_empty() {
-            true => sides[1] = merged.text(|_| 1),
-            false => overruled.push(*line),
+        let mut settled = String::new();
+        for (number, versions) in (*line..).zip(rows([base, &sides[0], &sides[1]])) {
+            let merged = ThreeWay::of_pieces(versions.map(words));
+            if merged.clashes.is_empty() {
+                settled += &merged.text(|_| 1);
+            } else {
+                settled += versions[2];
+                overruled.push(number);
+            }
         }
+        sides[1] = settled;
     }
     (lines.text(|_| 1), overruled)
+}
+
+/// The versions of a passage line by line if they have as many lines, so that one clash does not cost its neighbours.
+fn rows(versions: [&str; 3]) -> Vec<[&str; 3]> {
+    let lines = versions.map(|text| Vec::from_iter(text.split_inclusive('\n')));
+    if lines.iter().any(|it| it.len() != lines[0].len()) {
+        return vec![versions];
+    }
+    (0..lines[0].len()).map(|row| lines.each_ref().map(|it| it[row])).collect()
 }
 
 /// The first hunk and all that overlap it or each other, with the lines of the base that they cover.

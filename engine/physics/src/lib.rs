@@ -7,6 +7,7 @@
 //! Its interface is in the world's space, in metres and degrees. Nothing here knows about scripts.
 
 mod body;
+mod cast;
 mod character;
 mod contacts;
 mod drive;

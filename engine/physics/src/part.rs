@@ -87,20 +87,16 @@ impl Physics {
     }
 
     fn fit_part(&mut self, world: &World, entity: EntityId) -> Result<(), Flaw> {
-        let Some(part) = self.parts.get_mut(&entity) else { return Ok(()) };
-        let (handle, stretch) = (part.handle, Stretch::of(world, entity));
-        let is_resized = !part.stretch.is_same(stretch);
-        if is_resized {
-            part.solid = self.solids.get(&self.loaded, part.spec.form, stretch)?.ok_or(Flaw::Thin)?;
-            part.stretch = stretch;
-            self.rapier.colliders[handle].set_shape(part.solid.shape.clone());
+        let Some(part) = self.parts.get(&entity) else { return Ok(()) };
+        if !part.stretch.is_same(Stretch::of(world, entity)) {
+            // A collider that is only given another shape keeps the contacts of its old one.
+            let spec = part.spec.clone();
+            self.remove_part(entity);
+            return self.insert_part(world, entity, spec)?.ok_or(Flaw::Thin);
         }
-        let pose = within_body(world, entity, part.spec.body, &part.solid)?;
-        let is_moved = self.rapier.colliders[handle].position_wrt_parent().is_none_or(|it| !is_same_pose(it, &pose));
-        if is_moved {
+        let (handle, pose) = (part.handle, within_body(world, entity, part.spec.body, &part.solid)?);
+        if self.rapier.colliders[handle].position_wrt_parent().is_none_or(|it| !is_same_pose(it, &pose)) {
             self.rapier.colliders[handle].set_position_wrt_parent(pose);
-        }
-        if is_resized || is_moved {
             self.reshaped.insert(part.spec.body);
             self.publish(handle);
         }

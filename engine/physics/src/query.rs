@@ -15,6 +15,7 @@ use weft_format::EntityId;
 use crate::{
     Physics, PhysicsError,
     body::Body,
+    cast::cast,
     error::{check_number, check_vector},
     shape::THINNEST,
     space::{REACH, narrow, unpack},
@@ -81,7 +82,7 @@ impl Physics {
             stop_at_penetration: length == 0.0,
             ..ShapeCastOptions::with_max_time_of_impact(length.max(f32::EPSILON))
         };
-        let found = self.ignoring(ignore).cast_shape(&pose, direction, &shape, options);
+        let found = cast(self.ignoring(ignore), (&shape, &pose), direction, options);
         Ok(found.map(|(collider, hit)| Hit {
             entity: self.owner(collider),
             position: hit.witness1.as_dvec3(),

@@ -153,7 +153,7 @@ fn a_mesh_keeps_its_own_tangents_and_gets_none_without_a_normal_map() {
 }
 
 /// A square of `size` metres with no shared vertices. `height` and `red` take X and Y from 0 to 1.
-fn sheet(size: f32, height: fn(f32, f32) -> f32, red: fn(f32) -> f32) -> Mesh {
+fn sheet(size: f32, height: fn(f32, f32) -> f32, red: fn(f32, f32) -> f32) -> Mesh {
     let square = |index: usize| {
         let corners = [(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)];
         corners.map(|(x, y)| [index % SQUARES + x, index / SQUARES + y].map(|it| it as f32 / SQUARES as f32))
@@ -164,14 +164,14 @@ fn sheet(size: f32, height: fn(f32, f32) -> f32, red: fn(f32) -> f32) -> Mesh {
     fixture.primitive()["attributes"] = json!({
         "POSITION": fixture.floats("VEC3", &positions),
         "NORMAL": fixture.floats("VEC3", &vec![[0.0, 0.0, 1.0]; corners.len()]),
-        "COLOR_0": fixture.floats("VEC3", &corners.iter().map(|&[x, _]| [red(x), 0.0, 0.0]).collect::<Vec<_>>()),
+        "COLOR_0": fixture.floats("VEC3", &corners.iter().map(|&[x, y]| [red(x, y), 0.0, 0.0]).collect::<Vec<_>>()),
     });
     fixture.cooked().model.meshes.swap_remove(0)
 }
 
 #[test]
 fn levels_halve_keep_the_border_and_measure_their_error_in_metres() {
-    let [small, large] = [1.0, 64.0].map(|size| sheet(size, |x, y| 0.1 * (6.0 * x).sin() * (6.0 * y).sin(), |_| 0.0));
+    let [small, large] = [1.0, 64.0].map(|size| sheet(size, |x, y| 0.1 * (6.0 * x).sin() * (6.0 * y).sin(), |_, _| 0.0));
     assert_eq!(small.triangles().len(), 2 * SQUARES * SQUARES);
     let triangles: Vec<usize> = small.levels.iter().map(|level| level.indices.len() / 3).collect();
     assert_eq!(triangles[..3], [1024, 512, 256]);
@@ -188,6 +188,6 @@ fn levels_halve_keep_the_border_and_measure_their_error_in_metres() {
 #[test]
 fn losing_colour_counts_as_error() {
     let error = |red| sheet(1.0, |_, _| 0.0, red).levels.last().unwrap().error;
-    let (plain, striped) = (error(|_| 0.0), error(|x| 0.5 + 0.5 * (20.0 * x).sin()));
-    assert!(striped > 1e-3 && striped > 10.0 * plain, "{plain} and {striped}");
+    let (plain, spotted) = (error(|_, _| 0.0), error(|x, y| 0.5 + 0.5 * (20.0 * x).sin() * (20.0 * y).sin()));
+    assert!(spotted > 1e-3 && spotted > 10.0 * plain, "{plain} and {spotted}");
 }

@@ -13,6 +13,7 @@ const APERTURE_WIDTH: f64 = 36.0;
 const APERTURE_HEIGHT: f64 = 20.25;
 /// What USD takes for a camera that does not say.
 const USD_APERTURE_HEIGHT: f64 = 15.2908;
+const USD_FOCAL_LENGTH: f64 = 50.0;
 /// An orthographic camera's aperture is the size of its view, in tenths of the stage's unit.
 const TENTHS: f64 = 10.0;
 
@@ -21,6 +22,8 @@ pub(super) fn write(sheet: &mut Sheet, camera: &Camera) {
     section.item(Item::Schema("Camera"), &[]);
     if camera.projection == Projection::Orthographic {
         section.home("token projection", "orthographic", &["projection"]);
+        // Unused, but USD warns of a camera whose focal length a layer has blocked.
+        section.set("float focalLength", USD_FOCAL_LENGTH);
         section.set("float horizontalAperture", camera.height * TENTHS * APERTURE_WIDTH / APERTURE_HEIGHT);
         section.home("float verticalAperture", camera.height * TENTHS, &["height"]);
     } else {
@@ -52,7 +55,7 @@ pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
     if let Some(aperture) = aperture.as_ref().filter(|_| is_orthographic) {
         let height = f64::from(aperture.number()? as f32) / TENTHS;
         reading.set(ID, "height", Number(format!("{height:.6e}").parse().unwrap_or(height)), aperture.line)?;
-    } else if let Some(focal_length) = focal_length {
+    } else if let Some(focal_length) = focal_length.filter(|_| !is_orthographic) {
         let usual = if is_camera { USD_APERTURE_HEIGHT } else { APERTURE_HEIGHT };
         let aperture = aperture.map_or(Ok(usual), |aperture| aperture.number())?;
         let fov = 2.0 * (aperture / 2.0 / focal_length.number()?).atan().to_degrees();

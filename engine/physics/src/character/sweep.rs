@@ -12,7 +12,7 @@ use rapier3d::{
 };
 
 use super::Gait;
-use crate::query::gaps;
+use crate::{cast::cast, query::gaps};
 
 const HOVER: f32 = 0.01;
 const MARGIN: f32 = 0.005;
@@ -162,7 +162,7 @@ impl<'a> Sweeper<'a> {
             stop_at_penetration: false,
             compute_impact_geometry_on_penetration: true,
         };
-        let (collider, hit) = self.queries.cast_shape(&self.at(from), direction, self.shape, options)?;
+        let (collider, hit) = cast(self.queries, (self.shape, &self.at(from)), direction, options)?;
         let normal = hit.normal1.normalize_or(-direction);
         Some(Touch { collider, point: hit.witness1, normal, distance: hit.time_of_impact })
     }

@@ -13,7 +13,9 @@ fn a_crate_falls_lands_and_then_costs_nothing() {
     close(lab.velocity(cube), [0.0, -9.81, 0.0], 0.01);
     assert_eq!(lab.physics.moved(), [cube]);
     lab.run(300);
-    close(lab.at(cube), [0.0, 0.5, 0.0], 0.02);
+    near(lab.at(cube).y, 0.5, 0.001);
+    // The solver stops one corner at a time, so a landing at 14 m/s skids a little.
+    close(lab.at(cube), [0.0, 0.5, 0.0], 0.05);
     lab.world.take_changed();
     lab.run(1);
     assert!(lab.physics.moved().is_empty() && !lab.world.has_changed());

@@ -7,7 +7,7 @@ use std::{
 
 use weft_format::{
     AssetId, Edit, EntityId, Revision,
-    schema::{ComponentId, FieldId, Value},
+    schema::{ComponentId, FieldId, Value, tidy},
 };
 use weft_game::{Game, Scenario};
 use weft_runtime::World;
@@ -198,7 +198,7 @@ fn running_value(world: &World, entity: EntityId, field: FieldId) -> Option<Valu
         FieldId::SCALE => (pose.scale != started.scale).then_some(pose.scale),
         _ => None,
     };
-    moved.map(|vector| Value::Vector(vector.into())).or_else(|| components.explicit(field).cloned())
+    moved.map(|vector| Value::Vector(tidy(vector).into())).or_else(|| components.explicit(field).cloned())
 }
 
 /// The fields that an op sets or clears, each with its entity as the op names it.
