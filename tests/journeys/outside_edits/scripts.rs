@@ -60,7 +60,9 @@ fn files(project: &Project) -> Vec<String> {
 #[track_caller]
 fn wait_for(project: &Project, wanted: &str) {
     eventually("the script has the text", || same(stored(project, "Mover").as_str(), wanted));
-    eventually("its file has the text", || same(project.read(FILE).as_str(), wanted));
+    eventually("its file has the text", || {
+        same(&*String::from_utf8_lossy(&fs::read(project.root.join(FILE)).unwrap()), wanted)
+    });
 }
 
 #[test]

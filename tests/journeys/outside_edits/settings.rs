@@ -28,15 +28,19 @@ fn an_edit_adds_changes_and_removes_and_the_file_is_written_in_its_usual_form() 
     let project = Project::empty();
     project.json(&["tunable", "set", "lives", "3"]);
     project.json(&["tunable", "set", "title", "Big Game"]);
+    project.json(&["tunable", "set", "pace", "2"]);
     project.save(
         SETTINGS,
-        "\u{feff}{\"bindings\": {\"dash\": [\"KeyQ\"]},\r\n\"tunables\": {\"up\": [0.0, 1, 0], \"lives\": -1}}",
+        "\u{feff}{\"bindings\": {\"dash\": [\"KeyQ\"]},\r\n\"tunables\": {\"up\": [0.0, 1, 0], \"pace\": 2, \"lives\": -1}}",
     );
-    assert_eq!(tunables(&project), json!({ "lives": -1, "up": [0, 1, 0] }));
-    let usual = "{\n  \"tunables\": {\n    \"lives\": -1,\n    \"up\": [0, 1, 0]\n  },\n  \"bindings\": {\n    \"dash\": [\"q\"]\n  }\n}\n";
+    assert_eq!(tunables(&project), json!({ "lives": -1, "pace": 2, "up": [0, 1, 0] }));
+    let usual = "{\n  \"tunables\": {\n    \"lives\": -1,\n    \"pace\": 2,\n    \"up\": [0, 1, 0]\n  },\n  \"bindings\": {\n    \"dash\": [\"q\"]\n  }\n}\n";
     assert_eq!(project.read(SETTINGS), usual);
     project.json(&["undo"]);
-    assert_eq!(on_disk(&project), json!({ "tunables": { "lives": 3, "title": "Big Game" }, "bindings": {} }));
+    assert_eq!(
+        on_disk(&project),
+        json!({ "tunables": { "lives": 3, "pace": 2, "title": "Big Game" }, "bindings": {} })
+    );
 }
 
 #[test]

@@ -334,7 +334,8 @@ def read_joint(prim):
     if lower and lower.HasAuthoredValue():
         fields |= {"limited": True, "min": lower.Get(), "max": upper.Get()}
     for drive in UsdPhysics.DriveAPI.GetAll(own):
-        assert drive.GetName() == {"hinge": "angular", "slider": "linear"}[kind]
+        freedom = {"hinge": "angular", "slider": "linear"}[kind]
+        assert own.HasAPI(UsdPhysics.DriveAPI, freedom), own.GetPath()
         fields["motorSpeed"] = drive.GetTargetVelocityAttr().Get()
         fields["motorForce"] = drive.GetMaxForceAttr().Get()
     return fields

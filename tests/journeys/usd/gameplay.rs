@@ -70,11 +70,12 @@ fn usd_cores_physics_parser_finds_the_bodies_colliders_and_joints() {
     assert_eq!([&material["dynamicFriction"], &material["restitution"]], [0.25, 0.125]);
 
     let hinge = &found["/World/Second/Door/weft_joint"];
-    let ends = [&hinge["type"], &hinge["body0"], &hinge["body1"]];
-    assert_eq!(ends, ["RevoluteJoint", "/World/Second/Post", "/World/Second/Door"]);
+    // To the parser a static body is the world, so the post's frame is in the world's space.
+    let ends = [&hinge["type"], &hinge["rel0"], &hinge["body0"], &hinge["body1"]];
+    assert_eq!(ends, ["RevoluteJoint", "/World/Second/Post", "", "/World/Second/Door"]);
     assert_eq!(hinge["limit"], json!({ "enabled": true, "lower": -10.0, "upper": 90.0 }));
     assert_eq!([&hinge["drive"]["targetVelocity"], &hinge["drive"]["forceLimit"]], [30.0, 50.0]);
-    for (frame, place) in [("localPose0", 0.1), ("localPose1", -0.5)] {
+    for (frame, place) in [("localPose0", 5.1), ("localPose1", -0.5)] {
         assert_close(&hinge[format!("{frame}Position")], &json!([place, 0, 0]), frame);
         assert_close(&hinge[format!("{frame}Orientation")], &json!([FRAC_1_SQRT_2, 0, 0, FRAC_1_SQRT_2]), frame);
     }

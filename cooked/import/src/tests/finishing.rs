@@ -171,7 +171,8 @@ fn sheet(size: f32, height: fn(f32, f32) -> f32, red: fn(f32, f32) -> f32) -> Me
 
 #[test]
 fn levels_halve_keep_the_border_and_measure_their_error_in_metres() {
-    let [small, large] = [1.0, 64.0].map(|size| sheet(size, |x, y| 0.1 * (6.0 * x).sin() * (6.0 * y).sin(), |_, _| 0.0));
+    let [small, large] =
+        [1.0, 64.0].map(|size| sheet(size, |x, y| 0.1 * (6.0 * x).sin() * (6.0 * y).sin(), |_, _| 0.0));
     assert_eq!(small.triangles().len(), 2 * SQUARES * SQUARES);
     let triangles: Vec<usize> = small.levels.iter().map(|level| level.indices.len() / 3).collect();
     assert_eq!(triangles[..3], [1024, 512, 256]);

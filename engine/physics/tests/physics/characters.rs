@@ -49,9 +49,14 @@ fn it_falls_lands_jumps_and_then_stands_still() {
 #[test]
 fn it_never_stumbles_on_a_level_floor_of_any_size() {
     let mut random = fastrand::Rng::with_seed(6);
-    for (shape, size) in FIGURES.into_iter().flat_map(|shape| [30.0, 200.0, 2000.0].map(|size| (shape, size))) {
+    let floors =
+        [("box", 30.0), ("box", 200.0), ("box", 2000.0), ("box", 20_000.0), ("cylinder", 29.0), ("cylinder", 2000.0)];
+    for (shape, (floor, size)) in FIGURES.into_iter().flat_map(|shape| floors.map(|floor| (shape, floor))) {
         let mut lab = Lab::empty();
-        lab.block([0.0, -0.5, 0.0], [size, 1.0, size]);
+        lab.add(
+            [0.0, -0.5, 0.0],
+            json!({ "RenderShape": { "shape": floor, "size": [size, 1, size] }, "Collider": {} }),
+        );
         let player = character(&mut lab, shape, json!({}));
         for _ in 0..20 {
             let turn = DQuat::from_rotation_y(random.f64() * 6.3);
