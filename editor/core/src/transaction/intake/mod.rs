@@ -8,17 +8,17 @@ mod lists;
 mod matching;
 mod structure;
 
-use std::{
-    cell::OnceCell,
-    collections::{BTreeMap, HashSet},
-};
+use std::{cell::OnceCell, collections::BTreeMap};
 
 use weft_format::EntityId;
 use weft_stage::{Content, Layer};
 use weft_usd::{Directory, LayerFile, Spec, Writer};
 
 pub(crate) use self::matching::distance;
-use self::matching::{Match, matches, section};
+use self::{
+    matching::{Match, matches, section},
+    structure::Census,
+};
 use super::{Drafting, variants::find_variant};
 use crate::{Error, Result};
 
@@ -100,9 +100,12 @@ impl Drafting<'_> {
             (!self.catalog().is_prefab(job.layer.scene), position.unwrap_or(usize::MAX))
         });
 
-        let removed: HashSet<_> = jobs.iter().flat_map(|job| self.take_removals(job)).collect();
-        // A prim may wait for its parent or its prefab, which another file defines.
-        while jobs.iter_mut().map(|job| self.take_structure(job, &removed)).filter(|&progress| progress).count() > 0 {}
+        let census = Census {
+            removed: jobs.iter().flat_map(|job| self.take_removals(job)).collect(),
+            defined: jobs.iter().flat_map(Job::definitions).collect(),
+        };
+        // A prim may wait for its parent, its prefab or its own entity, which another file defines.
+        while jobs.iter_mut().map(|job| self.take_structure(job, &census)).filter(|&progress| progress).count() > 0 {}
         for job in &jobs {
             self.take_facts(job);
             self.take_orders(job, &jobs);

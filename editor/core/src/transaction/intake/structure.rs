@@ -13,6 +13,13 @@ use crate::transaction::{Drafting, copying::cleared};
 /// The entities whose prims have gone from one file. They may turn up in another.
 pub(super) type Removed = HashSet<(LayerId, EntityId)>;
 
+/// What all the files that are being taken in do to their scenes' entities.
+pub(super) struct Census {
+    pub(super) removed: Removed,
+    /// Those that some prim defines, whether or not it has been placed yet.
+    pub(super) defined: HashSet<(LayerId, EntityId)>,
+}
+
 impl Drafting<'_> {
     pub(super) fn take_removals(&mut self, job: &Job) -> Removed {
         let kept: HashSet<usize> = job.matches.iter().filter_map(|it| it.earlier).collect();
@@ -31,7 +38,7 @@ impl Drafting<'_> {
     }
 
     /// Takes in each prim that can be placed by now. Returns whether there was any.
-    pub(super) fn take_structure(&mut self, job: &mut Job, removed: &Removed) -> bool {
+    pub(super) fn take_structure(&mut self, job: &mut Job, census: &Census) -> bool {
         let mut claimed: HashSet<EntityId> = job.matches.iter().filter_map(|it| it.id).collect();
         let (mut progress, neighbours) = (false, neighbours(job));
         for (index, neighbours) in neighbours.into_iter().enumerate() {
@@ -43,7 +50,7 @@ impl Drafting<'_> {
                 continue;
             };
             self.enter(layer);
-            let Some(found) = self.identify(job, index, parent, removed, &claimed) else { continue };
+            let Some(found) = self.identify(job, index, parent, census, &claimed) else { continue };
             let is_moved = found.standing == Standing::Edited
                 && spec.defines
                 && job.earlier(index).is_some()
@@ -64,7 +71,7 @@ impl Drafting<'_> {
         job: &Job,
         index: usize,
         parent: Option<Found>,
-        removed: &Removed,
+        Census { removed, defined }: &Census,
         claimed: &HashSet<EntityId>,
     ) -> Option<Found> {
         let (spec, content, scene) = (&job.after.specs[index], self.content(), job.layer.scene);
@@ -88,6 +95,7 @@ impl Drafting<'_> {
                 edited(part.relative_to(written.or(around)?).inside(around?))
             }
             Some(id) if !spec.defines && content.defines(scene, id) => edited(id),
+            Some(id) if !spec.defines && defined.contains(&(scene, id)) => None,
             _ if !spec.defines => edited(namesake()?),
             Some(id) if !content.is_live(scene, id) || removed.contains(&(scene, id)) => own(id, Standing::New),
             Some(id) if is_here(id) => {
@@ -115,7 +123,10 @@ impl Drafting<'_> {
     fn namesake(&self, parent: Option<EntityId>, spec: &Spec) -> Option<EntityId> {
         let (content, scene) = (self.content(), self.layer.scene);
         let is_called = |&child: &EntityId| prim_name(&content.name(scene, child)) == spec.segment;
-        let unlisted = || content.children(scene, parent).take_while(|_| !spec.defines).find(is_called);
+        // What hangs from a part of an instance is stored as the instance's child.
+        let is_direct = |&child: &EntityId| content.seat(scene, child).is_some_and(|seat| seat.part.is_none());
+        let unlisted =
+            || content.children(scene, parent).take_while(|_| !spec.defines).filter(is_direct).find(is_called);
         self.stage().child(parent, &spec.segment).or_else(unlisted)
     }
 
@@ -172,6 +183,10 @@ impl Drafting<'_> {
 }
 
 impl Job {
+    pub(super) fn definitions(&self) -> impl Iterator<Item = (LayerId, EntityId)> {
+        self.after.specs.iter().filter(|spec| spec.defines).filter_map(|spec| Some((self.layer.scene, spec.id?)))
+    }
+
     fn children_of(&self, parent: EntityId) -> impl Iterator<Item = (&str, EntityId)> {
         let specs = self.after.specs.iter().zip(&self.found);
         specs.filter_map(move |(spec, found)| {
