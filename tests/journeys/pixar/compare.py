@@ -134,7 +134,8 @@ def check_seed(executable, folder, seed, assets):
 
 def main(executable, folder, seeds, *assets):
     applied, failures = Counter(), []
-    for seed in range(*map(int, seeds.split(".."))):
+    ranges = (range(*map(int, it.split(".."))) for it in seeds.split(","))
+    for seed in (seed for each in ranges for seed in each):
         place = Path(folder, f"seed{seed}")
         try:
             applied += check_seed(executable, place, seed, assets)

@@ -100,12 +100,16 @@ impl Drafting<'_> {
             (!self.catalog().is_prefab(job.layer.scene), position.unwrap_or(usize::MAX))
         });
 
-        let census = Census {
+        let mut census = Census {
             removed: jobs.iter().flat_map(|job| self.take_removals(job)).collect(),
             defined: jobs.iter().flat_map(Job::definitions).collect(),
+            is_early: true,
         };
         // A prim may wait for its parent, its prefab or its own entity, which another file defines.
-        while jobs.iter_mut().map(|job| self.take_structure(job, &census)).filter(|&progress| progress).count() > 0 {}
+        for is_early in [true, false] {
+            census.is_early = is_early;
+            while jobs.iter_mut().map(|job| self.take_structure(job, &census)).filter(|&moved| moved).count() > 0 {}
+        }
         for job in &jobs {
             self.take_facts(job);
             self.take_orders(job, &jobs);

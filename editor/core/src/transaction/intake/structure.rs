@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use weft_doc::Value;
 use weft_format::{EntityId, LayerId, Order, Place, prim_name};
 use weft_stage::{EntityField, Layer, Seat, encode_id};
-use weft_usd::Spec;
+use weft_usd::{Fact, Spec};
 
 use super::{Found, Job, Standing};
 use crate::transaction::{Drafting, copying::cleared};
@@ -18,6 +18,8 @@ pub(super) struct Census {
     pub(super) removed: Removed,
     /// Those that some prim defines, whether or not it has been placed yet.
     pub(super) defined: HashSet<(LayerId, EntityId)>,
+    /// Whether other prims may yet be placed, so that it is worth waiting for them.
+    pub(super) is_early: bool,
 }
 
 impl Drafting<'_> {
@@ -51,6 +53,11 @@ impl Drafting<'_> {
             };
             self.enter(layer);
             let Some(found) = self.identify(job, index, parent, census, &claimed) else { continue };
+            // A variant can be chosen for a nested instance only once its prefab's file has made it one.
+            let chooses = || found.instance.is_some() && spec.facts.keys().any(|fact| matches!(fact, Fact::Choice(_)));
+            if census.is_early && chooses() && self.stage().record(found.id).prefab.is_none() {
+                continue;
+            }
             let is_moved = found.standing == Standing::Edited
                 && spec.defines
                 && job.earlier(index).is_some()
@@ -71,7 +78,7 @@ impl Drafting<'_> {
         job: &Job,
         index: usize,
         parent: Option<Found>,
-        Census { removed, defined }: &Census,
+        Census { removed, defined, is_early }: &Census,
         claimed: &HashSet<EntityId>,
     ) -> Option<Found> {
         let (spec, content, scene) = (&job.after.specs[index], self.content(), job.layer.scene);
@@ -95,7 +102,7 @@ impl Drafting<'_> {
                 edited(part.relative_to(written.or(around)?).inside(around?))
             }
             Some(id) if !spec.defines && content.defines(scene, id) => edited(id),
-            Some(id) if !spec.defines && defined.contains(&(scene, id)) => None,
+            Some(id) if *is_early && !spec.defines && defined.contains(&(scene, id)) => None,
             _ if !spec.defines => edited(namesake()?),
             Some(id) if !content.is_live(scene, id) || removed.contains(&(scene, id)) => own(id, Standing::New),
             Some(id) if is_here(id) => {
