@@ -93,7 +93,7 @@ impl Render {
             }
             None => camera
                 .or_else(|| world.viewpoint(world.game_camera()?))
-                .unwrap_or_else(|| Viewpoint::framing(world.bounds(None, loaded), aspect)),
+                .unwrap_or_else(|| Viewpoint::framing(world.overview(loaded), aspect)),
         })
     }
 }

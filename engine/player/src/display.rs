@@ -75,7 +75,7 @@ impl Display {
         let mut session = live.session();
         let (changes, loaded) = (session.game.take_changed(), session.loaded().clone());
         let world = session.game.world();
-        let everything = || Viewpoint::framing(world.bounds(None, &loaded), width / height);
+        let everything = || Viewpoint::framing(world.overview(&loaded), width / height);
         let viewpoint = session.game.viewpoint().unwrap_or_else(|| *self.framing.get_or_insert_with(everything));
         let (shot, title) = (Shot::new(viewpoint, size, world.environment()), title(&session));
         self.camera = world.game_camera();

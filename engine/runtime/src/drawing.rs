@@ -12,6 +12,9 @@ use weft_format::{
 
 use crate::{IdSet, World};
 
+/// In metres.
+const BACKDROP_RADIUS: f64 = 100.0;
+
 /// What looks different since someone last looked.
 #[derive(Default)]
 pub(crate) struct Changed {
@@ -108,10 +111,21 @@ impl World {
 
     /// The box around what `root` and its descendants draw, stand-ins included.
     pub fn bounds(&self, root: Option<EntityId>, loaded: &Loaded) -> Option<Bounds> {
+        self.each_bounds(root, loaded).reduce(Bounds::union)
+    }
+
+    /// The box to show of the whole scene. It leaves out a sea or a floor that would make specks of the rest.
+    pub fn overview(&self, loaded: &Loaded) -> Option<Bounds> {
+        let is_backdrop = |it: &Bounds| it.radius() > BACKDROP_RADIUS && it.max.y - it.min.y < 0.05 * it.radius();
+        let (backdrops, rest): (Vec<_>, Vec<_>) = self.each_bounds(None, loaded).partition(is_backdrop);
+        rest.into_iter().reduce(Bounds::union).or_else(|| backdrops.into_iter().reduce(Bounds::union))
+    }
+
+    fn each_bounds(&self, root: Option<EntityId>, loaded: &Loaded) -> impl Iterator<Item = Bounds> {
         let drawables = self.tree().walk(root).filter_map(|(entity, _)| self.drawable(entity));
         let bounds =
             |drawable: Drawable| drawable.shown(loaded).iter().filter_map(Surface::bounds).reduce(Bounds::union);
-        drawables.filter_map(bounds).reduce(Bounds::union)
+        drawables.filter_map(bounds)
     }
 
     fn model_pose(&self, origin: EntityId) -> Pose {

@@ -35,6 +35,23 @@ fn a_move_carries_the_children_and_leaves_the_siblings() {
 }
 
 #[test]
+fn an_overview_leaves_out_a_vast_floor_unless_there_is_nothing_else() {
+    let (mut world, loaded) = (World::default(), Loaded::default());
+    let reach = |world: &World| world.overview(&loaded).unwrap().max.x;
+    spawn(&mut world, 1, None, "plane", [0.0; 3]);
+    let widen = |world: &mut World, width| {
+        let value = Some(Value::Vector([width, 1.0, width]));
+        world.apply(&Edit::Set { entity: id(1), field: FieldId::SCALE, value }).unwrap();
+    };
+    widen(&mut world, 900.0);
+    assert_eq!(reach(&world), 450.0);
+    spawn(&mut world, 2, None, "box", [2.0, 0.0, 0.0]);
+    assert_eq!(reach(&world), 2.5);
+    widen(&mut world, 20.0);
+    assert_eq!(reach(&world), 10.0);
+}
+
+#[test]
 fn a_patch_for_another_revision_is_refused() {
     let patch = Patch::new(Revision([1; 16]), Revision([2; 16]), Vec::new());
     assert_eq!(World::default().patch(&patch), Err(PatchError::OtherRevision));

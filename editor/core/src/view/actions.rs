@@ -55,12 +55,12 @@ impl View {
             let origin = self.world.matrix(Some(root)).translation;
             self.world.bounds(Some(root), &self.loaded).unwrap_or(Bounds { min: origin, max: origin })
         };
-        let bounds = roots.iter().map(bounds).reduce(Bounds::union).or_else(|| self.world.bounds(None, &self.loaded));
+        let bounds = roots.iter().map(bounds).reduce(Bounds::union).or_else(|| self.world.overview(&self.loaded));
         self.camera.frame(bounds, self.size.x / self.size.y);
     }
 
     pub(super) fn frame_scene(&mut self) {
-        let bounds = self.world.bounds(None, &self.loaded);
+        let bounds = self.world.overview(&self.loaded);
         self.camera.frame(bounds, self.size.x / self.size.y);
         // A bounding sphere leaves a wide margin around a flat level, and too little around one small thing.
         let tallness = bounds.map_or(0.5, |bounds| (bounds.max.y - bounds.min.y) / (2.0 * bounds.radius()).max(1e-9));
