@@ -71,6 +71,11 @@ impl Scripts {
         })
     }
 
+    /// Has a module sit out, as one does that used up its budget.
+    pub fn rest(&self, module: &Module) {
+        self.loader.rest(&module.name);
+    }
+
     /// Whether to skip a module in this tick. One that used up its budget or the memory sits out 60 ticks, or until
     /// some script is edited, since trying it every tick would slow the game to a crawl.
     pub fn is_resting(&self, module: &Module) -> bool {

@@ -140,6 +140,13 @@ fn a_broken_script_file_fails_the_run_although_its_last_good_version_is_kept() {
 }
 
 #[test]
+fn broken_settings_fail_the_run_and_are_named() {
+    let project = yard();
+    project.save("game.json", "{\"tunables\": {\"speed\": 3,}}");
+    assert_error(&project.try_scenario(&landing(0.5), &[]), "refused", &["game.json:1"]);
+}
+
+#[test]
 fn the_editor_takes_edits_while_it_runs_a_scenario() {
     let project = yard();
     // The run cannot end until it sees an edit that is made after it has begun.

@@ -73,15 +73,14 @@ impl Project {
         let (mut playing, mut game) = Playing::start(self, location, snapshot)?;
         let mut report = scenario.run(&mut game, |game| drop(playing.answer(self, game))).map_err(Error::invalid)?;
         if location.workspace == self.editor()?.current() {
-            self.broken_scripts().for_each(|error| scenario.note(error, 0, &mut report));
+            self.broken_files().for_each(|error| scenario.note(error, 0, &mut report));
         }
         Ok(report)
     }
 
     /// The files that were not taken in. The game has run their last good versions, which must not pass for them.
-    fn broken_scripts(&self) -> impl Iterator<Item = ScriptMessage> {
-        let findings = self.files.findings().into_iter().filter(|finding| finding.file.starts_with("Scripts/"));
-        findings.map(|Finding { file, line, message, .. }| ScriptMessage {
+    fn broken_files(&self) -> impl Iterator<Item = ScriptMessage> {
+        self.files.findings().into_iter().map(|Finding { file, line, message, .. }| ScriptMessage {
             kind: ScriptMessageKind::Error,
             file,
             line: line.and_then(|line| line.try_into().ok()),

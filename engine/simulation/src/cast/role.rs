@@ -20,6 +20,8 @@ use crate::{
 
 /// Each fault gives the entities after it a new budget, so the rest wait for the next tick after this many.
 const MAX_HOOK_FAULTS: usize = 8;
+/// A module that faults after spawning this many rests, since making and unmaking them each tick would slow the game.
+const STORM: usize = 1000;
 
 #[derive(Default)]
 pub(super) struct Role {
@@ -222,9 +224,13 @@ impl Version {
         let outcome = sandbox.scripts.run(&self.module, calls, body);
         sandbox.take_prints();
         let mut play = sandbox.play.lock();
+        let population = play.world.tree().len();
         match outcome {
             Ok(()) => play.commit(),
             Err(_) => play.roll_back(),
+        }
+        if play.world.tree().len() + STORM <= population {
+            sandbox.scripts.rest(&self.module);
         }
         outcome
     }

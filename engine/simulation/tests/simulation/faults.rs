@@ -142,6 +142,18 @@ fn a_spawn_storm_in_one_tick() {
 }
 
 #[test]
+fn a_spawn_storm_is_tried_again_once_a_second_and_not_in_every_tick() {
+    let mut game = Game::new(&json!({"Marker": {}}));
+    let body = "TRIES = (TRIES or 0) + 1
+        if TRIES < 2 then while true do world:spawn('/World/Marker') end end
+        world:destroy(world:find_name('Marker'))";
+    game.attach("Storm", &system("{}", body));
+    expect_one(&game.errors_in(60), "Scripts/Storm.lua:2: ", "too many spawns");
+    let population = game.world().tree().len();
+    assert_eq!(game.tick(2).world().tree().len(), population - 1);
+}
+
+#[test]
 fn a_spawn_storm_of_bodies_in_one_place() {
     let spawner = |x| {
         let body = format!(
