@@ -9,7 +9,7 @@ use std::{
 use weft_format::{ScriptMessage, ScriptMessageKind, did_you_mean};
 use weft_game::{Report, Scenario};
 
-use super::{Playing, Project};
+use super::{Playing, Project, SETTINGS_FILE};
 use crate::{Error, Result, Target, commands::Finding, parse_json};
 
 const FOLDER: &str = "Tests";
@@ -80,7 +80,8 @@ impl Project {
 
     /// The files that were not taken in. The game has run their last good versions, which must not pass for them.
     fn broken_files(&self) -> impl Iterator<Item = ScriptMessage> {
-        self.files.findings().into_iter().map(|Finding { file, line, message, .. }| ScriptMessage {
+        let is_gameplay = |finding: &Finding| finding.file.starts_with("Scripts/") || finding.file == SETTINGS_FILE;
+        self.files.findings().into_iter().filter(is_gameplay).map(|Finding { file, line, message, .. }| ScriptMessage {
             kind: ScriptMessageKind::Error,
             file,
             line: line.and_then(|line| line.try_into().ok()),
