@@ -59,7 +59,8 @@ fn instances(gpu: &Gpu, name: &str, shapes: &[Shape]) -> Result<f64> {
     ensure!(drawn == all, "the frame draws {drawn} triangles, and the bare draw {all}");
 
     // They take turns, so that a change in the machine's speed falls on both.
-    let (mut whole, mut bare) = (Vec::new(), Vec::new());
+    let (mut whole, mut bare, mut empty) = (Vec::new(), Vec::new(), Vec::new());
+    let mut nothing = Renderer::new(gpu);
     for _ in 0..FRAMES {
         let started = Instant::now();
         easel.frame(&mut renderer, &shot)?.draw()?;
@@ -67,8 +68,12 @@ fn instances(gpu: &Gpu, name: &str, shapes: &[Shape]) -> Result<f64> {
         let started = Instant::now();
         easel.bare(&mut renderer, &shot).draw()?;
         bare.push(started.elapsed());
+        let started = Instant::now();
+        easel.frame(&mut nothing, &shot)?.draw()?;
+        empty.push(started.elapsed());
     }
     println!("{name}: {all} triangles");
+    Samples::of(empty).show("an empty frame: sky, tone mapping and FXAA");
     Ok(Samples::of(whole).show("a whole frame") / Samples::of(bare).show("the bare draw"))
 }
 
