@@ -27,7 +27,7 @@ return weft.behavior("scripts.Hero", {
   if position.y < SEA_LEVEL then
     sparks.burst(world, "Prefabs/Drop.usda", position, 14, 4)
     world:state_add("falls", 1)
-    local island = world:find_path(world:state_get("island"))
+    local island = assert(world:find_path(world:state_get("island")))
     world:set_transform(hero, { position = world:transform_point(island, { 0, 1.5, 0 }) })
     world:set_linear_velocity(hero, 0, 0, 0)
   end
