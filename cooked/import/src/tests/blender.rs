@@ -1,6 +1,7 @@
 use std::{
     fs::{self, File},
     io::Read,
+    io::{Write, stderr},
     path::{Path, PathBuf},
     process::Command,
     thread,
@@ -106,7 +107,7 @@ script.use_module = True
 bpy.ops.wm.save_as_mainfile(filepath=sys.argv[-1])
 ";
     let Ok(blender) = Blender::find() else {
-        println!("skipped: Blender is not installed");
+        writeln!(stderr(), "skipped: Blender is not installed").unwrap();
         return;
     };
     let folder = tempdir().unwrap();

@@ -1,6 +1,7 @@
 use std::{
     collections::BTreeMap,
     fs,
+    io::{Write, stderr},
     path::{Path, PathBuf},
 };
 
@@ -87,7 +88,7 @@ fn every_usd_root_imports_or_is_refused_with_its_cause() {
 fn corpus() -> Option<PathBuf> {
     let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
     if !corpus.join("expected.json").exists() {
-        println!("skipped: there is no corpus at {}", corpus.display());
+        writeln!(stderr(), "skipped: there is no corpus at {}", corpus.display()).unwrap();
         return None;
     }
     Some(corpus)

@@ -1,5 +1,6 @@
 use std::{
     fs,
+    io::{Write, stderr},
     path::{Path, PathBuf},
     thread,
 };
@@ -220,7 +221,7 @@ fn a_damaged_layer_is_refused_or_survives_printing() {
 fn real_layers_parse_and_survive_printing() {
     let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus/usd");
     if !corpus.is_dir() {
-        println!("skipped: there is no corpus at {}", corpus.display());
+        writeln!(stderr(), "skipped: there is no corpus at {}", corpus.display()).unwrap();
         return;
     }
     let mut failures = Vec::new();

@@ -1,6 +1,10 @@
 mod rigs;
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    io::{Write, stderr},
+    path::Path,
+};
 
 use data_encoding::BASE64;
 use glam::{DVec3, Vec2, Vec3};
@@ -331,7 +335,7 @@ fn a_tree_that_is_too_deep_is_refused() {
 fn real_files_have_sane_sizes_and_are_refused_when_cut() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus/kit/fbx");
     if !folder.exists() {
-        println!("skipped: there is no corpus at {}", folder.display());
+        writeln!(stderr(), "skipped: there is no corpus at {}", folder.display()).unwrap();
         return;
     }
     for name in ["Barrel_A.fbx", "Dummy_Base.fbx"] {
