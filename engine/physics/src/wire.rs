@@ -1,9 +1,12 @@
 //! Colliders and joints as lines, made from the same shapes that a game would collide with.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, f32::consts::TAU};
 
-use glam::{DQuat, DVec3, Vec3};
-use rapier3d::geometry::{Shape, TypedShape};
+use glam::{DQuat, DVec3, Vec2, Vec3};
+use rapier3d::{
+    geometry::{Shape, TypedShape},
+    parry::shape::SupportMap,
+};
 use weft_format::{
     EntityId, Loaded,
     schema::{ColliderKind, Joint, JointKind},
@@ -21,6 +24,8 @@ use crate::{
 
 /// For one entity. Of a denser mesh, only some triangles show.
 const MAX_WIRES: usize = 3000;
+/// The edges of a hull with more would paint it solid.
+const MAX_CORNERS: usize = 64;
 const SEGMENTS: u32 = 24;
 /// Half the length of a joint's mark, in metres.
 const MARK: f64 = 0.15;
@@ -106,12 +111,23 @@ fn outline(shape: &dyn Shape) -> Outline {
         TypedShape::Ball(ball) => ball.to_outline(SEGMENTS),
         TypedShape::Capsule(capsule) => capsule.to_outline(SEGMENTS),
         TypedShape::Cylinder(cylinder) => cylinder.to_outline(SEGMENTS),
+        TypedShape::ConvexPolyhedron(hull) if hull.points().len() > MAX_CORNERS => rings(hull),
         TypedShape::ConvexPolyhedron(hull) => {
             let borders: BTreeSet<u32> = hull.edges_adj_to_face().iter().copied().collect();
             (hull.points().to_vec(), borders.into_iter().map(|edge| hull.edges()[edge as usize].vertices).collect())
         }
         _ => Outline::default(),
     }
+}
+
+/// Its silhouette along each axis.
+fn rings(shape: &impl SupportMap) -> Outline {
+    let around = |index: u32| {
+        let Vec2 { x, y } = Vec2::from_angle(TAU * index as f32 / SEGMENTS as f32);
+        [Vec3::new(x, y, 0.0), Vec3::new(0.0, x, y), Vec3::new(y, 0.0, x)][(index / SEGMENTS) as usize]
+    };
+    let next = |index: u32| index - index % SEGMENTS + (index + 1) % SEGMENTS;
+    (0..3 * SEGMENTS).map(|index| (shape.local_support_point(around(index)), [index, next(index)])).unzip()
 }
 
 fn mesh_outline(Soup { points, triangles }: Soup) -> Outline {

@@ -28,6 +28,13 @@ fn wires_span_each_shape_where_it_collides() {
 }
 
 #[test]
+fn a_stretched_sphere_shows_as_three_rings() {
+    let mut lab = Lab::empty();
+    let egg = lab.add([0.0; 3], json!({ "Collider": { "shape": "sphere", "size": [1, 2, 1] } }));
+    assert_eq!(wireframe(&lab.world, &lab.loaded, egg).len(), 3 * 24);
+}
+
+#[test]
 fn each_holder_shows_its_own_parts_and_joint() {
     let mut lab = Lab::empty();
     let spring = json!({ "kind": "spring", "targetAnchor": [0, 4, 0] });
