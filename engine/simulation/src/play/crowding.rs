@@ -16,10 +16,10 @@ use super::Play;
 use crate::{Result, refuse};
 
 const MAX_BODIES: usize = 20_000;
-/// Among the bodies that are spawned in one tick. About 250 in one place come to this.
-const MAX_NEW_PAIRS: usize = 30_000;
+/// Among the bodies that are spawned in one tick. About 100 in one place come to this.
+const MAX_NEW_PAIRS: usize = 5_000;
 /// No body is spawned into a scene with more pairs than this, and than any orderly pile of its size has.
-const MAX_PAIRS: usize = 20_000;
+const MAX_PAIRS: usize = 4_000;
 const PAIRS_PER_BODY: usize = 16;
 
 pub(super) fn is_body(components: &Components) -> bool {
