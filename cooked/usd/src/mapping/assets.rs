@@ -99,9 +99,7 @@ pub(super) fn read(prim: &mut Prim) {
             helper.specifier = Specifier::Over;
             helper.metadata.retain(|it| !matches!(&*it.name, "references" | "active" | "variants"));
             helper.discard("material:binding", &[]);
-            if helper.properties.iter().all(|it| it.name != "material:binding") {
-                helper.take_api("MaterialBindingAPI");
-            }
+            helper.take_binding_api();
         }
     }
 }

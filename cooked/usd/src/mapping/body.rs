@@ -57,9 +57,7 @@ pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
 
     if prim.properties.iter().any(|it| it.name == BINDING) {
         prim.discard(BINDING, &[binding()]);
-        if !prim.properties.iter().any(|it| it.name.starts_with("material:binding")) {
-            prim.take_api("MaterialBindingAPI");
-        }
+        prim.take_binding_api();
     }
     let Some(material) = prim.helper(PHYSICS) else { return Ok(()) };
     material.schema = "".into();

@@ -40,12 +40,10 @@ pub(super) fn write(sheet: &mut Sheet, components: &Components) {
         return;
     };
     if !collider.sensor {
-        sheet.section(owner, slot).item(Item::Api(API, true), &[]);
+        let mut section = sheet.section(owner, slot);
+        section.item(Item::Api(API, true), &[]);
         // USD's physics parser looks for an inherited material only from a prim that has this.
-        let binding = Item::Api("MaterialBindingAPI", true);
-        if sheet.find(slot, &binding).is_none() {
-            sheet.section(owner, slot).item(binding, &[]);
-        }
+        section.item(Item::Api("MaterialBindingAPI", true), &[]);
     }
 }
 
@@ -64,9 +62,7 @@ pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
     let Some(guide) = prim.helper(COLLIDER) else { return Ok(()) };
     guide.take_metadata("active");
     guide.take_api(API);
-    if !guide.properties.iter().any(|it| it.name.starts_with("material:binding")) {
-        guide.take_api("MaterialBindingAPI");
-    }
+    guide.take_binding_api();
     guide.discard("purpose", &["guide".into()]);
     let found = SHAPES.into_iter().find(|it| Some(it.1) == shape::of(&guide.schema));
     if let Some((own, _)) = found {

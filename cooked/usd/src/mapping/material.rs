@@ -40,9 +40,7 @@ pub(super) fn write(sheet: &mut Sheet, finish: &MaterialBinding, shape: Option<R
 pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxError> {
     if let Some(shape) = prim.helper(SHAPE) {
         shape.discard("material:binding", &[binding()]);
-        if shape.properties.iter().all(|it| it.name != "material:binding") {
-            shape.take_api("MaterialBindingAPI");
-        }
+        shape.take_binding_api();
     }
     let Some(material) = prim.helper(MATERIAL) else { return Ok(()) };
     material.schema = "".into();

@@ -103,6 +103,8 @@ pub(crate) trait Rest {
     fn discard(&mut self, name: &str, usual: &[Value]);
     /// Whether an API schema is applied or taken away.
     fn take_api(&mut self, name: &str) -> Option<bool>;
+    /// Takes the schema that bindings need, unless one is left.
+    fn take_binding_api(&mut self);
     /// A helper prim, which from now on holds only what is to be kept.
     fn helper(&mut self, name: &str) -> Option<&mut Prim>;
 }
@@ -148,6 +150,12 @@ impl Rest for Prim {
         };
         let is_usual = |value: &Value| *value == Value::None || usual.iter().any(|usual| is_same(value, usual));
         self.properties.retain(|it| it.name != name || !it.value.as_ref().is_none_or(is_usual));
+    }
+
+    fn take_binding_api(&mut self) {
+        if !self.properties.iter().any(|it| it.name.starts_with("material:binding")) {
+            self.take_api("MaterialBindingAPI");
+        }
     }
 
     fn take_api(&mut self, name: &str) -> Option<bool> {

@@ -166,7 +166,10 @@ impl Entry {
 
 impl Section<'_> {
     pub(super) fn item(&mut self, item: Item, holds: &'static [&'static str]) {
-        self.sheet.entries.push(Entry { holds, ..Entry::new(self.component, self.slot, item) });
+        // Two components may need one API schema, and USD ignores a list that names it twice.
+        if !matches!(item, Item::Api(..)) || self.sheet.find(self.slot, &item).is_none() {
+            self.sheet.entries.push(Entry { holds, ..Entry::new(self.component, self.slot, item) });
+        }
     }
 
     /// Starts a helper prim.
