@@ -2,6 +2,7 @@
 //!
 //! Give the names of the benchmarks to run, or none for all. The exit status is 1 if a target is missed.
 
+mod entities;
 mod floor;
 mod live_edit;
 mod physics;

@@ -4,15 +4,18 @@
 
 use std::time::Instant;
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Result, ensure};
 use glam::{DVec3, Vec3};
 use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
-use serde_json::{Value as Json, json};
-use weft_format::{Components, Edit, Entity, EntityId, Loaded, input::Input, schema::ComponentId};
+use serde_json::json;
+use weft_format::{EntityId, Loaded, input::Input};
 use weft_runtime::World;
 use weft_simulation::Simulation;
 
-use crate::report::{Report, Samples};
+use crate::{
+    entities::add,
+    report::{Report, Samples},
+};
 
 const BODIES: usize = 2000;
 const SIDE: usize = 20;
@@ -67,22 +70,7 @@ fn game(crates: &[Vec3]) -> Result<Simulation> {
     let at = |position: DVec3| json!({ "Transform": { "translation": position }, "RenderShape": {}, "RigidBody": {} });
     let mut world = World::default();
     for (number, json) in (2_u64..).zip([floor].into_iter().chain(crates.iter().map(|it| at(it.as_dvec3())))) {
-        let (id, name, place) =
-            (EntityId(number.to_be_bytes()), format!("E{number}").into(), world.tree().end_of(None));
-        world.apply(&Edit::Spawn(Entity { id, name, suffix: None, place, components: components(&json)? }))?;
+        add(&mut world, EntityId(number.to_be_bytes()), None, &json)?;
     }
     Ok(Simulation::new(world, Loaded::default()))
-}
-
-pub(crate) fn components(json: &Json) -> Result<Components> {
-    let mut components = Components::default();
-    for (name, fields) in json.as_object().into_iter().flatten() {
-        let component = ComponentId::find(name).map_err(Error::msg)?;
-        components.set_present(component, true);
-        for (name, value) in fields.as_object().into_iter().flatten() {
-            let field = component.find_field(name).map_err(Error::msg)?;
-            components.set(field, Some(field.kind().from_json(value).map_err(Error::msg)?));
-        }
-    }
-    Ok(components)
 }

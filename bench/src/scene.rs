@@ -1,4 +1,4 @@
-//! The scene that every benchmark uses: entities of eight registers each, in groups of a hundred.
+//! The scene of the benchmarks that edit a project: entities of eight registers each, in groups of a hundred.
 
 use std::{path::Path, sync::Arc};
 

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use glam::DVec3;
 use mlua::{AnyUserData, Function, Lua, UserData, UserDataMethods, UserDataRef};
-use serde_json::{Value as Json, json};
-use weft_format::{Edit, Entity, EntityId, Loaded, ScriptId, ScriptSource, input::Input};
+use serde_json::json;
+use weft_format::{Edit, EntityId, Loaded, ScriptId, ScriptSource, input::Input};
 use weft_runtime::World;
 use weft_simulation::Simulation;
 
 use crate::{
-    physics::components,
+    entities::add,
     report::{Report, Samples},
 };
 
@@ -63,11 +63,6 @@ fn game(still: u64) -> Result<Simulation> {
         add(&mut world, EntityId(random.u64(2..).to_be_bytes()), Some(EntityId::WORLD), &described)?;
     }
     Ok(Simulation::new(world, Loaded::default()))
-}
-
-fn add(world: &mut World, id: EntityId, parent: Option<EntityId>, described: &Json) -> Result<()> {
-    let (name, place) = (format!("E{id}").into(), world.tree().end_of(parent));
-    Ok(world.apply(&Edit::Spawn(Entity { id, name, suffix: None, place, components: components(described)? }))?)
 }
 
 /// The same Lua function, with no sandbox, on a world that is a list of positions.
