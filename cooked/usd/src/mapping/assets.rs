@@ -55,7 +55,9 @@ pub(super) fn write(
         Some(binding) => (ComponentId::MaterialBinding, binding.material),
         None => (ComponentId::MeshAsset, inherited),
     };
-    let is_shown = model.is_some() || components.get::<RenderShape>().is_some();
+    // A shape shows only a material of its own entity's.
+    let is_shown =
+        model.is_some() || (component == ComponentId::MaterialBinding && components.get::<RenderShape>().is_some());
     let material = assets.of_kind(AssetKind::Material, material).filter(|_| is_shown)?;
     let number = number(&material.path);
     let mut section = sheet.section(component, Slot::Look(number));
