@@ -6,8 +6,8 @@ use tempfile::TempDir;
 
 use crate::harness::{executable, has_usd_core, list, robot_files, text, textured_model, usd_core};
 
-/// In 51, a scene chooses a variant of a nested instance whose prefab is taken in late.
-const USUAL_SEEDS: &str = "0..24,51..52";
+/// The single ones have found faults that the first do not.
+const USUAL_SEEDS: &str = "0..24,51..52,99..100,104..105,121..122";
 /// The generator leaves out an op that is refused, so this makes sure that each of these did happen.
 const KINDS: [&str; 26] = [
     "add in a layer",

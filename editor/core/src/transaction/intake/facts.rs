@@ -8,7 +8,7 @@ use weft_format::{
     schema::{self, ComponentId, FieldId, FieldKind, Property},
 };
 use weft_stage::{EntityField, Layer, decode_field, encode_field, encode_id, encode_property};
-use weft_usd::{Fact, caution, kept_selection};
+use weft_usd::{Fact, Spec, caution, kept_selection};
 
 use super::{Found, Job, Standing, matching::differences};
 use crate::transaction::{
@@ -23,6 +23,12 @@ static NOTHING: BTreeMap<Fact, Value> = BTreeMap::new();
 /// Whether a fact bears on which prims there are below, and so must be known before them.
 fn is_link(fact: &Fact) -> bool {
     matches!(fact, Fact::Name | Fact::Prefab | Fact::Loading | Fact::Active | Fact::Choice(_))
+}
+
+/// Whether a prim gives a component, and lists this field of it as unset.
+fn is_copied(spec: &Spec, fact: &Fact) -> bool {
+    let is_listed = |name: &str| spec.unset.iter().any(|unset| unset == name);
+    matches!(fact, Fact::Field(field) if is_listed(&field.to_string()) && !is_listed(field.component().name()))
 }
 
 impl Job {
@@ -66,6 +72,7 @@ impl Drafting<'_> {
                     Fact::Field(field) if decode_field(field, value) == Ok(Some(field.kind().default_value())) => {
                         !(is_listed(&field.to_string()) || is_plain && self.is_unset(layer.scene, found.id, field))
                     }
+                    Fact::Field(_) => !is_copied(spec, fact),
                     _ => true,
                 });
             }
@@ -77,6 +84,23 @@ impl Drafting<'_> {
             if let Some(albedo) = albedo.filter(|_| !is_tinted) {
                 self.take_albedo(found.id, layer, albedo);
             }
+        }
+    }
+
+    /// A value that a new prim lists as unset was copied from a weaker layer for other tools, unless someone has edited it
+    /// since. That shows once every file's other values are in.
+    pub(super) fn take_edited_copies(&mut self, job: &Job) {
+        for (index, spec) in job.after.specs.iter().enumerate().filter(|&(index, _)| job.earlier(index).is_none()) {
+            let Some((found, layer)) = job.found[index].zip(self.layer_of(job, &job.after, spec)) else { continue };
+            self.enter(layer);
+            let is_edited = |(fact, value): &(&Fact, Value)| {
+                let &&Fact::Field(field) = fact else { return false };
+                let shown = self.scene().components(found.id).map(|it| it.value(field));
+                let is_known = |it| it == field.kind().default_value() || Some(it) == shown;
+                is_copied(spec, fact) && !decode_field(field, value).ok().flatten().is_some_and(is_known)
+            };
+            let edited: Vec<_> = job.changed(index, found).filter(is_edited).collect();
+            self.write_facts(job, spec.line, (found.id, layer), edited);
         }
     }
 

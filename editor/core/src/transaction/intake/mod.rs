@@ -115,6 +115,7 @@ impl Drafting<'_> {
             self.take_orders(job, &jobs);
             job.after.warnings.iter().for_each(|it| self.warn(format!("{}:{}: {}", job.file, it.line, it.message)));
         }
+        jobs.iter().for_each(|job| self.take_edited_copies(job));
         Ok(jobs.into_iter().map(Job::finish).collect())
     }
 
