@@ -1,8 +1,10 @@
 //! `weft-desktop`: the editor's window.
 //!
 //! The window shows the same loopback page as a browser would. This adds only what a page cannot have: the system's
-//! file dialogs, the paths of dropped files, and on Linux a faster way to the screen for the viewport.
+//! menus and file dialogs, the paths of dropped files, and on Linux a faster way to the screen for the viewport.
 
+mod menus;
+mod shell;
 #[cfg(target_os = "linux")]
 mod underlay;
 
@@ -12,10 +14,11 @@ use clap::Parser;
 use tauri::{
     AppHandle, DragDropEvent, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent, window::Color,
 };
-use tauri_plugin_dialog::DialogExt;
 use tokio::runtime::Runtime;
 use weft_core::{Folder, Project, User};
-use weft_server::{Access, Dialogs, Pick, Server, Stay};
+use weft_server::{Access, Server, Stay};
+
+use crate::shell::Desktop;
 
 type Failure = Box<dyn std::error::Error>;
 type WindowBuilder<'a> = WebviewWindowBuilder<'a, tauri::Wry, AppHandle>;
@@ -65,12 +68,12 @@ fn run(Arguments { project }: Arguments) -> Result<(), Failure> {
 
     let application =
         tauri::Builder::default().plugin(tauri_plugin_dialog::init()).build(tauri::generate_context!())?;
-    server.use_dialogs(NativeDialogs(application.handle().clone()));
-    let window = window(application.handle(), &url);
+    let window = window(application.handle(), &url, &server.url().parse()?);
     #[cfg(target_os = "linux")]
     let window = if has_underlay { underlay::build(window, &url, &server)? } else { window.build()? };
     #[cfg(not(target_os = "linux"))]
     let window = window.build()?;
+    server.use_shell(Desktop::new(window.clone(), Arc::downgrade(&server))?);
     report_drops(&window, server.clone());
     let handle = application.handle().clone();
     runtime.spawn(async move {
@@ -84,8 +87,11 @@ fn run(Arguments { project }: Arguments) -> Result<(), Failure> {
     Ok(stopped?)
 }
 
-fn window<'a>(application: &'a AppHandle, url: &Url) -> WindowBuilder<'a> {
+fn window<'a>(application: &'a AppHandle, url: &Url, own: &Url) -> WindowBuilder<'a> {
+    // The window may go on to the page of another process, which cannot reach its menus.
+    let announcement = format!("window.isDesktop = location.origin === {:?};", own.origin().ascii_serialization());
     WebviewWindowBuilder::new(application, "editor", WebviewUrl::External(url.clone()))
+        .initialization_script(announcement)
         .title("Weft")
         .inner_size(1440.0, 860.0)
         .min_inner_size(800.0, 500.0)
@@ -113,21 +119,3 @@ fn require_display() -> Result<(), Failure> {
     Ok(())
 }
 
-struct NativeDialogs(AppHandle);
-
-impl Dialogs for NativeDialogs {
-    fn pick(&self, what: Pick) -> Vec<PathBuf> {
-        let dialog = self.0.dialog().file();
-        let picked = match what {
-            Pick::Folder => dialog.blocking_pick_folder().map(|folder| vec![folder]),
-            Pick::Models => {
-                // GTK's filters mind the letter case.
-                let lower = weft_core::importable_extensions();
-                let upper: Vec<String> = lower.iter().map(|extension| extension.to_uppercase()).collect();
-                let extensions: Vec<&str> = lower.into_iter().chain(upper.iter().map(String::as_str)).collect();
-                dialog.add_filter("Models and images", &extensions).blocking_pick_files()
-            }
-        };
-        picked.into_iter().flatten().filter_map(|path| path.into_path().ok()).collect()
-    }
-}

@@ -1,12 +1,14 @@
 //! The components of one entity.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use smallvec::SmallVec;
 
 use crate::{
-    Edit, EntityId,
-    schema::{Component, ComponentId, FieldId, Transform, Value},
+    Cells, Edit, EntityId,
+    schema::{Component, ComponentId, FieldId, Property, Transform, Value},
 };
 
 /// Which components an entity has, and the values that someone has set. Every entity has a `Transform`.
@@ -16,6 +18,8 @@ pub struct Components {
     present: SmallVec<[ComponentId; 8]>,
     /// Sorted.
     values: Vec<(FieldId, Value)>,
+    /// Of its `TileLayer`.
+    pub cells: Cells,
 }
 
 impl Components {
@@ -70,7 +74,26 @@ impl Components {
     /// Leaves out the values of components that are absent.
     pub fn in_effect(&self) -> Self {
         let values = self.values.iter().filter(|(field, _)| self.has(field.component())).cloned().collect();
-        Self { present: self.present.clone(), values }
+        let cells = if self.has(ComponentId::TileLayer) { self.cells.clone() } else { Cells::default() };
+        Self { present: self.present.clone(), values, cells }
+    }
+
+    /// Points each reference to an entity at what `replacement` gives for it, if it gives anything.
+    pub fn redirect(&mut self, replacement: impl Fn(EntityId) -> Option<EntityId>) {
+        let replace = |target: &mut EntityId| *target = replacement(*target).unwrap_or(*target);
+        for (_, value) in &mut self.values {
+            match value {
+                Value::Entity(Some(target)) => replace(target),
+                Value::Properties(all) if all.values().any(|it| matches!(it, Property::Entity(_))) => {
+                    for property in Arc::make_mut(all).values_mut() {
+                        if let Property::Entity(target) = property {
+                            replace(target);
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
     }
 
     /// The edits that turn these components into `target`.
@@ -82,7 +105,9 @@ impl Components {
         let set = target.explicit_values().filter(|&(field, value)| self.explicit(field) != Some(value));
         let fields =
             cleared.map(|(field, _)| (field, None)).chain(set.map(|(field, value)| (field, Some(value.clone()))));
-        components.chain(fields.map(|(field, value)| Edit::Set { entity, field, value })).collect()
+        let cells = self.cells.changes_to(&target.cells);
+        let cells = (!cells.is_empty()).then_some(Edit::Cells { entity, cells });
+        components.chain(fields.map(|(field, value)| Edit::Set { entity, field, value })).chain(cells).collect()
     }
 
     /// Applies the part of an edit that concerns components.
@@ -90,6 +115,7 @@ impl Components {
         match edit {
             Edit::Set { field, value, .. } => self.set(*field, value.clone()),
             Edit::Component { component, present, .. } => self.set_present(*component, *present),
+            Edit::Cells { cells, .. } => cells.iter().for_each(|&(cell, tile)| self.cells.set(cell, tile)),
             _ => {}
         }
     }

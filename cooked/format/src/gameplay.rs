@@ -1,16 +1,18 @@
-//! What a project holds for its games besides entities and assets: scripts, tunables and input bindings.
+//! What a project holds for its games besides entities and assets: scripts, tunables, bindings and tiles.
 
 use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Edit, ScriptId, schema::Properties};
+use crate::{Edit, LayerId, ScriptId, TilePrefab, schema::Properties};
 
 /// The same in every scene of a workspace. Clones share their texts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Gameplay {
     pub scripts: BTreeMap<ScriptId, ScriptSource>,
     pub settings: Arc<GameSettings>,
+    /// Each prefab that any cell holds, by the id that the cell has for it.
+    pub tiles: BTreeMap<LayerId, TilePrefab>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +37,8 @@ impl Gameplay {
             Edit::Script { id, script: Some(script) } => drop(self.scripts.insert(*id, script.clone())),
             Edit::Script { id, script: None } => drop(self.scripts.remove(id)),
             Edit::Settings(settings) => self.settings = settings.clone(),
+            Edit::TilePrefab { id, prefab: Some(prefab) } => drop(self.tiles.insert(*id, prefab.clone())),
+            Edit::TilePrefab { id, prefab: None } => drop(self.tiles.remove(id)),
             _ => {}
         }
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{EntityReport, Patch, Revision, ScriptMessage, Snapshot};
+use crate::{EntityReport, Nudge, Patch, Revision, ScriptMessage, Snapshot};
 
 /// The largest message on a live link's main stream.
 pub const MAX_MESSAGE_BYTES: usize = 1 << 30;
@@ -39,6 +39,8 @@ pub enum ToPlayer {
         number: u64,
         control: Control,
     },
+    /// All that people are dragging in the scene. It replaces the last.
+    Preview(Vec<Nudge>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Asset, AssetId, Components, EntityId, GameSettings, Gameplay, Place, Revision, ScriptId, ScriptSource,
+    Asset, AssetId, Cell, Components, EntityId, GameSettings, Gameplay, LayerId, Place, Revision, ScriptId, ScriptSource, Tile, TilePrefab,
     schema::{ComponentId, FieldId, Value},
 };
 
@@ -65,6 +65,15 @@ pub enum Edit {
         script: Option<ScriptSource>,
     },
     Settings(Arc<GameSettings>),
+    /// `None` empties a cell.
+    Cells {
+        entity: EntityId,
+        cells: Vec<(Cell, Option<Tile>)>,
+    },
+    TilePrefab {
+        id: LayerId,
+        prefab: Option<TilePrefab>,
+    },
 }
 
 impl Edit {
@@ -75,8 +84,9 @@ impl Edit {
             | Self::Move { entity, .. }
             | Self::Rename { entity, .. }
             | Self::Component { entity, .. }
+            | Self::Cells { entity, .. }
             | Self::Set { entity, .. } => Some(entity),
-            Self::Asset { .. } | Self::Script { .. } | Self::Settings(_) => None,
+            Self::Asset { .. } | Self::Script { .. } | Self::Settings(_) | Self::TilePrefab { .. } => None,
         }
     }
 }

@@ -93,7 +93,7 @@ impl Scene {
             Edit::Spawn(entity) => drop(self.components.insert(entity.id, entity.components.clone())),
             Edit::Asset { id, asset: Some(asset) } => drop(self.assets.insert(*id, asset.clone())),
             Edit::Asset { id, asset: None } => drop(self.assets.remove(id)),
-            Edit::Script { .. } | Edit::Settings(_) => self.gameplay.apply(edit),
+            Edit::Script { .. } | Edit::Settings(_) | Edit::TilePrefab { .. } => self.gameplay.apply(edit),
             _ => {
                 if let Some(components) = edit.entity().and_then(|entity| self.components.get_mut(&entity)) {
                     components.apply(edit);

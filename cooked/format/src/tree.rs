@@ -142,6 +142,13 @@ impl Tree {
         self.by_place.range(Place::all_under(parent)).map(|&(_, entity)| entity)
     }
 
+    /// The sibling just before it.
+    pub fn previous(&self, entity: EntityId) -> Option<EntityId> {
+        let place = self.place(entity)?;
+        let (before, sibling) = self.by_place.range(..(place.clone(), entity)).next_back()?;
+        (before.parent == place.parent).then_some(*sibling)
+    }
+
     /// The place after the last child of `parent`.
     pub fn end_of(&self, parent: Option<EntityId>) -> Place {
         let last = self.children(parent).next_back().and_then(|last| self.place(last));

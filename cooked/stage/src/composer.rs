@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use weft_doc::{ChangeHash, Key, Value};
 use weft_format::{Edit, LayerId, Patch, Revision};
 
-use crate::{Content, Stage, composition::Composition};
+use crate::{Content, Stage, composition::Composition, tiles::TilePrefabs};
 
 /// The revision of a workspace whose latest changes are `heads`, which are sorted.
 pub fn revision(heads: &[ChangeHash]) -> Revision {
@@ -24,11 +24,12 @@ pub struct Composer {
     content: Content,
     revision: Revision,
     stages: BTreeMap<LayerId, Composition>,
+    tiles: TilePrefabs,
 }
 
 impl Default for Composer {
     fn default() -> Self {
-        Self { content: Content::default(), revision: revision(&[]), stages: BTreeMap::new() }
+        Self { content: Content::default(), revision: revision(&[]), stages: BTreeMap::new(), tiles: TilePrefabs::default() }
     }
 }
 
@@ -39,7 +40,11 @@ impl Composer {
 
     /// Composes a stage if need be. It is kept up to date from then on.
     pub fn open(&mut self, id: LayerId) -> Stage<'_> {
-        let compose = || Composition::new(&self.content, self.content.catalog().locate(id), self.revision);
+        let compose = || {
+            let mut composition = Composition::new(&self.content, self.content.catalog().locate(id), self.revision);
+            self.tiles.all().for_each(|edit| composition.emit(edit, &mut Vec::new()));
+            composition
+        };
         Stage::new(&self.content, self.stages.entry(id).or_insert_with(compose))
     }
 
@@ -69,7 +74,12 @@ impl Composer {
         registers: impl IntoIterator<Item = (&'a Key, &'a Value)>,
     ) -> BTreeMap<LayerId, Vec<Edit>> {
         let changes = self.content.update(registers);
-        let edits = self.stages.iter_mut().map(|(&id, composition)| (id, composition.update(&self.content, &changes)));
+        let tiles = self.tiles.update(&self.content, &changes);
+        let edits = self.stages.iter_mut().map(|(&id, composition)| {
+            let mut edits = composition.update(&self.content, &changes);
+            tiles.iter().for_each(|edit| composition.emit(edit.clone(), &mut edits));
+            (id, edits)
+        });
         edits.filter(|(_, edits)| !edits.is_empty()).collect()
     }
 }

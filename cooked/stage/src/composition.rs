@@ -248,7 +248,7 @@ impl Composition {
         (name, is_suffixed.then(|| self.origin(entity).1))
     }
 
-    fn emit(&mut self, edit: Edit, edits: &mut Vec<Edit>) {
+    pub(crate) fn emit(&mut self, edit: Edit, edits: &mut Vec<Edit>) {
         self.scene.apply(&edit).expect("the stage orders its edits so that each one fits");
         let tree = self.scene.tree();
         if let Edit::Spawn(Entity { id: entity, .. }) | Edit::Move { entity, .. } | Edit::Rename { entity, .. } = edit

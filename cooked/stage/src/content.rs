@@ -6,11 +6,11 @@ use std::{
 };
 
 use weft_doc::{Key, Value};
-use weft_format::{AssetId, EntityId, GameSettings, LayerId, ScriptId};
+use weft_format::{AssetId, EntityId, GameSettings, LayerId, ScriptId, Tile};
 
 use crate::{
     AssetField, Catalog, EntityField, Layer, Loading, Opinion, Register, Scripts, Seat, Severed, Source, Tag,
-    decode_id,
+    decode_id, encode_tile,
     hierarchy::Hierarchy,
     nesting::{Nesting, Uses},
     settings::{read_binding, read_tunable},
@@ -35,6 +35,8 @@ struct Authored {
     instances: BTreeSet<EntityId>,
     /// Each sublayer or variant, with every entity that it has ever mentioned.
     mentions: BTreeSet<(LayerId, EntityId)>,
+    /// How many cells hold each prefab, whether or not they show.
+    tiles: BTreeMap<LayerId, usize>,
 }
 
 /// What a scene says about one entity. For a part of an instance, that is only opinions.
@@ -183,6 +185,12 @@ impl Content {
         live.filter_map(move |&entity| Some((entity, self.record(scene, entity).prefab?)))
     }
 
+    /// The prefabs of a scene's instances and tiles, as written.
+    pub fn placed(&self, scene: LayerId) -> BTreeSet<LayerId> {
+        let tiles = self.tiles(scene).into_iter().map(|(.., prefab)| prefab);
+        self.instances(scene).map(|(_, prefab)| prefab).chain(tiles).collect()
+    }
+
     /// The prefab that an instance in `scene` shows, or why it shows none.
     pub fn link(&self, scene: LayerId, written: LayerId) -> Result<LayerId, Severed> {
         let prefab = self.catalog.prefab(written).ok_or(Severed::Missing)?;
@@ -203,9 +211,35 @@ impl Content {
     /// Whether a key is a field of a component that its layer does not give the entity. A copy leaves those behind.
     pub fn is_dormant(&self, key: &Key) -> bool {
         let Some(Register::Entity(entity, layer, field)) = Register::parse(key) else { return false };
-        let Some(field) = field.field() else { return false };
-        let is_given = self.source(layer, entity).and_then(|it| it.opinion.has(field.component()));
-        field.component().is_optional() && is_given != Some(true)
+        let Some(component) = field.component() else { return false };
+        let is_given = self.source(layer, entity).and_then(|it| it.opinion.has(component));
+        component.is_optional() && is_given != Some(true)
+    }
+
+    /// The registers of an entity's cells in every layer of a scene. They are not under the entity's own subject.
+    pub fn cell_registers(&self, scene: LayerId, entity: EntityId) -> impl Iterator<Item = (Key, Value)> {
+        let Record { opinion, inner, .. } = self.record(scene, entity);
+        let opinions = inner.iter().map(|(id, opinion)| (Some(*id), opinion)).chain([(None, opinion)]);
+        opinions.flat_map(move |(inner, opinion)| {
+            let key = move |cell| EntityField::Cell(cell).key(entity, Layer { scene, inner });
+            opinion.cells().iter().map(move |(cell, tile)| (key(cell), encode_tile(tile)))
+        })
+    }
+
+    /// The tile layers that a scene has not deleted, each with a prefab that it has painted there, as written.
+    pub fn tiles(&self, scene: LayerId) -> Vec<(EntityId, Layer, LayerId)> {
+        let authored = self.authored(scene);
+        let records = authored.records.iter().take_while(|_| !authored.tiles.is_empty());
+        let mut found = Vec::new();
+        for (&entity, record) in records {
+            for inner in self.catalog.layers(scene).iter().map(|it| Some(it.id)).chain([None]) {
+                let prefabs = record.opinion(inner).map(|opinion| opinion.cells().prefabs()).unwrap_or_default();
+                found.extend(prefabs.into_iter().map(|prefab| (entity, Layer { scene, inner }, prefab)));
+            }
+        }
+        found.retain(|&(entity, ..)| !self.defines(scene, entity) || self.is_live(scene, entity));
+        found.sort();
+        found
     }
 
     /// The layers in effect, strongest first. A prefab has one variant of each set: the first that is `chosen` for the
@@ -236,7 +270,7 @@ impl Content {
                 Some(Register::Entity(entity, layer, field)) => {
                     let SceneChanges { reshaped, touched } = changes.scenes.entry(layer.scene).or_default();
                     let is_value =
-                        field.field().is_some() || matches!(field, EntityField::Component(_) | EntityField::Foreign(_));
+                        field.component().is_some() || matches!(field, EntityField::Component(_) | EntityField::Foreign(_));
                     if is_value { touched } else { reshaped }.insert(entity);
                     self.scenes.entry(layer.scene).or_default().read(entity, layer.inner, field, value)
                 }
@@ -295,6 +329,11 @@ impl Content {
             }
         }
         changes
+    }
+
+    /// The prefabs that any cell holds, as written.
+    pub(crate) fn tile_prefabs(&self) -> BTreeSet<LayerId> {
+        self.scenes.values().flat_map(|authored| authored.tiles.keys().copied()).collect()
     }
 
     /// Whether the layer that defines an entity is still there.
@@ -368,9 +407,23 @@ impl Authored {
             EntityField::Loading => record.loading = Loading::decode(value),
             _ => {
                 self.mentions.extend(inner.map(|inner| (inner, entity)));
-                record.opinion_mut(inner).read(field, value)?;
+                let opinion = record.opinion_mut(inner);
+                let tile = |it: &Opinion| if let EntityField::Cell(cell) = field { it.cells().get(cell) } else { None };
+                let (before, read, after) = (tile(opinion), opinion.read(field, value), tile(opinion));
+                self.count_tile(before, after);
+                read?;
             }
         }
         Ok(())
+    }
+
+    fn count_tile(&mut self, before: Option<Tile>, after: Option<Tile>) {
+        if let Some(tile) = after {
+            *self.tiles.entry(tile.prefab).or_default() += 1;
+        }
+        if let Some(tile) = before {
+            self.tiles.entry(tile.prefab).and_modify(|count| *count -= 1);
+            self.tiles.retain(|_, count| *count > 0);
+        }
     }
 }

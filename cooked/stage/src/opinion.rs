@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use weft_doc::Value as Stored;
 use weft_format::{
-    Components, EntityId, LayerId,
+    Cells, Components, EntityId, LayerId,
     schema::{ComponentId, FieldId, MAX_PROPERTIES, Properties, Property, Value},
 };
 
-use crate::{EntityField, Layer, Name, Tag, decode_field, decode_id, decode_property, properties_field};
+use crate::{EntityField, Layer, Name, Tag, decode_field, decode_id, decode_property, decode_tile, properties_field};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Opinion {
@@ -18,6 +18,7 @@ pub struct Opinion {
     values: Vec<(FieldId, Value)>,
     variants: Vec<(Tag, LayerId)>,
     foreign: Vec<(Tag, String)>,
+    cells: Cells,
 }
 
 /// An opinion, and where it is written.
@@ -41,6 +42,7 @@ impl Opinion {
     /// Overrides weaker opinions, with each entity that it refers to replaced. Properties go one by one.
     pub(crate) fn lay_over(&self, components: &mut Components, map: impl Fn(EntityId) -> EntityId) {
         self.components.iter().for_each(|&(component, present)| components.set_present(component, present));
+        components.cells.overlay(&self.cells);
         for (field, value) in &self.values {
             let value = match value {
                 Value::Entity(entity) => Value::Entity(entity.map(&map)),
@@ -78,6 +80,10 @@ impl Opinion {
         as_properties(self.value(properties_field()))
     }
 
+    pub fn cells(&self) -> &Cells {
+        &self.cells
+    }
+
     pub fn variant(&self, set: Tag) -> Option<LayerId> {
         get(&self.variants, set).copied()
     }
@@ -86,7 +92,7 @@ impl Opinion {
         self.foreign.iter().map(|(_, text)| text.as_str())
     }
 
-    /// All that it has a say on.
+    /// All that it has a say on. The cells come last.
     pub fn fields(&self) -> impl Iterator<Item = EntityField> {
         let values = self.values.iter().filter(|(_, value)| !matches!(value, Value::Properties(_)));
         let properties = self.properties().into_iter().flat_map(Properties::keys);
@@ -96,12 +102,15 @@ impl Opinion {
             .chain(values.map(|&(field, _)| EntityField::Field(field)))
             .chain(properties.filter_map(|name| Name::new(name).ok()).map(EntityField::Property))
             .chain(self.foreign.iter().map(|&(tag, _)| EntityField::Foreign(tag)))
+            .chain(self.cells.iter().map(|(cell, _)| EntityField::Cell(cell)))
     }
 
     pub fn covers(&self, field: EntityField) -> bool {
         match field {
             EntityField::Field(field) => self.value(field).is_some(),
             EntityField::Property(name) => self.property(name).is_some(),
+            EntityField::Cell(cell) => self.cells.get(cell).is_some(),
+            EntityField::Component(component) => self.has(component).is_some(),
             _ => self.fields().any(|own| own == field),
         }
     }
@@ -117,6 +126,11 @@ impl Opinion {
             EntityField::Field(field) => {
                 let decoded = decode_field(field, stored);
                 put(&mut self.values, field, decoded.clone().unwrap_or_default());
+                decoded?;
+            }
+            EntityField::Cell(cell) => {
+                let decoded = decode_tile(stored);
+                self.cells.set(cell, decoded.clone().unwrap_or_default());
                 decoded?;
             }
             EntityField::Property(name) => {

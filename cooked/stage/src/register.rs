@@ -17,6 +17,7 @@
 //! | `<entity>/<layer>/<Component>` | whether it has the component |
 //! | `<entity>/<layer>/<Component>.<field>` | the value that someone set |
 //! | `<entity>/<layer>/Script.properties.<name>` | one property |
+//! | `<entity>@<chunk>/<layer>/Cell.<x>,<y>,<z>` | a prefab's id and its quarter turns, in 5 bytes; zeros hide a weaker tile |
 //! | `<entity>/<layer>/Entity.active` | whether it shows |
 //! | `<entity>/<layer>/Variant.<tag>` | the variant chosen in the set of that [`Tag`] |
 //! | `<entity>/<layer>/Usd.<tag>` | USD text that Weft keeps without understanding it |
@@ -40,7 +41,7 @@ use std::{fmt, str::FromStr};
 
 use weft_doc::{Attachment, BurstId, Key};
 use weft_format::{
-    AssetId, EntityId, LayerId, ScriptId,
+    AssetId, Cell, EntityId, LayerId, ScriptId,
     schema::{ComponentId, FieldId},
 };
 
@@ -85,6 +86,8 @@ pub enum EntityField {
     Field(FieldId),
     Property(Name),
     Foreign(Tag),
+    /// Of a `TileLayer`. Each chunk is a subject of its own, so that a large layer makes no large map.
+    Cell(Cell),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -184,13 +187,18 @@ impl Register {
             (_, layer, field) => {
                 let (layer, field): (Layer, _) = (layer.parse().ok()?, EntityField::parse(field)?);
                 let is_in_place = field.is_opinion() || layer.inner.is_none();
-                Self::Entity(key.subject().parse().ok().filter(|_| is_in_place)?, layer, field)
+                let register = Self::Entity(entity_of(key).filter(|_| is_in_place)?, layer, field);
+                let has_chunk = matches!(field, EntityField::Cell(_)) || key.subject().contains('@');
+                Some(register).filter(|register| !has_chunk || register.key() == *key)?
             }
         })
     }
 
     pub fn key(&self) -> Key {
         match *self {
+            Self::Entity(entity, layer, field @ EntityField::Cell(cell)) => {
+                Key::new(format_args!("{entity}@{}", cell.chunk()), layer, field)
+            }
             Self::Entity(entity, layer, field) => Key::new(entity, layer, field),
             Self::Asset(asset, field) => Key::new(format_args!("asset:{asset}"), "", field),
             Self::Scene(layer, SceneField::Name) => Key::new(format_args!("scene:{layer}"), "", "name"),
@@ -214,6 +222,16 @@ impl Register {
             _ => None,
         }
     }
+}
+
+/// The entity that a key is about, whether or not this version knows the field.
+pub fn entity_of(key: &Key) -> Option<EntityId> {
+    key.subject().split('@').next()?.parse().ok()
+}
+
+/// The key of an entity's field, whether or not this version knows it.
+pub fn entity_key(entity: EntityId, layer: Layer, field: &str) -> Key {
+    EntityField::parse(field).map_or_else(|| Key::new(entity, layer, field), |field| field.key(entity, layer))
 }
 
 impl AssetField {
@@ -271,6 +289,11 @@ impl EntityField {
         }
     }
 
+    /// The component that it holds a value of.
+    pub fn component(self) -> Option<ComponentId> {
+        if let Self::Cell(_) = self { Some(ComponentId::TileLayer) } else { self.field().map(FieldId::component) }
+    }
+
     /// Whether each instance has its own value for this field of a prefab's root: its pose, variants, and showing.
     pub fn belongs_to_the_instance(self) -> bool {
         matches!(self, Self::Active | Self::Variant(_))
@@ -293,6 +316,7 @@ impl EntityField {
             Some(("Entity", "active")) => Self::Active,
             Some(("Variant", tag)) => Self::Variant(Tag::parse(tag)?),
             Some(("Usd", tag)) => Self::Foreign(Tag::parse(tag)?),
+            Some(("Cell", cell)) => Self::Cell(cell.parse().ok()?),
             Some(("Script", field)) if field.starts_with("properties") => {
                 Self::Property(Name::new(field.strip_prefix("properties.")?).ok()?)
             }
@@ -314,6 +338,7 @@ impl fmt::Display for EntityField {
             Self::Active => formatter.write_str("Entity.active"),
             Self::Variant(Tag(tag)) => write!(formatter, "Variant.{tag:016x}"),
             Self::Foreign(Tag(tag)) => write!(formatter, "Usd.{tag:016x}"),
+            Self::Cell(cell) => write!(formatter, "Cell.{cell}"),
             Self::Component(component) => formatter.write_str(component.name()),
             Self::Property(name) => write!(formatter, "Script.properties.{name}"),
             Self::Field(field) => field.fmt(formatter),

@@ -120,6 +120,14 @@ impl<'a> Stage<'a> {
         seat
     }
 
+    /// The seat just ahead of `sibling`, or `None` if that is a part of an instance: those come before all others.
+    pub fn ahead_of(self, sibling: EntityId) -> Option<Seat> {
+        let tree = self.scene().tree();
+        let place = tree.place(sibling).filter(|_| self.owner(sibling).is_none())?;
+        let before = tree.previous(sibling).and_then(|before| tree.place(before));
+        Some(self.seat(place.parent, Order::between(before.map(|it| &it.order), Some(&place.order))))
+    }
+
     /// The parent that was written for an entity, even if it does not show or hangs elsewhere to break a cycle. For a
     /// part, its instance.
     pub fn written_parent(self, entity: EntityId) -> Option<EntityId> {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use weft_doc::Value as Stored;
 use weft_format::{
-    AssetId, EntityId, LayerId, Place, ScriptId,
+    AssetId, EntityId, LayerId, Place, ScriptId, Tile,
     schema::{ComponentId, FieldId, FieldKind, Property, Value},
 };
 
@@ -71,6 +71,20 @@ pub fn encode_id(id: Option<LayerId>) -> Stored {
 
 pub fn decode_id(stored: &Stored) -> Option<LayerId> {
     stored.as_text()?.parse().ok()
+}
+
+pub fn encode_tile(Tile { prefab, turn }: Tile) -> Stored {
+    Stored::Bytes(prefab.0.into_iter().chain([turn]).collect())
+}
+
+/// `None` for a cell that nobody has painted.
+pub fn decode_tile(stored: &Stored) -> Result<Option<Tile>, String> {
+    match stored.as_bytes() {
+        Some([0, 0, 0, 0, _]) => Ok(Some(Tile::ERASED)),
+        Some(&[a, b, c, d, turn @ 0..4]) => Ok(Some(Tile { prefab: LayerId([a, b, c, d]), turn })),
+        _ if stored.is_null() => Ok(None),
+        _ => Err("expected a prefab and a turn".to_owned()),
+    }
 }
 
 /// `Script.module`.

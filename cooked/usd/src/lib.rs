@@ -25,6 +25,7 @@ pub use caution::caution;
 pub use directory::Directory;
 pub use foreign::{kept_arcs, kept_selection};
 pub use model::{DerivedModel, derive_material, derive_model, png};
+pub use mapping::read_tile;
 pub use package::package;
 pub use paths::{derived_layer, relative};
 pub use read::{Fact, LayerFile, Spec, Sublayer};

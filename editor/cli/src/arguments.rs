@@ -12,6 +12,7 @@ use crate::{
     gameplay::{BindingCommand, TunableCommand},
     history::{ConflictAction, HistoryAction},
     layers::LayerCommand,
+    level::TileCommand,
     players::RuntimeAction,
     prefabs::{PrefabCommand, VariantCommand},
     scenes::SceneAction,
@@ -135,6 +136,16 @@ pub(crate) enum Action {
     /// Adds, removes and chooses a prefab's variants
     #[command(subcommand)]
     Variant(VariantCommand),
+    /// Lists, paints and erases the cells of a tile layer
+    #[command(subcommand)]
+    Tiles(TileCommand),
+    /// Copies entities, for any scene of any project on this machine
+    Copy {
+        #[arg(required = true, value_name = "PATH")]
+        entities: Vec<String>,
+    },
+    /// Adds what was last copied, with the prefabs, assets and scripts that it needs
+    Paste,
     /// Reads and writes comments
     #[command(subcommand)]
     Comment(CommentAction),

@@ -8,6 +8,7 @@ mod gameplay;
 mod history;
 mod hosting;
 mod layers;
+mod level;
 mod output;
 mod players;
 mod prefabs;

@@ -66,6 +66,9 @@ impl Context {
             Action::Layer(command) => self.layer(command),
             Action::Prefab(command) => self.prefab(command),
             Action::Variant(command) => self.variant(command),
+            Action::Tiles(command) => self.tiles(command),
+            Action::Copy { entities } => self.copy(entities),
+            Action::Paste => self.paste(),
             Action::Inspect { path } => {
                 let inspection = self.call(Inspect { path })?;
                 output.warn(&inspection.warnings);

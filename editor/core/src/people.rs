@@ -52,6 +52,10 @@ impl Person {
         let Profile { name, color } = roster.profile(id).map_or_else(unnamed, Profile::from);
         Self { id: id.to_string(), name, color, role: roster.role(id).map(Role::from) }
     }
+
+    pub(crate) fn rgb(&self) -> [u8; 3] {
+        rgb(&self.color).unwrap_or_default()
+    }
 }
 
 impl Profile {
@@ -65,11 +69,15 @@ impl Profile {
         if name.is_empty() || name.len() > weft_link::Profile::MAX_NAME_BYTES || name.contains(char::is_control) {
             return Err(Error::invalid("name: give one line of text, at most 128 bytes long"));
         }
-        let digits = self.color.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
-        let color = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        let [_, color @ ..] = color.ok_or_else(|| Error::invalid("color: expected one such as #3b82f6"))?.to_be_bytes();
+        let color = rgb(&self.color).ok_or_else(|| Error::invalid("color: expected one such as #3b82f6"))?;
         Ok(weft_link::Profile { name: name.to_owned(), color })
     }
+}
+
+fn rgb(color: &str) -> Option<[u8; 3]> {
+    let digits = color.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'))?;
+    let [_, rgb @ ..] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    Some(rgb)
 }
 
 impl From<&weft_link::Profile> for Profile {

@@ -1,17 +1,14 @@
 //! What a server's requests share: the person, and the project that is open.
 
 use std::{
-    path::PathBuf,
     sync::{Arc, OnceLock},
 };
 
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
 use tokio::{
     runtime::Handle,
     sync::{broadcast, watch},
 };
-use ts_rs::TS;
 use weft_core::{
     Error, ErrorCode, Project, RecentProject, Result, Settings, Target, User,
     commands::Command,
@@ -20,15 +17,10 @@ use weft_core::{
 use weft_render::Frame;
 
 use crate::{
+    Shell,
     owner::{self, Address, Advert},
     thumbnail::Thumbnails,
 };
-
-/// The system's own file dialogs, which only the desktop window has.
-pub trait Dialogs: Send + Sync {
-    /// Blocks until the person has chosen. Empty if they cancel.
-    fn pick(&self, what: Pick) -> Vec<PathBuf>;
-}
 
 /// A surface beneath the desktop window's page. Frames reach it far sooner than they reach a canvas.
 pub trait Underlay: Send + Sync {
@@ -38,19 +30,12 @@ pub trait Underlay: Send + Sync {
     fn show(&self, frame: Frame);
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum Pick {
-    Folder,
-    Models,
-}
-
 pub(crate) struct App {
     pub(crate) user: User,
     pub(crate) runtime: Handle,
     pub(crate) address: Address,
     pub(crate) lasting: bool,
-    pub(crate) dialogs: OnceLock<Box<dyn Dialogs>>,
+    pub(crate) shell: OnceLock<Box<dyn Shell>>,
     pub(crate) underlay: OnceLock<Arc<dyn Underlay>>,
     pub(crate) thumbnails: Thumbnails,
     pub(crate) open: watch::Sender<Option<Arc<Project>>>,
@@ -65,6 +50,10 @@ pub(crate) struct App {
 impl App {
     pub(crate) fn project(&self) -> Result<Arc<Project>> {
         self.open.borrow().clone().ok_or_else(|| Error::new(ErrorCode::NotAProject, "no project is open"))
+    }
+
+    pub(crate) fn shell(&self) -> Result<&dyn Shell> {
+        self.shell.get().map(|shell| &**shell).ok_or_else(|| Error::refused("only the desktop window can do that"))
     }
 
     /// Takes the project online, and lets go of the one before it.

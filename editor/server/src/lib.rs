@@ -12,15 +12,17 @@ mod http;
 mod owner;
 mod render;
 mod server;
+mod shell;
 mod socket;
 mod start;
 mod thumbnail;
 mod ui;
 mod viewport;
 
-pub use app::{Dialogs, Pick, Underlay};
+pub use app::Underlay;
 pub use client::Client;
 pub use owner::Access;
 pub use render::{Render, Rendered};
 pub use server::{Server, Stay};
+pub use shell::{NativeEntry, NativeItem, NativeMenu, Pick, Shell};
 pub use weft_render::Frame;

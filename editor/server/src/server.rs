@@ -14,8 +14,8 @@ use tokio::{
 };
 use weft_core::{Project, Result, User, view::ViewEvent};
 
-use crate::{
-    Dialogs, Underlay,
+use crate::{Shell, 
+    Underlay,
     app::App,
     http,
     owner::{self, Address},
@@ -46,7 +46,7 @@ impl Server {
             runtime: runtime.clone(),
             address,
             lasting,
-            dialogs: Default::default(),
+            shell: Default::default(),
             underlay: Default::default(),
             thumbnails: Default::default(),
             open: watch::Sender::new(None),
@@ -67,8 +67,8 @@ impl Server {
         self.app.address.url()
     }
 
-    pub fn use_dialogs(&self, dialogs: impl Dialogs + 'static) {
-        let _ = self.app.dialogs.set(Box::new(dialogs));
+    pub fn use_shell(&self, shell: impl Shell + 'static) {
+        let _ = self.app.shell.set(Box::new(shell));
     }
 
     /// Only a page that asks for it is drawn there.
@@ -79,6 +79,10 @@ impl Server {
     /// Tells the UI of files that were dropped on its window.
     pub fn files_dropped(&self, files: Vec<PathBuf>, x: f64, y: f64) {
         let _ = self.app.announcements.send(ViewEvent::Dropped { files, x, y });
+    }
+
+    pub fn menu_chosen(&self, id: String) {
+        let _ = self.app.announcements.send(ViewEvent::MenuChosen { id });
     }
 
     /// Waits until no window or tab shows the project.

@@ -1,4 +1,4 @@
-//! The start screen's commands.
+//! The commands that need no project: the start screen's, and those of the window around the editor.
 
 use std::{
     fs,
@@ -11,7 +11,7 @@ use ts_rs::TS;
 use weft_core::{Error, Folder, Profile, Project, RecentProject, Result, Settings, Template};
 
 use crate::{
-    Access, Pick,
+    Access, NativeMenu, Pick,
     app::App,
     dispatch::{AppCommand, AppRegistry},
 };
@@ -48,9 +48,19 @@ app_commands! {
     "openProject": OpenProject => Opened, |OpenProject { folder }, app| open(app, &Folder::find(&absolute(&folder)?)?);
     "closeProject": CloseProject => (), |_, app| app.close_project();
     "listFolder": ListFolder => FolderListing, |ListFolder { folder }, _| list(&folder.unwrap_or_else(projects_folder));
-    "pick": PickFiles => Vec<PathBuf>, |PickFiles { what }, app| {
-        Ok(app.dialogs.get().ok_or_else(|| Error::refused("only the desktop window has file dialogs"))?.pick(what))
-    };
+    "pick": PickFiles => Vec<PathBuf>, |PickFiles { what }, app| Ok(app.shell()?.pick(what));
+    "showMenus": ShowMenus => (), |ShowMenus { menus }, app| app.shell().map(|shell| shell.show_menus(menus));
+    "fullScreen": FullScreen => (), |FullScreen { on }, app| app.shell().map(|shell| shell.set_full_screen(on));
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct ShowMenus {
+    menus: Vec<NativeMenu>,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct FullScreen {
+    on: bool,
 }
 
 #[derive(Deserialize, TS)]
@@ -125,7 +135,7 @@ fn home(app: &App) -> Result<HomeReport> {
         recent: settings.recent.into_iter().filter(|recent| Folder::is_project(&recent.folder)).collect(),
         open: app.project().ok().map(|project| project.folder().root().to_owned()),
         projects_folder: projects_folder(),
-        native_dialogs: app.dialogs.get().is_some(),
+        native_dialogs: app.shell.get().is_some(),
     })
 }
 

@@ -11,6 +11,7 @@ pub fn difference(from: &Scene, to: &Scene) -> Vec<Edit> {
     let (before, after) = (from.gameplay(), to.gameplay());
     edits.extend(changes(&before.scripts, &after.scripts).map(|(id, script)| Edit::Script { id, script }));
     edits.extend((before.settings != after.settings).then(|| Edit::Settings(after.settings.clone())));
+    edits.extend(changes(&before.tiles, &after.tiles).map(|(id, prefab)| Edit::TilePrefab { id, prefab }));
 
     // Parents come first, so each entity moves under one that is in its final place, and no move makes a cycle.
     for wanted in to.tree().walk(None).filter_map(|(id, _)| to.entity(id)) {

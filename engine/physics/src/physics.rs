@@ -14,8 +14,8 @@ use crate::{
     shape::Solids, space::pose_of, spec::is_holder, warnings::Warnings,
 };
 
-const PHYSICAL: [ComponentId; 4] =
-    [ComponentId::RigidBody, ComponentId::Character, ComponentId::Collider, ComponentId::Joint];
+const PHYSICAL: [ComponentId; 5] =
+    [ComponentId::RigidBody, ComponentId::Character, ComponentId::Collider, ComponentId::Joint, ComponentId::TileLayer];
 
 #[derive(Default)]
 pub struct Physics {
@@ -42,6 +42,7 @@ impl Physics {
     /// Whatever happens to the world from here on must reach [`Physics::sync`] in a journal.
     pub fn new(world: &World, loaded: &Loaded) -> Self {
         let mut physics = Self { loaded: loaded.clone(), ..Self::default() };
+        physics.take_gravity(world);
         physics.rebuild(world, PHYSICAL.into_iter().flat_map(|component| world.with_component(component)));
         physics
     }
@@ -63,6 +64,7 @@ impl Physics {
                 stale.add(world, entity);
             }
         }
+        self.take_gravity(world);
         self.take_models(world, loaded, &mut stale);
         for &entity in &journal.placed {
             let has_strayed = self.bodies.contains_key(&entity) && pose_of(world, entity).is_none();
@@ -127,6 +129,13 @@ impl Physics {
         }
         for entity in self.joints.affected_by(world, stale) {
             self.refresh_joint(world, entity);
+        }
+    }
+
+    fn take_gravity(&mut self, world: &World) {
+        let gravity = world.gravity().acceleration.as_vec3();
+        if std::mem::replace(&mut self.rapier.gravity, gravity) != gravity {
+            self.rapier.bodies.iter_mut().for_each(|(_, body)| body.wake_up(true));
         }
     }
 

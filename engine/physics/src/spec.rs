@@ -9,7 +9,7 @@ use weft_format::{
     EntityId, Loaded, Model,
     schema::{
         BodyKind, Character, Collider, ColliderKind, ColliderShape, ComponentId, MeshAsset, RenderShape, RigidBody,
-        Shape,
+        Shape, TileLayer,
     },
 };
 use weft_runtime::World;
@@ -24,14 +24,20 @@ pub(crate) fn declares_body(world: &World, entity: EntityId) -> bool {
 }
 
 pub(crate) fn is_holder(world: &World, entity: EntityId) -> bool {
-    declares_body(world, entity) || world.has(entity, ComponentId::Collider)
+    declares_body(world, entity) || has_collider(world, entity)
+}
+
+/// A solid tile layer has one without saying so.
+fn has_collider(world: &World, entity: EntityId) -> bool {
+    let is_solid = |layer: TileLayer| layer.solid;
+    world.components(entity).is_some_and(|it| it.has(ComponentId::Collider) || it.get().is_some_and(is_solid))
 }
 
 /// The body that an entity is, or moves with.
 pub(crate) fn body_of(world: &World, entity: EntityId) -> Option<EntityId> {
     let lineage = || world.tree().lineage(entity);
     let declared = lineage().find(|&above| declares_body(world, above));
-    declared.or_else(|| lineage().find(|&above| world.has(above, ComponentId::Collider)))
+    declared.or_else(|| lineage().find(|&above| has_collider(world, above)))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -116,6 +122,7 @@ fn draws(world: &World, entity: EntityId) -> bool {
 fn is_bare(world: &World, entity: EntityId) -> bool {
     let is_source = |below| draws(world, below) || (below != entity && is_holder(world, below));
     (world.has(entity, ComponentId::Collider) || world.has(entity, ComponentId::Character))
+        && !world.has(entity, ComponentId::TileLayer)
         && !world.tree().walk(Some(entity)).any(|(below, _)| is_source(below))
 }
 

@@ -107,6 +107,15 @@ fn place((points, edges): Outline, position: DVec3, rotation: DQuat, kind: WireK
 
 fn outline(shape: &dyn Shape) -> Outline {
     match shape.as_typed_shape() {
+        TypedShape::Compound(compound) => {
+            let (mut points, mut edges) = Outline::default();
+            for (pose, part) in compound.shapes() {
+                let (first, (own_points, own_edges)) = (points.len() as u32, outline(&**part));
+                points.extend(own_points.into_iter().map(|point| pose * point));
+                edges.extend(own_edges.into_iter().map(|edge| edge.map(|end| first + end)));
+            }
+            (points, edges)
+        }
         TypedShape::Cuboid(cuboid) => cuboid.to_outline(),
         TypedShape::Ball(ball) => ball.to_outline(SEGMENTS),
         TypedShape::Capsule(capsule) => capsule.to_outline(SEGMENTS),

@@ -138,6 +138,7 @@ impl Live {
                         downloads.start_missing();
                     }
                 }
+                ToPlayer::Preview(nudges) => self.update(|session| session.take_preview(&nudges)),
                 ToPlayer::Template { file, snapshot } => self.update(|session| session.take_template(file, snapshot)),
                 ToPlayer::Scene(answer) => {
                     self.update(|session| session.take_scene(answer)).map_err(|_| LinkError::Malformed)?;

@@ -9,7 +9,7 @@ use std::{
 use blake3::Hash;
 use tokio::sync::mpsc::UnboundedSender;
 use weft_format::{
-    AssetId, AssetKind, Cooked, Edit, EntityReport, Loaded, Patch, PatchError, Revision, Scene, ScriptMessage,
+    AssetId, AssetKind, Cooked, Edit, EntityReport, Loaded, Nudge, Patch, PatchError, Previewing, Revision, Scene, ScriptMessage,
     Snapshot,
     live::{Control, RuntimeReport, ToEditor},
 };
@@ -24,6 +24,7 @@ pub struct Session {
     title: Option<String>,
     /// As the editor has it. The game may have moved, spawned and destroyed anything since.
     authored: Scene,
+    previewing: Previewing,
     /// The file of the scene, once a script has moved the game out of the one that it started in.
     scene: Option<String>,
     /// The scene that a script has asked for. The game goes on until it is here.
@@ -47,6 +48,7 @@ impl Session {
             game,
             title: None,
             authored: Scene::default(),
+            previewing: Previewing::default(),
             scene: None,
             next_scene: None,
             templates: BTreeMap::new(),
@@ -114,6 +116,7 @@ impl Session {
 
     pub(crate) fn disconnect(&mut self) {
         self.editor = None;
+        self.take_preview(&[]);
     }
 
     /// The first starts the game. Of a later one, the game takes only what it has missed.
@@ -147,6 +150,14 @@ impl Session {
         });
         self.follow_assets_in(&patch.edits);
         fitting.map(|()| self.authored.revision = patch.revision)
+    }
+
+    pub(crate) fn take_preview(&mut self, nudges: &[Nudge]) {
+        for edit in self.previewing.follow(nudges, &self.authored) {
+            self.apply(&edit);
+            // A body that is being dragged would otherwise gather speed the whole time.
+            edit.entity().into_iter().for_each(|entity| self.game.halt(entity));
+        }
     }
 
     pub(crate) fn take_template(&mut self, file: String, snapshot: Snapshot) {

@@ -110,7 +110,7 @@ impl Passes {
     /// Draws the scene and the overlay on the canvas.
     fn draw(&mut self, recording: &mut Recording<'_>, canvas: &Canvas, scene: &Scene, shot: &Shot) {
         let (gpu, target, Shot { overlay, shading, .. }) = (recording.gpu, canvas.target, shot);
-        let outline = self.outline.draw_mask(recording, scene, overlay);
+        let masks = self.outline.draw_masks(recording, scene, overlay);
         let mut pass = if let Some(image) = &shot.traced {
             let mut pass = canvas.begin(recording, false);
             self.traced.draw(gpu, &mut pass, target, image);
@@ -141,7 +141,7 @@ impl Passes {
             self.surfaces.draw(&mut pass, target, &visible.clear, *shading, self.lighting.switches());
             pass
         };
-        outline.inspect(|mask| self.outline.draw_edge(gpu, &mut pass, target, mask));
+        masks.iter().for_each(|mask| self.outline.draw_edge(gpu, &mut pass, target, mask));
         self.triangles.draw(gpu, &mut pass, target, &overlay.triangles);
     }
 

@@ -45,6 +45,8 @@ pub(crate) enum Blend {
     Light,
     Flat,
     Add,
+    /// Replaces, multiplied by the pass's blend constant.
+    Tint,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -73,6 +75,10 @@ impl Blend {
             Self::Replace => None,
             Self::Light => Some(BlendState { color: over(BlendFactor::SrcAlpha), alpha: over(BlendFactor::One) }),
             Self::Flat => Some(BlendState { color: over(BlendFactor::SrcAlpha), alpha: over(BlendFactor::Zero) }),
+            Self::Tint => {
+                let tinted = part(BlendFactor::Constant, BlendFactor::Zero);
+                Some(BlendState { color: tinted, alpha: tinted })
+            }
             Self::Add => Some(BlendState { color: sum, alpha: sum }),
         }
     }

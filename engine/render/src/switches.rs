@@ -37,6 +37,7 @@ switches! {
     MASKED,
     BLENDED,
     UNLIT,
+    RULED,
     /// The mesh has tangents of its own.
     TANGENTS,
     MIRRORED,
@@ -51,6 +52,8 @@ switches! {
     SHOW_NORMALS,
     SHOW_EDGES,
     HOVERED,
+    /// The mask or the outline is of what other people have selected.
+    SHARED,
     BLOOM,
     NEUTRAL,
     FILMIC,

@@ -89,6 +89,11 @@ impl World {
         }
     }
 
+    /// Chosen as the sky is.
+    pub fn gravity(&self) -> schema::Gravity {
+        self.first().unwrap_or_default()
+    }
+
     pub fn lights_and_cameras(&self) -> Vec<EntityId> {
         let mut found = BTreeSet::new();
         found.extend(self.entities.query::<&EntityId>().with::<&Light>().iter());

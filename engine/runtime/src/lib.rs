@@ -6,8 +6,10 @@
 mod drawing;
 mod ids;
 mod journal;
+mod octree;
 mod picking;
 mod pose;
+mod tiles;
 mod world;
 
 pub use ids::{IdHasher, IdMap, IdSet};

@@ -64,7 +64,7 @@ fn picking_follows_the_triangles_and_not_the_box() {
     spawn(&mut world, 2, None, "box", [0.0, 0.0, -5.0]);
     let pick = |offset: f64| {
         let ray = Ray { origin: DVec3::new(offset, offset, 10.0), direction: DVec3::NEG_Z };
-        world.pick(ray, &Loaded::default()).map(|hit| hit.entity)
+        world.pick(ray, &Loaded::default(), |_| true).map(|hit| hit.entity)
     };
     assert_eq!([pick(0.1), pick(0.45), pick(0.6)], [Some(id(1)), Some(id(2)), None]);
 }
@@ -75,7 +75,7 @@ fn picking_follows_an_entity_that_moves_or_goes() {
     spawn(&mut world, 1, None, "box", [0.0; 3]);
     let pick = |world: &World, x: f64| {
         let ray = Ray { origin: DVec3::new(x, 0.0, 10.0), direction: DVec3::NEG_Z };
-        world.pick(ray, &Loaded::default()).is_some()
+        world.pick(ray, &Loaded::default(), |_| true).is_some()
     };
     assert_eq!([pick(&world, 0.0), pick(&world, 3.0)], [true, false]);
     set(&mut world, 1, FieldId::TRANSLATION, Value::Vector([3.0, 0.0, 0.0]));

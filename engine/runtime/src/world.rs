@@ -10,7 +10,7 @@ use glam::DAffine3;
 use weft_format::{
     Asset, AssetId, Components, Edit, Entity, EntityId, EntityReport, Gameplay, NoSuchEntity, Patch, PatchError,
     Revision, Snapshot, Tree, Viewpoint,
-    schema::{Camera, Component, ComponentId, Finish, Fog, Light, MeshAsset, Sky},
+    schema::{Camera, Component, ComponentId, Finish, Fog, Gravity, Light, MeshAsset, Sky},
 };
 
 use crate::{IdMap, Journal, drawing::Changed, picking::Boxes, pose::Nodes};
@@ -64,6 +64,12 @@ impl World {
     }
 
     pub fn apply(&mut self, edit: &Edit) -> Result<(), PatchError> {
+        self.apply_alone(edit)?;
+        self.retiling(edit).iter().try_for_each(|edit| self.apply_alone(edit))
+    }
+
+    /// For a caller that keeps track of each entity, and so applies the [`World::retiling`] itself.
+    pub fn apply_alone(&mut self, edit: &Edit) -> Result<(), PatchError> {
         if let Edit::Remove { entity } | Edit::Move { entity, .. } = *edit {
             self.mark_pose(entity);
         }
@@ -93,7 +99,8 @@ impl World {
             }
             Edit::Asset { id, asset: Some(asset) } => drop(self.assets.insert(*id, asset.clone())),
             Edit::Asset { id, asset: None } => drop(self.assets.remove(id)),
-            Edit::Script { .. } | Edit::Settings(_) => self.gameplay.apply(edit),
+            Edit::Cells { entity, .. } => self.edit_components(*entity, edit),
+            Edit::Script { .. } | Edit::Settings(_) | Edit::TilePrefab { .. } => self.gameplay.apply(edit),
             Edit::Remove { .. } | Edit::Rename { .. } => {}
         }
         Ok(())
@@ -174,7 +181,7 @@ impl World {
     /// Everything, or the subtree at a path or id, parents first.
     pub fn query(&self, root: Option<&str>) -> Result<Vec<EntityReport>, NoSuchEntity> {
         let root = root.filter(|&root| root != "/").map(|root| self.tree.find(root)).transpose()?;
-        Ok(self.tree.walk(root).filter_map(|(entity, _)| self.report(entity)).collect())
+        Ok(self.listed(root, |_| true).filter_map(|(entity, _)| self.report(entity)).collect())
     }
 
     /// The world as a snapshot, to compare with a fresh cook. Running poses are not in it.
@@ -183,7 +190,7 @@ impl World {
             let (name, place) = (self.tree.name(id)?.clone(), self.tree.place(id)?.clone());
             Some(Entity { id, name, suffix: self.tree.suffix(id), place, components: self.components(id)?.clone() })
         };
-        let entities = self.tree.walk(None).filter_map(entity).collect();
+        let entities = self.listed(None, |_| true).filter_map(entity).collect();
         let assets = self.assets.clone().into_iter().collect();
         Snapshot { revision: self.revision, assets, entities, gameplay: self.gameplay.clone() }
     }
@@ -264,6 +271,7 @@ impl World {
             self.mirror::<Sky>(handle);
             self.mirror::<Fog>(handle);
             self.mirror::<Finish>(handle);
+            self.mirror::<Gravity>(handle);
         }
         self.mark(entity, handle);
     }

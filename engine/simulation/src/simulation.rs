@@ -70,7 +70,10 @@ impl Simulation {
         if let Edit::Remove { entity } = *edit {
             self.dismiss(&Vec::from_iter(self.world().tree().walk(Some(entity)).map(|(entity, _)| entity)));
         }
-        self.play.take_edit(edit)
+        self.play.take_edit(edit)?;
+        // A new entity has come with its cells.
+        let retiling = if let Edit::Spawn(_) = edit { Vec::new() } else { self.world().retiling(edit) };
+        retiling.iter().try_for_each(|edit| self.apply(edit))
     }
 
     /// Like [`Self::apply`] for each edit. After an error the game goes on, at no particular revision.

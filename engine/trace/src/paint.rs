@@ -3,7 +3,7 @@
 //! The occlusion map is not read, since paths find occlusion themselves.
 
 use glam::{Vec2, Vec3, Vec4};
-use weft_format::{Alpha, Loaded, LookKey, Map, Material, Refinish, TextureUse};
+use weft_format::{Alpha, Loaded, LookKey, Map, Material, Refinish, TextureUse, grid_shade};
 
 use crate::{
     held::Held,
@@ -14,6 +14,7 @@ use crate::{
 pub(crate) struct Paint {
     pub material: Material,
     maps: [Option<(TextureUse, Texture)>; Map::COUNT],
+    grid: f32,
 }
 
 /// What one spot is made of. Its normals are on the side that the ray came from.
@@ -43,7 +44,7 @@ impl Paint {
                 Texture { image: Held::image(key, image, loaded), wrap: usage.wrap, is_color: map.is_color() },
             ))
         });
-        Self { material: look.material, maps }
+        Self { material: look.material, maps, grid: look.grid }
     }
 
     /// Whether light may pass where it has no hole.
@@ -62,7 +63,8 @@ impl Paint {
     pub(crate) fn substance(&self, spot: &Spot, place: &Place) -> Substance {
         let material = &self.material;
         let color = self.color(spot);
-        let tinted = color.truncate() * spot.instance.tint;
+        let ruled = if self.grid > 0.0 { grid_shade(place.point.as_vec3() / self.grid, place.flat) } else { 1.0 };
+        let tinted = color.truncate() * spot.instance.tint * ruled;
         let Refinish { metallic, roughness, emissive } = spot.instance.refinish.unwrap_or_else(|| self.finish(spot));
         let emission = if material.unlit { tinted } else { emissive };
         Substance {

@@ -63,7 +63,7 @@ impl fmt::Debug for Key {
 }
 
 /// What a register holds. One that was never written, or was cleared, holds `Null`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub enum Value {
     #[default]
     Null,

@@ -16,6 +16,6 @@ pub use self::{
     environment::Environment,
     lamp::Lamp,
     overlay::{Overlay, OverlayVertex, Shading},
-    surface::{ImageKey, Look, LookKey, MeshKey, Refinish, Surface},
+    surface::{ImageKey, Look, LookKey, MeshKey, Refinish, Surface, grid_shade},
     viewpoint::Viewpoint,
 };

@@ -26,6 +26,8 @@ pub struct Overlay {
     pub outlined: Vec<EntityId>,
     /// Outlined more faintly.
     pub hovered: Vec<EntityId>,
+    /// What others have selected, each with their colour in sRGB.
+    pub shared: Vec<([u8; 3], Vec<EntityId>)>,
     /// Three vertices each, drawn in order.
     pub triangles: Vec<OverlayVertex>,
 }

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, sync::LazyLock};
 
-use glam::{Affine2, DAffine3, Vec2, Vec3};
+use glam::{Affine2, DAffine3, Vec2, Vec3, Vec3Swizzles};
 
 use crate::{
     Alpha, AssetId, Bounds, Deformation, Image, Loaded, Map, Material, Mesh, Primitive, TextureUse,
@@ -65,6 +65,8 @@ pub struct Look<'a> {
     pub material: Material,
     /// One for each texture that the material has, in place of [`TextureUse::image`].
     pub images: [Option<(ImageKey, &'a Image)>; Map::COUNT],
+    /// How far apart the lines are that it is ruled with, in metres. Zero for none.
+    pub grid: f32,
 }
 
 impl Surface<'_> {
@@ -95,7 +97,7 @@ impl LookKey {
             Self::Model(asset, index) => loaded.model(asset).and_then(|model| {
                 let material = model.materials.get(index)?.clone();
                 let image = |it: TextureUse| (ImageKey::Model(asset, it.image), &model.images[it.image]);
-                Some(Look { images: material.textures.map(|texture| texture.map(image)), material })
+                Some(Look { images: material.textures.map(|texture| texture.map(image)), material, grid: 0.0 })
             }),
             Self::Asset(asset) => loaded.material(asset).map(|material| Look::of_asset(material, loaded)),
             Self::StandIn => Some(Look::default().with_image(Map::Color, (ImageKey::Stripes, stripes()), Vec2::ONE)),
@@ -146,13 +148,26 @@ impl<'a> Look<'a> {
             let found = loaded.image(id?).map(|image| (ImageKey::Asset(id.unwrap_or_default()), image));
             Some((map, found.or_else(|| (map == Map::Color).then(|| (ImageKey::Checker, Image::checker())))?))
         });
-        images.fold(Self { material, ..Self::default() }, |look, (map, image)| look.with_image(map, image, tiles))
+        images.fold(Self { material, grid: asset.grid as f32, ..Self::default() }, |look, (map, image)| look.with_image(map, image, tiles))
     }
 
     fn with_image(mut self, map: Map, image: (ImageKey, &'a Image), tiles: Vec2) -> Self {
         self.images[map as usize] = Some(image);
         let texture = TextureUse { transform: Affine2::from_scale(tiles), ..TextureUse::default() };
         Self { material: self.material.with_texture(map, texture), ..self }
+    }
+}
+
+/// What a ruled surface's colour is multiplied by, at a point given in cells. `material.wgsl` has it too, filtered.
+pub fn grid_shade(point: Vec3, normal: Vec3) -> f32 {
+    let Vec3 { x, y, z } = normal.abs();
+    let flat = if y * 1.5 >= x.max(z) { point.xz() } else if x > z { point.zy() } else { point.xy() };
+    let is_on_line = |lines: f32, width: f32| ((flat * lines).round() / lines - flat).abs().min_element() < width / 2.0;
+    match flat.floor().element_sum().rem_euclid(2.0) {
+        _ if is_on_line(1.0, 0.024) => 0.35,
+        _ if is_on_line(4.0, 0.008) => 0.68,
+        0.0 => 1.0,
+        _ => 0.84,
     }
 }
 

@@ -37,7 +37,7 @@ const fn flag(default: bool) -> FieldKind {
 
 const IMAGE: FieldKind = FieldKind::Asset { kind: AssetKind::Image };
 
-choice!(Shape { Box = "box", Sphere = "sphere", Capsule = "capsule", Cylinder = "cylinder", Plane = "plane", });
+choice!(Shape { Box = "box", Sphere = "sphere", Capsule = "capsule", Cylinder = "cylinder", Plane = "plane", Ramp = "ramp", Stairs = "stairs", });
 choice!(LightKind { Point = "point", Directional = "directional", Spot = "spot", });
 choice!(Projection { Perspective = "perspective", Orthographic = "orthographic", });
 
@@ -64,7 +64,7 @@ components! {
 
     /// Draws a simple shape, centred on the entity.
     RenderShape: Copy {
-        /// A capsule or cylinder stands along Y. A plane faces up.
+        /// A capsule or cylinder stands along Y, and a plane faces up. A ramp or stairs rise towards -Z.
         shape: Shape = Shape::KIND,
         /// The full extent along each axis. Children are not affected.
         size: DVec3 = vector(1.0, 0.0, "m"),
@@ -248,6 +248,8 @@ components! {
         two_sided as "twoSided": bool = flag(false),
         /// Shows its colour as it is, whatever the light.
         unlit: bool = flag(false),
+        /// Rules it with lines this far apart, along the world's axes. 0 draws none.
+        grid: f64 = number(0.0, 0.0, 1000.0, "m"),
     }
 
     /// Puts the entity in the physics simulation. It collides as what it draws, unless a Collider says otherwise.
@@ -264,7 +266,7 @@ components! {
         linear_damping as "linearDamping": f64 = number(0.0, 0.0, 1000.0, "/s"),
         /// Slows its turning.
         angular_damping as "angularDamping": f64 = number(0.05, 0.0, 1000.0, "/s"),
-        /// Multiplies the 9.81 m/s² that pull it down.
+        /// Multiplies the scene's gravity.
         gravity_scale as "gravityScale": f64 = number(1.0, -100.0, 100.0, ""),
         /// How it moves when the game starts, in the world's axes.
         velocity: DVec3 = FieldKind::Vector { default: [0.0; 3], min: -1e4, max: 1e4, unit: "m/s" },
@@ -340,6 +342,22 @@ components! {
         module: Arc<str> = FieldKind::Script,
         /// Values that the script reads for this entity.
         properties: Arc<Properties> = FieldKind::Properties,
+    }
+
+    /// What pulls on bodies and characters. A scene uses one, and its root's comes first.
+    Gravity: Copy {
+        /// In the world's axes. Characters feel only its Y.
+        acceleration: DVec3 = FieldKind::Vector { default: [0.0, -9.81, 0.0], min: -1e3, max: 1e3, unit: "m/s²" },
+    }
+
+    /// A grid whose cells are painted with prefabs.
+    TileLayer: Copy {
+        /// How far apart the cells are. Y is the height of a level.
+        cell_size as "cellSize": DVec3 = FieldKind::Vector { default: [1.0; 3], min: 0.001, max: 1e4, unit: "m" },
+        /// Puts each prefab's origin in the middle of its cell, and not on its floor.
+        centered: bool = flag(false),
+        /// Whether the cells collide as what they draw. A prefab's own Collider counts either way.
+        solid: bool = flag(true),
     }
 }
 

@@ -12,6 +12,7 @@ mod properties;
 mod reading;
 mod shape;
 mod sheet;
+mod tiles;
 mod transform;
 
 use glam::DAffine3;
@@ -20,12 +21,14 @@ use weft_format::{
     schema::{ComponentId, Script},
 };
 
+pub use self::tiles::read_tile;
 pub(crate) use self::{
     assets::Assets,
     custom::presence,
     reading::{Reading, Rest},
     shape::read_typed_override,
     sheet::{Entry, Item, Sheet, Slot, attribute},
+    tiles::{attributes as cell_attributes, write_instancer},
     transform::declare_ops,
 };
 use crate::{SyntaxError, syntax::Prim};
@@ -86,6 +89,7 @@ pub(crate) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
     collider::read(prim, reading)?;
     joint::read(prim, reading)?;
     properties::read(prim, reading)?;
+    tiles::read(prim, reading)?;
     if matches!(&*prim.schema, "Xform" | "Scope") {
         prim.schema = "".into();
     }
@@ -99,7 +103,7 @@ pub(crate) fn is_understood(schema: &str) -> bool {
 
 /// Whether Weft gives this name to a prim that holds a part of an entity's components.
 pub(crate) fn is_helper(name: &str) -> bool {
-    [sheet::SHAPE, sheet::MATERIAL, sheet::SHADER, sheet::PHYSICS, sheet::COLLIDER, sheet::JOINT].contains(&name)
+    [sheet::SHAPE, sheet::MATERIAL, sheet::SHADER, sheet::PHYSICS, sheet::COLLIDER, sheet::JOINT, sheet::TILES].contains(&name)
         || [sheet::MODEL, sheet::LOOK].iter().any(|prefix| name.starts_with(prefix))
 }
 

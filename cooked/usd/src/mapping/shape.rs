@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use glam::{DAffine3, DVec3};
 use weft_doc::Value as Stored;
 use weft_format::{
-    Components,
+    Components, Primitive,
     schema::{self, ComponentId, RenderShape, Shape, tidy},
 };
 use weft_stage::decode_field;
@@ -28,29 +28,45 @@ const SCHEMAS: [(Shape, &str); 5] = [
     (Shape::Cylinder, "Cylinder"),
     (Shape::Plane, "Plane"),
 ];
+const MESH: &str = "Mesh";
 const SCALE_ALONE: &[&str] = &["xformOp:scale"];
 /// How many times as tall as its caps a capsule may be, so that a flat one still has a finite height.
 const THINNEST_CAPSULE: f64 = 1e6;
 
 pub(super) fn write(sheet: &mut Sheet, shape: &RenderShape) {
     let mut section = sheet.section(ID, Slot::Shape);
-    write_gprim(&mut section, shape.shape, shape.size);
+    match shape.shape {
+        Shape::Ramp | Shape::Stairs => write_mesh(&mut section, Primitive::of(shape)),
+        _ => write_gprim(&mut section, shape.shape, shape.size),
+    }
     section.home("color3f[] primvars:displayColor", Value::List(vec![shape.color.into()]), &["color"]);
     write_scale(&mut section, shape.shape, shape.size, SCALE_ALONE);
+}
+
+/// USD has no such gprim, so the kind of shape goes in a `weft:` attribute, and the mesh is for other tools.
+fn write_mesh(section: &mut Section<'_>, primitive: Primitive) {
+    let mesh = primitive.mesh();
+    let numbers = |numbers: &mut dyn Iterator<Item = u32>| Value::List(numbers.map(|it| f64::from(it).into()).collect());
+    section.define(MESH, &[]);
+    section.set("uniform token subdivisionScheme", "none");
+    section.set("point3f[] points", Value::List(mesh.positions.iter().map(|it| it.as_dvec3().into()).collect()));
+    section.set("int[] faceVertexCounts", numbers(&mut mesh.triangles().map(|_| 3)));
+    section.set("int[] faceVertexIndices", numbers(&mut mesh.indices.iter().copied()));
+    section.extent(DVec3::ONE);
 }
 
 /// Starts a helper prim that is a shape before its scale. The component has a `shape` and a `size`.
 pub(super) fn write_gprim(section: &mut Section<'_>, shape: Shape, size: DVec3) {
     let unscaled = unscaled(shape, size);
     let dimensions: &[_] = match shape {
-        Shape::Box => &[("double size", 1.0)],
+        Shape::Box | Shape::Ramp | Shape::Stairs => &[("double size", 1.0)],
         Shape::Sphere => &[("double radius", 0.5)],
         // USD's height leaves out the caps.
         Shape::Capsule => &[("double radius", 0.5), ("double height", unscaled.y - 1.0)],
         Shape::Cylinder => &[("double radius", 0.5), ("double height", 1.0)],
         Shape::Plane => &[("double width", 1.0), ("double length", 1.0)],
     };
-    section.define(SCHEMAS[shape as usize].1, &["shape"]);
+    section.define(SCHEMAS.get(shape as usize).unwrap_or(&SCHEMAS[0]).1, &["shape"]);
     if !matches!(shape, Shape::Box | Shape::Sphere) {
         section.set("uniform token axis", "Y");
     }
@@ -125,6 +141,12 @@ fn read_helper(helper: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxErr
     if helper.take_metadata("active").map(|active| active.flag()).transpose()? == Some(false) {
         reading.facts.insert(Fact::Component(ID), Stored::Bool(false));
     }
+    if helper.schema == MESH {
+        helper.schema = "".into();
+    }
+    for derived in ["subdivisionScheme", "points", "faceVertexCounts", "faceVertexIndices"] {
+        helper.take(derived);
+    }
     let shape = take_shape(helper, reading)?;
     read_size(helper, reading, ID, shape, SCALE_ALONE)?;
     reading.take(helper, "primvars:displayColor", ID, "color")
@@ -171,7 +193,7 @@ fn take_size(prim: &mut Prim, shape: Shape, [usual, cap, stem]: Dimensions) -> R
             .map(|(name, usual)| prim.take(name).map_or(Ok(usual), |taken| taken.number()));
     let across = 2.0 * radius?;
     Ok(match shape {
-        Shape::Box => DVec3::splat(size?),
+        Shape::Box | Shape::Ramp | Shape::Stairs => DVec3::splat(size?),
         Shape::Sphere => DVec3::splat(across),
         Shape::Capsule => DVec3::new(across, height? + across, across),
         Shape::Cylinder => DVec3::new(across, height?, across),

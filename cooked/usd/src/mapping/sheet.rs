@@ -15,6 +15,7 @@ pub(super) const SHADER: &str = "Surface";
 pub(super) const PHYSICS: &str = "weft_physics";
 pub(super) const COLLIDER: &str = "weft_collider";
 pub(super) const JOINT: &str = "weft_joint";
+pub(super) const TILES: &str = "weft_tiles";
 pub(super) const MODEL: &str = "weft_model_";
 pub(super) const LOOK: &str = "weft_look_";
 
@@ -49,6 +50,9 @@ pub(crate) enum Slot {
     Model(u32),
     /// So has each material asset.
     Look(u32),
+    Tiles,
+    /// One of the prefabs of [`Self::Tiles`].
+    Prototype(usize),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -110,6 +114,8 @@ impl Sheet {
                 Slot::Physics => helper(own, PHYSICS),
                 Slot::Collider => helper(own, COLLIDER),
                 Slot::Joint => helper(own, JOINT),
+                Slot::Tiles => helper(own, TILES),
+                Slot::Prototype(index) => helper(helper(own, TILES), &prototype_name(index)),
                 Slot::Model(number) => helper(own, &format!("{MODEL}{number:08x}")),
                 Slot::Look(number) => helper(own, &look_name(number)),
             };
@@ -218,6 +224,10 @@ fn narrow(value: &mut Value) {
 
 pub(super) fn look_name(number: u32) -> String {
     format!("{LOOK}{number:08x}")
+}
+
+pub(super) fn prototype_name(index: usize) -> String {
+    format!("Tile{index}")
 }
 
 fn helper<'a>(parent: &'a mut Prim, name: &str) -> &'a mut Prim {

@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, mem::take};
 
 use weft_doc::Value as Stored;
 use weft_format::{
-    EntityId, LayerId, prim_name,
+    Cell, EntityId, LayerId, prim_name,
     schema::{ComponentId, FieldId, FieldKind},
 };
 use weft_stage::{EntityField, Name, Tag, variant_name};
@@ -85,6 +85,8 @@ pub enum Fact {
     Property(Name),
     EntityProperty(Name),
     AssetProperty(Name),
+    /// As [`read_tile`](crate::read_tile) takes it, or empty if it is erased.
+    Cell(Cell),
     /// The material's colour, which Weft derives from two fields.
     Albedo,
     Foreign(Tag),
@@ -95,6 +97,7 @@ impl Fact {
     pub fn field(&self) -> Option<EntityField> {
         match *self {
             Self::Field(field) => Some(EntityField::Field(field)),
+            Self::Cell(cell) => Some(EntityField::Cell(cell)),
             Self::Property(name) | Self::EntityProperty(name) | Self::AssetProperty(name) => {
                 Some(EntityField::Property(name))
             }
@@ -104,7 +107,7 @@ impl Fact {
 
     /// The component that it gives a value for.
     pub fn component(&self) -> Option<ComponentId> {
-        Some(self.field()?.field()?.component())
+        self.field()?.component()
     }
 
     pub(crate) fn is_about(&self, component: ComponentId) -> bool {

@@ -9,7 +9,7 @@ use weft_stage::{Layer, Loading, Node, Opinion};
 
 use super::Subject;
 use crate::{
-    mapping::{Assets, Entry, Item, Setting, Sheet, Slot, presence, render},
+    mapping::{Assets, Entry, Item, Setting, Sheet, Slot, presence, render, write_instancer},
     syntax::{Property, Value},
 };
 
@@ -42,6 +42,9 @@ impl Subject<'_> {
             });
             let mut wanted =
                 render(&components, setting.unwrap_or_default(), Assets { all: &self.writer.assets, file });
+            if is_last {
+                write_instancer(&mut wanted, &components, content.catalog(), file);
+            }
             if *node.name != node.segment && node.home.is_some() && home_to_come.is_none() {
                 wanted.entries.push(Entry::new(
                     ComponentId::Transform,

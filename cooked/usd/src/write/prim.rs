@@ -8,7 +8,7 @@ use weft_stage::{EntityField, Layer, Loading, Node, Opinion, Severed, Tag};
 use super::Subject;
 use crate::{
     foreign::Target,
-    mapping::{Entry, Sheet, attribute, declare_ops},
+    mapping::{Entry, Sheet, attribute, cell_attributes, declare_ops},
     paths,
     syntax::{ListOp, Metadatum, Prim, Property, Specifier, Value},
 };
@@ -44,6 +44,7 @@ impl Subject<'_> {
         }
         prim.properties.extend(self.unset(node, opinion, &sheet));
         sheet.write_into(&mut prim, |target| self.directory().path(target));
+        prim.properties.extend(opinion.iter().flat_map(|it| cell_attributes(it.cells(), self.writer.content.catalog())));
         if is_home {
             self.link(&mut prim, node.id, layer);
         }

@@ -100,7 +100,7 @@ impl Needs {
     fn of(content: &Content, scene: LayerId) -> Self {
         let (catalog, mut needs, mut next) = (content.catalog(), Self { scenes: vec![scene], ..Self::default() }, 0);
         while let Some(&scene) = needs.scenes.get(next) {
-            for written in content.instances(scene).map(|(_, written)| written).collect::<BTreeSet<_>>() {
+            for written in content.placed(scene) {
                 match content.link(scene, written) {
                     Ok(prefab) if needs.scenes.contains(&prefab) => {}
                     Ok(prefab) => needs.scenes.push(prefab),

@@ -8,6 +8,7 @@ mod gameplay;
 mod history;
 mod import;
 mod layers;
+mod level;
 mod runtime;
 mod scene;
 mod scenes;
@@ -26,7 +27,7 @@ use serde_json::Value as Json;
 use ts_rs::TS;
 
 pub use self::{
-    assets::*, comments::*, export::*, find::*, gameplay::*, history::*, import::*, layers::*, runtime::*, scene::*,
+    assets::*, comments::*, export::*, find::*, gameplay::*, history::*, import::*, layers::*, level::*, runtime::*, scene::*,
     scenes::*, script_help::*, scripts::*, source::*, team::*, test::*, validate::*, workspaces::*,
 };
 use crate::{Project, Result, Target, from_json, transaction::Transaction};
@@ -54,6 +55,7 @@ pub fn register_all(registry: &mut impl Registry) {
         ($($command:ty),*) => { $(registry.add::<$command>();)* };
     }
     add!(Transaction, Inspect, FindEntities, Schema, ScriptHelp);
+    add!(CopyEntities, Paste, ListTiles);
     add!(Import, ListAssets, ShowAsset, Collect);
     add!(Undo, Redo, ListConflicts, ResolveConflict, ReadLog, ShowChange, NameVersion, Restore);
     add!(ListWorkspaces, NewWorkspace, SwitchWorkspace, ArchiveWorkspace, DiffWorkspace, MergeWorkspace, RevertMerge);

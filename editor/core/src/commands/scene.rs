@@ -77,6 +77,9 @@ command!("inspect": Inspect => Inspection, |Inspect { path }, project, target| {
         if let Some(parent) = world.tree().parent(entity) {
             totals.entry(parent).and_modify(|sum| *sum = sum.plus(total)).or_insert(total);
         }
+        if world.tile_layer_of(entity).is_some() {
+            continue;
+        }
         entities.push(EntityReport { triangles: Some(total.triangles), bounds: total.bounds.map(Into::into), ..report });
     }
     entities.reverse();

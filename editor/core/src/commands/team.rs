@@ -68,7 +68,7 @@ impl Project {
         let schema_problems = stage.content().problems().iter().take(PROBLEMS_SHOWN).map(|(key, problem)| {
             let subject = match Register::parse(key) {
                 Some(Register::Asset(asset, _)) => stage.catalog().asset_name(asset).into(),
-                _ => key.subject().parse().map(|entity| stage.name(entity)).unwrap_or_default(),
+                _ => weft_stage::entity_of(key).map(|entity| stage.name(entity)).unwrap_or_default(),
             };
             format!("{} of {subject} reads as its default: {problem}", key.field())
         });

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use smallvec::SmallVec;
 use weft_doc::{Change, ChangeHash, History, Key, Position, Value};
 use weft_format::{
-    AssetId, EntityId, LayerId, ScriptId,
+    AssetId, EntityId, LayerId, ScriptId, Tile,
     schema::{FieldKind, Property},
 };
 use weft_stage::{
-    AssetField, EntityField, LayerField, Register, SceneField, ScriptField, decode_id, decode_property, module_field,
+    AssetField, EntityField, LayerField, Register, SceneField, ScriptField, decode_id, decode_property, decode_tile, module_field,
 };
 
 use super::{Note, note::Kind};
@@ -57,8 +57,13 @@ impl Subject {
             Register::Entity(_, layer, _) => layer.inner,
             _ => None,
         };
-        let prefab =
-            matches!(register, Register::Entity(_, _, EntityField::Prefab)).then(|| decode_id(value)).flatten();
+        let prefab = match register {
+            Register::Entity(_, _, EntityField::Prefab) => decode_id(value),
+            Register::Entity(_, _, EntityField::Cell(_)) => {
+                decode_tile(value).unwrap_or_default().filter(|&tile| tile != Tile::ERASED).map(|tile| tile.prefab)
+            }
+            _ => None,
+        };
         let scene = Self::of(register).and_then(Self::scene).filter(|_| !matches!(register, Register::Scene(..)));
         let layer = scene.zip(layer).map(|(scene, layer)| Self::Layer(scene, layer));
         [scene.map(Self::Scene), layer, prefab.map(Self::Scene), Self::named_by(register, value)].into_iter().flatten()

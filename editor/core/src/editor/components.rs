@@ -1,6 +1,6 @@
 //! Keeps a component's presence and its fields in step, so that neither can hide a concurrent edit to the other.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use weft_doc::{Document, Key, Value, Write};
 use weft_stage::{EntityField, Register, properties_field};
@@ -8,7 +8,7 @@ use weft_stage::{EntityField, Register, properties_field};
 /// The register that says whether a field's component is there. A `Transform` always is.
 pub(super) fn presence_of(register: Register) -> Option<Key> {
     let Register::Entity(entity, layer, field) = register else { return None };
-    let component = field.field()?.component();
+    let component = field.component()?;
     component.is_optional().then(|| EntityField::Component(component).key(entity, layer))
 }
 
@@ -22,26 +22,27 @@ pub(super) fn fields_of(document: &Document, key: &Key) -> Vec<Key> {
             return vec![EntityField::Field(field).key(entity, layer)];
         }
         let all = document.subject(key.subject()).map(|(other, _)| other);
-        all.filter(|other| presence_of_property(other).as_ref() == Some(key)).collect()
+        all.filter(|other| presence_of_part(other).as_ref() == Some(key)).collect()
     };
     component.fields().flat_map(registers).collect()
 }
 
-fn presence_of_property(key: &Key) -> Option<Key> {
-    let is_property = |register: &Register| matches!(register, Register::Entity(_, _, EntityField::Property(_)));
-    presence_of(Register::parse(key).filter(is_property)?)
+/// For a property or a cell.
+fn presence_of_part(key: &Key) -> Option<Key> {
+    let is_part = |it: &Register| matches!(it, Register::Entity(_, _, EntityField::Property(_) | EntityField::Cell(_)));
+    presence_of(Register::parse(key).filter(is_part)?)
 }
 
 /// Taking a component off writes null to every one of its fields, even those that nobody has set. A concurrent edit
 /// to one then conflicts with the null, where it would otherwise vanish with the component. Nobody can clear a
-/// property that has no register yet, so its first value gives the component again, and the conflict is over that.
+/// property or a cell that has no register yet, so its first value gives the component again, and the conflict is over that.
 pub(super) fn keep_in_step(document: &Document, writes: Vec<Write>) -> Vec<Write> {
     let removed = writes
         .iter()
         .filter(|write| write.value == Value::Bool(false) || (write.value.is_null() && !write.replaces.is_empty()));
     let fields: Vec<Key> = removed.flat_map(|write| fields_of(document, &write.key)).collect();
     let firsts = writes.iter().filter(|write| write.replaces.is_empty() && !write.value.is_null());
-    let givens: Vec<Key> = firsts.filter_map(|write| presence_of_property(&write.key)).collect();
+    let givens: BTreeSet<Key> = firsts.filter_map(|write| presence_of_part(&write.key)).collect();
     if fields.is_empty() && givens.is_empty() {
         return writes;
     }

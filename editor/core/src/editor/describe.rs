@@ -7,12 +7,12 @@ use serde_json::Value as Json;
 use ts_rs::TS;
 use weft_doc::{Attachment, Key, Value, WorkspaceId};
 use weft_format::{
-    EntityId, LayerId, ScriptId, ScriptSource,
+    EntityId, LayerId, ScriptId, ScriptSource, Tile,
     schema::{self, Property},
 };
 use weft_stage::{
     AssetField, Catalog, EntityField, Layer, LayerField, Register, SceneField, ScriptField, Seat, Tag, decode_controls,
-    decode_field, decode_id, decode_property,
+    decode_field, decode_id, decode_property, decode_tile,
 };
 
 use super::{
@@ -21,6 +21,9 @@ use super::{
     undo::Transition,
 };
 use crate::{Result, project::SETTINGS_FILE};
+
+/// More of one tile layer's are only counted.
+const CELLS_LISTED: usize = 8;
 
 /// One thing that differs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -103,7 +106,7 @@ impl<'a> Describer<'a> {
             let place = match register {
                 Register::Script(..) | Register::Burst(..) => ("", ""),
                 Register::Tunable(_) | Register::Binding(_) => ("", SETTINGS_FILE),
-                _ => (key.layer(), key.subject()),
+                _ => (key.layer(), key.subject().split('@').next().unwrap_or_default()),
             };
             groups.entry((place, register.script())).or_default().push((register, transition));
         }
@@ -132,7 +135,11 @@ impl<'a> Describer<'a> {
             let differs = before != after || is_another;
             (differs && is_told).then(|| FieldChange { field: self.field(register), before, after })
         };
-        let fields: Vec<FieldChange> = group.iter().filter_map(change).collect();
+        let is_cell = |it: &&(Register, _)| matches!(it.0, Register::Entity(_, _, EntityField::Cell(_)));
+        let cells = group.iter().filter(is_cell).count();
+        let listed = group.iter().filter(|it| cells <= CELLS_LISTED || !is_cell(it));
+        let counted = FieldChange { field: "cells".to_owned(), before: Json::Null, after: format!("{cells} changed").into() };
+        let fields: Vec<FieldChange> = listed.filter_map(change).chain((cells > CELLS_LISTED).then_some(counted)).collect();
         let kind = match (exists(|it| &it.before), exists(|it| &it.after)) {
             (false, true) => DifferenceKind::Added,
             (true, false) => DifferenceKind::Removed,
@@ -191,6 +198,12 @@ impl<'a> Describer<'a> {
                 })
                 .into(),
             Register::Entity(_, _, EntityField::Prefab) => decode_id(stored).map(|it| self.scene_file(it)).into(),
+            Register::Entity(_, _, EntityField::Cell(_)) => match decode_tile(stored).unwrap_or_default() {
+                None => Json::Null,
+                Some(Tile::ERASED) => "Erased".into(),
+                Some(tile) if tile.turn == 0 => self.scene_file(tile.prefab).into(),
+                Some(tile) => format!("{} at {}°", self.scene_file(tile.prefab), tile.degrees()).into(),
+            },
             Register::Entity(_, _, EntityField::Active) if !stored.is_null() => (*stored == Value::Bool(true)).into(),
             Register::Entity(_, _, EntityField::Foreign(_)) => stored.as_text().map(inside_braces).into(),
             Register::Layer(_, _, LayerField::Rank) => {
@@ -321,6 +334,7 @@ impl<'a> Describer<'a> {
 pub(crate) fn field_label(catalog: &Catalog, field: EntityField) -> String {
     match field {
         EntityField::Place => "parent".to_owned(),
+        EntityField::Cell(cell) => format!("cell {cell}"),
         EntityField::Foreign(_) => "USD".to_owned(),
         EntityField::Variant(tag) => {
             let mut sets = catalog.scenes().flat_map(|(prefab, _)| catalog.variant_sets(prefab));

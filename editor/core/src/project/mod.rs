@@ -1,13 +1,16 @@
 //! A project that this process holds: its editor, its folder, and its place on the network.
 
+mod clipboard;
 mod collect;
 mod create;
+mod drags;
 mod files;
 mod folder;
 mod import;
 mod library;
 mod players;
 mod playing;
+mod remarks;
 mod scenarios;
 mod template;
 mod typing;
@@ -29,7 +32,7 @@ pub use self::{
     players::find_executable,
     template::Template,
 };
-pub(crate) use self::{import::Intent, players::Question, playing::Playing, typing::Manuscript};
+pub(crate) use self::{drags::Drags, import::Intent, players::Question, playing::Playing, remarks::{Topic, Voice}, typing::Manuscript};
 use crate::{Editor, Environment, Location, Result, Settings, Target, editor::unix_millis};
 
 /// Who is at this machine, and how far they let Weft reach.

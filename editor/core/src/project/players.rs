@@ -21,7 +21,7 @@ use weft_format::{
 };
 use weft_link::{Connection, FrameReader, FrameWriter, Link, LinkError, PersonId};
 
-use super::{Project, playing::Templates};
+use super::{Drags, Project, playing::Templates};
 use crate::{Error, Feed, Location, Result, Target};
 
 /// An edit to a prefab reaches what a player spawns this much later.
@@ -91,6 +91,7 @@ async fn feed(project: &Arc<Project>, link: Link) -> Result<(), LinkError> {
         }
     };
 
+    let mut chatter = project.listen();
     let (questions, mut asked) = mpsc::unbounded_channel();
     let (heard, mut messages) = mpsc::channel(1);
     let id = connection.remote_id().fmt_short().to_string();
@@ -103,6 +104,7 @@ async fn feed(project: &Arc<Project>, link: Link) -> Result<(), LinkError> {
     project.players.0.lock().insert(id.clone(), Player { person: member.id, location, headless, questions });
     project.notify();
     let (mut number, mut waiting) = (0, HashMap::new());
+    let mut drags = Drags::default();
     loop {
         tokio::select! {
             biased;
@@ -111,6 +113,13 @@ async fn feed(project: &Arc<Project>, link: Link) -> Result<(), LinkError> {
                 Err(RecvError::Lagged(_)) => patches = sending.snapshot().await?,
                 Err(RecvError::Closed) => return Ok(()),
             },
+            heard = chatter.recv() => {
+                // If the end of a drag was missed, it must not show for ever. One that goes on is heard of again.
+                let has_changed = heard.map(|heard| drags.hear(&heard, None)).inspect_err(|_| drags = Drags::default());
+                if has_changed.unwrap_or(true) {
+                    sending.writer.send(&ToPlayer::Preview(drags.at(sending.location).cloned().collect())).await?;
+                }
+            }
             () = at(sending.templates_due) => sending.templates().await?,
             Some((question, answer)) = asked.recv() => {
                 number += 1;

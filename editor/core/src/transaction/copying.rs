@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use weft_doc::{Key, MAX_WRITES, Malformed, Value};
 use weft_format::{EntityId, LayerId, Place};
-use weft_stage::{EntityField, Layer, Seat, encode_id};
+use weft_stage::{EntityField, Layer, Seat, encode_id, entity_key};
 
 use super::{
     Drafting,
@@ -92,7 +92,7 @@ impl Drafting<'_> {
             None => {
                 let opinions =
                     self.registers(copying.from, original).into_iter().filter(|((_, field), _)| is_opinion(field));
-                copying.values.extend(opinions.map(|((layer, field), value)| (Key::new(copy, layer, field), value)));
+                copying.values.extend(opinions.map(|((layer, field), value)| (entity_key(copy, layer, &field), value)));
             }
         }
     }
@@ -106,12 +106,12 @@ impl Drafting<'_> {
 }
 
 pub(super) fn keyed(entity: EntityId, layer: Layer, opinions: Opinions) -> impl Iterator<Item = (Key, Value)> {
-    opinions.into_iter().map(move |(field, value)| (Key::new(entity, layer, field), value))
+    opinions.into_iter().map(move |(field, value)| (entity_key(entity, layer, &field), value))
 }
 
 /// What takes these opinions out of a layer.
 pub(super) fn cleared(entity: EntityId, layer: Layer, opinions: &Opinions) -> impl Iterator<Item = (Key, Value)> {
-    opinions.keys().map(move |field| (Key::new(entity, layer, field), Value::Null))
+    opinions.keys().map(move |field| (entity_key(entity, layer, field), Value::Null))
 }
 
 pub(super) fn is_opinion(field: &str) -> bool {

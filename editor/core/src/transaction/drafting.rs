@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use weft_doc::{Document, Key, Value, Write};
 use weft_format::{Edit, EntityId, LayerId, Scene};
-use weft_stage::{Catalog, Composer, Content, Layer, Stage};
+use weft_stage::{Catalog, Composer, Content, Layer, Stage, entity_of};
 
 use crate::editor::Detour;
 
@@ -111,6 +111,11 @@ impl<'a> Drafting<'a> {
         self.pending.iter().map(|(key, pending)| (key, &pending.write.value))
     }
 
+    /// Every register that is set under a subject, as it was before this transaction.
+    pub(super) fn stored(&self, subject: &str) -> impl Iterator<Item = (Key, Value)> {
+        self.document.subject(subject).filter(|(_, value)| !value.is_null())
+    }
+
     pub(super) fn new_entity(&mut self) -> EntityId {
         let entity = EntityId(self.random.u64(1 << 32..).to_be_bytes());
         self.fresh.insert(entity);
@@ -119,7 +124,7 @@ impl<'a> Drafting<'a> {
 
     pub(crate) fn write(&mut self, values: Vec<(Key, Value)>) {
         for (key, value) in &values {
-            let is_fresh = key.subject().parse().is_ok_and(|entity| self.fresh.contains(&entity));
+            let is_fresh = entity_of(key).is_some_and(|entity| self.fresh.contains(&entity));
             let pending = self.pending.entry(key.clone()).or_insert_with(|| {
                 let mut versions = if is_fresh { Default::default() } else { self.document.versions(key) };
                 let replaces = versions.iter().map(|version| version.op).collect();
@@ -144,8 +149,9 @@ impl<'a> Drafting<'a> {
             let layer = key.layer().parse().ok().filter(|layer: &Layer| layer.scene == scene)?;
             (!self.content().is_dormant(&key)).then(|| ((layer, key.field().to_owned()), value))
         };
+        let own = self.document.subject(&subject).chain(shadow).chain(pending);
         let mut registers: BTreeMap<_, _> =
-            self.document.subject(&subject).chain(shadow).chain(pending).filter_map(in_scene).collect();
+            own.chain(self.content().cell_registers(scene, entity)).filter_map(in_scene).collect();
         registers.retain(|_, value| !value.is_null());
         registers
     }

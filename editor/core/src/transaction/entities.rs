@@ -65,20 +65,28 @@ impl Drafting<'_> {
         Ok(())
     }
 
-    pub(super) fn reparent(&mut self, Reparent { entity, parent }: &Reparent) -> Checked {
+    pub(super) fn reparent(&mut self, Reparent { entity, parent, before }: &Reparent) -> Checked {
         let entity = self.find_own(entity, "moved")?;
         let (scene, tree) = (self.scene(), self.scene().tree());
         let parent = (parent != "/").then(|| tree.find(parent)).transpose().at("parent")?;
-        if parent == tree.parent(entity) {
+        let sibling = before.iter().flatten().next().map(|sibling| tree.find(sibling)).transpose().at("before")?;
+        if let Some(sibling) = sibling.filter(|&sibling| tree.parent(sibling) != parent) {
+            return refuse("before", format_args!("{} is not a child of that parent", tree.path(sibling)));
+        }
+        let ahead = sibling.map_or_else(|| tree.children(parent).next_back(), |sibling| tree.previous(sibling));
+        if parent == tree.parent(entity) && (before.is_none() || [ahead, sibling].contains(&Some(entity))) {
             return Ok(());
         }
+        let Some(seat) = sibling.map_or_else(|| Some(self.stage().end_of(parent)), |it| self.stage().ahead_of(it)) else {
+            return refuse("before", "nothing can go ahead of a prefab's own parts; open the prefab to reorder those");
+        };
         if parent.is_some_and(|parent| tree.lineage(parent).any(|ancestor| ancestor == entity)) {
             return refuse("parent", format_args!("{} cannot go inside itself", tree.path(entity)));
         }
         self.check_parent(parent, tree.walk(Some(entity)).map(|(_, depth)| depth).max().unwrap_or(0), "parent")?;
 
         let shift = scene.world_matrix(parent).inverse() * scene.world_matrix(tree.parent(entity));
-        let mut values = vec![(EntityField::Place.key(entity, self.layer.scene), self.stage().end_of(parent).encode())];
+        let mut values = vec![(EntityField::Place.key(entity, self.layer.scene), seat.encode())];
         values.extend(self.keep_pose(entity, &shift)?);
         self.write(values);
         self.warn_of_namesake(entity);

@@ -14,6 +14,9 @@ use super::{
     *,
 };
 
+/// Of one op's fields or cells.
+const HIDDEN_NAMED: usize = 16;
+
 impl Drafting<'_> {
     pub(super) fn set(&mut self, Set { entity, component, data }: &Set) -> Checked {
         let (entity, component) = (self.find(entity)?, find_component(component)?);
@@ -49,7 +52,9 @@ impl Drafting<'_> {
         let is_inherited =
             Opinion::compose(self.stage().sources_below(entity, layer).map(|it| it.opinion)).has(component);
         let fields = self.with_properties(entity, layer, component.fields().map(EntityField::Field));
-        let fields = fields.into_iter().map(|field| (field.key(entity, layer), Stored::Null));
+        let cells = self.content().source(layer, entity).into_iter().flat_map(|source| source.opinion.cells().iter());
+        let cells = cells.take_while(|_| component == ComponentId::TileLayer).map(|(cell, _)| EntityField::Cell(cell));
+        let fields = fields.into_iter().chain(cells).map(|field| (field.key(entity, layer), Stored::Null));
         let absent = if is_inherited { Stored::Bool(false) } else { Stored::Null };
         self.write(fields.chain([(presence.key(entity, layer), absent)]).collect());
         if self.scene().components(entity).is_some_and(|components| components.has(component)) {
@@ -63,7 +68,7 @@ impl Drafting<'_> {
     pub(super) fn tidy(&mut self, entity: EntityId, layer: Layer, component: ComponentId) {
         let stage = self.stage();
         let Some(own) = self.content().source(layer, entity) else { return };
-        let has_value = own.opinion.fields().filter_map(EntityField::field).any(|field| field.component() == component);
+        let has_value = own.opinion.fields().any(|field| field.component() == Some(component));
         let is_bare = own.opinion.has(component) == Some(true) && !has_value;
         let is_home = stage.instance_around(entity).is_none() && stage.record(entity).home == layer.inner;
         let others =
@@ -97,7 +102,7 @@ impl Drafting<'_> {
                 catalog.file(winner)
             ))
         };
-        for warning in fields.into_iter().filter_map(hidden).collect::<Vec<_>>() {
+        for warning in fields.into_iter().filter_map(hidden).take(HIDDEN_NAMED).collect::<Vec<_>>() {
             self.warn(warning);
         }
     }

@@ -1,6 +1,7 @@
 //! Transactions: lists of ops that apply whole or not at all.
 
 mod assets;
+mod clipping;
 mod copying;
 mod declarations;
 mod drafting;
@@ -8,6 +9,7 @@ mod entities;
 mod fault;
 mod fields;
 mod gameplay;
+mod grouping;
 mod intake;
 mod layers;
 mod models;
@@ -18,6 +20,7 @@ mod properties;
 mod references;
 mod run;
 mod scripts;
+mod tiles;
 mod usage;
 mod variants;
 mod vocabulary;
@@ -29,6 +32,7 @@ use weft_format::{EntityId, Revision, did_you_mean};
 
 pub(crate) use self::{
     assets::{check_folder, find_asset, neighbours},
+    clipping::Clipping,
     declarations::{kind_of, suits},
     drafting::{Draft, Drafting},
     fields::checked_values,
@@ -45,6 +49,8 @@ use crate::{Error, Result, from_json};
 pub const MAX_OPS: usize = 200_000;
 /// How many ancestors an op may give an entity.
 pub const MAX_DEPTH: usize = 200;
+/// How many cells one op may paint.
+pub const MAX_CELLS: usize = 1 << 20;
 pub const MAX_NAME_BYTES: usize = 255;
 
 /// Values by field name.
@@ -79,7 +85,7 @@ pub struct Step {
 pub struct Applied {
     pub revision: Revision,
     pub warnings: Vec<String>,
-    /// The entity that each `add`, `duplicate` and making of a prefab gave.
+    /// The entity that each `add`, `duplicate`, `group` and making of a prefab gave.
     pub added: Vec<EntityId>,
 }
 
@@ -122,6 +128,8 @@ ops! {
     Rename = "rename",
     Delete = "delete",
     Duplicate = "duplicate",
+    Group = "group",
+    PaintTiles = "tiles",
     Activate = "activate",
     MoveOverride = "moveOverride",
     LayerOp = "layer",

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use weft_doc::{Key, Value};
 use weft_format::{EntityId, LayerId, Order, Place, schema::ComponentId};
-use weft_stage::{EntityField, Layer, Seat};
+use weft_stage::{EntityField, Layer, Seat, entity_key};
 
 use super::{
     copying::{Copying, Opinions, cleared, keyed},
     fault::{At, Checked, required},
-    fields::{find_component, find_entity_fields},
+    fields::{find_component, find_entity_fields, given},
     *,
 };
 
@@ -39,11 +39,11 @@ impl Scope {
             Self::Fields(component, fields) => (*component, fields.clone()),
         };
         let presence = opinions.remove_entry(component.name());
+        let is_whole = matches!(self, Self::Component(_));
         let is_wanted = |field: EntityField| {
-            fields.contains(&field) || field.field().is_some_and(|it| fields.contains(&EntityField::Field(it)))
+            (is_whole && field.component() == Some(component)) || fields.contains(&field) || field.field().is_some_and(|it| fields.contains(&EntityField::Field(it)))
         };
         opinions.retain(|field, _| EntityField::parse(field).is_some_and(is_wanted));
-        let is_whole = matches!(self, Self::Component(_));
         let with = |presence: Option<_>| opinions.clone().into_iter().chain(presence).collect();
         (with(presence.clone().filter(|_| is_whole)), with(presence.filter(|_| is_whole || !opinions.is_empty())))
     }
@@ -124,19 +124,17 @@ impl Drafting<'_> {
     fn in_prefab(&self, instance: EntityId, entity: EntityId, opinions: Opinions) -> Vec<(Key, Value)> {
         let (stack, source) = (self.stage().stack_of(instance), entity.relative_to(instance));
         let home = self.holder_in_prefab(instance, entity).1;
-        let mut values = Vec::new();
+        let (mut presences, mut values) = (Vec::new(), Vec::new());
         for (name, value) in opinions {
             let field = EntityField::parse(&name);
             let gives = |&layer: &Layer| {
                 field.zip(self.content().source(layer, source)).is_some_and(|(field, it)| it.opinion.covers(field))
             };
             let layer = stack.iter().copied().find(gives).unwrap_or(home);
-            if let Some(field) = field.and_then(EntityField::field) {
-                values.splice(0..0, super::fields::given(source, layer, field.component()));
-            }
-            values.push((Key::new(source, layer, name), value));
+            presences.extend(field.and_then(EntityField::component).and_then(|it| given(source, layer, it)));
+            values.push((entity_key(source, layer, &name), value));
         }
-        values
+        [presences, values].concat()
     }
 
     /// The entity of the instance's own prefab that a part is or is inside, and the layer that defines it.

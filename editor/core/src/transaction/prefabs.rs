@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::json;
 use weft_doc::{Key, Value};
 use weft_format::{EntityId, LayerId, Place};
 use weft_stage::{
-    EntityField, Layer, Loading, MAX_NESTED_INSTANCES, MAX_NESTING, Register, SceneField, Seat, Severed, encode_id,
+    EntityField, Layer, Loading, MAX_NESTED_INSTANCES, MAX_NESTING, Register, SceneField, Seat, Severed, encode_id, entity_key,
     file_name,
 };
 
@@ -89,9 +88,7 @@ impl Drafting<'_> {
 
     fn make(&mut self, PrefabOp { entity, entities, name, .. }: &PrefabOp) -> Checked {
         let find = |reference: &String| self.find_own(reference, "made a prefab");
-        let mut chosen = entity.iter().chain(entities.iter().flatten()).map(find).collect::<Checked<Vec<_>>>()?;
-        let all: std::collections::HashSet<EntityId> = chosen.iter().copied().collect();
-        chosen.retain(|&entity| !self.scene().tree().lineage(entity).skip(1).any(|above| all.contains(&above)));
+        let chosen = self.topmost(entity.iter().chain(entities.iter().flatten()).map(find).collect::<Checked<_>>()?);
         let first = required(chosen.first().copied(), "entity")?;
         let own_name = file_name(&self.stage().name(first));
         let name = name.as_deref().map_or(Ok(own_name.as_str()), check_file_name).at("name")?;
@@ -100,7 +97,7 @@ impl Drafting<'_> {
         }
         // A prefab has one root, which is no instance.
         let is_root = chosen.len() == 1 && self.stage().record(first).prefab.is_none();
-        let root = if is_root { first } else { self.group(&chosen, name)? };
+        let root = if is_root { first } else { self.gather(&chosen, name, None)? };
 
         let (scene, stack) = (self.layer.scene, self.stage().stack().to_vec());
         let prefab = LayerId(self.random.u32(1..).to_be_bytes());
@@ -129,20 +126,6 @@ impl Drafting<'_> {
         self.check_link(root, "entity")?;
         self.added.push(root);
         Ok(())
-    }
-
-    /// Puts entities under a new one, which stands where the first does.
-    fn group(&mut self, entities: &[EntityId], name: &str) -> Checked<EntityId> {
-        let (scene, tree) = (self.scene(), self.scene().tree());
-        let parent = tree.parent(entities[0]);
-        let path = format!("{}/{}", parent.map(|it| tree.path(it)).unwrap_or_default(), self.free_name(parent, name));
-        let translation = scene.components(entities[0]).map(|it| it.transform().translation).unwrap_or_default();
-        let components = [("Transform".to_owned(), json!({ "translation": translation }))].into_iter().collect();
-        self.add(&Add { path, components, ..Add::default() })?;
-        let group = required(self.added.pop(), "entity")?;
-        let mut moves =
-            entities.iter().map(|entity| Reparent { entity: entity.to_string(), parent: group.to_string() });
-        moves.try_for_each(|op| self.reparent(&op)).map(|()| group)
     }
 
     fn warn_of_layers_left_out(&mut self, copying: &Copying, scene: LayerId) {
@@ -184,11 +167,11 @@ impl Drafting<'_> {
                 if !(value == Value::Bool(true)
                     && matches!(EntityField::parse(&field), Some(EntityField::Component(_))))
                 {
-                    values.remove(&Key::new(copy, home, field));
+                    values.remove(&entity_key(copy, home, &field));
                 }
             }
             let overrides = self.registers(scene, part).into_iter().filter(|((_, field), _)| is_opinion(field));
-            values.extend(overrides.map(|((layer, field), value)| (Key::new(copy, layer, field), value)));
+            values.extend(overrides.map(|((layer, field), value)| (entity_key(copy, layer, &field), value)));
         }
         values
             .extend([EntityField::Prefab, EntityField::Loading].map(|field| (field.key(instance, scene), Value::Null)));

@@ -42,6 +42,8 @@ impl Drafting<'_> {
             Op::Rename(op) => self.rename(op),
             Op::Delete(op) => self.delete(op),
             Op::Duplicate(op) => self.duplicate(op),
+            Op::Group(op) => self.group(op),
+            Op::PaintTiles(op) => self.paint_tiles(op),
             Op::Activate(op) => self.activate(op),
             Op::MoveOverride(op) => self.move_override(op),
             Op::LayerOp(op) => self.layer_op(op),

@@ -35,7 +35,7 @@ impl fmt::Display for AssetUse {
     }
 }
 
-/// In every scene, prefab and material. The instances of a model's `prefab` count, and that prefab's own nodes do not.
+/// In every scene, prefab and material. The instances and tiles of a model's `prefab` count, and that prefab's own nodes do not.
 pub(crate) fn uses(content: &Content, asset: AssetId, prefab: Option<LayerId>) -> Vec<AssetUse> {
     let catalog = content.catalog();
     let mut uses = Vec::new();
@@ -44,7 +44,9 @@ pub(crate) fn uses(content: &Content, asset: AssetId, prefab: Option<LayerId>) -
         let instances = content.instances(scene).filter(|&(_, written)| is_prefab(written));
         let instances = instances.map(|(it, _)| (it, Layer { scene, inner: content.record(scene, it).home }));
         let naming = opinions(content, scene).filter(|(.., opinion)| names(opinion, asset));
-        let users: BTreeMap<_, _> = naming.map(|(layer, entity, _)| (entity, layer)).chain(instances).collect();
+        let tiles = content.tiles(scene).into_iter().filter(|&(.., written)| is_prefab(written));
+        let placed = instances.chain(tiles.map(|(entity, layer, _)| (entity, layer)));
+        let users: BTreeMap<_, _> = naming.map(|(layer, entity, _)| (entity, layer)).chain(placed).collect();
         if !users.is_empty() {
             uses.extend(in_scene(content, scene, &users));
         }

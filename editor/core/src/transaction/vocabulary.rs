@@ -60,12 +60,56 @@ pub struct Remove {
     pub component: String,
 }
 
-/// Makes an entity the last child of another, keeping its world pose.
+/// Makes an entity the last child of another, keeping its world pose. With `before` it also reorders.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 pub struct Reparent {
     pub entity: String,
     pub parent: String,
+    /// The child of `parent` to go ahead of. Null is the end, even under the parent that it has.
+    #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub before: Option<Option<String>>,
+}
+
+/// Tells null from a field that is left out.
+fn given<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Option<String>>, D::Error> {
+    Option::deserialize(deserializer).map(Some)
+}
+
+/// Puts entities under a new one, which takes the place of the first among its siblings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Group {
+    pub entities: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub name: Option<String>,
+    /// Its position in the world. Else the first entity's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub at: Option<[f64; 3]>,
+}
+
+/// Paints cells of a tile layer, or erases them. The entity gets a `TileLayer` if need be.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct PaintTiles {
+    pub entity: String,
+    /// Null erases.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub prefab: Option<String>,
+    /// Degrees about Y, in steps of 90.
+    #[serde(default)]
+    #[ts(optional, as = "Option<i32>")]
+    pub turn: i32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(optional, as = "Option<Vec<[i16; 3]>>")]
+    pub cells: Vec<[i16; 3]>,
+    /// Two opposite corners of a box of cells, which includes both.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub area: Option<[[i16; 3]; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -368,7 +412,10 @@ impl Op {
             Self::Set(Set { entity, component, .. }) => format!("Set {component} of {entity}"),
             Self::Clear(Clear { entity, component, .. }) => format!("Reset {component} of {entity}"),
             Self::Remove(Remove { entity, component }) => format!("Remove {component} from {entity}"),
-            Self::Reparent(Reparent { entity, parent }) => format!("Move {entity} under {parent}"),
+            Self::Group(Group { entities, .. }) => format!("Group {} entities", entities.len()),
+            Self::PaintTiles(PaintTiles { entity, prefab: None, .. }) => format!("Erase tiles of {entity}"),
+            Self::PaintTiles(PaintTiles { entity, .. }) => format!("Paint tiles of {entity}"),
+            Self::Reparent(Reparent { entity, parent, .. }) => format!("Move {entity} under {parent}"),
             Self::Rename(Rename { entity, name }) => format!("Rename {entity} to {name}"),
             Self::Delete(Delete { entity }) => format!("Delete {entity}"),
             Self::Duplicate(Duplicate { entity, .. }) => format!("Duplicate {entity}"),

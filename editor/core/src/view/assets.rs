@@ -84,7 +84,8 @@ impl Shelf {
 
     /// Another scene is being opened.
     pub(super) fn start(&mut self, snapshot: &Snapshot) {
-        self.named = snapshot.entities.iter().flat_map(|entity| named_assets(&entity.components)).collect();
+        let tiles = snapshot.gameplay.tiles.values().flat_map(|prefab| prefab.iter());
+        self.named = snapshot.entities.iter().chain(tiles).flat_map(|entity| named_assets(&entity.components)).collect();
         (self.is_stocked, self.is_listed) = (false, false);
     }
 
@@ -95,11 +96,19 @@ impl Shelf {
             match edit {
                 Edit::Spawn(entity) => self.named.extend(named_assets(&entity.components)),
                 Edit::Set { value: Some(Value::Asset(asset)), .. } => self.named.extend(*asset),
+                Edit::TilePrefab { prefab: Some(parts), .. } => {
+                    self.named.extend(parts.iter().flat_map(|part| named_assets(&part.components)));
+                }
                 Edit::Asset { .. } => self.is_stocked = false,
                 _ => {}
             }
         }
         self.is_stocked &= self.named.len() == count;
+    }
+
+    /// Has assets loaded that no entity names yet.
+    pub(super) fn want(&mut self, assets: impl IntoIterator<Item = AssetId>) {
+        assets.into_iter().for_each(|asset| self.is_stocked &= !self.named.insert(asset));
     }
 
     /// Another world is shown, which may have other versions of the assets.
@@ -140,7 +149,7 @@ impl View {
             is_placed = false;
             self.notice(Level::Info, "During play an import only goes to the assets. Place it from there.".to_owned());
         }
-        let (spot, intent) = (self.spot(at), Intent { folder, replace, ..Intent::default() });
+        let (spot, intent) = (self.spot(at.map(Into::into)), Intent { folder, replace, ..Intent::default() });
         self.start_task(label(first), move |worker| {
             let files = match weft_import::roots(files) {
                 Ok(files) => files,

@@ -60,7 +60,7 @@ impl View {
         let pin = self.project.editor()?.discussion(thread)?.pin.clone();
         self.wanted_scene = pin.scene;
         self.catch_up()?;
-        self.camera.target = self.pinned_at(&pin).unwrap_or(self.camera.target);
+        self.steer().target = self.pinned_at(&pin).unwrap_or(self.camera.target);
         pin.entity.into_iter().for_each(|entity| self.select(entity, SelectMode::Replace));
         Ok(())
     }

@@ -6,11 +6,12 @@
 use std::mem::take;
 
 use tokio::sync::broadcast::error::TryRecvError;
-use weft_format::{Edit, EntityId, Patch};
+use weft_format::{Edit, EntityId, Nudge, Patch, Previewing};
 
 use super::View;
 use crate::{
     Editor, Lens, Location, Result,
+    editor::Detour,
     transaction::{Drafting, Transaction},
 };
 
@@ -41,9 +42,8 @@ impl View {
 
         let arrived: Vec<EntityId> = self.arriving.drain(..).filter(|&it| self.world.tree().contains(it)).collect();
         if !arrived.is_empty() {
-            for &entity in &arrived {
-                self.outliner.reveal(self.world.tree(), entity);
-            }
+            arrived.iter().for_each(|&entity| self.outliner.reveal(&self.world, entity));
+            self.admit_to_isolation(&arrived);
             self.selection.replace(arrived);
         }
         Ok(())
@@ -52,11 +52,6 @@ impl View {
     pub(super) fn set_preview(&mut self, preview: Option<Transaction>) {
         self.detour_is_stale |= preview != self.preview;
         self.preview = preview;
-    }
-
-    pub(super) fn take_preview(&mut self) -> Option<Transaction> {
-        self.detour_is_stale |= self.preview.is_some();
-        self.preview.take()
     }
 
     pub(super) fn set_lens(&mut self, lens: Option<Lens>) {
@@ -103,6 +98,9 @@ impl View {
                     Some(place) => (self.camera, self.selection) = place,
                     None => self.frame_scene(),
                 }
+                self.travel = Default::default();
+                self.recall_veils()?;
+                self.keep_up();
             }
         } else if origin.workspace != destination.workspace {
             let (patch, feed) = editor.cross(origin, destination.workspace)?;
@@ -114,18 +112,24 @@ impl View {
     }
 
     fn take_detour(&mut self, editor: &mut Editor) -> Result<()> {
-        let detour = match (&self.lens, &self.preview) {
-            (Some(lens), _) => editor.look(self.shown, lens).inspect_err(|_| self.lens = None)?,
+        let (mut detour, mut nudges) = (Detour::default(), Vec::new());
+        if let Some(lens) = &self.lens {
+            detour = editor.look(self.shown, lens).inspect_err(|_| self.lens = None)?;
+        } else if !self.is_playing() {
             // A preview that no longer fits, say of something that a teammate has deleted, is refused when applied.
-            (None, Some(preview)) if !self.is_playing() => {
+            if let Some(preview) = &self.preview {
                 let run = |drafting: &mut Drafting<'_>| {
                     drafting.enter(self.target);
                     drafting.run(preview)
                 };
-                editor.rehearse(self.shown, run).map(|draft| draft.detour).unwrap_or_default()
+                detour = editor.rehearse(self.shown, run).map(|draft| draft.detour).unwrap_or_default();
             }
-            (None, _) => return Ok(()),
-        };
+            let (scene, mut theirs) = (editor.stage(self.shown)?.scene(), Previewing::default());
+            nudges.extend(detour.there.iter().filter_map(|edit| Nudge::of(edit, scene)));
+            detour.there.splice(0..0, theirs.follow(self.presence.drags.at(self.shown), scene));
+            detour.back.extend(theirs.follow([], scene));
+        }
+        self.tell_drag(nudges);
         self.way_back = detour.back;
         self.walk(&detour.there)
     }
@@ -144,6 +148,7 @@ impl View {
         let (snapshot, feed) = editor.follow(self.shown)?;
         self.feed = feed;
         self.outliner.invalidate();
+        self.adjusting.forget_variety();
         self.shelf.start(&snapshot);
         Ok(self.world.authored.load(snapshot)?)
     }
@@ -162,8 +167,15 @@ impl View {
 
     fn note_edits(&mut self, edits: &[Edit]) {
         self.shelf.note(edits);
-        if edits.iter().any(|edit| matches!(edit, Edit::Spawn(_) | Edit::Remove { .. } | Edit::Move { .. })) {
+        let moves_rows = |edit: &Edit| match edit {
+            Edit::Rename { .. } | Edit::Component { .. } => self.outliner.is_searching(),
+            _ => matches!(edit, Edit::Spawn(_) | Edit::Remove { .. } | Edit::Move { .. }),
+        };
+        if edits.iter().any(moves_rows) {
             self.outliner.invalidate();
+        }
+        if !edits.is_empty() {
+            self.adjusting.forget_variety();
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The lines that show where a selected light reaches, and what a selected camera sees.
+//! Lines and marks in the scene's space, such as where a selected light reaches and what a selected camera sees.
 
 use std::f64::consts::TAU;
 
@@ -18,8 +18,6 @@ const SUN_LENGTH: f64 = 150.0;
 const FRUSTUM_DEPTH: f64 = 170.0;
 const LINE_WIDTH: f64 = 1.4;
 const CIRCLE_CORNERS: u32 = 72;
-/// A camera takes its aspect from the game's window, so this one stands for it.
-const FRUSTUM_ASPECT: f64 = 16.0 / 9.0;
 
 pub(super) struct Guides<'a> {
     pub(super) sketch: &'a mut Sketch,
@@ -28,7 +26,7 @@ pub(super) struct Guides<'a> {
 }
 
 impl Guides<'_> {
-    pub(super) fn draw(&mut self, components: &Components, world: &DAffine3) {
+    pub(super) fn draw(&mut self, components: &Components, world: &DAffine3, aspect: f64) {
         if let Some(light) = components.get::<Light>() {
             let lamp = Lamp::new(light, world);
             match light.kind {
@@ -38,7 +36,7 @@ impl Guides<'_> {
             }
         }
         if let Some(camera) = components.get::<Camera>() {
-            self.frustum(&Viewpoint::of_camera(&camera, world));
+            self.frustum(&Viewpoint::of_camera(&camera, world), aspect);
         }
     }
 
@@ -78,12 +76,12 @@ impl Guides<'_> {
         }
     }
 
-    fn frustum(&mut self, camera: &Viewpoint) {
+    fn frustum(&mut self, camera: &Viewpoint, aspect: f64) {
         let [at_eye, slope] = camera.half_heights();
         let depth = (FRUSTUM_DEPTH * self.pixel_size_at(camera.position()) / slope.max(0.5) / 2.0).min(camera.far);
         let point = |(x, y): (f64, f64), depth: f64| {
             let half = at_eye + slope * depth;
-            camera.world.transform_point3(DVec3::new(x * half * FRUSTUM_ASPECT, y * half, -depth))
+            camera.world.transform_point3(DVec3::new(x * half * aspect, y * half, -depth))
         };
         let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
         let [back, front] = [0.0, depth].map(|depth| corners.map(|corner| point(corner, depth)));
@@ -95,7 +93,7 @@ impl Guides<'_> {
     }
 
     /// Returns its corners.
-    fn circle(&mut self, center: DVec3, normal: DVec3, radius: f64, color: Color) -> Vec<DVec3> {
+    pub(super) fn circle(&mut self, center: DVec3, normal: DVec3, radius: f64, color: Color) -> Vec<DVec3> {
         let (first, second) = normal.any_orthonormal_pair();
         let corner = |index: u32| {
             let (sine, cosine) = (TAU * f64::from(index) / f64::from(CIRCLE_CORNERS)).sin_cos();
@@ -118,11 +116,26 @@ impl Guides<'_> {
         }
     }
 
+    /// The polygon must be convex. It is left out unless all of it is in front of the viewer.
+    pub(super) fn fill(&mut self, polygon: &[DVec3], color: Color) {
+        let pixels: Option<Vec<DVec2>> = polygon.iter().map(|&it| Some(self.viewpoint.project(it, self.size)?.0)).collect();
+        pixels.into_iter().for_each(|pixels| self.sketch.fill(&pixels, color));
+    }
+
+    /// A small diamond.
+    pub(super) fn mark(&mut self, point: DVec3, color: Color) {
+        if let Some((pixel, _)) = self.viewpoint.project(point, self.size) {
+            let corners = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|corner| pixel + corner * 6.0);
+            self.sketch.fill(&corners, color);
+            self.sketch.outline(&corners, 1.0, [20, 20, 24, 220]);
+        }
+    }
+
     fn depth_of(&self, point: DVec3) -> f64 {
         (point - self.viewpoint.position()).dot(self.viewpoint.forward())
     }
 
-    fn pixel_size_at(&self, point: DVec3) -> f64 {
+    pub(super) fn pixel_size_at(&self, point: DVec3) -> f64 {
         self.viewpoint.pixel_size(self.depth_of(point).abs(), self.size)
     }
 }

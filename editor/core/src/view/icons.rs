@@ -31,7 +31,7 @@ pub(super) enum Emphasis {
 
 pub(super) struct Icon {
     pub(super) entity: EntityId,
-    center: DVec2,
+    pub(super) center: DVec2,
     depth: f64,
     /// `None` for a camera.
     light: Option<Light>,
@@ -43,14 +43,15 @@ impl View {
         if !self.appearance.icons || self.game_viewpoint().is_some() {
             return Vec::new();
         }
-        let viewpoint = self.camera.viewpoint();
+        let viewpoint = self.viewpoint();
         let icon = |entity| {
             let (center, depth) = viewpoint.project(self.world.matrix(Some(entity)).translation, self.size)?;
             let light = self.world.components(entity).as_deref().and_then(Components::get);
             let is_visible = (center - self.size / 2.0).abs().cmplt(self.size / 2.0 + RADIUS).all();
             is_visible.then_some(Icon { entity, center, depth, light })
         };
-        let mut icons: Vec<Icon> = self.world.lights_and_cameras().into_iter().filter_map(icon).collect();
+        let has_icon = |&entity: &EntityId| self.shows(entity) && self.world.tile_layer_of(entity).is_none();
+        let mut icons: Vec<Icon> = self.world.lights_and_cameras().into_iter().filter(has_icon).filter_map(icon).collect();
         icons.sort_by(|a, b| a.depth.total_cmp(&b.depth).then(a.entity.cmp(&b.entity)));
         icons.truncate(MOST_ICONS);
         icons

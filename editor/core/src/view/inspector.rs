@@ -6,12 +6,12 @@ use serde::Serialize;
 use serde_json::Value as Json;
 use ts_rs::TS;
 use weft_format::{
-    Components, EntityReport, Gameplay, ScriptId, ScriptMessage, ScriptSource,
-    schema::{Property, Script},
+    Components, EntityId, EntityReport, Gameplay, Lamp, ScriptId, ScriptMessage, ScriptSource,
+    schema::{ComponentId, Property, Script},
 };
 use weft_script::{Checked, DeclaredProperty, PropertyKind};
 
-use super::View;
+use super::{Variety, View};
 use crate::{Conflict, Editor, Provenance, Result, editor::Scratch};
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -31,6 +31,27 @@ pub struct Inspected {
     pub spawned: bool,
     /// Null unless it has a `Script`.
     pub script: Option<InspectedScript>,
+    pub variety: Variety,
+    /// The component that there is to paste.
+    pub copied: Option<String>,
+    /// For a tile layer, how many of its cells are painted.
+    pub tiles: Option<usize>,
+}
+
+/// What a scene has one of.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct WorldSettings {
+    /// It has the sky, the fog, the finish and the gravity.
+    pub root: Option<Settable>,
+    /// The directional light that shows in the sky.
+    pub sun: Option<Settable>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Settable {
+    pub entity: EntityReport,
+    /// As in [`Inspected`].
+    pub explicit: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
@@ -91,8 +112,18 @@ impl View {
         Some(self.declarations.of(&script.module, self.world.gameplay()))
     }
 
-    pub(super) fn inspected(&self, editor: &mut Editor, script: Option<InspectedScript>) -> Result<Inspected> {
-        let active = self.selection.active();
+    pub(super) fn world_settings(&self) -> WorldSettings {
+        let settable = |it| Some(Settable { entity: self.world.report(it)?, explicit: explicit(&*self.world.components(it)?) });
+        let lamp = |entity| Some((entity, Lamp::new(self.world.get(entity)?, &self.world.matrix(Some(entity)))));
+        let lamps = self.world.with_component(ComponentId::Light).filter_map(lamp);
+        let suns = lamps.filter(|(entity, lamp)| lamp.is_sun() && self.world.tile_layer_of(*entity).is_none());
+        let sun = suns.max_by(|left, right| left.1.outshines(&right.1));
+        WorldSettings { root: settable(EntityId::WORLD), sun: sun.and_then(|(sun, _)| settable(sun)) }
+    }
+
+    pub(super) fn inspected(&mut self, editor: &mut Editor, script: Option<InspectedScript>) -> Result<Inspected> {
+        let (active, variety) = (self.selection.active(), self.variety());
+        let layer = active.and_then(|active| self.world.components(active)).filter(|it| it.has(ComponentId::TileLayer));
         let spawned = active.is_some_and(|active| self.is_spawned(active));
         let authored = active.filter(|_| self.lens.is_none() && !spawned);
         let stage = self.world.scratch().map(Scratch::stage).unwrap_or(editor.stage(self.shown)?);
@@ -107,6 +138,9 @@ impl View {
             unkept: active.map(|active| self.unkept_fields(active)).unwrap_or_default(),
             spawned,
             script,
+            variety,
+            copied: self.adjusting.copied(),
+            tiles: layer.map(|layer| layer.cells.painted().count()),
         })
     }
 }

@@ -3,25 +3,29 @@
 //! A view has no clock. Whoever shows it says how much time has passed.
 
 mod actions;
+mod adjusting;
 mod assets;
 mod badges;
-mod camera;
 mod following;
 mod gameplay;
-mod gizmo;
 mod guides;
 mod icons;
+mod input;
 mod inspector;
+mod navigation;
 mod outliner;
+mod picking;
 mod picture;
-mod placing;
 mod play;
 mod pointer;
+mod presence;
 mod presets;
 mod protocol;
 mod selection;
 mod sketch;
+mod tools;
 mod typing;
+mod veils;
 mod wires;
 
 use std::{
@@ -33,34 +37,42 @@ use std::{
 
 use glam::{DVec2, DVec3};
 
-use weft_format::{Edit, EntityId, LayerId, Loaded, Viewpoint};
+use weft_format::{Edit, EntityId, LayerId, Loaded};
 use weft_stage::Layer;
 
 pub use self::{
+    adjusting::{Adjustment, Variety},
     assets::ImportFiles,
     badges::Badge,
     gameplay::{BindingReport, GameSettingsReport, ScriptEntry, TunableReport},
-    inspector::{Inspected, InspectedProperty, InspectedScript},
-    outliner::{EntityKind, Outline, Row},
+    inspector::{Inspected, InspectedProperty, InspectedScript, Settable, WorldSettings},
+    navigation::{CameraReport, Navigation, Side},
+    outliner::{DropPlace, EntityKind, Outline, Row},
     picture::{Picture, Setting},
     play::{ConsoleLine, GameInput, PlayCamera, PlayReport},
+    presence::Teammate,
     presets::Preset,
     protocol::*,
+    tools::{Arrangement, Axis, Brush, BrushMode, BrushShape, Edge, Pivot, Placeable, Snapping, Space, Tool, Toolbox},
     typing::{Caret, Typist},
+    veils::{VeilReport, Veiling},
 };
 use self::{
+    adjusting::Adjusting,
     assets::Shelf,
-    camera::Orbit,
-    gizmo::Gizmo,
     inspector::Declarations,
+    navigation::{Orbit, Travel},
     outliner::Outliner,
     play::{Play, Worlds},
     pointer::{Gesture, Hover},
+    presence::Presence,
     selection::Selection,
+    tools::Tools,
     typing::Typing,
+    veils::Veils,
     wires::Wires,
 };
-use crate::{Editor, Error, Feed, Lens, Location, Project, Result, Target, editor::Scratch, transaction::Transaction};
+use crate::{Feed, Lens, Location, Project, Result, project::Voice, transaction::Transaction};
 
 pub struct View {
     project: Arc<Project>,
@@ -78,6 +90,7 @@ pub struct View {
     shelf: Shelf,
     play: Play,
     typing: Typing,
+    presence: Presence,
 
     preview: Option<Transaction>,
     lens: Option<Lens>,
@@ -88,6 +101,7 @@ pub struct View {
     detour_is_stale: bool,
 
     camera: Orbit,
+    travel: Travel,
     /// In CSS pixels.
     size: DVec2,
     /// Device pixels to a CSS pixel. `None` until the UI has given its size.
@@ -95,6 +109,10 @@ pub struct View {
     appearance: Appearance,
     gesture: Option<Gesture>,
     hover: Hover,
+    /// `None` while the pointer is outside the viewport.
+    pointer_at: Option<DVec2>,
+    tools: Tools,
+    veils: Veils,
     selection: Selection,
     /// How each other scene and prefab was left.
     visited: HashMap<LayerId, (Orbit, Selection)>,
@@ -102,6 +120,7 @@ pub struct View {
     arriving: Vec<EntityId>,
     outliner: Outliner,
     declarations: Declarations,
+    adjusting: Adjusting,
 
     events: Vec<ViewEvent>,
     told: HashMap<Discriminant<ViewEvent>, ViewEvent>,
@@ -118,8 +137,9 @@ impl View {
         let mut editor = project.editor()?;
         let location = editor.starting_location()?;
         let (snapshot, feed) = editor.follow(location)?;
-        let typing = Typing::new(&project, editor.me());
+        let voice = Voice::new(editor.me());
         drop(editor);
+        let (typing, presence) = (Typing::new(&project, voice), Presence::new(&project, voice));
         let (mut world, shelf) = (Worlds::default(), Shelf::of(&snapshot));
         world.authored.load(snapshot)?;
         let mut view = Self {
@@ -135,28 +155,35 @@ impl View {
             shelf,
             play: Play::default(),
             typing,
+            presence,
             preview: None,
             lens: None,
             lens_history: None,
             way_back: Vec::new(),
             detour_is_stale: false,
             camera: Orbit::default(),
+            travel: Travel::default(),
             size: DVec2::new(1280.0, 720.0),
             scale: None,
             appearance: Appearance::default(),
             gesture: None,
             hover: Hover::Nothing,
+            pointer_at: None,
+            tools: Tools::default(),
+            veils: Veils::default(),
             selection: Selection::default(),
             visited: HashMap::new(),
             arriving: Vec::new(),
             outliner: Outliner::default(),
             declarations: Declarations::default(),
+            adjusting: Adjusting::default(),
             events: Vec::new(),
             told: HashMap::new(),
             drawn: None,
             redrawn: BTreeSet::new(),
             wires: Wires::new(),
         };
+        view.recall_veils()?;
         view.catch_up().map(|()| view)
     }
 
@@ -169,23 +196,27 @@ impl View {
         }
     }
 
-    /// Lets time pass, for a running game and for typing that waits for a pause. Call it before giving the inputs that
+    /// Lets time pass, for a running game, a moving camera, and typing that waits for a pause. Call it before giving the inputs that
     /// came meanwhile. Returns whether [`Self::events`] is due.
     pub fn advance(&mut self, elapsed: Duration) -> bool {
-        let is_typing_due = self.typing.advance(elapsed);
+        let is_due = self.typing.advance(elapsed) | self.advance_camera(elapsed) | self.presence.advance(elapsed);
         let is_report_due = self.advance_game(elapsed).inspect_err(|error| self.refused(error));
-        is_report_due.unwrap_or(true) || is_typing_due
+        is_report_due.unwrap_or(true) || is_due
     }
 
     /// How long [`Self::advance`] can wait. `None` is for ever.
     pub fn until_due(&self) -> Option<Duration> {
-        self.until_next_tick().into_iter().chain(self.typing.until_due()).min()
+        let waits = [self.until_next_tick(), self.typing.until_due(), self.until_camera_moves(), self.presence.until_due()];
+        waits.into_iter().flatten().min()
     }
 
     /// Catches up with the project, and returns what the UI has not been told yet.
     pub fn events(&mut self) -> Result<Vec<ViewEvent>> {
         self.store_due_typing();
+        self.hear_teammates();
         self.catch_up()?;
+        self.tell_whereabouts();
+        self.prepare_ghost()?;
         let (of_assets, of_console) = (self.asset_events()?, self.console_event());
         self.events.extend(of_assets.into_iter().chain(of_console));
         self.follow_scripts()?;
@@ -207,118 +238,18 @@ impl View {
             ViewEvent::Looking { lens: self.lens.clone() },
             ViewEvent::Badges { badges: self.badges(&editor) },
             ViewEvent::Display { display: self.appearance },
+            ViewEvent::Tools { toolbox: self.tools.settings },
+            ViewEvent::Readout { text: self.readout() },
+            ViewEvent::Camera { camera: self.camera_report() },
+            ViewEvent::Veils { veils: self.veil_report() },
+            ViewEvent::World { settings: self.world_settings().into() },
+            self.teammates_event(&mut editor)?,
             ViewEvent::Scripts { scripts: ScriptEntry::all(self.world.authored.gameplay()) },
             ViewEvent::GameSettings { settings: GameSettingsReport::of(&self.world.gameplay().settings) },
         ];
         let is_news = |event: &ViewEvent| self.told.insert(discriminant(event), event.clone()).as_ref() != Some(event);
         self.events.extend(state.into_iter().filter(is_news));
         Ok(take(&mut self.events))
-    }
-
-    fn act(&mut self, input: ViewInput) -> Result<()> {
-        if self.lens.is_some() && input.edits() {
-            return Err(Error::refused("This is not the present scene. Go back to it to edit."));
-        }
-        if self.leaves_scene(&input) {
-            self.stop_unless_edited()?;
-        }
-        match input {
-            ViewInput::Resize { width, height, scale } => {
-                self.size = DVec2::new(width, height).clamp(DVec2::ONE, DVec2::splat(1e5));
-                if self.scale.replace(scale.clamp(0.1, 8.0)).is_none() {
-                    self.frame_scene();
-                }
-            }
-            ViewInput::Display(appearance) => self.appearance = appearance,
-            ViewInput::Pointer(pointer) => self.pointer(pointer)?,
-            ViewInput::Wheel { delta } => {
-                self.camera.dolly(delta.clamp(-1000.0, 1000.0));
-                self.hover = Hover::Nothing;
-            }
-            ViewInput::Cancel if self.gesture.is_some() || self.preview.is_some() => {
-                self.gesture = None;
-                self.set_preview(None);
-            }
-            ViewInput::Cancel if self.lens.is_some() => self.set_lens(None),
-            ViewInput::Cancel => self.selection.replace([]),
-            ViewInput::Frame => self.frame(),
-            ViewInput::Select { entity, mode } => self.select(entity, mode),
-            ViewInput::Step { direction } => self.step(direction),
-            ViewInput::Expand { entity, open } => self.outliner.expand(entity, open),
-            ViewInput::Outline { offset, count } => self.outliner.scroll(offset, count),
-            ViewInput::Preview(set) => self.set_preview(Some(Transaction::new("", [set]))),
-            ViewInput::PreviewAsset(op) => self.set_preview(Some(Transaction::new("", [op]))),
-            ViewInput::Apply { transaction } => self.apply(&transaction)?,
-            ViewInput::Add { preset } => self.add(preset)?,
-            ViewInput::Place { asset, at } => self.place(asset, at)?,
-            ViewInput::PlacePrefab { prefab, at } => self.place_prefab(prefab, at)?,
-            ViewInput::MakePrefab { name } => self.make_prefab(name)?,
-            ViewInput::EditTarget { layer } => {
-                self.project.editor()?.set_edit_target(self.location, &layer.to_string())?;
-            }
-            ViewInput::Import(files) => self.import(files),
-            ViewInput::CancelTask => self.cancel_task(),
-            ViewInput::Duplicate => self.duplicate()?,
-            ViewInput::Delete => self.delete()?,
-            ViewInput::Undo if self.is_playing() => self.undo_in_game(Scratch::undo)?,
-            ViewInput::Redo if self.is_playing() => self.undo_in_game(Scratch::redo)?,
-            ViewInput::Undo => self.undo(Editor::undo)?,
-            ViewInput::Redo => self.undo(Editor::redo)?,
-            ViewInput::SwitchWorkspace { name } => {
-                self.project
-                    .at(&Target { workspace: Some(name), scene: None }, |editor, at| editor.switch(at.workspace))?;
-                self.project.notify();
-            }
-            ViewInput::OpenScene { scene } => {
-                self.wanted_scene = scene;
-                self.project.editor()?.remember_scene(scene)?;
-            }
-            ViewInput::Look { lens } => self.set_lens(lens),
-            ViewInput::Comment { text, at } => self.comment(&text, at)?,
-            ViewInput::ShowComment { thread } => self.show_comment(&thread)?,
-            ViewInput::Play => self.resume()?,
-            ViewInput::Pause => self.pause(),
-            ViewInput::Tick => self.tick()?,
-            ViewInput::Stop => self.stop(),
-            ViewInput::Keep => self.keep()?,
-            ViewInput::Hold { on } => self.play.is_holding = on,
-            ViewInput::PlayThrough { camera } => self.play.camera = camera,
-            ViewInput::Game { input } => self.game_input(input),
-            ViewInput::SaveScenario { name } => self.save_scenario(name)?,
-            ViewInput::OpenScript { script } => self.open_script(script)?,
-            ViewInput::CloseScript { script } => self.close_script(script)?,
-            ViewInput::ScriptUpdate { script, epoch, update } => self.type_in(script, epoch, &update)?,
-            ViewInput::ScriptCaret { script, caret } => self.move_caret(script, caret)?,
-            // These are for whoever carries the frames.
-            ViewInput::Shown | ViewInput::Underlay(_) => {}
-        }
-        Ok(())
-    }
-
-    fn leaves_scene(&self, input: &ViewInput) -> bool {
-        match input {
-            ViewInput::OpenScene { scene } => *scene != self.location.scene,
-            ViewInput::Look { lens } => lens.is_some(),
-            ViewInput::SwitchWorkspace { .. } => true,
-            _ => false,
-        }
-    }
-
-    /// What the picture is seen from.
-    fn viewpoint(&self) -> Viewpoint {
-        self.game_viewpoint().unwrap_or_else(|| self.camera.viewpoint())
-    }
-
-    fn pivot(&self) -> Option<DVec3> {
-        Some(self.world.matrix(Some(self.selection.active()?)).translation)
-    }
-
-    fn gizmo(&self) -> Option<Gizmo> {
-        let is_editable = self.is_writable && self.lens.is_none() && !self.is_spawned(self.selection.active()?);
-        if !is_editable || self.game_viewpoint().is_some() {
-            return None;
-        }
-        Gizmo::new(self.pivot()?, &self.camera.viewpoint(), self.size)
     }
 
     fn notice(&mut self, level: Level, message: String) {
@@ -329,6 +260,7 @@ impl View {
 impl Drop for View {
     fn drop(&mut self) {
         self.close_scripts();
+        self.say_goodbye();
     }
 }
 

@@ -8,15 +8,16 @@ use weft_format::{Drawable, EntityId, Environment, Loaded, Overlay, OverlayVerte
 use super::{
     View,
     guides::Guides,
-    icons::{Emphasis, Icon},
+    icons::{Emphasis, Icon, SELECTED},
     pointer::{Gesture, Hover},
-    sketch::Sketch,
+    sketch::{Sketch, rectangle, translucent},
 };
 
 /// The most pixels along either side of a frame.
 const LARGEST_FRAME: f64 = 4096.0;
 /// How many selected lights and cameras show their guides.
 const MOST_GUIDES: usize = 16;
+const MOST_OUTLINED_CELLS: usize = 1024;
 
 /// What a renderer needs for the next frame.
 pub struct Picture {
@@ -43,10 +44,13 @@ impl View {
         let pixels = self.size * self.scale?;
         let pixels = (pixels * (LARGEST_FRAME / pixels.max_element()).min(1.0)).round().max(DVec2::ONE);
         self.settle_hover();
-        let changes = self.take_changes();
+        let mut changes = self.take_changes();
         self.forget_wires(&changes);
+        changes.extend(self.ghost_changes());
         let mut environment = self.world.environment();
         environment.finish.quality = self.appearance.quality.unwrap_or(environment.finish.quality);
+        // An orthographic view stands far back, and would see nothing but fog.
+        environment.fog.take_if(|_| self.viewpoint() == self.camera.viewpoint() && self.camera.is_orthographic());
         let setting = Setting {
             viewpoint: self.viewpoint(),
             size: pixels.as_uvec2().into(),
@@ -63,19 +67,20 @@ impl View {
 
     /// The whole scene, for a path tracer.
     pub fn drawables(&self) -> Vec<(EntityId, Drawable)> {
-        self.world.drawables()
+        let all = self.world.drawables().into_iter();
+        all.filter_map(|(entity, drawable)| Some((entity, self.veiled(entity, Some(drawable))?))).collect()
     }
 
     fn take_changes(&mut self) -> Vec<(EntityId, Option<Drawable>)> {
-        let changes = self.world.take_changed();
-        if self.redrawn.is_empty() {
-            return changes;
+        let mut changes = self.world.take_changed();
+        if !self.redrawn.is_empty() {
+            let mut all = BTreeMap::from_iter(changes);
+            for entity in take(&mut self.redrawn) {
+                all.entry(entity).or_insert_with(|| self.world.drawable(entity));
+            }
+            changes = all.into_iter().collect();
         }
-        let mut changes = BTreeMap::from_iter(changes);
-        for entity in take(&mut self.redrawn) {
-            changes.entry(entity).or_insert_with(|| self.world.drawable(entity));
-        }
-        changes.into_iter().collect()
+        changes.into_iter().map(|(entity, drawable)| (entity, self.veiled(entity, drawable))).collect()
     }
 
     /// Through a camera of the game it has nothing but the colliders, if those were asked for.
@@ -93,29 +98,40 @@ impl View {
             Hover::Entity(entity) if self.world.tree().contains(entity) => Some(entity),
             _ => None,
         };
-        let clickable = hovered.map(|it| self.click_target(it)).filter(|&it| !self.selection.contains(it));
+        let clickable = hovered.filter(|&entity| !self.selection.contains(entity));
         Overlay {
             grid: self.appearance.grid,
             outlined,
-            hovered: self.with_descendants(clickable),
+            hovered: self.with_descendants(clickable).into_iter().chain(self.ghost_parts()).collect(),
+            shared: self.shared_selections(),
             triangles: self.triangles(hovered, sketch),
         }
     }
 
-    /// The scene's root is left out, as an outline round everything says nothing.
-    fn with_descendants(&self, roots: impl IntoIterator<Item = EntityId>) -> Vec<EntityId> {
+    /// The scene's root is left out, as an outline round everything says nothing. So are the cells of a tile layer
+    /// that is being painted, or that has too many to go through for each frame.
+    pub(super) fn with_descendants(&self, roots: impl IntoIterator<Item = EntityId>) -> Vec<EntityId> {
+        let has_few_cells = |layer| self.world.components(layer).is_some_and(|it| it.cells.len() <= MOST_OUTLINED_CELLS);
+        let is_entered = |entity| {
+            !self.world.is_cell_holder(entity) || (!self.is_painting() && self.world.tree().parent(entity).is_some_and(has_few_cells))
+        };
         let roots = roots.into_iter().filter(|&root| root != EntityId::WORLD);
-        roots.flat_map(|root| self.world.tree().walk(Some(root))).map(|(entity, _)| entity).collect()
+        roots.flat_map(|root| self.world.tree().walk_where(Some(root), is_entered)).map(|(entity, _)| entity).collect()
     }
 
     fn triangles(&self, hovered: Option<EntityId>, mut sketch: Sketch) -> Vec<OverlayVertex> {
-        let mut guides = Guides { sketch: &mut sketch, viewpoint: self.camera.viewpoint(), size: self.size };
-        let selected = self.world.lights_and_cameras().into_iter().filter(|&it| self.selection.contains(it));
-        for entity in selected.take(MOST_GUIDES) {
+        if self.appearance.grid {
+            self.draw_wall_grid(&mut sketch);
+        }
+        self.draw_gate(&mut sketch);
+        let mut guides = Guides { sketch: &mut sketch, viewpoint: self.viewpoint(), size: self.size };
+        let is_guided = |&entity: &EntityId| self.selection.contains(entity) && Some(entity) != self.travel.through;
+        for entity in self.world.lights_and_cameras().into_iter().filter(is_guided).take(MOST_GUIDES) {
             if let Some(components) = self.world.components(entity) {
-                guides.draw(&components, &self.world.matrix(Some(entity)));
+                guides.draw(&components, &self.world.matrix(Some(entity)), self.appearance.aspect.ratio());
             }
         }
+        self.draw_teammates(&mut guides);
 
         // The gizmo's arrows come out from under the icon of what they move, and pass over all others.
         let (active, others): (Vec<Icon>, _) =
@@ -125,16 +141,13 @@ impl View {
             entity if hovered == Some(entity) => Emphasis::Hovered,
             _ => Emphasis::None,
         };
-        others.iter().for_each(|icon| icon.draw(&mut sketch, emphasis(icon)));
-        if let Some(gizmo) = self.gizmo() {
-            let highlighted = match (&self.gesture, self.hover) {
-                (Some(Gesture::Move(drag)), _) => Some(drag.handle),
-                (_, Hover::Handle(handle)) => Some(handle),
-                _ => None,
-            };
-            gizmo.draw(&mut sketch, highlighted);
-        }
+        others.iter().for_each(|icon| icon.draw(guides.sketch, emphasis(icon)));
+        self.draw_tools(&mut guides);
         active.iter().for_each(|icon| icon.draw(&mut sketch, emphasis(icon)));
+        if let Some(Gesture::Marquee { from, to }) = self.gesture {
+            sketch.fill(&rectangle(from, to), translucent(SELECTED, 36));
+            sketch.outline(&rectangle(from, to), 1.0, SELECTED);
+        }
         sketch.into_triangles()
     }
 }

@@ -1,37 +1,34 @@
 //! What the pointer does in the viewport.
 
-use glam::{DVec2, DVec3};
-use serde_json::json;
+use glam::DVec2;
 use weft_format::EntityId;
-use weft_runtime::Ray;
 
-use super::{Phase, Pointer, SelectMode, View, gizmo::Handle, to_millimetres};
-use crate::{
-    Result,
-    transaction::{Fields, Set, Transaction},
+use super::{
+    Phase, Pointer, View, ViewEvent,
+    tools::{Grip, Outcome, Work},
 };
+use crate::Result;
 
 /// A press that moves less than this many pixels is a click.
 const CLICK_SLOP: f64 = 4.0;
-const SNAP_METRES: f64 = 0.25;
 
 pub(super) enum Gesture {
     /// Not yet a click or a drag.
-    Press {
-        at: DVec2,
-    },
-    Orbit {
-        last: DVec2,
-    },
-    Pan {
-        last: DVec2,
-    },
-    Move(Drag),
+    Press { at: DVec2 },
+    Marquee { from: DVec2, to: DVec2 },
+    Orbit { last: DVec2 },
+    Pan { last: DVec2 },
+    Dolly { last: DVec2 },
+    /// Turning on the spot, and flying. Until it does either, it may be a click.
+    Look { last: DVec2, pressed_at: Option<DVec2> },
+    Work(Box<(Work, Outcome)>),
+    /// The rest of a press that has done all that it does.
+    Spent,
 }
 
 impl Gesture {
     pub(super) fn edits(&self) -> bool {
-        matches!(self, Self::Move(_))
+        matches!(self, Self::Work(_))
     }
 }
 
@@ -41,121 +38,115 @@ pub(super) enum Hover {
     Nothing,
     /// It has moved to this pixel. Picking waits until a picture is wanted, however many moves come before.
     Pending(DVec2),
-    Handle(Handle),
+    Grip(Grip),
+    /// What a click would select.
     Entity(EntityId),
-}
-
-pub(super) struct Drag {
-    pub(super) handle: Handle,
-    pivot: DVec3,
-    grabbed: DVec3,
-    /// Each entity that moves, and where in the world it started.
-    starts: Vec<(EntityId, DVec3)>,
 }
 
 impl View {
     pub(super) fn pointer(&mut self, pointer: Pointer) -> Result<()> {
         let pixel = DVec2::new(pointer.x, pointer.y).clamp(DVec2::splat(-1e6), DVec2::splat(1e6));
+        let has_moved = self.pointer_at.replace(pixel) != Some(pixel);
         match (pointer.phase, self.gesture.take()) {
-            (Phase::Down, None) => (self.gesture, self.hover) = (Some(self.begin(pointer, pixel)), Hover::Nothing),
+            (Phase::Down, None) => {
+                self.hover = Hover::Nothing;
+                self.gesture = Some(self.begin(pointer, pixel)?);
+            }
             (Phase::Move, None) => self.hover = Hover::Pending(pixel),
-            (Phase::Leave, None) => self.hover = Hover::Nothing,
+            (Phase::Leave, None) => (self.hover, self.pointer_at) = (Hover::Nothing, None),
             (Phase::Move, Some(gesture)) => self.gesture = Some(self.continue_to(gesture, pointer, pixel)),
-            (Phase::Up, Some(gesture)) => match self.continue_to(gesture, pointer, pixel) {
-                Gesture::Press { .. } => self.click(pixel, pointer.shift || pointer.ctrl),
-                // The whole drag is one change.
-                Gesture::Move(_) => return self.take_preview().map_or(Ok(()), |moved| self.apply(&moved)),
-                Gesture::Orbit { .. } | Gesture::Pan { .. } => {}
-            },
+            (Phase::Up, Some(gesture)) => {
+                let gesture = if has_moved { self.continue_to(gesture, pointer, pixel) } else { gesture };
+                return self.finish(gesture, pointer, pixel);
+            }
             (_, gesture) => self.gesture = gesture,
         }
         Ok(())
     }
 
-    pub(super) fn ray(&self, pixel: DVec2) -> Ray {
-        let (origin, direction) = self.viewpoint().ray(pixel, self.size);
-        Ray { origin, direction }
-    }
-
     pub(super) fn settle_hover(&mut self) {
         if let Hover::Pending(pixel) = self.hover {
-            let handle = self.gizmo().and_then(|gizmo| gizmo.handle_at(pixel)).map(Hover::Handle);
-            self.hover = handle.or_else(|| self.entity_at(pixel).map(Hover::Entity)).unwrap_or(Hover::Nothing);
+            let entity = || self.click_target(pixel).map(Hover::Entity);
+            let found = (!self.is_painting()).then(|| self.grip_at(pixel).map(Hover::Grip).or_else(entity));
+            self.hover = found.flatten().unwrap_or(Hover::Nothing);
         }
     }
 
-    /// What a click on `entity` selects: the whole of its model first, and the node once that model is selected.
-    pub(super) fn click_target(&self, entity: EntityId) -> EntityId {
-        let entered = self.selection.active().and_then(|active| self.world.model_origin(active));
-        self.world.model_origin(entity).filter(|&origin| entered != Some(origin)).unwrap_or(entity)
+    /// What the tool in use has done so far, such as "1.25 m".
+    pub(super) fn readout(&self) -> Option<String> {
+        let Some(Gesture::Work(working)) = &self.gesture else { return None };
+        Some(working.1.readout.clone()).filter(|readout| !readout.is_empty())
     }
 
-    /// Icons lie over the scene, so they come first.
-    fn entity_at(&self, pixel: DVec2) -> Option<EntityId> {
-        let icon = self.icons().into_iter().find(|icon| icon.covers(pixel));
-        icon.map(|icon| icon.entity).or_else(|| Some(self.world.pick(self.ray(pixel), &self.loaded)?.entity))
-    }
-
-    fn begin(&self, pointer: Pointer, pixel: DVec2) -> Gesture {
-        let orbits = pointer.button == 2 || (pointer.button == 0 && pointer.alt);
-        match pointer.button {
-            _ if orbits && !pointer.shift => Gesture::Orbit { last: pixel },
-            0 if !orbits => self.grab(pixel).map_or(Gesture::Press { at: pixel }, Gesture::Move),
-            _ => Gesture::Pan { last: pixel },
-        }
-    }
-
-    fn grab(&self, pixel: DVec2) -> Option<Drag> {
-        let (handle, pivot) = (self.gizmo()?.handle_at(pixel)?, self.pivot()?);
-        let start = |entity| (entity, self.world.matrix(Some(entity)).translation);
-        let starts = self.selection.roots(self.world.tree()).into_iter().map(start).collect();
-        Some(Drag { handle, pivot, grabbed: handle.track(pivot, self.ray(pixel))?, starts })
+    fn begin(&mut self, pointer: Pointer, pixel: DVec2) -> Result<Gesture> {
+        let Pointer { button, shift, ctrl, alt, .. } = pointer;
+        Ok(match button {
+            0 if !alt => match self.begin_work(pointer, pixel)? {
+                Some(work @ Work::Stroke(_)) => self.continue_to(Gesture::Work((work, Outcome::default()).into()), pointer, pixel),
+                Some(work) => Gesture::Work((work, Outcome::default()).into()),
+                None if self.is_painting() => Gesture::Spent,
+                None => Gesture::Press { at: pixel },
+            },
+            _ if shift => Gesture::Pan { last: pixel },
+            2 if !alt => Gesture::Look { last: pixel, pressed_at: Some(pixel) },
+            _ if ctrl || button == 2 => Gesture::Dolly { last: pixel },
+            _ => Gesture::Orbit { last: pixel },
+        })
     }
 
     fn continue_to(&mut self, gesture: Gesture, pointer: Pointer, pixel: DVec2) -> Gesture {
+        let size = self.size;
         match gesture {
-            Gesture::Press { at } if at.distance(pixel) <= CLICK_SLOP => gesture,
-            // Dragging over the scene turns it, so a trackpad needs no second button.
-            Gesture::Press { at: last } | Gesture::Orbit { last } => {
-                self.camera.turn(pixel - last);
+            Gesture::Press { at } | Gesture::Look { pressed_at: Some(at), .. } if at.distance(pixel) <= CLICK_SLOP => gesture,
+            Gesture::Press { at: from } | Gesture::Marquee { from, .. } => Gesture::Marquee { from, to: pixel },
+            Gesture::Orbit { last } => {
+                self.steer().turn(pixel - last);
                 Gesture::Orbit { last: pixel }
             }
             Gesture::Pan { last } => {
-                self.camera.pan(pixel - last, self.size);
+                self.steer().pan(pixel - last, size);
                 Gesture::Pan { last: pixel }
             }
-            Gesture::Move(drag) => {
-                if let Some(point) = drag.handle.track(drag.pivot, self.ray(pixel)) {
-                    let offset = point - drag.grabbed;
-                    let offset = if pointer.ctrl { (offset / SNAP_METRES).round() * SNAP_METRES } else { offset };
-                    self.set_preview(self.moved_by(&drag, offset));
+            Gesture::Dolly { last } => {
+                self.steer().dolly(4.0 * (pixel - last).y);
+                Gesture::Dolly { last: pixel }
+            }
+            // A flat view has no depth to look into, so the button slides it.
+            Gesture::Look { last, .. } if self.camera.is_orthographic() && self.scene_viewpoint().is_none() => {
+                self.continue_to(Gesture::Pan { last }, pointer, pixel)
+            }
+            Gesture::Look { last, .. } => {
+                self.steer().look(pixel - last);
+                Gesture::Look { last: pixel, pressed_at: None }
+            }
+            Gesture::Work(mut working) => {
+                if let Some(outcome) = self.continue_work(&mut working.0, pointer, pixel) {
+                    self.set_preview(outcome.transaction.clone().filter(|_| working.0.is_previewed()));
+                    working.1 = outcome;
                 }
-                Gesture::Move(drag)
+                Gesture::Work(working)
             }
+            Gesture::Spent => gesture,
         }
     }
 
-    fn moved_by(&self, drag: &Drag, offset: DVec3) -> Option<Transaction> {
-        let (tree, offset) = (self.world.tree(), DVec3::from(to_millimetres(offset)));
-        let moved = |&(entity, start): &(EntityId, DVec3)| {
-            let local = self.world.matrix(tree.parent(entity)).inverse().transform_point3(start + offset);
-            let data = Fields::from_iter([("translation".to_owned(), json!(weft_format::schema::tidy(local)))]);
-            let op = Set { entity: entity.to_string(), component: "Transform".to_owned(), data };
-            (tree.contains(entity) && local.is_finite()).then_some(op)
-        };
-        let label = self.label("Move", drag.starts.iter().map(|&(entity, _)| entity));
-        (offset != DVec3::ZERO).then(|| Transaction::new(label, drag.starts.iter().filter_map(moved)))
-    }
-
-    fn click(&mut self, pixel: DVec2, extend: bool) {
-        match self.entity_at(pixel) {
-            Some(entity) if extend => {
-                let whole = self.world.model_origin(entity).filter(|&origin| self.selection.contains(origin));
-                self.select(whole.unwrap_or_else(|| self.click_target(entity)), SelectMode::Toggle);
+    fn finish(&mut self, gesture: Gesture, pointer: Pointer, pixel: DVec2) -> Result<()> {
+        match gesture {
+            Gesture::Press { .. } => self.click(pixel, pointer.shift || pointer.ctrl),
+            Gesture::Marquee { from, to } => self.select_within(from, to, pointer),
+            Gesture::Look { pressed_at: Some(_), .. } => {
+                if !self.entity_at(pixel).is_some_and(|entity| self.is_within_selection(entity)) {
+                    self.click(pixel, false);
+                }
+                self.events.push(ViewEvent::ContextMenu { x: pixel.x, y: pixel.y });
             }
-            Some(entity) => self.select(self.click_target(entity), SelectMode::Replace),
-            None if extend => {}
-            None => self.selection.replace([]),
+            // The whole drag is one change.
+            Gesture::Work(working) => {
+                self.set_preview(None);
+                return working.1.transaction.map_or(Ok(()), |transaction| self.apply(&transaction));
+            }
+            _ => {}
         }
+        Ok(())
     }
 }

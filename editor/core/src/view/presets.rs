@@ -4,8 +4,9 @@ use glam::DVec3;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 use ts_rs::TS;
+use weft_format::schema::{RenderShape, Shape};
 
-#[derive(Clone, Copy, Debug, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Preset {
     Empty,
@@ -14,6 +15,14 @@ pub enum Preset {
     Capsule,
     Cylinder,
     Plane,
+    /// This and the next four are for blocking out: they are solid, and ruled in metres.
+    Block,
+    Floor,
+    Wall,
+    Ramp,
+    Stairs,
+    /// It goes at the scene's origin, and the brush is taken in hand.
+    TileLayer,
     PointLight,
     SpotLight,
     Sun,
@@ -26,8 +35,6 @@ pub enum Preset {
     Trigger,
     /// A capsule for a script to steer.
     Character,
-    /// A sky and a finish, on the scene's root.
-    Environment,
 }
 
 impl Preset {
@@ -35,35 +42,67 @@ impl Preset {
         format!("{self:?}")
     }
 
-    /// Its components, when it stands on `ground`. `None` for one that makes no entity.
-    pub(super) fn components(self, ground: DVec3) -> Option<Map<String, Json>> {
-        let shape = |shape: &str, size: [u8; 3]| ("RenderShape", json!({ "shape": shape, "size": size }));
-        let light = |kind: &str, intensity: u8| ("Light", json!({ "kind": kind, "intensity": intensity }));
-        let body = |restitution: f64| ("RigidBody", json!({ "kind": "dynamic", "restitution": restitution }));
-        let (height, rotation, components) = match self {
-            Self::Empty => (0.0, None, vec![]),
-            Self::Box => (0.5, None, vec![shape("box", [1; 3])]),
-            Self::Sphere => (0.5, None, vec![shape("sphere", [1; 3])]),
-            Self::Capsule => (1.0, None, vec![shape("capsule", [1, 2, 1])]),
-            Self::Cylinder => (0.5, None, vec![shape("cylinder", [1; 3])]),
-            Self::Plane => (0.01, None, vec![shape("plane", [4, 1, 4])]),
-            Self::PointLight => (2.0, None, vec![light("point", 4)]),
-            Self::SpotLight => (3.0, Some([-90, 0, 0]), vec![light("spot", 12)]),
-            Self::Sun => (4.0, Some([-50, 30, 0]), vec![light("directional", 1)]),
-            Self::Camera => (1.6, None, vec![("Camera", json!({}))]),
-            Self::Crate => (0.5, None, vec![shape("box", [1; 3]), body(0.0)]),
-            Self::Ball => (0.5, None, vec![shape("sphere", [1; 3]), body(0.6)]),
-            Self::Trigger => {
-                (1.0, None, vec![("Collider", json!({ "shape": "box", "size": [2, 2, 2], "sensor": true }))])
-            }
-            Self::Character => (1.0, None, vec![shape("capsule", [1, 2, 1]), ("Character", json!({}))]),
-            Self::Environment => return None,
-        };
-        let mut transform = json!({ "translation": super::to_millimetres(ground + DVec3::Y * height) });
-        if let Some(rotation) = rotation {
-            transform["rotation"] = json!(rotation);
+    pub(super) fn is_blockout(self) -> bool {
+        matches!(self, Self::Block | Self::Floor | Self::Wall | Self::Ramp | Self::Stairs)
+    }
+
+    /// Of one that is for blocking out. What leads up stands out from what is level and what is in the way.
+    pub(super) fn tint(self) -> [f64; 3] {
+        match self {
+            Self::Floor => [0.42, 0.44, 0.48],
+            Self::Ramp | Self::Stairs => [0.9, 0.42, 0.12],
+            _ => [0.68, 0.7, 0.74],
         }
-        let components = [("Transform", transform)].into_iter().chain(components);
-        Some(components.map(|(name, data)| (name.to_owned(), data)).collect())
+    }
+
+    pub(super) fn shape(self) -> Option<RenderShape> {
+        let (shape, size) = match self {
+            Self::Box | Self::Crate => (Shape::Box, [1.0; 3]),
+            Self::Sphere | Self::Ball => (Shape::Sphere, [1.0; 3]),
+            Self::Capsule | Self::Character => (Shape::Capsule, [1.0, 2.0, 1.0]),
+            Self::Cylinder => (Shape::Cylinder, [1.0; 3]),
+            Self::Plane => (Shape::Plane, [4.0, 1.0, 4.0]),
+            Self::Block => (Shape::Box, [2.0; 3]),
+            Self::Floor => (Shape::Box, [8.0, 0.25, 8.0]),
+            Self::Wall => (Shape::Box, [4.0, 3.0, 0.5]),
+            Self::Ramp => (Shape::Ramp, [2.0, 2.0, 4.0]),
+            Self::Stairs => (Shape::Stairs, [2.0, 2.0, 4.0]),
+            _ => return None,
+        };
+        Some(RenderShape { shape, size: DVec3::from(size), ..RenderShape::default() })
+    }
+
+    /// Of its origin above what it stands on, where that is more than its shape makes it.
+    pub(super) fn height(self) -> f64 {
+        match self {
+            Self::Plane => 0.01,
+            Self::Trigger => 1.0,
+            Self::Camera => 1.6,
+            Self::PointLight => 2.0,
+            Self::SpotLight => 3.0,
+            Self::Sun => 4.0,
+            _ => 0.0,
+        }
+    }
+
+    pub(super) fn components(self) -> Map<String, Json> {
+        let light = |kind: &str, intensity: u8| ("Light", json!({ "kind": kind, "intensity": intensity }));
+        let turned = |degrees: [i8; 3]| ("Transform", json!({ "rotation": degrees }));
+        let body = |restitution: f64| ("RigidBody", json!({ "kind": "dynamic", "restitution": restitution }));
+        let own = match self {
+            _ if self.is_blockout() => vec![("Collider", json!({}))],
+            Self::TileLayer => vec![("TileLayer", json!({}))],
+            Self::PointLight => vec![light("point", 4)],
+            Self::SpotLight => vec![turned([-90, 0, 0]), light("spot", 12)],
+            Self::Sun => vec![turned([-50, 30, 0]), light("directional", 1)],
+            Self::Camera => vec![("Camera", json!({}))],
+            Self::Crate => vec![body(0.0)],
+            Self::Ball => vec![body(0.6)],
+            Self::Trigger => vec![("Collider", json!({ "shape": "box", "size": [2, 2, 2], "sensor": true }))],
+            Self::Character => vec![("Character", json!({}))],
+            _ => vec![],
+        };
+        let shape = self.shape().map(|it| ("RenderShape", json!({ "shape": it.shape, "size": it.size })));
+        shape.into_iter().chain(own).map(|(name, data)| (name.to_owned(), data)).collect()
     }
 }

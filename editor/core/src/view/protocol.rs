@@ -4,17 +4,12 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use weft_format::{AssetId, EntityId, LayerId, ScriptId, ScriptMessage, Shading, schema::Quality};
+use weft_format::{EntityId, LayerId, ScriptId, ScriptMessage, Shading, schema::Quality};
 
 use super::{
-    assets::ImportFiles,
-    badges::Badge,
-    gameplay::{GameSettingsReport, ScriptEntry},
-    inspector::Inspected,
-    outliner::Outline,
-    play::{ConsoleLine, GameInput, PlayCamera, PlayReport},
-    presets::Preset,
-    typing::{Caret, Typist},
+    Adjustment, Arrangement, Badge, CameraReport, Caret, ConsoleLine, DropPlace, GameInput, GameSettingsReport,
+    ImportFiles, Inspected, Navigation, Outline, Placeable, PlayCamera, PlayReport, ScriptEntry, Teammate, Toolbox,
+    Typist, VeilReport, Veiling, WorldSettings,
 };
 use crate::{
     LayerReport, Lens, SceneReport,
@@ -34,15 +29,26 @@ pub enum ViewInput {
     /// The desktop window's page leaves this area see-through, so frames may go beneath the page and not to it.
     Underlay(Area),
     Display(Appearance),
+    Tools {
+        toolbox: Toolbox,
+    },
     Pointer(Pointer),
-    /// In pixels. Positive moves away.
+    /// In pixels. Positive moves away, or while flying slows down.
     Wheel {
         delta: f64,
     },
     /// Ends a drag or a preview, or else a look elsewhere, or else selects nothing.
     Cancel,
-    /// Looks at the selection, or at everything.
+    /// Glides to the selection, or to everything.
     Frame,
+    Navigate {
+        to: Navigation,
+    },
+    Veil {
+        veiling: Veiling,
+    },
+    /// All that the outliner's search has found, or else all that is under the scene's root.
+    SelectAll,
     Select {
         entity: EntityId,
         mode: SelectMode,
@@ -54,6 +60,15 @@ pub enum ViewInput {
     Expand {
         entity: EntityId,
         open: bool,
+    },
+    /// Lists only what has each word in its name or as a component, and its ancestors. `has:` asks for a component.
+    Search {
+        text: String,
+    },
+    /// Moves the selection in the tree.
+    Rehang {
+        target: EntityId,
+        place: DropPlace,
     },
     /// The rows that the outliner has room for.
     Outline {
@@ -67,18 +82,36 @@ pub enum ViewInput {
     Apply {
         transaction: Transaction,
     },
-    Add {
-        preset: Preset,
+    /// An edit to everything that is selected. A preview lasts until the next, `apply` or `cancel`.
+    Adjust {
+        adjustment: Adjustment,
+        #[serde(default)]
+        #[ts(optional, as = "Option<bool>")]
+        preview: bool,
     },
-    /// At a pixel of the viewport, or else in the middle of it. A material or an image goes on what is there.
+    /// That of the entity which was selected last, for a `paste` adjustment.
+    CopyComponent {
+        component: String,
+    },
+    /// Shows where something would land that is being dragged over this pixel. Null when it leaves.
+    Carry {
+        what: Placeable,
+        at: Option<[f64; 2]>,
+    },
+    /// At a pixel of the viewport, or else in the middle of it.
     Place {
-        asset: AssetId,
+        what: Placeable,
         at: Option<[f64; 2]>,
     },
-    PlacePrefab {
-        prefab: LayerId,
-        at: Option<[f64; 2]>,
+    /// Places the last thing again, where the pointer is.
+    Stamp,
+    Arrange {
+        arrangement: Arrangement,
     },
+    /// The clipboard is this person's, for every project on this machine.
+    Copy,
+    Cut,
+    Paste,
     /// Of the selection.
     MakePrefab {
         name: String,
@@ -90,6 +123,7 @@ pub enum ViewInput {
     Import(ImportFiles),
     /// Stops what `busy` told of.
     CancelTask,
+    /// If the last copies have been moved, the new ones go as far again.
     Duplicate,
     Delete,
     Undo,
@@ -177,9 +211,13 @@ impl ViewInput {
             Preview(_)
                 | PreviewAsset(_)
                 | Apply { .. }
-                | Add { .. }
+                | Adjust { .. }
                 | Place { .. }
-                | PlacePrefab { .. }
+                | Stamp
+                | Arrange { .. }
+                | Rehang { .. }
+                | Cut
+                | Paste
                 | MakePrefab { .. }
                 | Import(_)
                 | Duplicate
@@ -213,15 +251,41 @@ pub struct Appearance {
     pub colliders: bool,
     /// Null is the scene's.
     pub quality: Option<Quality>,
+    #[serde(default)]
+    pub aspect: Aspect,
+}
+
+/// The shape of the game's window, as a scene's camera is framed in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub enum Aspect {
+    /// That of a player's window when it opens.
+    #[default]
+    #[serde(rename = "16:9")]
+    Wide,
+    #[serde(rename = "21:9")]
+    UltraWide,
+    #[serde(rename = "4:3")]
+    Classic,
+    #[serde(rename = "1:1")]
+    Square,
+    #[serde(rename = "9:16")]
+    Upright,
+}
+
+impl Aspect {
+    pub(super) fn ratio(self) -> f64 {
+        [16.0 / 9.0, 21.0 / 9.0, 4.0 / 3.0, 1.0, 9.0 / 16.0][self as usize]
+    }
 }
 
 impl Default for Appearance {
     fn default() -> Self {
-        Self { shading: Shading::Lit, traced: false, grid: true, icons: true, colliders: false, quality: None }
+        Self { shading: Shading::Lit, traced: false, grid: true, icons: true, colliders: false, quality: None, aspect: Aspect::Wide }
     }
 }
 
-/// Button 0 picks or drags the gizmo, and with alt orbits. Button 1 pans. Button 2 orbits, and with shift pans.
+/// Button 0 selects and uses the tool. Button 1, or 0 with alt, orbits; with shift it pans, and with ctrl dollies.
+/// Button 2 looks round and flies.
 #[derive(Clone, Copy, Debug, Default, Deserialize, TS)]
 pub struct Pointer {
     pub phase: Phase,
@@ -230,7 +294,7 @@ pub struct Pointer {
     pub y: f64,
     pub button: i8,
     pub shift: bool,
-    /// Snaps a drag.
+    /// Turns snapping to the grid the other way.
     pub ctrl: bool,
     pub alt: bool,
 }
@@ -290,6 +354,36 @@ pub enum ViewEvent {
     },
     Display {
         display: Appearance,
+    },
+    Tools {
+        toolbox: Toolbox,
+    },
+    /// What the tool in use has done so far, such as "1.25 m".
+    Readout {
+        text: Option<String>,
+    },
+    Camera {
+        camera: CameraReport,
+    },
+    Veils {
+        veils: VeilReport,
+    },
+    World {
+        settings: Box<WorldSettings>,
+    },
+    Teammates {
+        teammates: Vec<Teammate>,
+        /// The window that this one follows.
+        following: Option<u32>,
+    },
+    /// The right button was clicked at these CSS pixels of the viewport, and what is there is selected.
+    ContextMenu {
+        x: f64,
+        y: f64,
+    },
+    /// An item of the desktop window's own menus was chosen.
+    MenuChosen {
+        id: String,
     },
     /// How many samples each pixel of the traced picture has, and how many it will get.
     Tracing {

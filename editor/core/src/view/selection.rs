@@ -8,12 +8,18 @@ use weft_format::{EntityId, Tree};
 pub(super) struct Selection {
     entities: BTreeSet<EntityId>,
     active: Option<EntityId>,
+    version: u64,
 }
 
 impl Selection {
     /// The entity that was selected last. The inspector and the gizmo show it.
     pub(super) fn active(&self) -> Option<EntityId> {
         self.active
+    }
+
+    /// It differs after any change.
+    pub(super) fn version(&self) -> u64 {
+        self.version
     }
 
     pub(super) fn len(&self) -> usize {
@@ -29,11 +35,12 @@ impl Selection {
     }
 
     pub(super) fn replace(&mut self, entities: impl IntoIterator<Item = EntityId>) {
-        *self = Self::default();
+        *self = Self { version: self.version, ..Self::default() };
         self.extend(entities);
     }
 
     pub(super) fn extend(&mut self, entities: impl IntoIterator<Item = EntityId>) {
+        self.version += 1;
         for entity in entities {
             self.entities.insert(entity);
             self.active = Some(entity);
@@ -49,6 +56,7 @@ impl Selection {
     }
 
     pub(super) fn retain(&mut self, keep: impl Fn(EntityId) -> bool) {
+        self.version += 1;
         self.entities.retain(|&entity| keep(entity));
         self.active = self.active.filter(|&active| keep(active)).or(self.entities.last().copied());
     }

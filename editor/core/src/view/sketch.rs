@@ -62,7 +62,7 @@ impl Sketch {
     }
 
     /// Shades from one polygon to another with as many corners.
-    fn band(&mut self, (inner, inside): (&[DVec2], Color), (outer, outside): (&[DVec2], Color)) {
+    pub(super) fn band(&mut self, (inner, inside): (&[DVec2], Color), (outer, outside): (&[DVec2], Color)) {
         for ((a, b), (c, d)) in edges(inner).zip(edges(outer)) {
             self.add([(a, inside), (b, inside), (c, outside)]);
             self.add([(b, inside), (d, outside), (c, outside)]);
@@ -88,6 +88,10 @@ pub(super) fn circle(center: DVec2, radius: f64) -> Vec<DVec2> {
     (0..corners)
         .map(|corner| center + DVec2::from_angle(TAU * f64::from(corner) / f64::from(corners)) * radius)
         .collect()
+}
+
+pub(super) fn rectangle(from: DVec2, to: DVec2) -> [DVec2; 4] {
+    [from, from.with_x(to.x), to, from.with_y(to.y)]
 }
 
 pub(super) fn edges<T: Copy>(polygon: &[T]) -> impl Iterator<Item = (T, T)> {

@@ -7,7 +7,7 @@ use weft_doc::{Branch, History, Key, Position, Value, WorkspaceId};
 use weft_format::{AssetId, EntityId, LayerId, schema::ComponentId};
 use weft_stage::{
     AssetField, EntityField, Layer, LayerField, Register, SceneField, ScriptField, Seat, Stage, decode_controls,
-    decode_field, decode_id, decode_property,
+    decode_field, decode_id, decode_property, decode_tile,
 };
 
 use crate::team::Peer;
@@ -147,6 +147,7 @@ impl Judge<'_> {
             EntityField::Variant(set) => opinion.variant(set) == decode_id(value),
             EntityField::Foreign(_) => value.as_text().is_none_or(|text| opinion.foreign().any(|kept| kept == text)),
             EntityField::Component(component) => opinion.has(component).map_or(Value::Null, Value::Bool) == *value,
+            EntityField::Cell(cell) => opinion.cells().get(cell) == decode_tile(value).unwrap(),
             EntityField::Property(name) => {
                 let presence = Register::Entity(entity, layer, EntityField::Component(ComponentId::Script));
                 let is_given = opinion.has(ComponentId::Script) == Some(true);

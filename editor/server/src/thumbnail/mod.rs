@@ -1,4 +1,4 @@
-//! Small pictures of assets: a model framed, a material on a ball, an image itself.
+//! Small pictures: a model or a prefab framed, a material on a ball, an image itself.
 
 mod flat;
 mod studio;
@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use weft_core::{Error, Project, Result, Target, commands::AssetReport, from_json, parse_json, transaction::Fields};
 use weft_format::{
-    AssetId, AssetKind, Components, Cooked, Loaded,
+    AssetId, AssetKind, Components, Cooked, LayerId, Loaded,
     schema::{Component, Material},
 };
 
@@ -49,6 +49,9 @@ impl Thumbnails {
         if !SIZES.contains(&size) {
             return Err(Error::invalid(format!("a thumbnail's size is from {} to {}", SIZES.start(), SIZES.end())));
         }
+        if asset.parse::<LayerId>().is_ok() {
+            return self.of_prefab(project, asset, size);
+        }
         let (id, mut loaded, report) = project.load_asset(&Target::default(), asset)?;
         if let Some(data) = &wanted.data {
             let material = edited(&report, from_json(parse_json(data.as_bytes())?, "data")?)?;
@@ -65,6 +68,13 @@ impl Thumbnails {
         let png = self.draw(id, &loaded, size)?;
         self.kept.lock().insert(key, png.clone(), MOST_KEPT_BYTES);
         Ok(Thumbnail { png, lasts })
+    }
+
+    fn of_prefab(&self, project: &Project, prefab: &str, size: u32) -> Result<Thumbnail> {
+        let (world, _) = project.world(&Target { workspace: None, scene: Some(prefab.to_owned()) }, None)?;
+        let parts = world.drawables().into_iter().map(|(_, part)| part).collect();
+        let frame = self.studio.lock().shoot(parts, &project.loaded(&world, None).0, size);
+        Ok(Thumbnail { png: frame.and_then(|frame| frame.png()).map(Bytes::from).map_err(graphics)?, lasts: false })
     }
 
     fn draw(&self, id: AssetId, loaded: &Loaded, size: u32) -> Result<Bytes> {

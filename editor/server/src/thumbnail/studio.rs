@@ -23,25 +23,26 @@ pub(super) struct Studio(Option<Renderer>);
 impl Studio {
     pub(super) fn model(&mut self, id: AssetId, loaded: &Loaded, size: u32) -> Result<Frame, RenderError> {
         let model = Some(MeshAsset { asset: Some(id), ..MeshAsset::default() });
-        self.shoot(Drawable { model, ..Drawable::default() }, loaded, size)
+        self.shoot(vec![Drawable { model, ..Drawable::default() }], loaded, size)
     }
 
     pub(super) fn material(&mut self, id: AssetId, loaded: &Loaded, size: u32) -> Result<Frame, RenderError> {
         let shape = Some(RenderShape { shape: Shape::Sphere, ..RenderShape::default() });
         let material = Some(MaterialBinding { material: Some(id), ..MaterialBinding::default() });
-        self.shoot(Drawable { shape, material, ..Drawable::default() }, loaded, size)
+        self.shoot(vec![Drawable { shape, material, ..Drawable::default() }], loaded, size)
     }
 
-    fn shoot(&mut self, subject: Drawable, loaded: &Loaded, size: u32) -> Result<Frame, RenderError> {
+    pub(super) fn shoot(&mut self, subject: Vec<Drawable>, loaded: &Loaded, size: u32) -> Result<Frame, RenderError> {
         let (subject, viewpoint) = framed(subject, loaded);
-        let cast = [subject].into_iter().chain(LIGHTS.map(sun)).zip(0..);
-        let changes: Vec<_> = cast.map(|(drawable, index)| (EntityId([index; _]), Some(drawable))).collect();
-
+        let cast = subject.into_iter().chain(LIGHTS.map(sun)).zip(0_u64..);
+        let mut changes: Vec<_> = cast.map(|(drawable, index)| (EntityId(index.to_be_bytes()), Some(drawable))).collect();
         // A renderer that fails is not kept, so the next thumbnail starts afresh.
         let mut renderer = self.0.take().map_or_else(render::renderer, Ok)?;
         renderer.update(loaded, &changes);
         // Twice the size, for smooth edges and textures.
         let large = renderer.render(&Shot::new(viewpoint, [2 * size; 2], environment()))?;
+        changes.iter_mut().for_each(|(_, drawable)| *drawable = None);
+        renderer.update(loaded, &changes);
         self.0 = Some(renderer);
         let Image { width, height, rgba, .. } = Image::from_bytes(large.width, large.height, large.rgba).halved(true);
         Ok(Frame { width, height, rgba })
@@ -49,11 +50,14 @@ impl Studio {
 }
 
 /// Brings the subject to the origin at a size of 1 m, so that shadows and occlusion suit a ring as well as a castle.
-fn framed(subject: Drawable, loaded: &Loaded) -> (Drawable, Viewpoint) {
+fn framed(subject: Vec<Drawable>, loaded: &Loaded) -> (Vec<Drawable>, Viewpoint) {
     let looking = |distance| Viewpoint::looking_at(DVec3::ZERO, Viewpoint::DEFAULT_DIRECTION, distance);
     // Measured along the camera's axes, the box fits what is seen closely.
     let turn = looking(0.0).world;
-    let seen = Drawable { world: turn.inverse(), ..subject.clone() }.bounds(loaded);
+    let moved = |matrix: DAffine3| {
+        subject.iter().map(move |part| Drawable { world: matrix * part.world, pose: None, light: None, ..part.clone() })
+    };
+    let seen = moved(turn.inverse()).filter_map(|part| part.bounds(loaded)).reduce(Bounds::union);
     let seen = seen.filter(|it| it.radius().is_normal()).unwrap_or(Bounds { min: DVec3::NEG_ONE, max: DVec3::ONE });
     let extent = seen.max - seen.min;
     let scale = extent.max_element().recip();
@@ -62,7 +66,7 @@ fn framed(subject: Drawable, loaded: &Loaded) -> (Drawable, Viewpoint) {
 
     let half = extent * scale / 2.0;
     let distance = half.truncate().max_element() / FILL / (FOV / 2.0).tan() + half.z / 2.0;
-    (Drawable { world, ..subject }, Viewpoint { fov: FOV, far: 10.0, ..looking(distance.max(1.0)) })
+    (moved(world).collect(), Viewpoint { fov: FOV, far: 10.0, ..looking(distance.max(1.0)) })
 }
 
 fn sun((direction, intensity): (DVec3, f64)) -> Drawable {

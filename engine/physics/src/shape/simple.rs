@@ -1,9 +1,9 @@
 //! The built-in shapes. One that is stretched out of its kind, as a sphere into an egg, becomes a hull.
 
-use glam::{DAffine3, DVec3};
-use rapier3d::geometry::SharedShape;
+use glam::{DAffine3, DVec3, Vec3};
+use rapier3d::{geometry::SharedShape, math::Pose};
 use weft_format::{
-    Primitive,
+    Bounds, Primitive,
     schema::{RenderShape, Shape},
 };
 
@@ -35,9 +35,29 @@ pub(super) fn solid(shape: Shape, size: DVec3, center: DVec3, stretch: Stretch) 
             return Ok(Solid { shape, offset: offset.as_vec3() });
         }
     }
-    let mesh = Primitive::of(&RenderShape { shape, size, color: DVec3::ZERO }).mesh();
+    let primitive = Primitive::of(&RenderShape { shape, size, color: DVec3::ZERO });
+    let matrix = DAffine3::from_mat3_translation(stretch.0, offset) * DAffine3::from_scale(size);
+    if shape != Shape::Stairs {
+        return hull(primitive, matrix);
+    }
+    let step = |step: Bounds| {
+        let within = DAffine3::from_translation(step.center()) * DAffine3::from_scale(step.max - step.min);
+        let Solid { shape, offset } = match stretch.scale() {
+            Some(scale) => {
+                let shape = cuboid((step.max - step.min) * size * scale / 2.0);
+                Solid { shape, offset: matrix.transform_point3(step.center()).as_vec3() }
+            }
+            None => hull(Primitive::Box, matrix * within)?,
+        };
+        Ok((Pose::from_translation(offset), shape))
+    };
+    let steps = primitive.steps().map(step).collect::<Result<_, Flaw>>()?;
+    Ok(Solid { shape: SharedShape::compound(steps), offset: Vec3::ZERO })
+}
+
+fn hull(primitive: Primitive, matrix: DAffine3) -> Result<Solid, Flaw> {
     let mut soup = Soup::default();
-    soup.add(mesh, DAffine3::from_mat3_translation(stretch.0, offset) * DAffine3::from_scale(size));
+    soup.add(primitive.mesh(), matrix);
     soup.hull()
 }
 
@@ -51,7 +71,7 @@ fn exact(shape: Shape, half: DVec3, cap: f64) -> Option<SharedShape> {
         Shape::Cylinder => Some(SharedShape::cylinder(height, radius)),
         Shape::Sphere | Shape::Capsule if is_radius(half.y) => Some(SharedShape::ball(radius)),
         Shape::Capsule if is_radius(cap) => Some(SharedShape::capsule_y((height - radius).max(0.0), radius)),
-        Shape::Sphere | Shape::Capsule => None,
+        Shape::Sphere | Shape::Capsule | Shape::Ramp | Shape::Stairs => None,
     }
 }
 

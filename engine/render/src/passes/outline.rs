@@ -12,7 +12,7 @@ use crate::{
     attachments::Attachment,
     camera::View,
     program::{Blend, Layouts, Program, Target, Variant},
-    scene::Scene,
+    scene::{Draw, Scene},
     switches::Switches,
 };
 
@@ -27,6 +27,14 @@ pub(crate) struct Outline {
 pub(crate) struct Mask {
     view: wgpu::TextureView,
     area: Area,
+    kind: Switches,
+}
+
+/// Silhouettes that look alike in a mask.
+struct Group<'a> {
+    draws: Vec<Draw<'a>>,
+    kind: Switches,
+    tint: wgpu::Color,
 }
 
 /// A rectangle of pixels that is not empty.
@@ -42,33 +50,42 @@ impl Outline {
         Self { silhouettes: silhouette_program(gpu, layouts, "mask"), edge }
     }
 
-    /// `None` if there is nothing to outline.
-    pub(crate) fn draw_mask(
-        &mut self,
-        recording: &mut Recording<'_>,
-        scene: &Scene,
-        overlay: &Overlay,
-    ) -> Option<Mask> {
-        let kinds = [(&overlay.outlined, Switches::NONE), (&overlay.hovered, Switches::HOVERED)];
-        let kinds = kinds.map(|(entities, kind)| (scene.draws_of(entities), kind));
-        let bounds = kinds.iter().flat_map(|(draws, _)| draws).map(|draw| draw.bounds).reduce(Bounds::union)?;
-        let area = Area::around(bounds, &recording.view)?;
-        let view = recording.attachment(Attachment::new("mask", recording.view.size, wgpu::TextureFormat::Rg8Unorm));
+    /// One for what teammates have selected, and one for the rest, unless there is nothing for it to outline.
+    pub(crate) fn draw_masks(&mut self, recording: &mut Recording<'_>, scene: &Scene, overlay: &Overlay) -> Vec<Mask> {
+        let shared = overlay.shared.iter().map(|(color, entities)| {
+            let [r, g, b] = color.map(|channel| f64::from(channel) / 255.0);
+            Group { draws: scene.draws_of(entities), kind: Switches::SHARED, tint: wgpu::Color { r, g, b, a: 1.0 } }
+        });
+        let own = [(&overlay.outlined, Switches::NONE), (&overlay.hovered, Switches::HOVERED)];
+        let own = own.map(|(entities, kind)| Group { draws: scene.draws_of(entities), kind, tint: wgpu::Color::WHITE });
+        [&Vec::from_iter(shared)[..], &own].into_iter().filter_map(|groups| self.draw_mask(recording, groups)).collect()
+    }
 
-        let mut pass = recording.pass("mask", Some(cleared_color(&view)), None);
-        for (draw, kind) in kinds.iter().flat_map(|(draws, kind)| draws.iter().map(|draw| (draw, *kind))) {
-            let plain = draw.silhouette(Target::of(&view), Switches::MASKED);
-            let variant = Variant { blend: Blend::Add, one_sided: false, switches: plain.switches | kind, ..plain };
-            self.silhouettes.bind(&mut pass, variant);
-            draw.record(&mut pass);
+    fn draw_mask(&mut self, recording: &mut Recording<'_>, groups: &[Group<'_>]) -> Option<Mask> {
+        let bounds = groups.iter().flat_map(|group| &group.draws).map(|draw| draw.bounds).reduce(Bounds::union)?;
+        let (area, kind) = (Area::around(bounds, &recording.view)?, groups[0].kind);
+        let (label, format, blend) = match kind {
+            Switches::SHARED => ("shared mask", wgpu::TextureFormat::Rgba8Unorm, Blend::Tint),
+            _ => ("mask", wgpu::TextureFormat::Rg8Unorm, Blend::Add),
+        };
+        let view = recording.attachment(Attachment::new(label, recording.view.size, format));
+        let mut pass = recording.pass(label, Some(cleared_color(&view)), None);
+        for Group { draws, kind, tint } in groups {
+            pass.set_blend_constant(*tint);
+            for draw in draws {
+                let plain = draw.silhouette(Target::of(&view), Switches::MASKED);
+                let variant = Variant { blend, one_sided: false, switches: plain.switches | *kind, ..plain };
+                self.silhouettes.bind(&mut pass, variant);
+                draw.record(&mut pass);
+            }
         }
-        Some(Mask { view, area })
+        Some(Mask { view, area, kind })
     }
 
     pub(crate) fn draw_edge(&mut self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>, target: Target, mask: &Mask) {
-        let Mask { view, area: Area { corner, size } } = mask;
+        let Mask { view, area: Area { corner, size }, kind } = mask;
         pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
-        self.edge.draw(gpu, pass, target, Inputs { blend: Blend::Flat, ..view.into() });
+        self.edge.draw(gpu, pass, target, Inputs { blend: Blend::Flat, switches: *kind, ..view.into() });
         pass.set_scissor_rect(0, 0, view.texture().width(), view.texture().height());
     }
 }

@@ -13,10 +13,13 @@ fn shadow(in: Varyings) {
     cut_holes(in);
 }
 
-// Red for what is selected, and green for what is under the pointer.
+// Red for what is selected, and green for what is under the pointer. White takes a teammate's colour.
 @fragment
 fn mask(in: Varyings) -> @location(0) vec4f {
     cut_holes(in);
+    if SHARED {
+        return vec4f(1.0);
+    }
     return select(vec4f(1.0, 0.0, 0.0, 0.0), vec4f(0.0, 1.0, 0.0, 0.0), HOVERED);
 }
 

@@ -36,12 +36,13 @@ struct Uniform {
     transmission: f32,
     reflectance: f32,
     ior: f32,
-    padding: [f32; 2],
+    grid: f32,
+    padding: f32,
     uv_rows: [[[f32; 4]; 2]; Map::COUNT],
 }
 
 impl Uniform {
-    fn of(material: &Material) -> Self {
+    fn of(material: &Material, grid: f32) -> Self {
         let rows = |texture: Option<TextureUse>| {
             let TextureUse { transform: Affine2 { matrix2, translation }, second_uvs, .. } =
                 texture.unwrap_or_default();
@@ -61,7 +62,8 @@ impl Uniform {
             transmission: material.transmission,
             reflectance: material.reflectance(),
             ior: material.ior,
-            padding: [0.0; 2],
+            grid,
+            padding: 0.0,
             uv_rows: material.textures.map(rows),
         }
     }
@@ -90,13 +92,13 @@ impl Materials {
         Self { gpu: gpu.clone(), layout: layout.clone(), blank, images: HashMap::new(), samplers: HashMap::new() }
     }
 
-    pub(super) fn upload(&mut self, Look { material, images }: &Look<'_>) -> GpuMaterial {
+    pub(super) fn upload(&mut self, Look { material, images, grid }: &Look<'_>) -> GpuMaterial {
         let maps = Map::ALL.map(|map| {
             let (used, (key, image)) = material.texture(map).zip(images[map as usize])?;
             let upload = || texture::upload(&self.gpu, image, map.is_color());
             Some((self.images.entry((key, map.is_color())).or_insert_with(upload).clone(), self.sampler(&used)))
         });
-        let uniform = self.gpu.buffer_of("material", wgpu::BufferUsages::UNIFORM, &[Uniform::of(material)]);
+        let uniform = self.gpu.buffer_of("material", wgpu::BufferUsages::UNIFORM, &[Uniform::of(material, *grid)]);
         let resources = maps.iter().flat_map(|map| {
             let (view, sampler) = map.as_ref().unwrap_or(&self.blank);
             [wgpu::BindingResource::TextureView(view), wgpu::BindingResource::Sampler(sampler)]
@@ -104,6 +106,7 @@ impl Materials {
         let plain = Switches::MASKED.when(matches!(material.alpha, Alpha::Mask(_)))
             | Switches::BLENDED.when(material.alpha == Alpha::Blend)
             | Switches::UNLIT.when(material.unlit)
+            | Switches::RULED.when(*grid > 0.0)
             | Switches::COATED.when(material.clearcoat > 0.0)
             | Switches::TRANSMISSIVE.when(material.transmission > 0.0 && !material.unlit);
         let present = Map::ALL.into_iter().filter(|&map| maps[map as usize].is_some());

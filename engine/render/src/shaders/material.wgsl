@@ -14,6 +14,7 @@ struct Material {
     transmission: f32,
     reflectance: f32,
     ior: f32,
+    grid: f32,
     // Two for each map. Their w is 1 if it lies on the second UVs.
     uv_rows: array<vec4f, 18>,
 }
@@ -54,11 +55,35 @@ fn map_uv(slot: u32, in: Varyings) -> vec2f {
     return vec2f(dot(across.xyz, point), dot(material.uv_rows[2u * slot + 1u].xyz, point));
 }
 
+// How much of a pixel is on lines that are 1 apart. Those too thin to see fade to their mean.
+fn ruling(point: vec2f, pixel: vec2f, width: f32) -> f32 {
+    let drawn = max(vec2f(width), pixel);
+    let sharp = saturate((drawn / 2.0 - abs(round(point) - point)) / pixel + 0.5) * width / drawn;
+    let coverage = mix(sharp, vec2f(width), saturate(2.0 * pixel - 0.5));
+    return max(coverage.x, coverage.y);
+}
+
+// `grid_shade` of `weft-format`, filtered.
+fn grid_shade(in: Varyings) -> f32 {
+    let point = (in.relative + camera.eye) / material.grid;
+    let facing = abs(in.normal);
+    let spread = max(fwidth(in.relative) / material.grid, vec3f(1e-6));
+    let is_level = facing.y * 1.5 >= max(facing.x, facing.z);
+    let place = select(select(point.xy, point.zy, facing.x > facing.z), point.xz, is_level);
+    let pixel = select(select(spread.xy, spread.zy, facing.x > facing.z), spread.xz, is_level);
+    let is_odd = 2.0 * fract((floor(place.x) + floor(place.y)) / 2.0);
+    let square = mix(1.0, 0.84, mix(is_odd, 0.5, saturate(2.0 * max(pixel.x, pixel.y))));
+    return mix(mix(square, 0.68, ruling(4.0 * place, 4.0 * pixel, 0.032)), 0.35, ruling(place, pixel, 0.024));
+}
+
 fn base_color(in: Varyings) -> vec4f {
     // Multisampling extrapolates past a triangle's edge, which can take a vertex colour out of range.
     var color = material.color * saturate(in.color);
     if COLOR_MAP {
         color *= textureSample(color_map, color_sampler, map_uv(COLOR_SLOT, in));
+    }
+    if RULED {
+        color *= vec4f(vec3f(grid_shade(in)), 1.0);
     }
     return color;
 }

@@ -50,7 +50,7 @@ impl Play {
                 self.roll.rename(*entity, former, name.clone());
                 self.world.apply(edit)
             }
-            _ => self.world.apply(edit),
+            _ => self.world.apply_alone(edit),
         }
     }
 
@@ -75,10 +75,11 @@ impl Play {
 
     pub(super) fn add(&mut self, entity: Entity) -> Result<(), PatchError> {
         let (id, name) = (entity.id, entity.name.clone());
-        self.world.apply(&Edit::Spawn(entity))?;
+        let spawn = Edit::Spawn(entity);
+        self.world.apply_alone(&spawn)?;
         self.roll.add(id, name);
         self.departures.gone.remove(&id);
-        Ok(())
+        self.world.retiling(&spawn).iter().try_for_each(|edit| self.take_edit(edit))
     }
 
     /// Removes an entity and its descendants, with all that the game keeps about them.

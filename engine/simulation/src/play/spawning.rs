@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mlua::{Error, Result};
 use weft_format::{
     Components, Entity, EntityId, Place, did_you_mean,
-    schema::{ComponentId, Property, Value},
+    schema::ComponentId,
 };
 use weft_runtime::{IdMap, LocalPose};
 
@@ -54,8 +54,9 @@ impl Play {
             (None, Template::Named(name)) => self.parts_of_prefab(name, limit)?,
             _ => self.parts_of_entity(source, limit),
         };
-        self.turn.work += originals.len() as u64 * SPAWN_COST;
-        self.check_room(originals.len())?;
+        let count = originals.iter().map(|original| 1 + self.parts_in_cells(&original.entity.components)).sum();
+        self.turn.work += count as u64 * SPAWN_COST;
+        self.check_room(count)?;
         let bodies = originals.iter().filter(|original| is_body(&original.entity.components)).count();
         self.check_room_for_bodies(bodies)?;
 
@@ -77,10 +78,13 @@ impl Play {
             if !options.include_scripts {
                 entity.components.set_present(ComponentId::Script, false);
             }
-            redirect(&mut entity.components, &ids);
+            // So that a copied joint holds the copy together.
+            entity.components.redirect(|target| ids.get(&target).copied());
             self.add(entity).map_err(Error::runtime)?;
-            self.spawned.insert(id);
-            self.unborn.insert(id);
+            for (new, _) in self.world.tree().walk(Some(id)) {
+                self.spawned.insert(new);
+                self.unborn.insert(new);
+            }
             self.world.set_pose(id, pose);
             self.world.set_enabled(id, is_enabled);
         }
@@ -107,7 +111,7 @@ impl Play {
             let entity = Entity { id, name, suffix: tree.suffix(id), place, components };
             Some(Original { entity, pose: self.world.pose(id)?, is_enabled: self.world.is_enabled_self(id) })
         };
-        let parts = tree.walk_where(root, |_| limit > 1).map(|(entity, _)| entity);
+        let parts = self.world.listed(root, |_| limit > 1).map(|(entity, _)| entity);
         parts.filter(|entity| is_new || !self.unborn.contains(entity)).take(limit).filter_map(original).collect()
     }
 
@@ -137,6 +141,11 @@ impl Play {
         Ok(entities.iter().take(limit).map(original).collect())
     }
 
+    fn parts_in_cells(&self, components: &Components) -> usize {
+        let prefabs = &self.world.gameplay().tiles;
+        components.cells.painted().filter_map(|(_, tile)| prefabs.get(&tile.prefab)).map(|parts| parts.len()).sum()
+    }
+
     fn check_room(&self, count: usize) -> Result<()> {
         if self.unborn.len() + count > MAX_PER_TICK {
             refuse!("too many spawns: scripts can spawn {MAX_PER_TICK} entities in a tick; spread them over several");
@@ -156,22 +165,4 @@ impl Play {
             }
         }
     }
-}
-
-/// Points references to parts of the template at their copies, so that a copied joint holds the copy together.
-fn redirect(components: &mut Components, copies: &IdMap<EntityId>) {
-    let copy_of = |property: &Property| match property {
-        Property::Entity(entity) => copies.get(entity).copied().map(Property::Entity),
-        _ => None,
-    };
-    let redirected = |value: &Value| match value {
-        Value::Entity(Some(entity)) => Some(Value::Entity(Some(*copies.get(entity)?))),
-        Value::Properties(properties) if properties.values().any(|it| copy_of(it).is_some()) => {
-            let copied = properties.iter().map(|(name, it)| (name.clone(), copy_of(it).unwrap_or_else(|| it.clone())));
-            Some(Value::Properties(Arc::new(copied.collect())))
-        }
-        _ => None,
-    };
-    let changes = Vec::from_iter(components.explicit_values().filter_map(|(field, it)| Some((field, redirected(it)?))));
-    changes.into_iter().for_each(|(field, value)| components.set(field, Some(value)));
 }

@@ -139,6 +139,10 @@ impl Check<'_> {
                     self.warnings.insert(finding(source.layer, format!("{path} {why}")));
                 }
                 self.script_of(source.opinion, &present, |message| finding(source.layer, message));
+                for written in source.opinion.cells().prefabs().into_iter().filter(|&it| catalog.prefab(it).is_none()) {
+                    let missing = explain(Severed::Missing, &catalog.file(written.into()));
+                    self.warnings.insert(finding(source.layer, format!("some cells are empty: {missing}")));
+                }
                 let own = Opinion::compose([source.opinion].into_iter());
                 self.warnings.extend(broken_references(catalog, &own).map(|it| finding(source.layer, it)));
                 if let Some(MeshAsset { asset: Some(asset), node, .. }) = own.get()

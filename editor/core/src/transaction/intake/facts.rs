@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use weft_doc::{Key, Value};
 use weft_format::{
-    AssetId, AssetKind, EntityId, LayerId,
+    AssetId, AssetKind, EntityId, LayerId, Tile,
     schema::{self, ComponentId, FieldId, FieldKind, Property},
 };
-use weft_stage::{EntityField, Layer, decode_field, encode_field, encode_id, encode_property};
-use weft_usd::{Fact, Spec, caution, kept_selection};
+use weft_stage::{EntityField, Layer, decode_field, encode_field, encode_id, encode_property, encode_tile};
+use weft_usd::{Fact, Spec, caution, kept_selection, read_tile};
 
 use super::{Found, Job, Standing, matching::differences};
 use crate::transaction::{
@@ -201,6 +201,10 @@ impl Drafting<'_> {
                 }
                 _ => (EntityField::Field(field), value),
             },
+            Fact::Cell(cell) => {
+                let painted = name.and_then(read_tile).map(|(file, turn)| Tile { prefab: self.prefab_in(file, place), turn });
+                (EntityField::Cell(cell), if value.is_null() { value } else { encode_tile(painted.unwrap_or(Tile::ERASED)) })
+            }
             Fact::Property(property) => (EntityField::Property(property), value),
             Fact::EntityProperty(property) | Fact::AssetProperty(property) => {
                 let named = match (name, fact) {

@@ -44,6 +44,7 @@ impl View {
             self.give(&edits);
         }
         if let Some(session) = &mut self.world.session {
+            session.show_drags(Some(&self.presence.drags).filter(|_| !self.play.is_holding));
             session.stock(&self.project);
         }
         self.look_at_game();

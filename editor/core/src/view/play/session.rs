@@ -6,7 +6,7 @@ use std::{
 };
 
 use weft_format::{
-    AssetId, Edit, EntityId, Revision,
+    AssetId, Edit, EntityId, Previewing, Revision,
     schema::{ComponentId, FieldId, Value, tidy},
 };
 use weft_game::{Game, Scenario};
@@ -16,7 +16,7 @@ use weft_stage::Layer;
 use crate::{
     Location, Project, Result,
     editor::{Detour, Scratch},
-    project::Playing,
+    project::{Drags, Playing},
     transaction::{Clear, Draft, Drafting, Op, Set, Transaction, named_assets},
 };
 
@@ -31,6 +31,8 @@ pub(super) struct Session {
     first_scene: Option<String>,
     /// The preview that the game is showing.
     detour: Detour,
+    /// Teammates' drags.
+    previewing: Previewing,
     /// Assets to give the game once they are here and cooked.
     awaited: BTreeSet<AssetId>,
 }
@@ -44,8 +46,8 @@ impl Session {
         let first_scene = (location.scene != catalog.main_scene()).then(|| catalog.file(location.scene.into()));
         let prefabs_at = snapshot.revision;
         let (playing, game) = Playing::start(project, location, snapshot)?;
-        let (detour, awaited) = Default::default();
-        let mut session = Self { game, scratch, playing, prefabs_at, first_scene, detour, awaited };
+        let (detour, previewing, awaited) = Default::default();
+        let mut session = Self { game, scratch, playing, prefabs_at, first_scene, detour, previewing, awaited };
         session.await_missing_assets();
         Ok(session)
     }
@@ -115,6 +117,13 @@ impl Session {
         self.detour = Detour { there, back };
     }
 
+    pub(super) fn show_drags(&mut self, drags: Option<&Drags>) {
+        let nudges = drags.into_iter().flat_map(|drags| drags.at(self.playing.location()));
+        let edits = self.previewing.follow(nudges, self.scratch.stage().scene());
+        self.walk(&edits);
+        edits.iter().filter_map(Edit::entity).for_each(|entity| self.game.halt(entity));
+    }
+
     /// Keeps what is being dragged from falling away under the pointer.
     pub(super) fn hold_previewed(&mut self) {
         for edit in &self.detour.there {
@@ -177,6 +186,9 @@ impl Session {
             match edit {
                 Edit::Spawn(entity) => self.awaited.extend(named_assets(&entity.components)),
                 Edit::Set { value: Some(Value::Asset(asset)), .. } => self.awaited.extend(*asset),
+                Edit::TilePrefab { prefab: Some(parts), .. } => {
+                    self.awaited.extend(parts.iter().flat_map(|part| named_assets(&part.components)));
+                }
                 Edit::Asset { id, .. } => _ = self.awaited.insert(*id),
                 _ => {}
             }

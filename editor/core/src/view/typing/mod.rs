@@ -11,16 +11,15 @@ use std::{collections::BTreeMap, mem::replace, time::Duration};
 
 use weft_doc::WorkspaceId;
 use weft_format::{ScriptId, ScriptSource};
-use weft_link::PersonId;
 use weft_net::{Chatter, Speaker};
 
 pub use self::protocol::*;
 use self::{
-    remarks::{Presence, Voice},
+    remarks::Presence,
     sheet::{Sheet, Source},
 };
 use super::{View, ViewEvent};
-use crate::{Error, Project, Result};
+use crate::{Error, Project, Result, project::Voice};
 
 const MOST_SCRIPTS: usize = 32;
 
@@ -59,9 +58,9 @@ impl Tab {
 }
 
 impl Typing {
-    pub(super) fn new(project: &Project, me: PersonId) -> Self {
+    pub(super) fn new(project: &Project, voice: Voice) -> Self {
         Self {
-            voice: Voice { speaker: Speaker { person: me, device: None }, window: fastrand::u32(..) },
+            voice,
             chatter: project.listen(),
             tabs: BTreeMap::new(),
             last_epoch: 0,

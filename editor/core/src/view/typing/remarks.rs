@@ -10,16 +10,14 @@ use weft_format::ScriptId;
 use weft_net::{Heard, Remark, Speaker};
 
 use super::{Caret, Tab, Typing, Typist, View, ViewEvent};
-use crate::{Error, Person, Project, Result};
+use crate::{Error, Person, Project, Result, project::{Topic, Voice}};
 
 /// A relative position takes about 20.
 const MOST_POSITION_BYTES: usize = 64;
 const MOST_TYPISTS: usize = 64;
 
-/// A remark's bytes, in postcard.
 #[derive(Serialize, Deserialize)]
 struct Envelope<T> {
-    window: u32,
     workspace: u64,
     script: ScriptId,
     contents: T,
@@ -33,29 +31,14 @@ pub(super) enum Presence {
     Gone,
 }
 
-/// One window's way of speaking.
-#[derive(Clone, Copy)]
-pub(super) struct Voice {
-    pub(super) speaker: Speaker,
-    pub(super) window: u32,
-}
-
 impl Voice {
     /// Returns false if it is too long to say.
     pub(super) fn say_typed(self, project: &Project, room: WorkspaceId, script: ScriptId, update: Vec<u8>) -> bool {
-        self.say(project, Remark::Draft, self.envelope(room, script, ByteBuf::from(update)))
+        self.say(project, Topic::Typing, &Envelope { workspace: room.0, script, contents: ByteBuf::from(update) })
     }
 
     pub(super) fn say_presence(self, project: &Project, room: WorkspaceId, script: ScriptId, presence: Presence) {
-        self.say(project, Remark::Presence, self.envelope(room, script, presence));
-    }
-
-    fn envelope<T>(self, room: WorkspaceId, script: ScriptId, contents: T) -> Envelope<T> {
-        Envelope { window: self.window, workspace: room.0, script, contents }
-    }
-
-    fn say(self, project: &Project, kind: fn(ByteBuf) -> Remark, envelope: impl Serialize) -> bool {
-        postcard::to_stdvec(&envelope).is_ok_and(|bytes| project.replica.lock().say(self.speaker, kind(bytes.into())))
+        self.say(project, Topic::Caret, &Envelope { workspace: room.0, script, contents: presence });
     }
 }
 
@@ -84,10 +67,10 @@ impl View {
         let typing = &mut self.typing;
         for _ in 0..typing.chatter.len() {
             match typing.chatter.try_recv() {
-                Ok(Heard::Remark(speaker, remark)) => match &*remark {
-                    Remark::Draft(bytes) => self.events.extend(typing.hear_typed(speaker, bytes)),
-                    Remark::Presence(bytes) => typing.hear_presence(speaker, bytes),
-                },
+                Ok(Heard::Remark(speaker, remark)) => {
+                    self.events.extend(typing.hear_typed(speaker, &remark));
+                    typing.hear_presence(speaker, &remark);
+                }
                 Ok(Heard::Arrived) => typing.tabs.values_mut().for_each(|tab| tab.is_asked_for = true),
                 Ok(Heard::Left(device)) => typing.forget_typists(|speaker| speaker.device == Some(device)),
                 // Missed keystrokes come with their burst. Missed cursors must be asked for.
@@ -119,9 +102,9 @@ impl View {
 }
 
 impl Typing {
-    fn hear_typed(&mut self, speaker: Speaker, bytes: &[u8]) -> Option<ViewEvent> {
+    fn hear_typed(&mut self, speaker: Speaker, remark: &Remark) -> Option<ViewEvent> {
         let now = self.now;
-        let (tab, Envelope::<ByteBuf> { script, contents, .. }) = self.open_envelope(speaker, bytes)?;
+        let (tab, _, Envelope::<ByteBuf> { script, contents, .. }) = self.open_envelope(Topic::Typing, speaker, remark)?;
         let sheet = tab.sheet.as_mut()?;
         let heard = sheet.manuscript.text.lock().overhear(&contents);
         let update = heard.inspect_err(|error| tracing::debug!("someone's typing was left out: {error}")).ok()??;
@@ -129,8 +112,8 @@ impl Typing {
         Some(ViewEvent::ScriptUpdate { script, update })
     }
 
-    fn hear_presence(&mut self, speaker: Speaker, bytes: &[u8]) {
-        let Some((tab, Envelope { window, contents, .. })) = self.open_envelope(speaker, bytes) else { return };
+    fn hear_presence(&mut self, speaker: Speaker, remark: &Remark) {
+        let Some((tab, window, Envelope { contents, .. })) = self.open_envelope(Topic::Caret, speaker, remark) else { return };
         let (typist, has_room) = ((speaker, window), tab.typists.len() < MOST_TYPISTS);
         match contents {
             Presence::Hello => tab.is_asked_for = true,
@@ -145,13 +128,13 @@ impl Typing {
     /// `None` for what is malformed, this window's own, or about a script that it does not have open.
     fn open_envelope<T: DeserializeOwned>(
         &mut self,
+        topic: Topic,
         speaker: Speaker,
-        bytes: &[u8],
-    ) -> Option<(&mut Tab, Envelope<T>)> {
-        let envelope: Envelope<T> = postcard::from_bytes(bytes).ok()?;
-        let is_own = (speaker, envelope.window) == (self.voice.speaker, self.voice.window);
+        remark: &Remark,
+    ) -> Option<(&mut Tab, u32, Envelope<T>)> {
+        let (voice, envelope) = topic.hear::<Envelope<T>>(speaker, remark).filter(|(voice, _)| *voice != self.voice)?;
         let tab = self.tabs.get_mut(&envelope.script)?;
-        (!is_own && tab.room() == Some(WorkspaceId(envelope.workspace))).then_some((tab, envelope))
+        (tab.room() == Some(WorkspaceId(envelope.workspace))).then_some((tab, voice.window, envelope))
     }
 
     fn forget_typists(&mut self, is_gone: impl Fn(Speaker) -> bool) {
