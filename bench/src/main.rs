@@ -5,6 +5,7 @@
 mod entities;
 mod floor;
 mod live_edit;
+mod panels;
 mod physics;
 mod prefabs;
 mod rendering;
@@ -12,6 +13,8 @@ mod report;
 mod scene;
 mod stock;
 mod ticking;
+mod tiles;
+mod window;
 mod workspaces;
 
 use std::process::ExitCode;
@@ -22,13 +25,15 @@ use crate::report::Report;
 
 type Benchmark = fn(&mut Report) -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 6] = [
+const BENCHMARKS: [(&str, Benchmark); 8] = [
     ("edit", live_edit::run),
     ("workspaces", workspaces::run),
     ("prefabs", prefabs::run),
     ("physics", physics::run),
     ("tick", ticking::run),
     ("render", rendering::run),
+    ("panels", panels::run),
+    ("tiles", tiles::run),
 ];
 
 fn main() -> Result<ExitCode> {

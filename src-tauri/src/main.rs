@@ -118,4 +118,3 @@ fn require_display() -> Result<(), Failure> {
     }
     Ok(())
 }
-

@@ -24,7 +24,11 @@ impl MenuBar {
         menus.iter().for_each(|menu| flatten(menu, &mut wanted));
         let shape = |item: &NativeItem| (item.id.clone(), item.shortcut.clone(), item.checked.is_some());
         if self.items.iter().map(|(item, _)| shape(item)).eq(wanted.iter().copied().map(shape)) {
-            return self.items.iter_mut().zip(wanted).try_for_each(|((shown, widget), item)| widget.update(shown, item));
+            return self
+                .items
+                .iter_mut()
+                .zip(wanted)
+                .try_for_each(|((shown, widget), item)| widget.update(shown, item));
         }
         self.items.clear();
         let bar = Menu::new(window)?;
@@ -68,11 +72,17 @@ impl Widget {
     fn update(&self, shown: &mut NativeItem, item: &NativeItem) -> Result<()> {
         let is_news = std::mem::replace(shown, item.clone()) != *item;
         match self {
-            Self::Plain(widget) if is_news => widget.set_text(literal(&item.label)).and(widget.set_enabled(item.enabled)),
+            Self::Plain(widget) if is_news => {
+                widget.set_text(literal(&item.label)).and(widget.set_enabled(item.enabled))
+            }
             Self::Marked(widget) => {
                 // A click turns the mark over by itself, even where the page keeps it as it was.
                 widget.set_checked(item.checked == Some(true))?;
-                if is_news { widget.set_text(literal(&item.label)).and(widget.set_enabled(item.enabled)) } else { Ok(()) }
+                if is_news {
+                    widget.set_text(literal(&item.label)).and(widget.set_enabled(item.enabled))
+                } else {
+                    Ok(())
+                }
             }
             Self::Plain(_) => Ok(()),
         }

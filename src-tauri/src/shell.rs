@@ -1,6 +1,9 @@
 //! The system's dialogs, and the window itself, as the page asks for them.
 
-use std::{path::PathBuf, sync::{Mutex, PoisonError, Weak}};
+use std::{
+    path::PathBuf,
+    sync::{Mutex, PoisonError, Weak},
+};
 
 use tauri::WebviewWindow;
 use tauri_plugin_dialog::DialogExt;

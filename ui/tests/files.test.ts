@@ -32,11 +32,10 @@ test("a file that does not parse is announced, and listed by validation, until i
   const alert = page.getByRole("alert").getByText("Scenes/Main.usda");
   await alert.waitFor();
 
-  await choose(page, "File", "Validate project…");
-  assert.match((await page.getByRole("list", { name: "1 error" }).textContent()) ?? "", /Scenes\/Main.usda, line \d+/);
+  await choose(page, "File", "Show problems");
+  assert.match((await page.getByRole("list", { name: "Problems" }).textContent()) ?? "", /Scenes\/Main.usda, line \d+/);
   await screenshot(page, "validate");
   writeFileSync(file, good);
   await alert.waitFor({ state: "detached" });
-  await button(page, "Check again").click();
   await page.getByText("No problems found").waitFor();
 });

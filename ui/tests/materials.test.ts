@@ -125,12 +125,3 @@ test("path tracing counts its samples, and the shading is remembered", async (co
   await page.reload();
   await button(page, "Shading: Wireframe").waitFor();
 });
-
-test("the environment is added to the scene's root", async (context) => {
-  const ada = new Person(context);
-  const page = await ada.openNewProject();
-  await choose(page, "Add", "Environment");
-  await enter(field(page, "Occlusion radius"), "2");
-  await eventually(async () => (await ada.entity("World"))?.components.Finish?.occlusionRadius, 2);
-  await screenshot(page, "environment");
-});

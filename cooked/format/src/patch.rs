@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Asset, AssetId, Cell, Components, EntityId, GameSettings, Gameplay, LayerId, Place, Revision, ScriptId, ScriptSource, Tile, TilePrefab,
+    Asset, AssetId, Cell, Components, EntityId, GameSettings, Gameplay, LayerId, Place, Revision, ScriptId,
+    ScriptSource, Tile, TilePrefab,
     schema::{ComponentId, FieldId, Value},
 };
 

@@ -203,8 +203,12 @@ mod tests {
 
     #[test]
     fn a_ramp_and_stairs_are_closed_and_enclose_their_volume() {
-        let stairs = |height| Primitive::of(&RenderShape { shape: Shape::Stairs, size: DVec3::splat(height), color: DVec3::ONE });
-        for (primitive, volume) in [(Primitive::Ramp, 0.5), (stairs(0.0), 1.0), (stairs(1.0), 0.6), (stairs(0.7), 0.625)] {
+        let stairs = |height| {
+            Primitive::of(&RenderShape { shape: Shape::Stairs, size: DVec3::splat(height), color: DVec3::ONE })
+        };
+        for (primitive, volume) in
+            [(Primitive::Ramp, 0.5), (stairs(0.0), 1.0), (stairs(1.0), 0.6), (stairs(0.7), 0.625)]
+        {
             let triangles = || primitive.mesh().triangles();
             let enclosed: f32 = triangles().map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
             let gap: Vec3 = triangles().map(|[a, b, c]| (b - a).cross(c - a)).sum();

@@ -29,7 +29,12 @@ pub struct Composer {
 
 impl Default for Composer {
     fn default() -> Self {
-        Self { content: Content::default(), revision: revision(&[]), stages: BTreeMap::new(), tiles: TilePrefabs::default() }
+        Self {
+            content: Content::default(),
+            revision: revision(&[]),
+            stages: BTreeMap::new(),
+            tiles: TilePrefabs::default(),
+        }
     }
 }
 

@@ -269,8 +269,8 @@ impl Content {
             let read = match Register::parse(key) {
                 Some(Register::Entity(entity, layer, field)) => {
                     let SceneChanges { reshaped, touched } = changes.scenes.entry(layer.scene).or_default();
-                    let is_value =
-                        field.component().is_some() || matches!(field, EntityField::Component(_) | EntityField::Foreign(_));
+                    let is_value = field.component().is_some()
+                        || matches!(field, EntityField::Component(_) | EntityField::Foreign(_));
                     if is_value { touched } else { reshaped }.insert(entity);
                     self.scenes.entry(layer.scene).or_default().read(entity, layer.inner, field, value)
                 }

@@ -34,13 +34,15 @@ pub use name::Name;
 pub use nesting::{MAX_NESTED_INSTANCES, MAX_NESTING, Severed};
 pub use opinion::{Opinion, Source};
 pub use outline::{Node, Outline};
-pub use register::{AssetField, EntityField, Layer, LayerField, Register, SceneField, ScriptField, Tag, entity_key, entity_of};
+pub use register::{
+    AssetField, EntityField, Layer, LayerField, Register, SceneField, ScriptField, Tag, entity_key, entity_of,
+};
 pub use scripts::{Scripts, store_burst};
 pub use settings::{decode_controls, encode_controls};
 pub use stage::Stage;
 pub use values::{
-    Loading, Seat, decode_field, decode_id, decode_property, decode_tile, encode_field, encode_id, encode_property, encode_tile, map_reference,
-    module_field, properties_field,
+    Loading, Seat, decode_field, decode_id, decode_property, decode_tile, encode_field, encode_id, encode_property,
+    encode_tile, map_reference, module_field, properties_field,
 };
 
 #[cfg(test)]

@@ -59,7 +59,8 @@ impl Context {
     }
 
     pub(crate) fn copy(&self, entities: Vec<String>) -> Result<()> {
-        self.output.print(&self.call(CopyEntities { entities })?, |copied| format!("Copied {}.", count(copied.entities)))
+        self.output
+            .print(&self.call(CopyEntities { entities })?, |copied| format!("Copied {}.", count(copied.entities)))
     }
 
     pub(crate) fn paste(&self) -> Result<()> {

@@ -19,7 +19,7 @@ struct Report {
 
 impl Context {
     pub(crate) fn validate(&self) -> Result<()> {
-        let validation = self.call(Validate {})?;
+        let validation = self.call(Validate::default())?;
         self.output.warn(&validation.warnings.iter().map(ToString::to_string).collect::<Vec<_>>());
         validation.errors.iter().for_each(|finding| self.output.complain(&finding.to_string()));
         self.check_failed.set(!validation.valid);

@@ -1,6 +1,6 @@
 //! A person's settings, in `settings.json` beside their key.
 
-use std::{env, fs, io, path::PathBuf};
+use std::{collections::BTreeMap, env, fs, io, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -15,6 +15,8 @@ const RECENT_PROJECTS: usize = 12;
 pub struct Settings {
     profile: Option<Profile>,
     pub recent: Vec<RecentProject>,
+    /// What the editor's page keeps for all of this person's projects, such as its theme.
+    pub preferences: BTreeMap<String, String>,
     /// What another version of Weft wrote here.
     #[serde(flatten)]
     unknown: serde_json::Map<String, serde_json::Value>,
@@ -46,6 +48,14 @@ impl Settings {
     pub fn set_profile(home: &Home, profile: &Profile) -> Result<Profile> {
         let profile = Profile::from(&profile.checked()?);
         Self::update(home, |settings| settings.profile = Some(profile.clone())).map(|()| profile)
+    }
+
+    /// `None` forgets it.
+    pub fn prefer(home: &Home, name: String, value: Option<String>) -> Result<()> {
+        Self::update(home, |settings| {
+            settings.preferences.remove(&name);
+            settings.preferences.extend(value.map(|value| (name, value)));
+        })
     }
 
     pub fn remember(home: &Home, project: RecentProject) -> Result<()> {

@@ -1,8 +1,6 @@
 //! What a server's requests share: the person, and the project that is open.
 
-use std::{
-    sync::{Arc, OnceLock},
-};
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use tokio::{

@@ -14,8 +14,8 @@ use tokio::{
 };
 use weft_core::{Project, Result, User, view::ViewEvent};
 
-use crate::{Shell, 
-    Underlay,
+use crate::{
+    Shell, Underlay,
     app::App,
     http,
     owner::{self, Address},

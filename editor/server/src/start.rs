@@ -1,6 +1,7 @@
 //! The commands that need no project: the start screen's, and those of the window around the editor.
 
 use std::{
+    collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
     sync::Arc,
@@ -39,6 +40,7 @@ macro_rules! app_commands {
 app_commands! {
     "home": Home => HomeReport, |_, app| home(app);
     "setProfile": Profile => Profile, |profile, app| set_profile(app, &profile);
+    "prefer": Prefer => (), |Prefer { name, value }, app| Settings::prefer(&app.user.home, name, value);
     "newProject": NewProject => Opened, |NewProject { folder, template }, app| {
         host(app, Project::create(&absolute(&folder)?, template, app.user.clone(), app.runtime.clone())?)
     };
@@ -51,6 +53,12 @@ app_commands! {
     "pick": PickFiles => Vec<PathBuf>, |PickFiles { what }, app| Ok(app.shell()?.pick(what));
     "showMenus": ShowMenus => (), |ShowMenus { menus }, app| app.shell().map(|shell| shell.show_menus(menus));
     "fullScreen": FullScreen => (), |FullScreen { on }, app| app.shell().map(|shell| shell.set_full_screen(on));
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct Prefer {
+    name: String,
+    value: Option<String>,
 }
 
 #[derive(Deserialize, TS)]
@@ -76,6 +84,7 @@ pub(crate) struct HomeReport {
     /// Where new projects go unless told otherwise.
     projects_folder: PathBuf,
     native_dialogs: bool,
+    preferences: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize, TS)]
@@ -135,6 +144,7 @@ fn home(app: &App) -> Result<HomeReport> {
         recent: settings.recent.into_iter().filter(|recent| Folder::is_project(&recent.folder)).collect(),
         open: app.project().ok().map(|project| project.folder().root().to_owned()),
         projects_folder: projects_folder(),
+        preferences: settings.preferences,
         native_dialogs: app.shell.get().is_some(),
     })
 }

@@ -9,8 +9,8 @@ use std::{
 use blake3::Hash;
 use tokio::sync::mpsc::UnboundedSender;
 use weft_format::{
-    AssetId, AssetKind, Cooked, Edit, EntityReport, Loaded, Nudge, Patch, PatchError, Previewing, Revision, Scene, ScriptMessage,
-    Snapshot,
+    AssetId, AssetKind, Cooked, Edit, EntityReport, Loaded, Nudge, Patch, PatchError, Previewing, Revision, Scene,
+    ScriptMessage, Snapshot,
     live::{Control, RuntimeReport, ToEditor},
 };
 use weft_game::{Game, Request, difference};

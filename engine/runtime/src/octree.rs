@@ -3,7 +3,10 @@
 //! The tree is loose: a box goes in the cube that its middle is in, among the cubes that are just larger than it. So
 //! moving one never rearranges others.
 
-use std::{cmp::Reverse, collections::{BTreeSet, BinaryHeap, HashMap}};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, BinaryHeap, HashMap},
+};
 
 use glam::{DVec3, I64Vec3};
 use weft_format::{Bounds, EntityId};
@@ -46,7 +49,8 @@ impl Cube {
     fn holding(bounds: Bounds) -> Option<Self> {
         let level = ((bounds.max - bounds.min).max_element().log2().ceil() as i32).max(FINEST);
         let index = (bounds.center() / f64::from(level).exp2()).floor();
-        (level <= COARSEST && index.abs().max_element() < 1e15).then(|| Self { level, index: index.as_i64vec3().into() })
+        (level <= COARSEST && index.abs().max_element() < 1e15)
+            .then(|| Self { level, index: index.as_i64vec3().into() })
     }
 
     /// With this one's bit among its children.
@@ -104,7 +108,8 @@ impl Octree {
                     (bits, Lead::Entity(entity)) => return Some((f64::from_bits(bits), entity)),
                     (_, Lead::Cube(cube)) => {
                         let Node { entities, children } = &self.nodes[&cube];
-                        let cubes = (0..8).filter(|bit| children >> bit & 1 == 1).map(|bit| Lead::Cube(cube.child(bit)));
+                        let cubes =
+                            (0..8).filter(|bit| children >> bit & 1 == 1).map(|bit| Lead::Cube(cube.child(bit)));
                         leads.extend(cubes.chain(entities.iter().copied().map(Lead::Entity)).filter_map(&ranked));
                     }
                 }

@@ -110,7 +110,8 @@ impl World {
                 }
                 let hit = counts(entity).then(|| self.hit(entity, ray, loaded)).flatten();
                 let hits = nearest.into_iter().chain(hit);
-                nearest = hits.min_by(|left, right| left.0.total_cmp(&right.0).then(left.1.entity.cmp(&right.1.entity)));
+                nearest =
+                    hits.min_by(|left, right| left.0.total_cmp(&right.0).then(left.1.entity.cmp(&right.1.entity)));
             }
             nearest.map(|(_, hit)| hit)
         })

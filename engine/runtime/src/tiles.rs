@@ -4,7 +4,8 @@
 //! collide and run scripts as any others do. Nothing that lists a scene shows them.
 
 use weft_format::{
-    Cell, Edit, Entity, EntityId, Place, Tile, schema::{ComponentId, FieldId, TileLayer, Transform, Value},
+    Cell, Edit, Entity, EntityId, Place, Tile,
+    schema::{ComponentId, FieldId, TileLayer, Transform, Value},
 };
 
 use crate::World;
@@ -40,7 +41,9 @@ impl World {
     /// The removals and spawns that must follow an edit which [`World::apply_alone`] has just taken.
     pub fn retiling(&self, edit: &Edit) -> Vec<Edit> {
         match *edit {
-            Edit::Spawn(Entity { id, ref components, .. }) if components.has(ComponentId::TileLayer) => self.tile_anew(id),
+            Edit::Spawn(Entity { id, ref components, .. }) if components.has(ComponentId::TileLayer) => {
+                self.tile_anew(id)
+            }
             Edit::Component { entity, component: ComponentId::TileLayer, .. } => self.tile_anew(entity),
             Edit::Set { entity, field, .. } if field.component() == ComponentId::TileLayer => self.tile_anew(entity),
             Edit::Cells { entity, ref cells } => self.retile(entity, cells.iter().copied()),
@@ -97,7 +100,8 @@ impl World {
             if part.id == root {
                 let own = part.components.transform();
                 let unscaled = Transform { scale: glam::DVec3::ONE, ..own }.matrix();
-                let Transform { translation, rotation, .. } = Transform::from_matrix(&(grid.matrix(cell, tile) * unscaled));
+                let Transform { translation, rotation, .. } =
+                    Transform::from_matrix(&(grid.matrix(cell, tile) * unscaled));
                 part.components.set(FieldId::TRANSLATION, Some(Value::Vector(translation.into())));
                 part.components.set(FieldId::ROTATION, Some(Value::Vector(rotation.into())));
             }

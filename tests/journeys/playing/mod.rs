@@ -5,6 +5,7 @@ mod example;
 mod live;
 mod mirroring;
 mod testing;
+mod tiles;
 mod window;
 
 use std::process::Output;

@@ -7,7 +7,7 @@ export interface Action {
   /** For the palette, where no menu says what the label is about. */
   longLabel?: string;
   icon?: LucideIcon;
-  /** Such as "Ctrl+Shift+D". Ctrl is Command on a Mac. */
+  /** Such as "Ctrl+Shift+D", unless the person has chosen another. Ctrl is Command on a Mac. */
   shortcut?: string;
   /** Works too, and is not shown. */
   otherShortcut?: string;
@@ -22,15 +22,27 @@ export interface Action {
   run: () => unknown;
 }
 
+export interface Submenu {
+  label: string;
+  icon?: LucideIcon;
+  groups: Entry[][];
+}
+
+export type Entry = Action | Submenu;
+
+export const isSubmenu = (entry: Entry): entry is Submenu => "groups" in entry;
+
+export function actionsIn(groups: Entry[][]): Action[] {
+  return groups.flat().flatMap((entry) => (isSubmenu(entry) ? actionsIn(entry.groups) : [entry]));
+}
+
+/** For a list where no menu says what the label is about. */
+export const longLabelOf = (action: Action) => action.longLabel ?? action.label;
+
 export function isEnabled(action: Action): boolean {
   return action.enabled?.() ?? true;
 }
 
 export function perform(action: Action) {
   if (isEnabled(action)) new Promise((resolve) => resolve(action.run())).catch(notifyError);
-}
-
-export function shortcutText(shortcut: string): string {
-  const short = shortcut.replace("Escape", "Esc").replace("Delete", "Del");
-  return navigator.userAgent.includes("Mac OS") ? short.replace("Ctrl+", "⌘").replace("Shift+", "⇧") : short;
 }

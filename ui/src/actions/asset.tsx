@@ -121,7 +121,7 @@ export const use: Action = {
   },
   run() {
     const asset = onlyAsset();
-    if (asset) send({ type: "place", asset: asset.id, at: null });
+    if (asset) send({ type: "place", what: { asset: asset.id }, at: null });
   },
 };
 

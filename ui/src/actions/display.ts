@@ -10,6 +10,7 @@ import {
   SunMedium,
   type LucideIcon,
 } from "lucide-preact";
+import type { Aspect } from "../api/generated";
 import * as display from "../state/display";
 import { noViewport } from "../state/project";
 import type { Action } from "./action";
@@ -24,13 +25,13 @@ function mode(value: display.Mode, label: string, icon: LucideIcon) {
   return { label, longLabel: `Viewport shading: ${label}`, icon, ...choose(display.mode, value) };
 }
 
-export const modes = [
-  mode("lit", "Lit", SunMedium),
-  mode("unlit", "Unlit", Circle),
-  mode("wireframe", "Wireframe", Globe),
-  mode("normals", "Normals", Axis3d),
-  mode("traced", "Path traced", Aperture),
-] satisfies Action[];
+export const modes = {
+  lit: mode("lit", "Lit", SunMedium),
+  unlit: mode("unlit", "Unlit", Circle),
+  wireframe: mode("wireframe", "Wireframe", Globe),
+  normals: mode("normals", "Normals", Axis3d),
+  traced: mode("traced", "Path traced", Aperture),
+} satisfies Record<display.Mode, Action>;
 
 function toggle(preference: Signal<boolean>, label: string, icon: LucideIcon) {
   return {
@@ -43,19 +44,25 @@ function toggle(preference: Signal<boolean>, label: string, icon: LucideIcon) {
   } satisfies Action;
 }
 
-export const overlays = [
-  toggle(display.grid, "Grid", Grid3x3),
-  toggle(display.icons, "Light and camera icons", Lightbulb),
-  toggle(display.colliders, "Colliders and joints", SquareDashed),
-];
+export const overlays = {
+  grid: toggle(display.grid, "Grid", Grid3x3),
+  icons: toggle(display.icons, "Light and camera icons", Lightbulb),
+  colliders: toggle(display.colliders, "Colliders and joints", SquareDashed),
+};
 
 function quality(value: typeof display.quality.value, label: string): Action {
   return { label, longLabel: `Viewport: ${label.toLowerCase()}`, ...choose(display.quality, value) };
 }
 
-export const qualities = [
-  quality("scene", "The scene's quality"),
-  quality("low", "Low quality"),
-  quality("medium", "Medium quality"),
-  quality("high", "High quality"),
-];
+export const qualities = {
+  scene: quality("scene", "The scene's quality"),
+  low: quality("low", "Low quality"),
+  medium: quality("medium", "Medium quality"),
+  high: quality("high", "High quality"),
+};
+
+function aspect(value: Aspect): [Aspect, Action] {
+  return [value, { label: value, longLabel: `Frame cameras at ${value}`, ...choose(display.aspect, value) }];
+}
+
+export const aspects = Object.fromEntries((["16:9", "21:9", "4:3", "1:1", "9:16"] as const).map(aspect));

@@ -6,9 +6,9 @@ import { NewProjectDialog } from "../dialogs/NewProjectDialog";
 import { OpenDialog } from "../dialogs/OpenDialog";
 import { ProfileDialog } from "../dialogs/ProfileDialog";
 import { ShareDialog } from "../dialogs/ShareDialog";
-import { ValidateDialog } from "../dialogs/ValidateDialog";
 import { openFolder } from "../state/assets";
 import { chooseAndImport } from "../state/importing";
+import { showPanel } from "../state/layout";
 import { openDialog } from "../state/overlays";
 import { canEdit, connected, lens, openPrefab } from "../state/project";
 import { closeProject, enterProject, home } from "../state/session";
@@ -52,10 +52,11 @@ export const exportUsdz: Action = {
 };
 
 export const validate: Action = {
-  label: "Validate project…",
+  label: "Show problems",
+  longLabel: "Show problems: validate the whole project",
   icon: ListChecks,
   enabled: () => connected.value,
-  run: () => openDialog(<ValidateDialog />),
+  run: () => showPanel("bottom", "problems"),
 };
 
 export const share: Action = {

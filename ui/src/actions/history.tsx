@@ -26,7 +26,7 @@ import { revertMerge } from "./workspace";
 export const show: Action = {
   label: "Show history",
   icon: History,
-  shortcut: "H",
+  shortcut: "Ctrl+H",
   run: () => showPanel("right", "history"),
 };
 

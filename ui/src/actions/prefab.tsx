@@ -26,7 +26,7 @@ export function placer({ id, name }: SceneReport): Action {
     longLabel: `Place prefab ${name}`,
     icon: SquarePlus,
     enabled: () => canEdit.value && id !== openScene.value,
-    run: () => send({ type: "placePrefab", prefab: id, at: null }),
+    run: () => send({ type: "place", what: { prefab: id }, at: null }),
   };
 }
 
@@ -45,7 +45,7 @@ function makeOfSelection(name: string): Promise<void> {
 export const make: Action = {
   label: "Make prefab…",
   icon: Component,
-  shortcut: "Ctrl+G",
+  shortcut: "Ctrl+Alt+K",
   enabled: () => canEdit.value && Boolean(inspected.value.active?.parent) && !isPart.value,
   run() {
     const { count, active } = inspected.value;

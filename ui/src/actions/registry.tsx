@@ -1,8 +1,10 @@
-import { Search } from "lucide-preact";
+import { AlignStartVertical, AlignHorizontalSpaceAround, Keyboard, Search } from "lucide-preact";
 import { Palette } from "../dialogs/Palette";
+import { ShortcutsDialog } from "../dialogs/ShortcutsDialog";
 import { openDialog } from "../state/overlays";
-import type { Action } from "./action";
-import { presets } from "./add";
+import { actionsIn, type Action, type Entry, type Submenu } from "./action";
+import { add, presets } from "./add";
+import * as arrange from "./arrange";
 import * as asset from "./asset";
 import * as comment from "./comment";
 import * as display from "./display";
@@ -11,13 +13,16 @@ import * as file from "./file";
 import * as gameSettings from "./gameSettings";
 import * as history from "./history";
 import * as instance from "./instance";
+import { nameActions, names } from "./keymap";
 import * as layer from "./layer";
 import * as play from "./play";
 import * as prefab from "./prefab";
 import * as scene from "./scene";
 import * as script from "./script";
 import * as source from "./source";
+import * as tool from "./tool";
 import * as variant from "./variant";
+import * as veil from "./veil";
 import * as view from "./view";
 import * as workspace from "./workspace";
 
@@ -36,19 +41,56 @@ export const palette: Action = {
       prefab.placers(),
       layer.targets(),
       script.openers(),
+      view.followers(),
     ];
     openDialog(<Palette actions={[...fixed, ...named.flat()]} />);
   },
 };
 
+const shortcuts: Action = {
+  label: "Keyboard shortcuts…",
+  icon: Keyboard,
+  run: () => openDialog(<ShortcutsDialog actions={allActions.filter((action) => names.has(action))} />),
+};
+
+const all = (actions: Record<string, Action>) => Object.values(actions);
+const submenu = (label: string, ...groups: Entry[][]): Submenu => ({ label, groups });
+
+const alignMenu = { ...submenu("Align", ...Object.values(arrange.align).map(all)), icon: AlignStartVertical };
+const distributeMenu = { ...submenu("Distribute", all(arrange.distribute)), icon: AlignHorizontalSpaceAround };
+
+const arrangements = [
+  [arrange.drop, arrange.toView, alignMenu, distributeMenu],
+  [arrange.repeat, arrange.group, arrange.ungroup],
+  [edit.moveUp, edit.moveDown, edit.moveIn, edit.moveOut],
+];
+
+/** What a right click offers. */
+export const contextMenus = {
+  entity: (isOfPrefab: boolean): Entry[][] => [
+    [edit.cut, edit.copy, edit.paste],
+    [edit.rename, edit.duplicate, edit.deactivate, edit.remove],
+    [submenu("Arrange", ...arrangements)],
+    [view.frame, veil.hide, veil.isolate, veil.lock],
+    isOfPrefab
+      ? [prefab.make, instance.open, instance.applyAll, instance.revertAll, instance.unpack, instance.load]
+      : [prefab.make],
+  ],
+  nothing: [
+    [submenu("Add", ...presets), edit.paste],
+    [edit.selectAll, view.frameAll],
+    [veil.showAll, veil.unlockAll],
+  ],
+};
+
 /** An action listed here is in the menu bar and the palette, and its shortcut works. */
-export const menus: { label: string; groups: Action[][] }[] = [
+export const menus: Submenu[] = [
   {
     label: "File",
     groups: [
       [file.newProject, file.openProject, file.joinProject],
       [file.importModel, file.exportUsdz, file.validate],
-      [file.share, file.editProfile],
+      [file.share, file.editProfile, shortcuts],
       [file.close],
     ],
   },
@@ -56,9 +98,18 @@ export const menus: { label: string; groups: Action[][] }[] = [
     label: "Edit",
     groups: [
       [edit.undo, edit.redo],
-      [edit.rename, edit.duplicate, edit.hide, edit.remove],
-      [edit.moveIn, edit.moveOut],
-      [edit.deselect],
+      [edit.cut, edit.copy, edit.paste],
+      [edit.rename, edit.duplicate, edit.deactivate, edit.remove],
+      [submenu("Arrange", ...arrangements), tool.stamp, tool.turn],
+      [
+        submenu("Tool", all(tool.tools), [tool.space], all(tool.pivots)),
+        submenu("Snapping", all(tool.snaps)),
+        submenu("Tile brush", [tool.showTiles], all(tool.brushModes), all(tool.brushShapes), [
+          tool.levelUp,
+          tool.levelDown,
+        ]),
+      ],
+      [edit.find, edit.selectAll, edit.deselect],
     ],
   },
   { label: "Add", groups: presets },
@@ -72,7 +123,7 @@ export const menus: { label: string; groups: Action[][] }[] = [
       [asset.collect],
     ],
   },
-  { label: "Scene", groups: [[scene.choose], scene.management] },
+  { label: "Scene", groups: [[scene.choose, view.showWorld], scene.management] },
   {
     label: "Layer",
     groups: [
@@ -145,14 +196,26 @@ export const menus: { label: string; groups: Action[][] }[] = [
   {
     label: "View",
     groups: [
-      [palette, view.frame],
-      display.modes,
-      display.overlays,
-      display.qualities,
-      [...Object.values(view.dockToggles), view.reset],
-      view.themes,
+      [palette],
+      [view.frame, view.frameAll],
+      [
+        submenu("Look from", all(view.sides)),
+        view.orthographic,
+        view.throughCamera,
+        submenu("Camera frame", all(display.aspects)),
+      ],
+      [veil.hide, veil.isolate, veil.showAll, veil.lock, veil.unlockAll],
+      [
+        submenu("Shading", all(display.modes)),
+        submenu("Overlays", all(display.overlays)),
+        submenu("Quality", all(display.qualities)),
+      ],
+      [view.fullScreen, submenu("Panels", all(view.dockToggles), [view.reset]), submenu("Theme", all(view.themes))],
     ],
   },
 ];
 
-export const allActions = menus.flatMap((menu) => menu.groups.flat());
+export const allActions = actionsIn([menus]);
+
+nameActions({ palette, shortcuts, add, arrange, asset, comment, display, edit, file, gameSettings, history, instance });
+nameActions({ layer, play, prefab, scene, script, source, tool, variant, veil, view, workspace });

@@ -83,7 +83,7 @@ export function fileActions(subject: () => SceneReport | undefined) {
   } satisfies Record<string, Action>;
 }
 
-const ofOpen = fileActions(() => scene.value);
+export const ofOpen = fileActions(() => scene.value);
 
 export const choose: Action = {
   label: "Open scene…",
@@ -92,21 +92,18 @@ export const choose: Action = {
   run: () => openDialog(<Palette actions={openers()} />),
 };
 
-export const management: Action[] = [
-  {
-    label: "New scene…",
-    icon: FilePlus,
-    enabled: () => canEdit.value,
-    run: () =>
-      askName({ command: "newScene", kind: "scene", title: "New scene", verb: "Create scene", target: here() }),
-  },
-  ofOpen.duplicate,
-  ofOpen.rename,
-  {
-    label: "Make this the main scene",
-    icon: Star,
-    enabled: () => canEdit.value && scene.value?.main === false && !openPrefab.value,
-    run: () => callHere("setMainScene", {}),
-  },
-  ofOpen.remove,
-];
+export const create: Action = {
+  label: "New scene…",
+  icon: FilePlus,
+  enabled: () => canEdit.value,
+  run: () => askName({ command: "newScene", kind: "scene", title: "New scene", verb: "Create scene", target: here() }),
+};
+
+export const makeMain: Action = {
+  label: "Make this the main scene",
+  icon: Star,
+  enabled: () => canEdit.value && scene.value?.main === false && !openPrefab.value,
+  run: () => callHere("setMainScene", {}),
+};
+
+export const management = [create, ofOpen.duplicate, ofOpen.rename, makeMain, ofOpen.remove];

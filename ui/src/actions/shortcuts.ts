@@ -1,20 +1,19 @@
 import { useEffect } from "preact/hooks";
+import { chordOf } from "../lib/chords";
 import { dialog } from "../state/overlays";
 import { isEnabled, perform, type Action } from "./action";
-
-function chord(event: KeyboardEvent): string {
-  const modifiers = [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", event.shiftKey && "Shift"];
-  const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
-  return [...modifiers.filter(Boolean), key].join("+");
-}
+import { chordsOf } from "./keymap";
 
 export function boundTo(event: KeyboardEvent, actions: Action[]): Action[] {
-  return actions.filter(({ shortcut, otherShortcut }) => [shortcut, otherShortcut].includes(chord(event)));
+  const chord = chordOf(event);
+  return actions.filter((action) => chord && chordsOf(action).includes(chord));
 }
 
-function isTyping({ target }: KeyboardEvent, { whileTyping }: Action): boolean {
-  if (whileTyping === true || !(target instanceof HTMLElement)) return false;
-  if (whileTyping === "untouched" && target.dataset.typed === "false") return false;
+function isTyping({ target, key, ctrlKey, metaKey }: KeyboardEvent, { whileTyping }: Action): boolean {
+  if (!(target instanceof HTMLElement)) return false;
+  // Any action may have been given a plain letter.
+  const isText = key.length === 1 && !ctrlKey && !metaKey;
+  if (!isText && (whileTyping === true || (whileTyping && target.dataset.typed === "false"))) return false;
   return target.matches("input:not([type=checkbox], [type=range]), textarea, select, .code *");
 }
 
@@ -23,6 +22,7 @@ export function useShortcuts(actions: Action[]) {
   useEffect(() => {
     function press(event: KeyboardEvent) {
       if (event.defaultPrevented || dialog.value) return;
+      if (chordOf(event) === "Ctrl+C" && getSelection()?.isCollapsed === false) return;
       const bound = boundTo(event, actions);
       const action = bound.find(isEnabled) ?? bound[0];
       if (!action || isTyping(event, action)) return;

@@ -10,7 +10,11 @@ let loading = 0;
 const seen = new Set<string>();
 
 /** `data` holds material fields to lay over the stored ones. */
-export function thumbnailAddress({ id, look }: AssetReport, size: number, data?: Record<string, JsonValue>): string {
+export function thumbnailAddress(
+  { id, look }: Pick<AssetReport, "id" | "look">,
+  size: number,
+  data?: Record<string, JsonValue>,
+): string {
   const query = new URLSearchParams({ token: token ?? "", size: String(size), look });
   if (data) query.set("data", JSON.stringify(data));
   return `/api/thumbnail/${id}?${query}`;

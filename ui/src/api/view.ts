@@ -16,7 +16,7 @@ const LONGEST_RETRY_MS = 2000;
 let socket: WebSocket | null = null;
 
 /** These inputs describe the page and not a moment, so every new connection needs them. */
-const STANDING_TYPES: ViewInput["type"][] = ["display", "underlay", "resize", "outline"];
+const STANDING_TYPES: ViewInput["type"][] = ["display", "underlay", "resize", "search", "outline"];
 const standing = new Map<ViewInput["type"], ViewInput>();
 
 /** Gives false if there is no connection to take the input. */

@@ -1,17 +1,16 @@
 import { Search } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { isEnabled, perform, type Action } from "../actions/action";
+import { isEnabled, longLabelOf, perform, type Action } from "../actions/action";
 import { closeDialog } from "../state/overlays";
 import { Modal } from "../widgets/Dialog";
 import { ActionFace } from "../widgets/Menu";
 
-const labelOf = (action: Action) => action.longLabel ?? action.label;
 const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
 
 /** What can be done now comes first, and then what starts with the query. */
 function search(actions: Action[], query: string): Action[] {
   const words = query.toLowerCase().trim().split(/\s+/);
-  const text = (action: Action) => labelOf(action).toLowerCase();
+  const text = (action: Action) => longLabelOf(action).toLowerCase();
   const rank = (action: Action) => (isEnabled(action) ? 0 : 2) + (text(action).startsWith(words.join(" ")) ? 0 : 1);
   const found = actions.filter((action) => words.every((word) => text(action).includes(word)));
   return found.sort((first, second) => rank(first) - rank(second));
@@ -73,7 +72,7 @@ export function Palette({ actions, noun = "command" }: { actions: Action[]; noun
             onPointerMove={() => setIndex(position)}
             onClick={() => choose(action)}
           >
-            <ActionFace action={action} label={labelOf(action)} />
+            <ActionFace action={action} label={longLabelOf(action)} />
           </div>
         ))}
         {found.length === 0 && <p class="hint">No {noun} has that name.</p>}

@@ -2,7 +2,7 @@ import { ChevronDown, Gauge } from "lucide-preact";
 import { isEnabled } from "../actions/action";
 import { modes, overlays, qualities } from "../actions/display";
 import { quality, tracing } from "../state/display";
-import { IconButton, performing } from "../widgets/Button";
+import { ActionButton, IconButton } from "../widgets/Button";
 import { Menu } from "../widgets/Menu";
 import { useOpener } from "../widgets/useOpener";
 
@@ -18,16 +18,16 @@ function Samples() {
 
 function ShadingPicker() {
   const { anchor, close, button } = useOpener("menu");
-  const current = modes.find((mode) => mode.checked());
+  const current = Object.values(modes).find((mode) => mode.checked());
   return (
     <>
       <button type="button" class="ghost" aria-label={`Shading: ${current?.label}`} {...button}>
         {current && <current.icon />}
-        {current?.label}
+        <span class="wide">{current?.label}</span>
         <Samples />
         <ChevronDown />
       </button>
-      {anchor && <Menu label="Shading" anchor={anchor} groups={[modes]} onClose={close} />}
+      {anchor && <Menu label="Shading" anchor={anchor} groups={[Object.values(modes)]} onClose={close} />}
     </>
   );
 }
@@ -37,25 +37,19 @@ function QualityPicker() {
   return (
     <>
       <IconButton icon={Gauge} label="Quality" data-on={quality.value !== "scene"} {...button} />
-      {anchor && <Menu label="Quality" anchor={anchor} groups={[qualities]} onClose={close} />}
+      {anchor && <Menu label="Quality" anchor={anchor} groups={[Object.values(qualities)]} onClose={close} />}
     </>
   );
 }
 
 export function DisplayBar() {
-  if (!modes.some(isEnabled)) return null;
+  if (!isEnabled(modes.lit)) return null;
   return (
     <div class="display-bar" role="group" aria-label="Display">
       <ShadingPicker />
       <hr />
-      {overlays.map((action) => (
-        <IconButton
-          key={action.label}
-          icon={action.icon}
-          label={action.label}
-          aria-pressed={action.checked()}
-          {...performing(action)}
-        />
+      {Object.values(overlays).map((action) => (
+        <ActionButton key={action.label} action={action} />
       ))}
       <QualityPicker />
     </div>

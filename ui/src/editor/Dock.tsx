@@ -7,6 +7,7 @@ import { Splitter } from "./Splitter";
 
 const ICONS = { left: PanelLeft, right: PanelRight, bottom: PanelBottom };
 const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
+const reveal = (tab: HTMLElement | null) => tab?.scrollIntoView({ block: "nearest", inline: "nearest" });
 
 export function Dock({ side }: { side: Side }) {
   const dock = docks[side];
@@ -37,6 +38,7 @@ export function Dock({ side }: { side: Side }) {
             <button
               key={panel.id}
               id={`tab-${panel.id}`}
+              ref={panel === shown ? reveal : null}
               type="button"
               role="tab"
               aria-selected={panel === shown && !collapsed}

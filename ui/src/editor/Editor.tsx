@@ -1,17 +1,20 @@
 import { useSignalEffect } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
-import { allActions } from "../actions/registry";
+import { allActions, contextMenus } from "../actions/registry";
 import { useShortcuts } from "../actions/shortcuts";
 import { ScriptPane } from "../panels/scripts/ScriptPane";
 import { followProject } from "../state/follow";
 import { followAssets } from "../state/followAssets";
-import { carried } from "../state/overlays";
+import { isFullScreen } from "../state/fullScreen";
+import { carried, contextMenu } from "../state/overlays";
 import { isPaused, isPlaying } from "../state/play";
-import { status } from "../state/project";
+import { inspected, isPart, provenance, status } from "../state/project";
+import { canvas } from "../state/viewport";
 import { Thumbnail } from "../widgets/Thumbnail";
 import { Dock } from "./Dock";
 import { fileDrop } from "./fileDrop";
 import { FileProblems } from "./FileProblems";
+import { menuChosen, showNativeMenus } from "./nativeMenus";
 import { PlayBar } from "./PlayBar";
 import { TopBar } from "./TopBar";
 import { Viewport } from "./Viewport";
@@ -27,8 +30,22 @@ function Carried() {
   );
 }
 
+/** The selection that the click made is reported just after this. */
+function openViewportMenu(x: number, y: number) {
+  const box = canvas.current?.getBoundingClientRect();
+  contextMenu.value = {
+    label: "Viewport",
+    anchor: new DOMRect(x + (box?.left ?? 0), y + (box?.top ?? 0)),
+    get groups() {
+      if (inspected.value.count === 0) return contextMenus.nothing;
+      return contextMenus.entity(isPart.value || Boolean(provenance.value?.instance));
+    },
+  };
+}
+
 export function Editor() {
-  useLayoutEffect(followProject, []);
+  useLayoutEffect(() => followProject({ contextMenu: openViewportMenu, menuChosen }), []);
+  useLayoutEffect(showNativeMenus, []);
   useLayoutEffect(followAssets, []);
   useShortcuts(allActions);
   useSignalEffect(() => {
@@ -39,6 +56,7 @@ export function Editor() {
   return (
     <div
       class="editor"
+      data-full-screen={isFullScreen.value}
       data-game={isPlaying.value ? (isPaused.value ? "paused" : "playing") : undefined}
       {...fileDrop}
       onContextMenu={(event) => (event.target as Element).closest("input, .code") ?? event.preventDefault()}

@@ -1,5 +1,6 @@
 import { Inbox } from "lucide-preact";
 import { inbox } from "../actions/comment";
+import { shortcutOf } from "../actions/keymap";
 import type { InboxItem } from "../api/generated";
 import { goToThread } from "../state/comments";
 import { callHere } from "../state/place";
@@ -61,7 +62,7 @@ export function InboxButton() {
         class="ghost"
         aria-label={count > 0 ? `Inbox, ${count} waiting` : "Inbox"}
         data-tip="Inbox"
-        data-shortcut={inbox.shortcut}
+        data-shortcut={shortcutOf(inbox)}
         disabled={!connected.value}
         {...button}
       >

@@ -1,5 +1,5 @@
 import { CircleAlert, CircleDot, Gamepad2, Hand, Orbit, Pause, Play, Save } from "lucide-preact";
-import { shortcutText } from "../actions/action";
+import { shortcutOf } from "../actions/keymap";
 import { editorCamera, hold, keep, record, showConsole } from "../actions/play";
 import { counted } from "../lib/words";
 import { errorCount } from "../state/console";
@@ -20,7 +20,7 @@ function Cameras() {
   const lacking = camera.value === "game" && !throughGame.value;
   const choice = (value: typeof camera.value) => ({
     "aria-pressed": camera.value === value,
-    "data-shortcut": shortcutText(editorCamera.shortcut!),
+    "data-shortcut": shortcutOf(editorCamera),
     onClick: () => (camera.value = value),
   });
   return (

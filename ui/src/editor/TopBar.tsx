@@ -17,7 +17,7 @@ export function TopBar() {
     <header class="topbar">
       <div class="topbar-start">
         <Logo size={22} />
-        <MenuBar />
+        {!window.isDesktop && <MenuBar />}
         <IconButton icon={Search} label="Find a command" {...performing(palette)} />
       </div>
       <div class="topbar-middle">

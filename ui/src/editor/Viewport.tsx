@@ -1,21 +1,22 @@
-import { MessageCirclePlus, MonitorOff, Redo2, Undo2, Unplug, X } from "lucide-preact";
+import { MonitorOff, Unplug, X } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
-import { tool } from "../actions/comment";
-import { redo, undo } from "../actions/edit";
 import { send } from "../api/view";
-import { commenting } from "../state/comments";
 import { uploading } from "../state/importing";
 import { isPlaying, throughGame, viewportFocused } from "../state/play";
 import { busy, connection, lens, noViewport, openPrefab } from "../state/project";
 import { canvas, dropHint, underlaid } from "../state/viewport";
-import { IconButton, performing, Spinner } from "../widgets/Button";
+import { IconButton, Spinner } from "../widgets/Button";
 import { EmptyState } from "../widgets/EmptyState";
 import { Banner } from "./Banner";
+import { Compass } from "./Compass";
 import { ControlHints } from "./ControlHints";
 import { DisplayBar } from "./DisplayBar";
 import { EditingBanner } from "./EditingBanner";
 import { reportGameInput } from "./gameInput";
 import { CommentTool, Pins } from "./Pins";
+import { SightBanners } from "./SightBanners";
+import { Teammates } from "./Teammates";
+import { ToolOptions, Tools } from "./ToolBars";
 import { reportInput } from "./viewportInput";
 
 function currentTask(): { task: string; fraction?: number | null; cancel?: () => void } | null {
@@ -81,22 +82,6 @@ function DropHint() {
   );
 }
 
-function Tools() {
-  return (
-    <div class="tools" role="group" aria-label="Tools">
-      <IconButton icon={Undo2} label={undo.label} {...performing(undo)} />
-      <IconButton icon={Redo2} label={redo.label} {...performing(redo)} />
-      <hr />
-      <IconButton
-        icon={MessageCirclePlus}
-        label={tool.label}
-        aria-pressed={commenting.value !== null}
-        {...performing(tool)}
-      />
-    </div>
-  );
-}
-
 export function Viewport() {
   useLayoutEffect(() => reportInput(canvas.current!), []);
   useLayoutEffect(() => reportGameInput(canvas.current!), []);
@@ -113,17 +98,25 @@ export function Viewport() {
         onBlur={() => (viewportFocused.value = false)}
       />
       {!throughGame.value && <Pins />}
+      {!throughGame.value && <Teammates />}
       <Overlay />
       <CommentTool />
       {!throughGame.value && <Tools />}
       {(lens.value ?? openPrefab.value ?? isPlaying.value) && <div class="looking" />}
       <div class="viewport-top">
-        {!throughGame.value && <DisplayBar />}
+        {!throughGame.value && (
+          <div class="viewport-bars">
+            <ToolOptions />
+            <DisplayBar />
+          </div>
+        )}
         <div class="banners">
           <Banner />
           <EditingBanner />
+          {!throughGame.value && <SightBanners />}
           <Progress />
         </div>
+        {!throughGame.value && noViewport.value === null && <Compass />}
       </div>
       <DropHint />
     </div>

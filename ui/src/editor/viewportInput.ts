@@ -1,6 +1,8 @@
 import type { ViewInput } from "../api/generated";
 import { send } from "../api/view";
 import { throughGame } from "../state/play";
+import { isLooking } from "../state/viewport";
+import { reportCameraKeys } from "./cameraKeys";
 
 type PointerInput = Extract<ViewInput, { type: "pointer" }>;
 
@@ -53,13 +55,19 @@ function reportSize(canvas: HTMLCanvasElement, signal: AbortSignal) {
 function reportPointer(canvas: HTMLCanvasElement, signal: AbortSignal) {
   let held: number | null = null;
   let move: PointerInput | null = null;
+  let last: PointerEvent | null = null;
   let wheel = 0;
   let frame: number | null = null;
 
-  function describe(phase: PointerInput["phase"], event: PointerEvent): PointerInput {
+  function describe(
+    phase: PointerInput["phase"],
+    event: PointerEvent,
+    keys: MouseEvent | KeyboardEvent = event,
+  ): PointerInput {
     const box = canvas.getBoundingClientRect();
     const [x, y] = [event.clientX - box.left, event.clientY - box.top];
-    const modifiers = { shift: event.shiftKey, ctrl: event.ctrlKey || event.metaKey, alt: event.altKey };
+    const modifiers = { shift: keys.shiftKey, ctrl: keys.ctrlKey || keys.metaKey, alt: keys.altKey };
+    last = event;
     return { type: "pointer", phase, x, y, button: held ?? 0, ...modifiers };
   }
 
@@ -80,6 +88,11 @@ function reportPointer(canvas: HTMLCanvasElement, signal: AbortSignal) {
     });
   }
 
+  function hold(button: number | null) {
+    held = button;
+    isLooking.value = button === 2;
+  }
+
   function sendInOrder(input: ViewInput) {
     flush();
     send(input);
@@ -94,7 +107,7 @@ function reportPointer(canvas: HTMLCanvasElement, signal: AbortSignal) {
 
   listen("pointerdown", (event) => {
     if (held !== null || event.button > 2 || throughGame.value) return;
-    held = event.button;
+    hold(event.button);
     // First, so that a half-typed field is applied before the selection changes.
     canvas.focus();
     canvas.setPointerCapture(event.pointerId);
@@ -107,15 +120,22 @@ function reportPointer(canvas: HTMLCanvasElement, signal: AbortSignal) {
   });
   listen("pointerup", (event) => {
     if (held !== null) sendInOrder(describe("up", event));
-    held = null;
+    hold(null);
   });
   listen("pointercancel", () => {
     if (held !== null) sendInOrder({ type: "cancel" });
-    held = null;
+    hold(null);
   });
   listen("pointerleave", (event) => {
     if (held === null && !throughGame.value) sendInOrder(describe("leave", event));
   });
+  // Ctrl takes effect in a drag without waiting for the pointer to move.
+  for (const type of ["keydown", "keyup"] as const) {
+    listen(
+      type,
+      (event) => held === 0 && last && event.key === "Control" && sendInOrder(describe("move", last, event)),
+    );
+  }
   listen("wheel", (event) => {
     event.preventDefault();
     if (throughGame.value) return;
@@ -133,5 +153,6 @@ export function reportInput(canvas: HTMLCanvasElement): () => void {
   const listening = new AbortController();
   reportSize(canvas, listening.signal);
   reportPointer(canvas, listening.signal);
+  reportCameraKeys(canvas, listening.signal);
   return () => listening.abort();
 }

@@ -8,6 +8,7 @@ export interface Drag {
   cancel?: () => void;
   /** The press ended without becoming a drag. */
   click?: () => void;
+  key?: (event: KeyboardEvent) => void;
 }
 
 /**
@@ -50,6 +51,7 @@ export function followDrag(press: PointerEvent, drag: Drag) {
     event.stopPropagation();
     event.preventDefault();
     if (event.key === "Escape") cancel();
+    else drag.key?.(event);
   }
 
   window.addEventListener("pointermove", move, options);

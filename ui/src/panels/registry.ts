@@ -13,10 +13,13 @@ import { Inspector } from "./inspector/Inspector";
 import { Layers, LayerTools } from "./layers/Layers";
 import { Outliner, OutlinerTools } from "./outliner/Outliner";
 import { Prefabs, PrefabTools } from "./prefabs/Prefabs";
+import { Problems, ProblemTools } from "./problems/Problems";
 import { Review } from "./review/Review";
 import { Scenarios, ScenarioTools } from "./scenarios/Scenarios";
 import { Scripts, ScriptTools } from "./scripts/Scripts";
 import { Source, SourceTools } from "./source/Source";
+import { Tiles } from "./tiles/Tiles";
+import { World } from "./world/World";
 
 export interface Panel {
   id: string;
@@ -37,6 +40,7 @@ export const panels: Panel[] = [
   { id: "inspector", title: "Inspector", side: "right", Content: Inspector },
   { id: "assets", title: "Assets", side: "bottom", Content: Assets, Tools: AssetTools },
   { id: "prefabs", title: "Prefabs", side: "bottom", Content: Prefabs, Tools: PrefabTools },
+  { id: "tiles", title: "Tiles", side: "bottom", Content: Tiles },
   { id: "scripts", title: "Scripts", side: "bottom", Content: Scripts, Tools: ScriptTools },
   {
     id: "console",
@@ -45,6 +49,14 @@ export const panels: Panel[] = [
     Content: Console,
     Tools: ConsoleTools,
     count: () => errorCount.value,
+  },
+  {
+    id: "problems",
+    title: "Problems",
+    side: "bottom",
+    Content: Problems,
+    Tools: ProblemTools,
+    count: () => status.value?.problems.length ?? 0,
   },
   { id: "scenarios", title: "Scenarios", side: "bottom", Content: Scenarios, Tools: ScenarioTools },
   {
@@ -58,6 +70,7 @@ export const panels: Panel[] = [
   },
   { id: "layers", title: "Layers", side: "left", Content: Layers, Tools: LayerTools },
   { id: "comments", title: "Comments", side: "left", Content: Comments, Tools: CommentTools },
+  { id: "world", title: "World", side: "right", Content: World },
   { id: "game", title: "Game", side: "right", Content: GameSettings },
   { id: "history", title: "History", side: "right", Content: History, Tools: HistoryTools },
   { id: "review", title: "Review", side: "right", Content: Review },

@@ -1,5 +1,5 @@
 import { effect, signal } from "@preact/signals";
-import type { Quality, Shading } from "../api/generated";
+import type { Aspect, Quality, Shading } from "../api/generated";
 import { send } from "../api/view";
 import { stored } from "./stored";
 
@@ -9,6 +9,7 @@ export const mode = stored<Mode>("viewport.mode", "lit");
 export const grid = stored<boolean>("viewport.grid", true);
 export const icons = stored<boolean>("viewport.icons", true);
 export const colliders = stored<boolean>("viewport.colliders", false);
+export const aspect = stored<Aspect>("viewport.aspect", "16:9");
 export const quality = stored<Quality | "scene">("viewport.quality", "scene");
 
 /** How far the traced picture has come. */
@@ -24,6 +25,7 @@ export function reportDisplay(): () => void {
       grid: grid.value,
       icons: icons.value,
       colliders: colliders.value,
+      aspect: aspect.value,
       quality: quality.value === "scene" ? null : quality.value,
     });
   });

@@ -1,11 +1,13 @@
 import { call, messageOf, type Target } from "../api/client";
-import type { EntityId, JsonValue, Step } from "../api/generated";
+import type { Adjustment, EntityId, JsonValue, Step } from "../api/generated";
 import { send } from "../api/view";
 import { fieldLabel } from "../lib/words";
 import { editTarget } from "./layers";
 import { finishTyping, here } from "./place";
 import { expected, inspected } from "./project";
 import { notify, notifyError } from "./toasts";
+
+const LOST = "That edit was not made, because the connection to Weft is lost.";
 
 let placeLeft: Target | null = null;
 
@@ -23,7 +25,7 @@ export function apply(label: string, ...ops: Step[]): boolean {
     return false;
   }
   const sent = send({ type: "apply", transaction: { label, ops } });
-  if (!sent) notify("error", "That edit was not made, because the connection to Weft is lost.");
+  if (!sent) notify("error", LOST);
   return sent;
 }
 
@@ -33,6 +35,11 @@ export async function applyAt(target: Target, label: string, ...ops: Step[]) {
     throw new Error(messageOf(error).replace(/^ops\[\d+\]\S*: /, ""));
   });
   warnings.forEach((warning) => notify("warning", warning));
+}
+
+/** Edits everything that is selected. */
+export function adjust(adjustment: Adjustment) {
+  if (!send({ type: "adjust", adjustment })) notify("error", LOST);
 }
 
 export function rename(entity: EntityId, name: string) {

@@ -7,18 +7,28 @@ import { badges, commenting, openThread, readThread } from "./comments";
 import { clearConsole, takeLines } from "./console";
 import { reportDisplay, tracing } from "./display";
 import { finishTypingBehind } from "./edits";
+import { setFullScreen } from "./fullScreen";
 import { expectedSettings, reportedSettings } from "./gameSettings";
 import { destinationAt, importPaths } from "./importing";
 import { forgetGame, game, hasPlayed, holding, reportCamera } from "./play";
 import * as project from "./project";
 import { forgetScenarios, noticeScenarios } from "./scenarios";
 import { followScripts, scriptListeners, takeScripts } from "./scripts";
+import { setSearch } from "./search";
 import { refreshHome } from "./session";
+import { following, forgetSight, sight, teammates, veils } from "./sight";
 import { notify, notifyError } from "./toasts";
+import { forgetTools, readout, setTools, toolbox } from "./tools";
 import { drawFrame, underlaid } from "./viewport";
 import { followWorkspaces } from "./workspaces";
 
-function take(event: ViewEvent) {
+/** What the view asks of the page's menus. */
+export interface Menus {
+  contextMenu: (x: number, y: number) => void;
+  menuChosen: (id: string) => void;
+}
+
+function take(event: ViewEvent, menus: Menus) {
   switch (event.type) {
     case "status":
       if (event.status.workspace !== project.workspaceName.value) finishTypingBehind();
@@ -45,6 +55,31 @@ function take(event: ViewEvent) {
       break;
     case "display":
       if (!event.display.traced) tracing.value = null;
+      break;
+    case "tools":
+      toolbox.value = event.toolbox;
+      break;
+    case "readout":
+      readout.value = event.text;
+      break;
+    case "camera":
+      sight.value = event.camera;
+      break;
+    case "veils":
+      veils.value = event.veils;
+      break;
+    case "world":
+      project.world.value = event.settings;
+      break;
+    case "teammates":
+      teammates.value = event.teammates;
+      following.value = event.following;
+      break;
+    case "contextMenu":
+      menus.contextMenu(event.x, event.y);
+      break;
+    case "menuChosen":
+      menus.menuChosen(event.id);
       break;
     case "tracing":
       tracing.value = event;
@@ -103,8 +138,8 @@ function take(event: ViewEvent) {
 }
 
 /** Mirrors the open project into `project`'s signals until the returned function is called. */
-export function followProject(): () => void {
-  let following = true;
+export function followProject(menus: Menus): () => void {
+  let isFollowing = true;
   const stopWorkspaces = followWorkspaces();
   const stopDisplay = reportDisplay();
   const stopCamera = reportCamera();
@@ -112,6 +147,7 @@ export function followProject(): () => void {
   const disconnect = connect({
     opened() {
       project.connection.value = "open";
+      setTools({});
       // Each connection is a new view, which starts in the main scene.
       if (project.scene.value?.main === false) send({ type: "openScene", scene: project.scene.value.id });
       call("schema", {}).then(({ components, assetComponents }) => {
@@ -119,19 +155,19 @@ export function followProject(): () => void {
         assetSchema.value = assetComponents;
       }, notifyError);
     },
-    event: (event) => batch(() => take(event)),
+    event: (event) => batch(() => take(event, menus)),
     frame: drawFrame,
     async closed() {
       // Closing or switching the project also closes the socket, and that is no loss to report.
       await refreshHome();
-      if (!following) return;
+      if (!isFollowing) return;
       project.connection.value = "lost";
       project.busy.value = null;
       forgetGame();
     },
   });
   return () => {
-    following = false;
+    isFollowing = false;
     disconnect();
     stopWorkspaces();
     stopDisplay();
@@ -139,6 +175,10 @@ export function followProject(): () => void {
     stopScripts();
     forgetGame();
     forgetScenarios();
+    forgetTools();
+    forgetSight();
+    setSearch("");
+    setFullScreen(false).catch(notifyError);
     clearConsole();
     reportedSettings.value = expectedSettings.value = null;
     tracing.value = null;

@@ -10,9 +10,10 @@ import type {
   SceneReport,
   StatusReport,
   ViewEvent,
+  WorldSettings,
 } from "../api/generated";
 
-const NO_ROWS: Outline = { total: 0, offset: 0, rows: [], focus: null };
+const NO_ROWS: Outline = { total: 0, offset: 0, rows: [], focus: null, parent: null };
 const NO_SELECTION: Inspected = {
   count: 0,
   active: null,
@@ -22,6 +23,9 @@ const NO_SELECTION: Inspected = {
   unkept: [],
   spawned: false,
   script: null,
+  variety: { mixed: [], partial: [] },
+  copied: null,
+  tiles: null,
 };
 
 export const connection = signal<"connecting" | "open" | "lost">("connecting");
@@ -36,6 +40,7 @@ export const openScene = signal<LayerId | undefined>(undefined);
 /** The last one that was a scene. */
 export const lastScene = signal<LayerId | undefined>(undefined);
 export const layers = signal<LayerReport[]>([]);
+export const world = signal<WorldSettings | null>(null);
 /** Set while the view shows something other than the present. */
 export const lens = signal<Lens | null>(null);
 export const busy = signal<Extract<ViewEvent, { type: "busy" }> | null>(null);
@@ -78,6 +83,7 @@ export function forgetProject() {
     openScene.value = undefined;
     lastScene.value = undefined;
     layers.value = [];
+    world.value = null;
     lens.value = null;
     busy.value = null;
     noViewport.value = null;

@@ -34,12 +34,14 @@ export function watch<Data>(ask: () => Promise<Data>, take: (answer: Answer<Data
     running = true;
     while (stale && !stopped) {
       stale = false;
+      const start = performance.now();
       const answer = await ask().then(
         (data) => ({ data }),
         (error) => ({ error: messageOf(error) }),
       );
       if (!stopped) take(answer);
-      await new Promise((resolve) => setTimeout(resolve, REST_MS));
+      // A slow question must leave most of the time for edits.
+      await new Promise((resolve) => setTimeout(resolve, Math.max(REST_MS, 2 * (performance.now() - start))));
     }
     running = false;
   }

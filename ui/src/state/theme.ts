@@ -1,9 +1,9 @@
-import { effect, signal } from "@preact/signals";
-import { stored } from "./stored";
+import { computed, effect, signal } from "@preact/signals";
+import { preferences } from "./preferences";
 
 export type Theme = "dark" | "light" | "system";
 
-export const theme = stored<Theme>("theme", "dark");
+export const theme = computed(() => preferences.value.theme ?? "dark");
 
 export function followTheme() {
   const query = matchMedia("(prefers-color-scheme: light)");

@@ -6,6 +6,9 @@ export const canvas = createRef<HTMLCanvasElement>();
 /** What would happen if the thing being dragged were dropped now. */
 export const dropHint = signal<string | null>(null);
 
+/** Whether the right button is held on it, so that keys fly the camera. */
+export const isLooking = signal(false);
+
 /** Whether the frames lie beneath the page, and not in the canvas. */
 export const underlaid = signal(false);
 

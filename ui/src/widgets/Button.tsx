@@ -1,6 +1,7 @@
 import { LoaderCircle, type LucideIcon } from "lucide-preact";
 import type { ComponentProps } from "preact";
-import { isEnabled, perform, shortcutText, type Action } from "../actions/action";
+import { isEnabled, perform, type Action } from "../actions/action";
+import { shortcutOf } from "../actions/keymap";
 
 type NativeProps = Omit<ComponentProps<"button">, "icon" | "class" | "ref">;
 
@@ -36,6 +37,13 @@ export function performing(action: Action) {
   return {
     disabled: !isEnabled(action),
     onClick: () => perform(action),
-    "data-shortcut": action.shortcut && shortcutText(action.shortcut),
+    "data-shortcut": shortcutOf(action),
   };
+}
+
+/** A button that is only an action's icon. It is pressed in while the action is checked. */
+export function ActionButton({ action }: { action: Action & { icon: LucideIcon } }) {
+  return (
+    <IconButton icon={action.icon} label={action.label} aria-pressed={action.checked?.()} {...performing(action)} />
+  );
 }

@@ -2,7 +2,7 @@ import { hexToLinear, linearToHex } from "../lib/color";
 import type { Triple } from "../lib/numbers";
 import { ColorPicker } from "./ColorPicker";
 import { DraftInput } from "./DraftInput";
-import type { Editing } from "./NumberField";
+import { MIXED, type Editing } from "./NumberField";
 import { Popover } from "./Popover";
 import { useOpener } from "./useOpener";
 
@@ -30,7 +30,12 @@ export function ColorField(props: Editing<Triple>) {
           <ColorPicker {...props} />
         </Popover>
       )}
-      <DraftInput aria-label={props.label} value={hex.toUpperCase()} onCommit={commitText} />
+      <DraftInput
+        aria-label={props.label}
+        value={props.mixed ? "" : hex.toUpperCase()}
+        placeholder={props.mixed ? MIXED : undefined}
+        onCommit={commitText}
+      />
     </div>
   );
 }

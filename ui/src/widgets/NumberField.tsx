@@ -8,15 +8,26 @@ import { DraftInput } from "./DraftInput";
 export interface Editing<Value> {
   label: string;
   value: Value;
-  onPreview: (value: Value) => void;
-  onCommit: (value: Value) => void;
+  /** Whether it stands for several values that differ. */
+  mixed?: boolean;
+  /** `axis` is the one number of a vector that was changed. */
+  onPreview: (value: Value, axis?: number) => void;
+  onCommit: (value: Value, axis?: number) => void;
   onCancel: () => void;
+}
+
+export const MIXED = "Mixed";
+
+/** For a setting of the page's own, which has nothing to preview. */
+export function settingOf<Value>(label: string, value: Value, onCommit: (value: Value) => void): Editing<Value> {
+  return { label, value, onCommit, onPreview: () => undefined, onCancel: () => undefined };
 }
 
 export interface Range {
   min: number;
   max: number;
   unit: string;
+  whole?: boolean;
 }
 
 interface Props extends Editing<number> {
@@ -26,7 +37,8 @@ interface Props extends Editing<number> {
 
 const PIXELS_PER_KEY_STEP = 10;
 
-function stepPerPixel({ min, max, unit }: Range, value: number): number {
+function stepPerPixel({ min, max, unit, whole }: Range, value: number): number {
+  if (whole) return 1 / PIXELS_PER_KEY_STEP;
   if (unit === "°") return 0.5;
   if (max - min <= 1) return 0.005;
   return Math.max(0.01, 10 ** Math.floor(Math.log10(Math.abs(value)) - 2));
@@ -38,16 +50,17 @@ function speed(event: MouseEvent | KeyboardEvent): number {
 }
 
 /** Drag to scrub, click to type. Shift makes a drag or an arrow key finer, and Ctrl coarser. */
-export function NumberField({ label, value, range, axis, onPreview, onCommit, onCancel }: Props) {
+export function NumberField({ label, value, range, axis, mixed, onPreview, onCommit, onCancel }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const [scrubbed, setScrubbed] = useState<number | null>(null);
   // A drag outlives the render that began it, and a teammate may change another axis meanwhile.
   const latest = useRef({ onPreview, onCommit });
   latest.current = { onPreview, onCommit };
-  const limit = (number: number) => clamp(number, range.min, range.max);
+  const limit = (number: number) => clamp(range.whole ? Math.round(number) : number, range.min, range.max);
   const step = stepPerPixel(range, value);
   const shown = scrubbed ?? value;
-  const isFraction = range.min === 0 && range.max === 1;
+  const isBlank = mixed && scrubbed === null;
+  const isFraction = range.min === 0 && range.max === 1 && !isBlank;
 
   function scrub(press: PointerEvent) {
     const field = input.current!;
@@ -55,12 +68,13 @@ export function NumberField({ label, value, range, axis, onPreview, onCommit, on
     if (press.button !== 0 || typing || field.matches(":disabled")) return;
     press.preventDefault();
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-    let current = value;
+    let [exact, current] = [value, value];
     let lastX = press.clientX;
     followDrag(press, {
       cursor: "ew-resize",
       move(event) {
-        current = limit(round(current + (event.clientX - lastX) * step * speed(event), 4));
+        exact = clamp(exact + (event.clientX - lastX) * step * speed(event), range.min, range.max);
+        current = limit(round(exact, 4));
         lastX = event.clientX;
         setScrubbed(current);
         latest.current.onPreview(current);
@@ -102,12 +116,13 @@ export function NumberField({ label, value, range, axis, onPreview, onCommit, on
       <DraftInput
         inputRef={input}
         aria-label={label}
-        value={formatNumber(shown)}
+        value={isBlank ? "" : formatNumber(shown)}
+        placeholder={isBlank ? MIXED : undefined}
         onCommit={commitText}
         onDone={(byKey) => byKey && input.current?.blur()}
         onStep={(sign, event) => onCommit(limit(round(value + sign * step * PIXELS_PER_KEY_STEP * speed(event), 6)))}
       />
-      {range.unit && <span class="unit">{range.unit}</span>}
+      {range.unit && !(isBlank && axis) && <span class="unit">{range.unit}</span>}
     </div>
   );
 }

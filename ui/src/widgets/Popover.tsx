@@ -18,22 +18,31 @@ export function placeBy(floating: HTMLElement, anchor: Anchor) {
   floating.style.top = `${clamp(top, MARGIN, innerHeight - height - MARGIN)}px`;
 }
 
+/** To the right of a menu's item, or to its left where there is no room. */
+function placeBeside(floating: HTMLElement, item: HTMLElement) {
+  const [box, { offsetWidth: width, offsetHeight: height }] = [item.getBoundingClientRect(), floating];
+  floating.style.left = `${box.right + width + MARGIN > innerWidth ? Math.max(box.left - width, MARGIN) : box.right}px`;
+  floating.style.top = `${clamp(box.top - GAP, MARGIN, innerHeight - height - MARGIN)}px`;
+}
+
 interface Props {
   anchor: Anchor;
   role: "menu" | "dialog";
   label: string;
+  beside?: boolean;
   onClose: () => void;
   onKeyDown?: (event: KeyboardEvent) => void;
   children: ComponentChildren;
 }
 
-export function Popover({ anchor, role, label, onClose, onKeyDown, children }: Props) {
+export function Popover({ anchor, role, label, beside, onClose, onKeyDown, children }: Props) {
   const ref = useRef<HTMLDivElement>(null);
 
   useLayoutEffect(() => {
     const popover = ref.current!;
     const opener = anchor instanceof HTMLElement ? anchor : document.activeElement;
-    placeBy(popover, anchor);
+    if (beside && anchor instanceof HTMLElement) placeBeside(popover, anchor);
+    else placeBy(popover, anchor);
     popover.focus();
     return () => {
       if (popover.contains(document.activeElement) && opener instanceof HTMLElement) opener.focus();

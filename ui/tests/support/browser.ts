@@ -88,9 +88,9 @@ export async function dragRight(target: Locator, pixels: number) {
   await mouse.move(x + pixels, y, { steps: 5 });
 }
 
-export async function choose(page: Page, menu: string, item: string) {
+export async function choose(page: Page, menu: string, ...items: string[]) {
   await page.getByRole("menubar").getByRole("menuitem", { name: menu, exact: true }).click();
-  await page.getByRole("menu").getByRole("menuitem", { name: item, exact: true }).click();
+  for (const item of items) await page.getByRole("menu").last().getByText(item, { exact: true }).click();
 }
 
 /** Clicks a button that opens a menu, and then an item of that. */

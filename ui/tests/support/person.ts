@@ -26,11 +26,13 @@ export class Person {
     env: { ...process.env, HOME: this.folder, WEFT_HOME: join(this.folder, "home"), WEFT_NETWORK: "loopback" },
   };
   private server: ChildProcess | null = null;
+  private player: ChildProcess | null = null;
   private page: Page | null = null;
 
   constructor(context: TestContext) {
     context.after(async () => {
       await this.page?.context().close();
+      this.player?.kill("SIGKILL");
       await this.stop();
       rmSync(this.folder, { recursive: true, force: true });
     });
@@ -66,6 +68,17 @@ export class Person {
   /** The text of a script's file, or undefined while there is none. */
   async script(name: string): Promise<string | undefined> {
     return readFile(join(this.project, "Scripts", `${name}.lua`), "utf8").catch(() => undefined);
+  }
+
+  async preferences(): Promise<unknown> {
+    const settings = await readFile(join(this.folder, "home", "settings.json"), "utf8").catch(() => "{}");
+    return (JSON.parse(settings) as { preferences?: unknown }).preferences;
+  }
+
+  /** Starts a game with no window, which follows this person's editor. */
+  async startPlayer() {
+    const { ticket } = await this.run<{ ticket: string }>("invite", "--role", "player");
+    this.player = spawn(`${executable()}-player`, [ticket, "--headless"], { ...this.options, stdio: "ignore" });
   }
 
   async assets(): Promise<AssetReport[]> {

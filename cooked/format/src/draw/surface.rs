@@ -148,7 +148,9 @@ impl<'a> Look<'a> {
             let found = loaded.image(id?).map(|image| (ImageKey::Asset(id.unwrap_or_default()), image));
             Some((map, found.or_else(|| (map == Map::Color).then(|| (ImageKey::Checker, Image::checker())))?))
         });
-        images.fold(Self { material, grid: asset.grid as f32, ..Self::default() }, |look, (map, image)| look.with_image(map, image, tiles))
+        images.fold(Self { material, grid: asset.grid as f32, ..Self::default() }, |look, (map, image)| {
+            look.with_image(map, image, tiles)
+        })
     }
 
     fn with_image(mut self, map: Map, image: (ImageKey, &'a Image), tiles: Vec2) -> Self {
@@ -161,7 +163,13 @@ impl<'a> Look<'a> {
 /// What a ruled surface's colour is multiplied by, at a point given in cells. `material.wgsl` has it too, filtered.
 pub fn grid_shade(point: Vec3, normal: Vec3) -> f32 {
     let Vec3 { x, y, z } = normal.abs();
-    let flat = if y * 1.5 >= x.max(z) { point.xz() } else if x > z { point.zy() } else { point.xy() };
+    let flat = if y * 1.5 >= x.max(z) {
+        point.xz()
+    } else if x > z {
+        point.zy()
+    } else {
+        point.xy()
+    };
     let is_on_line = |lines: f32, width: f32| ((flat * lines).round() / lines - flat).abs().min_element() < width / 2.0;
     match flat.floor().element_sum().rem_euclid(2.0) {
         _ if is_on_line(1.0, 0.024) => 0.35,

@@ -103,7 +103,8 @@ pub(crate) fn is_understood(schema: &str) -> bool {
 
 /// Whether Weft gives this name to a prim that holds a part of an entity's components.
 pub(crate) fn is_helper(name: &str) -> bool {
-    [sheet::SHAPE, sheet::MATERIAL, sheet::SHADER, sheet::PHYSICS, sheet::COLLIDER, sheet::JOINT, sheet::TILES].contains(&name)
+    [sheet::SHAPE, sheet::MATERIAL, sheet::SHADER, sheet::PHYSICS, sheet::COLLIDER, sheet::JOINT, sheet::TILES]
+        .contains(&name)
         || [sheet::MODEL, sheet::LOOK].iter().any(|prefix| name.starts_with(prefix))
 }
 

@@ -46,7 +46,8 @@ pub(super) fn write(sheet: &mut Sheet, shape: &RenderShape) {
 /// USD has no such gprim, so the kind of shape goes in a `weft:` attribute, and the mesh is for other tools.
 fn write_mesh(section: &mut Section<'_>, primitive: Primitive) {
     let mesh = primitive.mesh();
-    let numbers = |numbers: &mut dyn Iterator<Item = u32>| Value::List(numbers.map(|it| f64::from(it).into()).collect());
+    let numbers =
+        |numbers: &mut dyn Iterator<Item = u32>| Value::List(numbers.map(|it| f64::from(it).into()).collect());
     section.define(MESH, &[]);
     section.set("uniform token subdivisionScheme", "none");
     section.set("point3f[] points", Value::List(mesh.positions.iter().map(|it| it.as_dvec3().into()).collect()));

@@ -4,10 +4,16 @@
 //! one and git merges them by line. For other tools, a scene's root layer also has them all as a `PointInstancer`.
 
 use weft_doc::Value as Stored;
-use weft_format::{Cell, Cells, Components, Tile, schema::{ComponentId::TileLayer as ID, TileLayer}};
+use weft_format::{
+    Cell, Cells, Components, Tile,
+    schema::{ComponentId::TileLayer as ID, TileLayer},
+};
 use weft_stage::Catalog;
 
-use super::{Item, Reading, Sheet, Slot, attribute, sheet::{TILES, prototype_name}};
+use super::{
+    Item, Reading, Sheet, Slot, attribute,
+    sheet::{TILES, prototype_name},
+};
 use crate::{
     Fact, SyntaxError, paths,
     syntax::{Prim, Property, Value},
@@ -43,7 +49,8 @@ pub(crate) fn write_instancer(sheet: &mut Sheet, components: &Components, catalo
         let turn = tile.rotation();
         indices.push(Value::Number(index as f64));
         positions.push(grid.matrix(cell, tile).translation.into());
-        orientations.push(Value::Tuple([turn.w, 0.0, turn.y, 0.0].map(|it| Value::Number((it * 1e4).round() / 1e4)).into()));
+        orientations
+            .push(Value::Tuple([turn.w, 0.0, turn.y, 0.0].map(|it| Value::Number((it * 1e4).round() / 1e4)).into()));
     }
     let mut section = sheet.section(ID, Slot::Tiles);
     section.define("PointInstancer", &[]);
@@ -66,7 +73,8 @@ pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
         let cell = read_cell(&name[PREFIX.len()..]).ok_or_else(|| refuse("expected a cell such as x3_y0_zn2"))?;
         let Some(value) = value.filter(|value| *value != Value::None) else { continue };
         let text = value.as_text().filter(|text| text.is_empty() || read_tile(text).is_some());
-        let text = text.ok_or_else(|| refuse(r#"expected a prefab and a quarter turn, such as "Prefabs/Wall.usda 90""#))?;
+        let text =
+            text.ok_or_else(|| refuse(r#"expected a prefab and a quarter turn, such as "Prefabs/Wall.usda 90""#))?;
         reading.add(ID);
         reading.facts.insert(Fact::Cell(cell), Stored::from(text));
     }

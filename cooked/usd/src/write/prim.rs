@@ -44,7 +44,8 @@ impl Subject<'_> {
         }
         prim.properties.extend(self.unset(node, opinion, &sheet));
         sheet.write_into(&mut prim, |target| self.directory().path(target));
-        prim.properties.extend(opinion.iter().flat_map(|it| cell_attributes(it.cells(), self.writer.content.catalog())));
+        prim.properties
+            .extend(opinion.iter().flat_map(|it| cell_attributes(it.cells(), self.writer.content.catalog())));
         if is_home {
             self.link(&mut prim, node.id, layer);
         }

@@ -27,8 +27,8 @@ use serde_json::Value as Json;
 use ts_rs::TS;
 
 pub use self::{
-    assets::*, comments::*, export::*, find::*, gameplay::*, history::*, import::*, layers::*, level::*, runtime::*, scene::*,
-    scenes::*, script_help::*, scripts::*, source::*, team::*, test::*, validate::*, workspaces::*,
+    assets::*, comments::*, export::*, find::*, gameplay::*, history::*, import::*, layers::*, level::*, runtime::*,
+    scene::*, scenes::*, script_help::*, scripts::*, source::*, team::*, test::*, validate::*, workspaces::*,
 };
 use crate::{Project, Result, Target, from_json, transaction::Transaction};
 

@@ -9,7 +9,8 @@ use weft_format::{
     schema::{FieldKind, Property},
 };
 use weft_stage::{
-    AssetField, EntityField, LayerField, Register, SceneField, ScriptField, decode_id, decode_property, decode_tile, module_field,
+    AssetField, EntityField, LayerField, Register, SceneField, ScriptField, decode_id, decode_property, decode_tile,
+    module_field,
 };
 
 use super::{Note, note::Kind};

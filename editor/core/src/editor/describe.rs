@@ -138,8 +138,10 @@ impl<'a> Describer<'a> {
         let is_cell = |it: &&(Register, _)| matches!(it.0, Register::Entity(_, _, EntityField::Cell(_)));
         let cells = group.iter().filter(is_cell).count();
         let listed = group.iter().filter(|it| cells <= CELLS_LISTED || !is_cell(it));
-        let counted = FieldChange { field: "cells".to_owned(), before: Json::Null, after: format!("{cells} changed").into() };
-        let fields: Vec<FieldChange> = listed.filter_map(change).chain((cells > CELLS_LISTED).then_some(counted)).collect();
+        let counted =
+            FieldChange { field: "cells".to_owned(), before: Json::Null, after: format!("{cells} changed").into() };
+        let fields: Vec<FieldChange> =
+            listed.filter_map(change).chain((cells > CELLS_LISTED).then_some(counted)).collect();
         let kind = match (exists(|it| &it.before), exists(|it| &it.after)) {
             (false, true) => DifferenceKind::Added,
             (true, false) => DifferenceKind::Removed,

@@ -103,7 +103,8 @@ impl Provenance {
         };
         let fields = ComponentId::all()
             .flat_map(|it| [EntityField::Component(it)].into_iter().chain(it.fields().map(EntityField::Field)));
-        let set = sources.iter().flat_map(|it| it.opinion.fields().take_while(|it| !matches!(it, EntityField::Cell(_))));
+        let set =
+            sources.iter().flat_map(|it| it.opinion.fields().take_while(|it| !matches!(it, EntityField::Cell(_))));
         let properties: BTreeSet<_> = set.filter(|field| matches!(field, EntityField::Property(_))).collect();
         Self {
             defined_in: report(Layer { scene: stage.origin(entity).0, inner: stage.record(entity).home }, Json::Null),

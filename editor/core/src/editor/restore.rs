@@ -74,7 +74,9 @@ impl Editor {
         let above: HashSet<Key> =
             lineage.iter().filter(hidden).flat_map(|&it| flags.map(|flag| flag.key(it, location.scene))).collect();
         past.retain(|key, _| {
-            weft_stage::entity_of(key).is_some_and(|it| subtree.contains(&it)) || above.contains(key) || needed.contains(key)
+            weft_stage::entity_of(key).is_some_and(|it| subtree.contains(&it))
+                || above.contains(key)
+                || needed.contains(key)
         });
         Ok((stage.name(lineage[0]).to_string(), past))
     }

@@ -94,8 +94,9 @@ impl Editor {
         let entities = content.children(original, None).flat_map(|top| content.subtree(original, top));
         let with_parts =
             |own| content.possible_parts(original, own).into_iter().map(move |part| part.inside(own)).chain([own]);
-        let registers =
-            |it: EntityId| Vec::from_iter(document.subject(&it.to_string()).chain(content.cell_registers(original, it)));
+        let registers = |it: EntityId| {
+            Vec::from_iter(document.subject(&it.to_string()).chain(content.cell_registers(original, it)))
+        };
         for (key, value) in entities.flat_map(with_parts).flat_map(registers) {
             let layer = key.layer().parse().ok().filter(|layer: &Layer| layer.scene == original);
             let inner = layer.and_then(|layer| layer.inner.map_or(Some(None), |id| ids.get(&id).copied().map(Some)));
@@ -138,7 +139,9 @@ impl Editor {
         let uses =
             |&(user, _): &(LayerId, &str)| content.placed(user).into_iter().any(|it| catalog.prefab(it) == Some(scene));
         if let Some((_, file)) = catalog.scenes().filter(|&(user, _)| user != scene).find(uses) {
-            return Err(Error::refused(format!("{file} has instances or tiles of {name}; delete, unpack or erase them first")));
+            return Err(Error::refused(format!(
+                "{file} has instances or tiles of {name}; delete, unpack or erase them first"
+            )));
         }
         let label = format!("Delete {} {name}", kind(catalog.is_prefab(scene)));
         self.write(workspace, label, vec![(Register::Scene(scene, SceneField::Deleted).key(), Value::Bool(true))])

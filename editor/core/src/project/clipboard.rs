@@ -55,14 +55,16 @@ impl Project {
             _ => Error::io(&file, error),
         })?;
         let clipboard: Option<Clipboard> = bytes.strip_prefix(HEADING).and_then(|it| postcard::from_bytes(it).ok());
-        let clipboard = clipboard.ok_or_else(|| Error::refused("The clipboard cannot be read. Copy the entities again."))?;
+        let clipboard =
+            clipboard.ok_or_else(|| Error::refused("The clipboard cannot be read. Copy the entities again."))?;
 
         let _importing = self.importing.read();
         let (theirs, ours) = (Blobs::new(clipboard.originals.clone()), self.replica.lock().blobs().clone());
         // Within one project, an original that is still on its way from a peer is no obstacle.
         let is_elsewhere = clipboard.originals != self.folder.originals();
         for hash in clipboard.clipping.originals().filter(|hash| is_elsewhere && !ours.contains(hash)) {
-            let gone = |_| Error::refused("An asset is no longer in the project that this was copied from. Copy it again.");
+            let gone =
+                |_| Error::refused("An asset is no longer in the project that this was copied from. Copy it again.");
             ours.insert(&theirs.read(&hash).map_err(gone)?)?;
         }
         paste(&clipboard)

@@ -49,7 +49,10 @@ impl Drags {
     }
 
     pub(crate) fn at(&self, location: Location) -> impl Iterator<Item = &Nudge> {
-        let here = self.0.values().filter(move |it| (WorkspaceId(it.workspace), it.scene) == (location.workspace, location.scene));
+        let here = self
+            .0
+            .values()
+            .filter(move |it| (WorkspaceId(it.workspace), it.scene) == (location.workspace, location.scene));
         here.flat_map(|drag| &drag.nudges)
     }
 }

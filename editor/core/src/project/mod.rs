@@ -26,13 +26,20 @@ use weft_store::{Blobs, Store};
 pub(crate) use self::files::{
     SETTINGS_FILE, Sublayers, is_settings_file, material_file, model_files, read_layer, textures_folder,
 };
+pub(crate) use self::{
+    drags::Drags,
+    import::Intent,
+    players::Question,
+    playing::Playing,
+    remarks::{Topic, Voice},
+    typing::Manuscript,
+};
 use self::{files::Files, library::Library, players::Players, typing::Manuscripts};
 pub use self::{
     folder::{Folder, FolderLock},
     players::find_executable,
     template::Template,
 };
-pub(crate) use self::{drags::Drags, import::Intent, players::Question, playing::Playing, remarks::{Topic, Voice}, typing::Manuscript};
 use crate::{Editor, Environment, Location, Result, Settings, Target, editor::unix_millis};
 
 /// Who is at this machine, and how far they let Weft reach.

@@ -77,7 +77,8 @@ impl Drafting<'_> {
         if parent == tree.parent(entity) && (before.is_none() || [ahead, sibling].contains(&Some(entity))) {
             return Ok(());
         }
-        let Some(seat) = sibling.map_or_else(|| Some(self.stage().end_of(parent)), |it| self.stage().ahead_of(it)) else {
+        let Some(seat) = sibling.map_or_else(|| Some(self.stage().end_of(parent)), |it| self.stage().ahead_of(it))
+        else {
             return refuse("before", "nothing can go ahead of a prefab's own parts; open the prefab to reorder those");
         };
         if parent.is_some_and(|parent| tree.lineage(parent).any(|ancestor| ancestor == entity)) {

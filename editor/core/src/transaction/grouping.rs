@@ -39,9 +39,14 @@ impl Drafting<'_> {
         let parent = tree.parent(first);
         let parent_path = parent.map(|parent| tree.path(parent)).unwrap_or_default();
         let wanted = at.map(|at| tidy(scene.world_matrix(parent).inverse().transform_point3(at)));
-        let translation = wanted.filter(|it| it.is_finite()).or(scene.components(first).map(|it| it.transform().translation));
+        let translation =
+            wanted.filter(|it| it.is_finite()).or(scene.components(first).map(|it| it.transform().translation));
         let components = [("Transform".to_owned(), json!({ "translation": translation }))].into_iter().collect();
-        self.add(&Add { path: format!("{parent_path}/{}", self.free_name(parent, name)), components, ..Add::default() })?;
+        self.add(&Add {
+            path: format!("{parent_path}/{}", self.free_name(parent, name)),
+            components,
+            ..Add::default()
+        })?;
         let group = required(self.added.pop(), "entity")?;
 
         let parent = parent.map_or("/".to_owned(), |parent| parent.to_string());

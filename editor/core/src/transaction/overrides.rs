@@ -41,7 +41,9 @@ impl Scope {
         let presence = opinions.remove_entry(component.name());
         let is_whole = matches!(self, Self::Component(_));
         let is_wanted = |field: EntityField| {
-            (is_whole && field.component() == Some(component)) || fields.contains(&field) || field.field().is_some_and(|it| fields.contains(&EntityField::Field(it)))
+            (is_whole && field.component() == Some(component))
+                || fields.contains(&field)
+                || field.field().is_some_and(|it| fields.contains(&EntityField::Field(it)))
         };
         opinions.retain(|field, _| EntityField::parse(field).is_some_and(is_wanted));
         let with = |presence: Option<_>| opinions.clone().into_iter().chain(presence).collect();

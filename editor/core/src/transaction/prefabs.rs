@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use weft_doc::{Key, Value};
 use weft_format::{EntityId, LayerId, Place};
 use weft_stage::{
-    EntityField, Layer, Loading, MAX_NESTED_INSTANCES, MAX_NESTING, Register, SceneField, Seat, Severed, encode_id, entity_key,
-    file_name,
+    EntityField, Layer, Loading, MAX_NESTED_INSTANCES, MAX_NESTING, Register, SceneField, Seat, Severed, encode_id,
+    entity_key, file_name,
 };
 
 use super::{

@@ -42,8 +42,10 @@ impl Drafting<'_> {
 
 impl PaintTiles {
     fn each_cell(&self) -> Checked<Vec<Cell>> {
-        let spans = self.area.map(|[from, to]| [0, 1, 2].map(|axis| from[axis].min(to[axis])..=from[axis].max(to[axis])));
-        let in_area = spans.iter().map(|spans| spans.iter().map(|span| span.len() as u64).product::<u64>()).sum::<u64>();
+        let spans =
+            self.area.map(|[from, to]| [0, 1, 2].map(|axis| from[axis].min(to[axis])..=from[axis].max(to[axis])));
+        let in_area =
+            spans.iter().map(|spans| spans.iter().map(|span| span.len() as u64).product::<u64>()).sum::<u64>();
         match in_area + self.cells.len() as u64 {
             0 => Err(Error::invalid("give the cells to paint, or an area")).at("cells"),
             count if count > MAX_CELLS as u64 => {

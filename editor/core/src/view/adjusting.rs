@@ -34,8 +34,12 @@ pub enum Adjustment {
         #[ts(optional = nullable)]
         field: Option<String>,
     },
-    Add { component: String },
-    Remove { component: String },
+    Add {
+        component: String,
+    },
+    Remove {
+        component: String,
+    },
     /// Gives each the component that was last copied, with its values and no others.
     Paste,
 }
@@ -88,12 +92,15 @@ impl View {
         let id = ComponentId::find(&component).map_err(Error::invalid)?;
         let (verb, has) = match &adjustment {
             Adjustment::Set { field, .. } => (format!("Set {field} of"), Some(true)),
-            Adjustment::Reset { field, .. } => (format!("Reset {} of", field.as_ref().unwrap_or(&component)), Some(true)),
+            Adjustment::Reset { field, .. } => {
+                (format!("Reset {} of", field.as_ref().unwrap_or(&component)), Some(true))
+            }
             Adjustment::Add { .. } => (format!("Add {component} to"), Some(false)),
             Adjustment::Remove { .. } => (format!("Remove {component} from"), Some(true)),
             Adjustment::Paste => (format!("Paste {component} on"), None),
         };
-        let subjects: Vec<EntityId> = self.selection.iter().filter(|&it| has != Some(!self.world.has(it, id))).collect();
+        let subjects: Vec<EntityId> =
+            self.selection.iter().filter(|&it| has != Some(!self.world.has(it, id))).collect();
         let ops = subjects.iter().flat_map(|&entity| self.ops_for(entity, id, &adjustment));
         Ok(Transaction::new(self.label(&verb, subjects.iter().copied()), ops))
     }
@@ -115,7 +122,9 @@ impl View {
             Adjustment::Reset { field, .. } => vec![clear(field.clone().map(|field| vec![field]))],
             Adjustment::Add { .. } => vec![set(Fields::new())],
             Adjustment::Remove { .. } => vec![Remove { entity: entity.clone(), component: component.clone() }.into()],
-            Adjustment::Paste => vec![clear(None), set(self.adjusting.copied.clone().map(|it| it.1).unwrap_or_default())],
+            Adjustment::Paste => {
+                vec![clear(None), set(self.adjusting.copied.clone().map(|it| it.1).unwrap_or_default())]
+            }
         }
     }
 

@@ -85,7 +85,8 @@ impl Shelf {
     /// Another scene is being opened.
     pub(super) fn start(&mut self, snapshot: &Snapshot) {
         let tiles = snapshot.gameplay.tiles.values().flat_map(|prefab| prefab.iter());
-        self.named = snapshot.entities.iter().chain(tiles).flat_map(|entity| named_assets(&entity.components)).collect();
+        self.named =
+            snapshot.entities.iter().chain(tiles).flat_map(|entity| named_assets(&entity.components)).collect();
         (self.is_stocked, self.is_listed) = (false, false);
     }
 

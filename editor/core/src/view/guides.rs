@@ -118,7 +118,8 @@ impl Guides<'_> {
 
     /// The polygon must be convex. It is left out unless all of it is in front of the viewer.
     pub(super) fn fill(&mut self, polygon: &[DVec3], color: Color) {
-        let pixels: Option<Vec<DVec2>> = polygon.iter().map(|&it| Some(self.viewpoint.project(it, self.size)?.0)).collect();
+        let pixels: Option<Vec<DVec2>> =
+            polygon.iter().map(|&it| Some(self.viewpoint.project(it, self.size)?.0)).collect();
         pixels.into_iter().for_each(|pixels| self.sketch.fill(&pixels, color));
     }
 

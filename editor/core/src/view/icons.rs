@@ -51,7 +51,8 @@ impl View {
             is_visible.then_some(Icon { entity, center, depth, light })
         };
         let has_icon = |&entity: &EntityId| self.shows(entity) && self.world.tile_layer_of(entity).is_none();
-        let mut icons: Vec<Icon> = self.world.lights_and_cameras().into_iter().filter(has_icon).filter_map(icon).collect();
+        let mut icons: Vec<Icon> =
+            self.world.lights_and_cameras().into_iter().filter(has_icon).filter_map(icon).collect();
         icons.sort_by(|a, b| a.depth.total_cmp(&b.depth).then(a.entity.cmp(&b.entity)));
         icons.truncate(MOST_ICONS);
         icons

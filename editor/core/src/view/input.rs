@@ -50,6 +50,7 @@ impl View {
             ViewInput::Carry { what, at } => self.tools.carried = at.map(|pixel| (what, pixel.into())),
             ViewInput::Place { what, at } => self.place(what, at.map(DVec2::from))?,
             ViewInput::Stamp => self.stamp()?,
+            ViewInput::PaintWith { model } => self.paint_with(model)?,
             ViewInput::Arrange { arrangement } => self.arrange(arrangement)?,
             ViewInput::Copy => self.copy()?,
             ViewInput::Cut => self.copy().and_then(|()| self.delete("Cut"))?,

@@ -113,7 +113,8 @@ impl View {
     }
 
     pub(super) fn world_settings(&self) -> WorldSettings {
-        let settable = |it| Some(Settable { entity: self.world.report(it)?, explicit: explicit(&*self.world.components(it)?) });
+        let settable =
+            |it| Some(Settable { entity: self.world.report(it)?, explicit: explicit(&*self.world.components(it)?) });
         let lamp = |entity| Some((entity, Lamp::new(self.world.get(entity)?, &self.world.matrix(Some(entity)))));
         let lamps = self.world.with_component(ComponentId::Light).filter_map(lamp);
         let suns = lamps.filter(|(entity, lamp)| lamp.is_sun() && self.world.tile_layer_of(*entity).is_none());

@@ -40,6 +40,21 @@ use glam::{DVec2, DVec3};
 use weft_format::{Edit, EntityId, LayerId, Loaded};
 use weft_stage::Layer;
 
+use self::{
+    adjusting::Adjusting,
+    assets::Shelf,
+    inspector::Declarations,
+    navigation::{Orbit, Travel},
+    outliner::Outliner,
+    play::{Play, Worlds},
+    pointer::{Gesture, Hover},
+    presence::Presence,
+    selection::Selection,
+    tools::Tools,
+    typing::Typing,
+    veils::Veils,
+    wires::Wires,
+};
 pub use self::{
     adjusting::{Adjustment, Variety},
     assets::ImportFiles,
@@ -56,21 +71,6 @@ pub use self::{
     tools::{Arrangement, Axis, Brush, BrushMode, BrushShape, Edge, Pivot, Placeable, Snapping, Space, Tool, Toolbox},
     typing::{Caret, Typist},
     veils::{VeilReport, Veiling},
-};
-use self::{
-    adjusting::Adjusting,
-    assets::Shelf,
-    inspector::Declarations,
-    navigation::{Orbit, Travel},
-    outliner::Outliner,
-    play::{Play, Worlds},
-    pointer::{Gesture, Hover},
-    presence::Presence,
-    selection::Selection,
-    tools::Tools,
-    typing::Typing,
-    veils::Veils,
-    wires::Wires,
 };
 use crate::{Feed, Lens, Location, Project, Result, project::Voice, transaction::Transaction};
 
@@ -206,7 +206,8 @@ impl View {
 
     /// How long [`Self::advance`] can wait. `None` is for ever.
     pub fn until_due(&self) -> Option<Duration> {
-        let waits = [self.until_next_tick(), self.typing.until_due(), self.until_camera_moves(), self.presence.until_due()];
+        let waits =
+            [self.until_next_tick(), self.typing.until_due(), self.until_camera_moves(), self.presence.until_due()];
         waits.into_iter().flatten().min()
     }
 

@@ -62,8 +62,10 @@ impl View {
             pixels.into_iter().try_fold((DVec2::INFINITY, DVec2::NEG_INFINITY), span)
         };
         let holds = |pixel: DVec2| pixel.cmpge(min).all() && pixel.cmple(max).all();
-        let reaches = |bounds: &Bounds| on_screen(bounds).is_none_or(|(low, high)| low.cmple(max).all() && high.cmpge(min).all());
-        let is_inside = |(low, high): (DVec2, DVec2)| holds(low.midpoint(high)) && (high - low).cmple((max - min) * OVERHANG).all();
+        let reaches =
+            |bounds: &Bounds| on_screen(bounds).is_none_or(|(low, high)| low.cmple(max).all() && high.cmpge(min).all());
+        let is_inside =
+            |(low, high): (DVec2, DVec2)| holds(low.midpoint(high)) && (high - low).cmple((max - min) * OVERHANG).all();
 
         let boxes = self.world.boxes_where(&self.loaded, reaches).into_iter();
         let drawn = boxes.filter(|(_, bounds)| on_screen(bounds).is_some_and(is_inside)).map(|(entity, _)| entity);
@@ -87,7 +89,8 @@ impl View {
     /// The instance and the model that an entity is a part of, the outer one first. The editor must not be held.
     fn wholes(&self, entity: EntityId) -> impl Iterator<Item = EntityId> + use<> {
         let stored = || self.project.editor().ok()?.stage(self.shown).ok()?.instance_around(entity);
-        let instance = self.world.scratch().map(Scratch::stage).map_or_else(stored, |stage| stage.instance_around(entity));
+        let instance =
+            self.world.scratch().map(Scratch::stage).map_or_else(stored, |stage| stage.instance_around(entity));
         instance.into_iter().chain(self.world.model_origin(entity).filter(|&origin| origin != EntityId::WORLD))
     }
 }

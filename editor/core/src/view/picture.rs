@@ -111,9 +111,11 @@ impl View {
     /// The scene's root is left out, as an outline round everything says nothing. So are the cells of a tile layer
     /// that is being painted, or that has too many to go through for each frame.
     pub(super) fn with_descendants(&self, roots: impl IntoIterator<Item = EntityId>) -> Vec<EntityId> {
-        let has_few_cells = |layer| self.world.components(layer).is_some_and(|it| it.cells.len() <= MOST_OUTLINED_CELLS);
+        let has_few_cells =
+            |layer| self.world.components(layer).is_some_and(|it| it.cells.len() <= MOST_OUTLINED_CELLS);
         let is_entered = |entity| {
-            !self.world.is_cell_holder(entity) || (!self.is_painting() && self.world.tree().parent(entity).is_some_and(has_few_cells))
+            !self.world.is_cell_holder(entity)
+                || (!self.is_painting() && self.world.tree().parent(entity).is_some_and(has_few_cells))
         };
         let roots = roots.into_iter().filter(|&root| root != EntityId::WORLD);
         roots.flat_map(|root| self.world.tree().walk_where(Some(root), is_entered)).map(|(entity, _)| entity).collect()

@@ -14,13 +14,27 @@ const CLICK_SLOP: f64 = 4.0;
 
 pub(super) enum Gesture {
     /// Not yet a click or a drag.
-    Press { at: DVec2 },
-    Marquee { from: DVec2, to: DVec2 },
-    Orbit { last: DVec2 },
-    Pan { last: DVec2 },
-    Dolly { last: DVec2 },
+    Press {
+        at: DVec2,
+    },
+    Marquee {
+        from: DVec2,
+        to: DVec2,
+    },
+    Orbit {
+        last: DVec2,
+    },
+    Pan {
+        last: DVec2,
+    },
+    Dolly {
+        last: DVec2,
+    },
     /// Turning on the spot, and flying. Until it does either, it may be a click.
-    Look { last: DVec2, pressed_at: Option<DVec2> },
+    Look {
+        last: DVec2,
+        pressed_at: Option<DVec2>,
+    },
     Work(Box<(Work, Outcome)>),
     /// The rest of a press that has done all that it does.
     Spent,
@@ -82,7 +96,9 @@ impl View {
         let Pointer { button, shift, ctrl, alt, .. } = pointer;
         Ok(match button {
             0 if !alt => match self.begin_work(pointer, pixel)? {
-                Some(work @ Work::Stroke(_)) => self.continue_to(Gesture::Work((work, Outcome::default()).into()), pointer, pixel),
+                Some(work @ Work::Stroke(_)) => {
+                    self.continue_to(Gesture::Work((work, Outcome::default()).into()), pointer, pixel)
+                }
                 Some(work) => Gesture::Work((work, Outcome::default()).into()),
                 None if self.is_painting() => Gesture::Spent,
                 None => Gesture::Press { at: pixel },
@@ -97,7 +113,9 @@ impl View {
     fn continue_to(&mut self, gesture: Gesture, pointer: Pointer, pixel: DVec2) -> Gesture {
         let size = self.size;
         match gesture {
-            Gesture::Press { at } | Gesture::Look { pressed_at: Some(at), .. } if at.distance(pixel) <= CLICK_SLOP => gesture,
+            Gesture::Press { at } | Gesture::Look { pressed_at: Some(at), .. } if at.distance(pixel) <= CLICK_SLOP => {
+                gesture
+            }
             Gesture::Press { at: from } | Gesture::Marquee { from, .. } => Gesture::Marquee { from, to: pixel },
             Gesture::Orbit { last } => {
                 self.steer().turn(pixel - last);

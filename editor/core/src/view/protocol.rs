@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use weft_format::{EntityId, LayerId, ScriptId, ScriptMessage, Shading, schema::Quality};
+use weft_format::{AssetId, EntityId, LayerId, ScriptId, ScriptMessage, Shading, schema::Quality};
 
 use super::{
     Adjustment, Arrangement, Badge, CameraReport, Caret, ConsoleLine, DropPlace, GameInput, GameSettingsReport,
@@ -105,6 +105,10 @@ pub enum ViewInput {
     },
     /// Places the last thing again, where the pointer is.
     Stamp,
+    /// Gives the brush a prefab that is only this model, and makes one if need be.
+    PaintWith {
+        model: AssetId,
+    },
     Arrange {
         arrangement: Arrangement,
     },
@@ -214,6 +218,7 @@ impl ViewInput {
                 | Adjust { .. }
                 | Place { .. }
                 | Stamp
+                | PaintWith { .. }
                 | Arrange { .. }
                 | Rehang { .. }
                 | Cut
@@ -280,7 +285,15 @@ impl Aspect {
 
 impl Default for Appearance {
     fn default() -> Self {
-        Self { shading: Shading::Lit, traced: false, grid: true, icons: true, colliders: false, quality: None, aspect: Aspect::Wide }
+        Self {
+            shading: Shading::Lit,
+            traced: false,
+            grid: true,
+            icons: true,
+            colliders: false,
+            quality: None,
+            aspect: Aspect::Wide,
+        }
     }
 }
 

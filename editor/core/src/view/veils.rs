@@ -23,9 +23,13 @@ pub(super) struct Veils {
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Veiling {
     /// Or shows again.
-    Hide { entity: Option<EntityId> },
+    Hide {
+        entity: Option<EntityId>,
+    },
     /// Keeps the pointer from selecting or moving it, or frees it again.
-    Lock { entity: Option<EntityId> },
+    Lock {
+        entity: Option<EntityId>,
+    },
     /// Shows only the selection, or everything again.
     Isolate,
     ShowAll,
@@ -58,7 +62,8 @@ impl View {
             }
             Veiling::Lock { entity } => toggle(&mut veils.locked, &subjects(entity)),
             Veiling::Isolate => {
-                veils.isolated = if veils.isolated.is_empty() { BTreeSet::from_iter(selected) } else { BTreeSet::new() };
+                veils.isolated =
+                    if veils.isolated.is_empty() { BTreeSet::from_iter(selected) } else { BTreeSet::new() };
                 affected.extend(self.world.tree().children(None));
             }
             Veiling::ShowAll => {
@@ -89,7 +94,8 @@ impl View {
     /// A game shows everything.
     pub(super) fn shows(&self, entity: EntityId) -> bool {
         let Veils { hidden, isolated, .. } = &self.veils;
-        let is_in = |set: &BTreeSet<EntityId>| !set.is_empty() && self.world.tree().lineage(entity).any(|it| set.contains(&it));
+        let is_in =
+            |set: &BTreeSet<EntityId>| !set.is_empty() && self.world.tree().lineage(entity).any(|it| set.contains(&it));
         self.is_playing() || (!is_in(hidden) && (isolated.is_empty() || is_in(isolated)))
     }
 
@@ -105,7 +111,11 @@ impl View {
 
     pub(super) fn veil_report(&self) -> VeilReport {
         let count = |set: &BTreeSet<EntityId>| set.iter().filter(|&&entity| self.world.tree().contains(entity)).count();
-        VeilReport { hidden: count(&self.veils.hidden), locked: count(&self.veils.locked), isolated: self.veils.isolated.len() }
+        VeilReport {
+            hidden: count(&self.veils.hidden),
+            locked: count(&self.veils.locked),
+            isolated: self.veils.isolated.len(),
+        }
     }
 
     fn veils_key(&self) -> String {

@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use weft_format::{Drawable, EntityId, schema::{Collider, ComponentId}};
+use weft_format::{
+    Drawable, EntityId,
+    schema::{Collider, ComponentId},
+};
 use weft_physics::{Wire, WireKind};
 
 use super::{
@@ -35,9 +38,13 @@ impl View {
     /// The selection's come first, and then the nearest.
     pub(super) fn draw_wires(&mut self, guides: &mut Guides<'_>, selected: &[EntityId]) {
         // A plain Collider on a shape would only trace what is drawn.
-        let is_plain = |entity| self.world.has(entity, ComponentId::RenderShape) && self.world.get(entity) == Some(Collider::default());
+        let is_plain = |entity| {
+            self.world.has(entity, ComponentId::RenderShape) && self.world.get(entity) == Some(Collider::default())
+        };
         let is_physical = |&entity: &EntityId| {
-            PHYSICAL.into_iter().any(|it| self.world.has(entity, it) && !(it == ComponentId::Collider && is_plain(entity)))
+            PHYSICAL
+                .into_iter()
+                .any(|it| self.world.has(entity, it) && !(it == ComponentId::Collider && is_plain(entity)))
         };
         let selected = selected.iter().copied().filter(is_physical).take(MOST_ENTITIES);
         let mut shown: Vec<(EntityId, u8)> = selected.map(|entity| (entity, u8::MAX)).collect();

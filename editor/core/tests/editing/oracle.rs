@@ -147,7 +147,13 @@ impl Judge<'_> {
             EntityField::Variant(set) => opinion.variant(set) == decode_id(value),
             EntityField::Foreign(_) => value.as_text().is_none_or(|text| opinion.foreign().any(|kept| kept == text)),
             EntityField::Component(component) => opinion.has(component).map_or(Value::Null, Value::Bool) == *value,
-            EntityField::Cell(cell) => opinion.cells().get(cell) == decode_tile(value).unwrap(),
+            EntityField::Cell(cell) => {
+                let presence = Register::Entity(entity, layer, EntityField::Component(ComponentId::TileLayer));
+                let is_given = opinion.has(ComponentId::TileLayer) == Some(true);
+                opinion.cells().get(cell).filter(|_| is_given) == decode_tile(value).unwrap()
+                    || (!is_given
+                        && [Value::Null, Value::Bool(false)].iter().any(|it| self.is_ordered_with(presence, it)))
+            }
             EntityField::Property(name) => {
                 let presence = Register::Entity(entity, layer, EntityField::Component(ComponentId::Script));
                 let is_given = opinion.has(ComponentId::Script) == Some(true);

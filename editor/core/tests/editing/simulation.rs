@@ -37,6 +37,8 @@ enum Mix {
     Assets,
     /// Scripts with their properties, joints, tunables and bindings, among layers and prefabs.
     Scripts,
+    /// Tiles, groups and the order of siblings, among layers and prefabs.
+    Levels,
 }
 
 #[test]
@@ -52,6 +54,11 @@ fn peers_that_edit_assets_converge_and_nothing_vanishes() {
 #[test]
 fn peers_that_edit_scripts_converge_and_nothing_vanishes() {
     run_seeds("0..100", |_| Mix::Scripts);
+}
+
+#[test]
+fn peers_that_build_levels_converge_and_nothing_vanishes() {
+    run_seeds("0..100", |_| Mix::Levels);
 }
 
 fn run_seeds(usual: &str, mix: fn(u64) -> Mix) {
@@ -119,6 +126,9 @@ fn run(seed: u64, mix: Mix) {
     }
     if mix == Mix::Scripts {
         peers[0].apply([write("Walk", "-- one\n-- two\nreturn {}\n"), attach("Walk", "/World/A")]);
+    }
+    if mix == Mix::Levels {
+        peers[0].apply(["/World/B", "/World/C"].map(|it| json!({ "op": "prefab", "action": "make", "entity": it })));
     }
     let (first, rest) = peers.split_first_mut().unwrap();
     rest.iter_mut().for_each(|peer| sync(first, peer));
@@ -296,6 +306,7 @@ fn act(peer: &mut Peer, random: &mut Rng, mix: Mix) -> Result<()> {
                     Mix::Entities => op(peer, here, &entities, random),
                     Mix::Assets if random.u8(..3) > 0 => op_on_assets(peer, here, &entities, random),
                     Mix::Scripts if random.u8(..4) > 0 => op_on_scripts(peer, here, &entities, random),
+                    Mix::Levels if random.u8(..3) > 0 => op_on_levels(peer, here, &entities, random),
                     _ => composing_op(peer, here, &entities, random),
                 })
                 .collect();
@@ -443,6 +454,25 @@ fn op_on_scripts(peer: &mut Peer, here: Location, entities: &[String], random: &
         21 => json!({ "op": "remove", "entity": entity, "component": "Script" }),
         22 => tunable(name, level),
         _ => binding(name, json!([random.choice(["q", "e"])])),
+    };
+    step["layer"] = json!(random.choice(peer.editor.layers(here).unwrap()).unwrap().id);
+    step
+}
+
+fn op_on_levels(peer: &mut Peer, here: Location, entities: &[String], random: &mut Rng) -> Json {
+    let [entity, other] = [(); 2].map(|()| random.choice(entities).unwrap().as_str());
+    let prefab = random.choice(peer.editor.prefabs(here.workspace).unwrap()).filter(|_| random.u8(..4) > 0);
+    let area = [(); 2].map(|()| [random.i16(-1..2), 0, random.i16(15..17)]);
+    let parent = peer.editor.stage(here).unwrap().scene().tree().parent(other.parse().unwrap());
+    let mut step = match random.u8(..12) {
+        0..8 => {
+            json!({ "op": "tiles", "entity": entity, "prefab": prefab.map(|it| it.id), "area": area, "turn": 90 * random.u8(..2) })
+        }
+        8 => json!({ "op": "remove", "entity": entity, "component": "TileLayer" }),
+        9 => json!({ "op": "group", "entities": [entity, other] }),
+        _ => {
+            json!({ "op": "reparent", "entity": entity, "parent": parent.map_or("/".into(), |it| it.to_string()), "before": other })
+        }
     };
     step["layer"] = json!(random.choice(peer.editor.layers(here).unwrap()).unwrap().id);
     step

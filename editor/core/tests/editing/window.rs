@@ -71,6 +71,12 @@ impl Window {
         Self::on(self.copy.clone())
     }
 
+    /// The same person's, on a new and empty project.
+    pub(crate) fn elsewhere(&self) -> Self {
+        let user = User { home: Home::open(&self.folder().join("home")).unwrap(), network: Network::Loopback };
+        Self::on(Copy::new(|root, _, runtime| Project::create(root, Template::Empty, user, runtime)))
+    }
+
     /// Another person's, with a link to this copy.
     pub(crate) fn teammate(&mut self, role: Role) -> Self {
         let ticket = self.run(None, Invite { role }).ticket;
@@ -236,7 +242,14 @@ impl Window {
     }
 
     pub(crate) fn pointer(&mut self, phase: &str, at: DVec2) {
-        self.send(json!({ "type": "pointer", "phase": phase, "x": at.x, "y": at.y, "button": 0, "shift": false, "ctrl": false, "alt": false }));
+        self.pointer_with("", phase, at);
+    }
+
+    /// `held` has any of the words shift, ctrl, alt, middle and right.
+    pub(crate) fn pointer_with(&mut self, held: &str, phase: &str, at: DVec2) {
+        let [shift, ctrl, alt, middle, right] = ["shift", "ctrl", "alt", "middle", "right"].map(|it| held.contains(it));
+        let button = u8::from(middle) + 2 * u8::from(right);
+        self.send(json!({ "type": "pointer", "phase": phase, "x": at.x, "y": at.y, "button": button, "shift": shift, "ctrl": ctrl, "alt": alt }));
     }
 
     pub(crate) fn click(&mut self, at: DVec2) {

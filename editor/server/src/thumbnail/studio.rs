@@ -35,7 +35,8 @@ impl Studio {
     pub(super) fn shoot(&mut self, subject: Vec<Drawable>, loaded: &Loaded, size: u32) -> Result<Frame, RenderError> {
         let (subject, viewpoint) = framed(subject, loaded);
         let cast = subject.into_iter().chain(LIGHTS.map(sun)).zip(0_u64..);
-        let mut changes: Vec<_> = cast.map(|(drawable, index)| (EntityId(index.to_be_bytes()), Some(drawable))).collect();
+        let mut changes: Vec<_> =
+            cast.map(|(drawable, index)| (EntityId(index.to_be_bytes()), Some(drawable))).collect();
         // A renderer that fails is not kept, so the next thumbnail starts afresh.
         let mut renderer = self.0.take().map_or_else(render::renderer, Ok)?;
         renderer.update(loaded, &changes);

@@ -122,6 +122,32 @@ fn it_goes_up_and_down_stairs_without_leaving_them() {
 }
 
 #[test]
+fn it_walks_up_a_ramp_or_stairs_that_are_one_shape() {
+    for shape in ["ramp", "stairs"] {
+        let mut lab = Lab::floored();
+        lab.add([0.0, 1.0, -3.0], json!({ "RenderShape": { "shape": shape, "size": [2, 2, 4] }, "Collider": {} }));
+        lab.block([0.0, 1.0, -10.0], [2.0, 2.0, 10.0]);
+        let player = character(&mut lab, "capsule", json!({}));
+        walk(&mut lab, player, [0.0, 0.0, -3.0], 140);
+        close(lab.at(player), [0.0, STANDING + 2.0, -7.0], 0.15);
+    }
+}
+
+#[test]
+fn the_scenes_gravity_pulls_it_and_bodies_and_can_change_as_they_fall() {
+    let mut lab = Lab::empty();
+    let scene = lab.add([0.0; 3], json!({ "Gravity": { "acceleration": [2, -1, 0] } }));
+    let (player, cube) =
+        (lab.add([0.0; 3], json!({ "Character": {}, "RenderShape": {} })), lab.cube([9.0, 0.0, 0.0], json!({})));
+    lab.run(60);
+    close(lab.velocity(player), [0.0, -1.0, 0.0], 0.05);
+    close(lab.velocity(cube), [2.0, -1.0, 0.0], 0.1);
+    lab.set(scene, json!({ "Gravity": null }));
+    lab.run(60);
+    near(lab.velocity(player).y, -10.81, 0.1);
+}
+
+#[test]
 fn it_climbs_stands_on_and_descends_a_slope_within_its_limit() {
     for (shape, degrees) in FIGURES.into_iter().flat_map(|shape| [20.0, 45.0].map(|degrees| (shape, degrees))) {
         let mut lab = Lab::floored();

@@ -206,3 +206,17 @@ fn a_material_asset_follows_its_edits_and_shows_a_checker_for_an_absent_image() 
     studio.load(IMAGE, Image::from_bytes(1, 1, vec![0, 0, 255, 255]));
     assert_near(studio.at(MIDDLE), BLUE);
 }
+
+#[test]
+fn a_grid_rules_a_surface_by_the_worlds_metres() {
+    let mut studio = Studio::ahead();
+    studio.shot.shading = weft_format::Shading::Unlit;
+    studio.load(ASSET, Cooked::Material(Arc::new(schema::Material { color: WHITE, grid: 1.0, ..Default::default() })));
+    let binding = MaterialBinding { material: Some(ASSET), ..MaterialBinding::default() };
+    let wall = RenderShape { size: DVec3::new(5.3, 3.7, 0.2), color: WHITE, ..RenderShape::default() };
+    let world = DAffine3::from_translation(DVec3::new(0.37, 0.0, -0.1));
+    studio.set(1, Drawable { world, shape: Some(wall), material: Some(binding), ..Drawable::default() });
+    let picture = studio.picture();
+    let [line, square] = [[0.004, 0.4, 0.0], [0.4, 0.4, 0.0]].map(|point| picture.at(point).x);
+    assert!(line < square - 0.1, "{line} on a line, and {square} between two");
+}

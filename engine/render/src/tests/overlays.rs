@@ -24,6 +24,16 @@ fn an_outline_goes_round_the_selection_and_a_paler_one_round_what_is_hovered() {
 }
 
 #[test]
+fn each_teammates_selection_is_outlined_in_their_colour() {
+    let mut studio = Studio::ahead();
+    studio.set(1, glowing([-1.0, 0.0, 0.0], 1.0, BLUE));
+    studio.set(2, glowing([1.0, 0.0, 0.0], 1.0, BLUE));
+    studio.shot.overlay.shared = vec![([0, 255, 0], vec![entity(1)]), ([255, 0, 0], vec![entity(2)])];
+    let picture = studio.picture();
+    assert!(picture.count_of(GREEN) > 60 && picture.count_of(RED) > 60 && picture.count_of(ORANGE) == 0);
+}
+
+#[test]
 fn the_grid_shows_on_a_floor_and_triangles_cover_it() {
     let mut studio = Studio::looking(Viewpoint::DEFAULT_DIRECTION).under(WHITE * 0.1);
     studio.set(1, floor(10.0));

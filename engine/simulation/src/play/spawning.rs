@@ -3,10 +3,7 @@
 use std::sync::Arc;
 
 use mlua::{Error, Result};
-use weft_format::{
-    Components, Entity, EntityId, Place, did_you_mean,
-    schema::ComponentId,
-};
+use weft_format::{Components, Entity, EntityId, Place, did_you_mean, schema::ComponentId};
 use weft_runtime::{IdMap, LocalPose};
 
 use super::{Command, Placement, Play, crowding::is_body, turn::Undo};

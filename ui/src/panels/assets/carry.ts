@@ -1,12 +1,12 @@
 import type { AssetReport } from "../../api/generated";
 import { isPanorama } from "../../actions/asset";
-import { send } from "../../api/view";
+import { carrying, placingHint } from "../../editor/carrying";
 import { followDrag } from "../../lib/drag";
 import { canMove, describeItems, moveItems } from "../../state/assetEdits";
 import type { Item } from "../../state/assets";
 import { carried } from "../../state/overlays";
 import { canEdit } from "../../state/project";
-import { dropHint, viewportPixel } from "../../state/viewport";
+import { dropHint } from "../../state/viewport";
 
 /** Gives what dropping `items` would do, or null if they are not taken. */
 type Receiver = (items: Item[]) => (() => void) | null;
@@ -29,7 +29,7 @@ export function receivingInto(folder: string) {
 }
 
 function hintFor(asset: AssetReport): string {
-  if (asset.kind === "model") return "Drop to place";
+  if (asset.kind === "model") return placingHint();
   return isPanorama(asset) ? "Drop to use as the sky" : "Drop on a surface to apply";
 }
 
@@ -43,6 +43,7 @@ function scrollNearEdge(list: Element, { clientX, clientY }: PointerEvent) {
 /** Follows a press on a tile of `list`: to the viewport, a folder or a field, or else it is a click. */
 export function carry(press: PointerEvent, list: Element, items: Item[], click: () => void) {
   const asset = items.length === 1 ? items[0]?.asset : null;
+  const inViewport = asset && carrying({ asset: asset.id });
   let marked: Element | null = null;
   let land: (() => void) | null = null;
 
@@ -55,13 +56,14 @@ export function carry(press: PointerEvent, list: Element, items: Item[], click: 
   function move(event: PointerEvent) {
     if (!canEdit.value) return;
     const { clientX: x, clientY: y } = event;
-    const at = viewportPixel(x, y);
+    const isOver = inViewport?.move(event);
     const under = document.elementFromPoint(x, y)?.closest("[data-receiver]");
-    if (at && asset) land = () => send({ type: "place", asset: asset.id, at });
+    if (isOver) land = () => inViewport?.drop();
     else land = (under && receivers.get(under)?.(items)) ?? null;
     mark(land && under ? under : null);
-    dropHint.value = at && asset ? hintFor(asset) : null;
-    carried.value = { label: describeItems(items), asset, x, y };
+    dropHint.value = isOver && asset ? hintFor(asset) : null;
+    // The viewport draws a model itself.
+    carried.value = isOver && asset?.kind === "model" ? null : { label: describeItems(items), asset, x, y };
     scrollNearEdge(list, event);
   }
 
@@ -76,5 +78,10 @@ export function carry(press: PointerEvent, list: Element, items: Item[], click: 
     land?.();
   }
 
-  followDrag(press, { cursor: "grabbing", move, drop, cancel: putDown, click });
+  function cancel() {
+    putDown();
+    inViewport?.cancel();
+  }
+
+  followDrag(press, { cursor: "grabbing", move, drop, cancel, click, key: inViewport?.key });
 }

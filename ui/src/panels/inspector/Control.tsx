@@ -3,7 +3,7 @@ import type { Triple } from "../../lib/numbers";
 import { humanize } from "../../lib/words";
 import { ColorField } from "../../widgets/ColorField";
 import { DraftInput } from "../../widgets/DraftInput";
-import { NumberField, type Editing, type Range } from "../../widgets/NumberField";
+import { MIXED, NumberField, type Editing, type Range } from "../../widgets/NumberField";
 import { Picker } from "../../widgets/Picker";
 import { AssetField } from "./AssetField";
 import { EntityField } from "./EntityField";
@@ -13,7 +13,13 @@ import { ScriptField } from "./ScriptField";
 
 const AXES = ["X", "Y", "Z"];
 
-function VectorField({ label, value, range, onPreview, onCommit, onCancel }: Editing<Triple> & { range: Range }) {
+interface Axes {
+  /** Of a vector that is mixed, the numbers that differ. Else all do. */
+  mixedAxes?: number[];
+}
+
+export function VectorField(props: Editing<Triple> & Axes & { range: Range }) {
+  const { label, value, range, mixed, mixedAxes, onPreview, onCommit, onCancel } = props;
   return (
     <div class="vector">
       {value.map((number, index) => {
@@ -25,8 +31,9 @@ function VectorField({ label, value, range, onPreview, onCommit, onCancel }: Edi
             label={`${label} ${AXES[index]}`}
             value={number}
             range={range}
-            onPreview={(changed) => onPreview(withAxis(changed))}
-            onCommit={(changed) => onCommit(withAxis(changed))}
+            mixed={mixed && (!mixedAxes?.length || mixedAxes.includes(index))}
+            onPreview={(changed) => onPreview(withAxis(changed), index)}
+            onCommit={(changed) => onCommit(withAxis(changed), index)}
             onCancel={onCancel}
           />
         );
@@ -35,27 +42,41 @@ function VectorField({ label, value, range, onPreview, onCommit, onCancel }: Edi
   );
 }
 
-function TextField({ label, value, onCommit }: Pick<Editing<string>, "label" | "value" | "onCommit">) {
+function TextField({ label, value, mixed, onCommit }: Pick<Editing<string>, "label" | "value" | "mixed" | "onCommit">) {
   function commit(text: string): boolean {
-    if (text !== value) onCommit(text);
+    if (mixed || text !== value) onCommit(text);
     return true;
   }
 
   return (
     <div class="field" data-tip={value || undefined}>
-      <DraftInput aria-label={label} value={value} onCommit={commit} />
+      <DraftInput
+        aria-label={label}
+        value={mixed ? "" : value}
+        placeholder={mixed ? MIXED : undefined}
+        onCommit={commit}
+      />
     </div>
   );
 }
 
-type Props = Editing<JsonValue> & { kind: ControlKind; disabled: boolean };
+type Props = Editing<JsonValue> & Axes & { kind: ControlKind; disabled: boolean };
 
 function Input({ kind, disabled, ...editing }: Props) {
-  const { label, value, onCommit } = editing;
+  const { label, value, mixed = false, onCommit } = editing;
+  const [agreed, none] = mixed ? [null, MIXED] : [value, "none" in kind ? kind.none : undefined];
   const picking = { label, disabled, onPick: onCommit };
   switch (kind.type) {
     case "bool":
-      return <input type="checkbox" aria-label={label} checked={value === true} onChange={() => onCommit(!value)} />;
+      return (
+        <input
+          type="checkbox"
+          aria-label={label}
+          checked={agreed === true}
+          indeterminate={mixed}
+          onChange={() => onCommit(!agreed)}
+        />
+      );
     case "number":
       return <NumberField {...editing} value={value as number} range={kind} />;
     case "vector":
@@ -64,12 +85,12 @@ function Input({ kind, disabled, ...editing }: Props) {
       return <ColorField {...editing} value={value as Triple} />;
     case "choice": {
       const options = kind.options.map((option) => ({ value: option, label: humanize(option) }));
-      return <Picker label={label} value={value} options={options} onPick={onCommit} />;
+      return <Picker label={label} value={agreed} unknown={MIXED} options={options} onPick={onCommit} />;
     }
     case "asset":
-      return <AssetField {...picking} kind={kind.kind} none={kind.none} value={value as AssetId | null} />;
+      return <AssetField {...picking} kind={kind.kind} none={none} value={agreed as AssetId | null} />;
     case "entity":
-      return <EntityField {...picking} none={kind.none} value={value as EntityId | null} />;
+      return <EntityField {...picking} none={none} value={agreed as EntityId | null} />;
     case "script":
       return <ScriptField {...picking} value={value as string} />;
     case "layer":
@@ -77,7 +98,7 @@ function Input({ kind, disabled, ...editing }: Props) {
         <LayerGrid
           label={label}
           mask={bitOf(value as number)}
-          onPress={(layer) => layer === value || onCommit(layer)}
+          onPress={(layer) => layer === agreed || onCommit(layer)}
         />
       );
     case "mask": {
@@ -88,7 +109,7 @@ function Input({ kind, disabled, ...editing }: Props) {
     case "properties":
       return null;
     case "text":
-      return <TextField label={label} value={value as string} onCommit={onCommit} />;
+      return <TextField mixed={mixed} label={label} value={value as string} onCommit={onCommit} />;
   }
 }
 

@@ -1,7 +1,7 @@
-import type { EntityReport, JsonValue } from "../../api/generated";
+import type { Adjustment, EntityReport, JsonValue } from "../../api/generated";
 import { send } from "../../api/view";
 import type { Fields } from "../../state/assetEdits";
-import { apply, setField } from "../../state/edits";
+import { adjust, apply, setField } from "../../state/edits";
 import { canEditEntity, inspected } from "../../state/project";
 import { UnkeptMark } from "../../widgets/UnkeptMark";
 import { ConflictBadge } from "../conflicts/InInspector";
@@ -24,17 +24,44 @@ export function Field({ entity: report, component, field, values, dataFor }: Pro
   const entity = report.id;
   const address = { entity, component, field: field.name };
   const name = `${component}.${field.name}`;
-  const { explicit, conflicts, unkept } = inspected.value;
+  const { explicit, conflicts, unkept, count, variety } = inspected.value;
   const conflict = conflicts.find((it) => it.field === name);
   const isUnkept = unkept.includes(name);
   const data = (value: JsonValue) => dataFor?.(value) ?? { [field.name]: value };
   const reset = (label: string) => apply(label, { op: "clear", entity, component, fields: [field.name] });
+  const common = {
+    component,
+    field,
+    values: values ?? report.components[component] ?? {},
+    disabled: !canEditEntity.value,
+  };
+  const cancel = () => send({ type: "cancel" });
+
+  if (count > 1) {
+    const setting = (whole: JsonValue, axis?: number): Adjustment => {
+      const [field, value] = Object.entries(data(whole))[0]!;
+      return { kind: "set", component, field, value, axis };
+    };
+    const mixed = variety.mixed.includes(name);
+    return (
+      <Property
+        {...common}
+        mixed={mixed}
+        mixedAxes={[0, 1, 2].filter((axis) => variety.mixed.includes(`${name}.${axis}`))}
+        onPreview={(value, axis) => send({ type: "adjust", adjustment: setting(value, axis), preview: true })}
+        onCommit={(value, axis) => adjust(setting(value, axis))}
+        onCancel={cancel}
+      >
+        {(mixed || explicit.includes(name)) && (
+          <ResetButton field={field} reset={() => adjust({ kind: "reset", component, field: field.name })} />
+        )}
+      </Property>
+    );
+  }
+
   return (
     <Property
-      component={component}
-      field={field}
-      values={values ?? report.components[component] ?? {}}
-      disabled={!canEditEntity.value}
+      {...common}
       override={isOverride(address)}
       badge={
         <>
@@ -44,7 +71,7 @@ export function Field({ entity: report, component, field, values, dataFor }: Pro
       }
       onPreview={(value) => send({ type: "preview", entity, component, data: data(value) })}
       onCommit={(value) => setField(entity, component, field.name, data(value))}
-      onCancel={() => send({ type: "cancel" })}
+      onCancel={cancel}
     >
       {isLayered() ? (
         <Origin address={address} />

@@ -1,4 +1,4 @@
-import { Eye, EyeOff } from "lucide-preact";
+import { Power, PowerOff } from "lucide-preact";
 import type { HiddenEntity } from "../../api/generated";
 import { apply } from "../../state/edits";
 import { canEdit } from "../../state/project";
@@ -7,20 +7,20 @@ import { IconButton } from "../../widgets/Button";
 export function HiddenChildren({ hidden }: { hidden: HiddenEntity[] }) {
   if (hidden.length === 0) return null;
   return (
-    <section class="component" aria-label="Hidden children">
+    <section class="component" aria-label="Inactive children">
       <header>
-        <h2 class="component-title">Hidden children</h2>
+        <h2 class="component-title">Inactive children</h2>
       </header>
       <ul class="properties hidden-children">
         {hidden.map(({ id, name }) => (
           <li key={id} class="line">
-            <EyeOff />
+            <PowerOff />
             <span class="clip">{name}</span>
             <IconButton
-              icon={Eye}
-              label={`Show ${name}`}
+              icon={Power}
+              label={`Activate ${name}`}
               disabled={!canEdit.value}
-              onClick={() => apply(`Show ${name}`, { op: "activate", entity: id, active: true })}
+              onClick={() => apply(`Activate ${name}`, { op: "activate", entity: id, active: true })}
             />
           </li>
         ))}

@@ -1,9 +1,9 @@
 import { MousePointerClick, Plus } from "lucide-preact";
 import type { Action } from "../../actions/action";
 import type { EntityReport } from "../../api/generated";
-import { humanize } from "../../lib/words";
+import { counted, humanize } from "../../lib/words";
 import { inspectedAsset } from "../../state/assets";
-import { apply, rename } from "../../state/edits";
+import { adjust, rename } from "../../state/edits";
 import { canEditEntity, inspected, isPart, layers, provenance, schema } from "../../state/project";
 import { Button } from "../../widgets/Button";
 import { DraftInput } from "../../widgets/DraftInput";
@@ -15,7 +15,7 @@ import { AssetInspector } from "./AssetInspector";
 import { HiddenChildren } from "./HiddenChildren";
 import { Instance } from "./Instance";
 import { sourceTitle } from "./origins";
-import { Section } from "./Section";
+import { pasteComponent, Section } from "./Section";
 
 const PHYSICS = ["RigidBody", "Collider", "Joint", "Character"];
 
@@ -25,8 +25,7 @@ function AddComponent({ entity }: { entity: EntityReport }) {
   if (absent.length === 0 || !canEditEntity.value) return null;
   const adder = (name: string): Action => ({
     label: humanize(name),
-    run: () =>
-      apply(`Add ${humanize(name).toLowerCase()}`, { op: "set", entity: entity.id, component: name, data: {} }),
+    run: () => adjust({ kind: "add", component: name }),
   });
   const groupOf = (name: string) => (name === "Script" ? 0 : PHYSICS.includes(name) ? 1 : 2);
   const groups = [0, 1, 2].map((group) => absent.flatMap(({ name }) => (groupOf(name) === group ? adder(name) : [])));
@@ -39,7 +38,7 @@ function AddComponent({ entity }: { entity: EntityReport }) {
         <Menu
           label="Add component"
           anchor={anchor}
-          groups={groups.filter((group) => group.length > 0)}
+          groups={[inspected.value.copied ? [pasteComponent()] : [], ...groups].filter((group) => group.length > 0)}
           onClose={close}
         />
       )}
@@ -56,6 +55,23 @@ function Entity({ entity, count }: { entity: EntityReport; count: number }) {
     return name !== "";
   }
 
+  const sections = schema.value
+    .filter(({ name }) => name in entity.components)
+    .map((component) => <Section key={component.name} entity={entity} component={component} />);
+
+  if (count > 1) {
+    return (
+      <div class="inspector">
+        <header>
+          <h2 class="entity-name">{counted(count, "entity", "entities")}</h2>
+          <p class="clip hint">Edits change them all. The components are {entity.name}'s.</p>
+        </header>
+        {sections}
+        <AddComponent entity={entity} />
+      </div>
+    );
+  }
+
   return (
     <div class="inspector">
       <header>
@@ -66,7 +82,7 @@ function Entity({ entity, count }: { entity: EntityReport; count: number }) {
           value={entity.name}
           onCommit={commitName}
         />
-        <p class="clip hint">{count > 1 ? `${count} selected. Edits here change only this one.` : entity.path}</p>
+        <p class="clip hint">{entity.path}</p>
         {provenance.value && !isPart.value && layers.value.length > 1 && (
           <p class="clip hint">{sourceTitle(provenance.value.definedIn)} defines it</p>
         )}
@@ -78,11 +94,7 @@ function Entity({ entity, count }: { entity: EntityReport; count: number }) {
         .map((conflict) => (
           <ConflictCard key={conflict.id} conflict={conflict} />
         ))}
-      {schema.value
-        .filter(({ name }) => name in entity.components)
-        .map((component) => (
-          <Section key={component.name} entity={entity} component={component} />
-        ))}
+      {sections}
       <HiddenChildren hidden={provenance.value?.hidden ?? []} />
       <AddComponent entity={entity} />
     </div>

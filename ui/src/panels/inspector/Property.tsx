@@ -1,4 +1,4 @@
-import { RotateCcw } from "lucide-preact";
+import { EqualNot, RotateCcw } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { JsonValue } from "../../api/generated";
 import { fieldLabel } from "../../lib/words";
@@ -17,6 +17,7 @@ interface Props extends Omit<Editing<JsonValue>, "label" | "value"> {
   values: Fields;
   disabled?: boolean;
   override?: boolean;
+  mixedAxes?: number[];
   /** Shown after the name. */
   badge?: ComponentChildren;
   /** Shown after the control. */
@@ -43,6 +44,9 @@ export function Property({ component, field, values, disabled, override, badge, 
         <span class="clip" data-tip={help}>
           {label}
         </span>
+        {editing.mixed && (
+          <EqualNot role="img" aria-label="Mixed values" data-tip="The selected entities differ here" />
+        )}
         {badge}
       </div>
       <Control

@@ -12,7 +12,7 @@ const MATERIAL_GROUPS: Record<string, string[]> = {
   Surface: ["color", "colorMap", "metallic", "roughness", "finishMap"],
   Relief: ["normalMap", "normalScale", "occlusionMap"],
   Emission: ["emissive", "emissiveStrength", "emissiveMap"],
-  Tiling: ["tilesAcross", "tilesDown"],
+  Tiling: ["tilesAcross", "tilesDown", "grid"],
   Transparency: ["transparency", "opacity", "cutoff"],
   "Varnish and glass": ["clearcoat", "clearcoatRoughness", "transmission", "ior"],
   Options: [],

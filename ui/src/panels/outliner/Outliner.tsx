@@ -1,17 +1,15 @@
-import { Plus } from "lucide-preact";
+import { Plus, Search, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { perform } from "../../actions/action";
 import { presets } from "../../actions/add";
 import * as edit from "../../actions/edit";
-import * as instance from "../../actions/instance";
-import { make } from "../../actions/prefab";
-import { frame } from "../../actions/view";
-import type { Row } from "../../api/generated";
+import { contextMenus } from "../../actions/registry";
 import { send } from "../../api/view";
 import { clamp } from "../../lib/numbers";
 import { leaveAssets } from "../../state/assets";
 import { contextMenu } from "../../state/overlays";
 import { canEdit, outline } from "../../state/project";
+import { search, setSearch, wantsSearch } from "../../state/search";
 import { IconButton } from "../../widgets/Button";
 import { Menu } from "../../widgets/Menu";
 import { useOpener } from "../../widgets/useOpener";
@@ -25,19 +23,9 @@ const STEPS: Record<string, "up" | "down" | "in" | "out"> = {
   ArrowRight: "in",
   ArrowLeft: "out",
 };
-const INSTANCE_MENU = [instance.open, instance.applyAll, instance.revertAll, instance.unpack, instance.load];
-
-function rowMenu(row: Row) {
-  return [
-    [edit.rename, edit.duplicate, edit.hide, edit.remove],
-    [edit.moveIn, edit.moveOut],
-    row.instance || row.part ? [make, ...INSTANCE_MENU] : [make],
-    [frame],
-  ];
-}
 
 function press(event: KeyboardEvent) {
-  if (event.target !== event.currentTarget) return;
+  if (event.target !== event.currentTarget || event.ctrlKey || event.metaKey) return;
   const direction = STEPS[event.key];
   if (direction || event.key === "Enter") leaveAssets();
   if (event.shiftKey && (direction === "up" || direction === "down")) {
@@ -57,11 +45,64 @@ function openMenu(event: MouseEvent) {
   const row = outline.value.rows.find(({ id }) => id === onRow?.dataset.entity);
   const anchor = focused?.getBoundingClientRect() ?? new DOMRect(event.clientX, event.clientY);
   contextMenu.value = row
-    ? { label: "Entity", anchor, groups: rowMenu(row) }
-    : { label: "Add", anchor, groups: presets };
+    ? { label: "Entity", anchor, groups: contextMenus.entity(row.instance || row.part) }
+    : { label: "Scene", anchor, groups: contextMenus.nothing };
+}
+
+function SearchField() {
+  const input = useRef<HTMLInputElement>(null);
+
+  useLayoutEffect(() => {
+    if (!wantsSearch.value) return;
+    wantsSearch.value = false;
+    // The menu or palette that asked hands its focus back in this same render.
+    queueMicrotask(() => (input.current?.focus(), input.current?.select()));
+  }, [wantsSearch.value]);
+
+  function press(event: KeyboardEvent) {
+    if (event.key === "Escape") setSearch("");
+    else if (event.key === "Enter") perform(edit.selectAll);
+    else if (event.key === "ArrowDown") send({ type: "step", direction: "down" });
+    else return;
+    event.preventDefault();
+    document.querySelector<HTMLElement>(".outliner")?.focus();
+  }
+
+  return (
+    <div class="field search outliner-search">
+      <Search />
+      <input
+        ref={input}
+        aria-label="Find an entity"
+        placeholder="Name or component"
+        spellcheck={false}
+        value={search.value}
+        onInput={(event) => setSearch(event.currentTarget.value)}
+        onKeyDown={press}
+      />
+      {search.value && <IconButton icon={X} label="Clear the search" onClick={() => setSearch("")} />}
+    </div>
+  );
 }
 
 export function Outliner() {
+  const { total, rows } = outline.value;
+  const isBare = total <= 1 && rows[0]?.open !== false && canEdit.value;
+  return (
+    <>
+      <SearchField />
+      {search.value.trim() !== "" && total === 0 && (
+        <p class="hint outliner-hint">Nothing has that name or component.</p>
+      )}
+      <Tree />
+      {!search.value && isBare && (
+        <p class="hint outliner-hint">Add a shape or a light with +, or drop a model on the viewport.</p>
+      )}
+    </>
+  );
+}
+
+function Tree() {
   const tree = useRef<HTMLDivElement>(null);
   const { total, offset, rows, focus } = outline.value;
   const active = rowFromFocus(0);
@@ -91,9 +132,6 @@ export function Outliner() {
           <OutlinerRow key={row.id} row={row} index={offset + index} focused={row === active} />
         ))}
       </div>
-      {total <= 1 && rows[0]?.open !== false && canEdit.value && (
-        <p class="hint">Add a shape or a light with +, or drop a model on the viewport.</p>
-      )}
     </div>
   );
 }

@@ -3,13 +3,19 @@ import {
   Box,
   ChevronRight,
   Component,
+  Eye,
+  EyeOff,
+  Grid2x2,
   Group,
   Lightbulb,
+  Lock,
+  LockOpen,
   Package,
   Puzzle,
   Video,
   type LucideIcon,
 } from "lucide-preact";
+import { veil } from "../../actions/veil";
 import type { EntityKind, Row } from "../../api/generated";
 import { send } from "../../api/view";
 import { rename } from "../../state/edits";
@@ -26,15 +32,43 @@ const ICONS: Record<EntityKind, LucideIcon> = {
   node: Axis3d,
   light: Lightbulb,
   camera: Video,
+  tiles: Grid2x2,
 };
 
-function describe({ instance, part, unloaded, disabled }: Row): string | undefined {
+function describe({ instance, part, unloaded, disabled, hidden, locked }: Row): string | undefined {
+  if (hidden || locked) return hidden ? "Hidden" : "Locked";
   if (disabled) return "Disabled by the game";
   if (instance) return `${unloaded ? "Unloaded instance" : "Instance"} of a prefab${part ? ", inside another" : ""}`;
   return part ? "Part of a prefab" : undefined;
 }
 
 const keepFromRow = (event: Event) => event.stopPropagation();
+
+/** For the pointer. The View menu does the same by keyboard. */
+function Switch({ row, kind }: { row: Row; kind: "hide" | "lock" }) {
+  const isOn = kind === "hide" ? row.hidden : row.locked;
+  const [Icon, tip] =
+    kind === "hide"
+      ? isOn
+        ? [EyeOff, "Show"]
+        : [Eye, "Hide, for you alone"]
+      : isOn
+        ? [Lock, "Unlock"]
+        : [LockOpen, "Lock, for you alone"];
+  return (
+    <span
+      class="row-switch"
+      data-kind={kind}
+      data-on={isOn}
+      data-tip={tip}
+      onPointerDown={keepFromRow}
+      onDblClick={keepFromRow}
+      onClick={() => veil({ kind, entity: row.id })}
+    >
+      <Icon />
+    </span>
+  );
+}
 
 export function OutlinerRow({ row, index, focused }: { row: Row; index: number; focused: boolean }) {
   const Icon = row.instance ? Component : ICONS[row.kind];
@@ -54,7 +88,8 @@ export function OutlinerRow({ row, index, focused }: { row: Row; index: number; 
       data-unloaded={row.unloaded}
       data-disabled={row.disabled}
       data-focused={focused}
-      data-drop={dropTarget.value === row.id}
+      data-faint={row.faint}
+      data-drop={dropTarget.value?.target === row.id ? dropTarget.value.place : undefined}
       style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT, "--depth": row.depth }}
       onPointerDown={(event) => pressRow(event, row)}
       onDblClick={() => canEdit.value && !row.part && (renaming.value = row.id)}
@@ -78,11 +113,26 @@ export function OutlinerRow({ row, index, focused }: { row: Row; index: number; 
         <span class="clip">{row.name}</span>
       )}
       {row.unkept && <UnkeptMark />}
+      {row.watchers.map((color, position) => (
+        <span
+          key={position}
+          class="watcher"
+          data-tip="A teammate has this selected"
+          style={{ backgroundColor: color }}
+        />
+      ))}
+      <span class="row-gap" />
       {row.unloaded && <span class="badge">Unloaded</span>}
       {row.part && (
-        <span class="part-mark" data-tip={describe(row)}>
+        <span class="part-mark" data-tip="Part of a prefab">
           <Puzzle />
         </span>
+      )}
+      {row.depth > 0 && renaming.value !== row.id && (
+        <>
+          <Switch row={row} kind="lock" />
+          <Switch row={row} kind="hide" />
+        </>
       )}
     </div>
   );

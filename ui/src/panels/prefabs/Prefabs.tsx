@@ -3,11 +3,11 @@ import { isEnabled } from "../../actions/action";
 import { make, placer } from "../../actions/prefab";
 import { fileActions } from "../../actions/scene";
 import type { SceneReport } from "../../api/generated";
-import { send } from "../../api/view";
 import { goToScene } from "../../state/place";
 import { connected, openScene, prefabs } from "../../state/project";
 import { Button, IconButton, performing } from "../../widgets/Button";
 import { MoreButton, openMore } from "../../widgets/MoreButton";
+import { PrefabThumbnail } from "../../widgets/Thumbnail";
 import { Tile } from "./Tile";
 
 function Prefab({ prefab }: { prefab: SceneReport }) {
@@ -33,9 +33,9 @@ function Prefab({ prefab }: { prefab: SceneReport }) {
         name={name}
         tip={`${file}\n${isOpen ? "Open now." : "Drag into the viewport, or double-click, to place it."}`}
         disabled={!isEnabled(placer(prefab))}
-        place={(at) => send({ type: "placePrefab", prefab: id, at })}
+        what={{ prefab: id }}
       >
-        <Component />
+        <PrefabThumbnail prefab={id} />
       </Tile>
       <MoreButton {...more} />
     </li>

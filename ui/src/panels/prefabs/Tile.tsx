@@ -1,14 +1,16 @@
 import type { ComponentChildren } from "preact";
+import type { Placeable } from "../../api/generated";
+import { send } from "../../api/view";
+import { carrying, placingHint } from "../../editor/carrying";
 import { followDrag } from "../../lib/drag";
 import { carried } from "../../state/overlays";
-import { dropHint, viewportPixel } from "../../state/viewport";
+import { dropHint } from "../../state/viewport";
 
 interface Props {
   name: string;
   tip: string;
   disabled: boolean;
-  /** At a pixel of the viewport, or else in its middle. */
-  place: (at: [number, number] | null) => void;
+  what: Placeable;
   /** The picture. */
   children: ComponentChildren;
 }
@@ -19,21 +21,28 @@ function putDown() {
 }
 
 /** Something that is dragged into the viewport, or double-clicked, to place it. */
-export function Tile({ name, tip, disabled, place, children }: Props) {
+export function Tile({ name, tip, disabled, what, children }: Props) {
+  const place = () => send({ type: "place", what, at: null });
+
   function drag(press: PointerEvent) {
     if (press.button !== 0 || disabled) return;
+    const inViewport = carrying(what);
     followDrag(press, {
       cursor: "grabbing",
-      move({ clientX: x, clientY: y }) {
-        carried.value = { label: name, x, y };
-        dropHint.value = viewportPixel(x, y) && "Drop to place";
+      key: inViewport.key,
+      move(event) {
+        const isOver = inViewport.move(event);
+        carried.value = isOver ? null : { label: name, x: event.clientX, y: event.clientY };
+        dropHint.value = isOver ? placingHint() : null;
       },
-      drop(event) {
+      drop() {
         putDown();
-        const at = viewportPixel(event.clientX, event.clientY);
-        if (at) place(at);
+        inViewport.drop();
       },
-      cancel: putDown,
+      cancel() {
+        putDown();
+        inViewport.cancel();
+      },
     });
   }
 
@@ -44,9 +53,9 @@ export function Tile({ name, tip, disabled, place, children }: Props) {
       disabled={disabled}
       data-tip={tip}
       onPointerDown={drag}
-      onDblClick={() => place(null)}
+      onDblClick={place}
       // A click without a count comes from the keyboard.
-      onClick={(event) => event.detail === 0 && place(null)}
+      onClick={(event) => event.detail === 0 && place()}
       // Here Delete would seem to be about the tile, and not the selected entities.
       onKeyDown={(event) => event.key === "Delete" && event.preventDefault()}
     >

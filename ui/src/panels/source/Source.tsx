@@ -1,6 +1,6 @@
 import { Search } from "lucide-preact";
 import { useEffect } from "preact/hooks";
-import { shortcutText } from "../../actions/action";
+import { chordText } from "../../lib/chords";
 import { canEdit, status, workspaceName } from "../../state/project";
 import { watch } from "../../state/query";
 import {
@@ -73,7 +73,7 @@ export function SourceTools() {
       <IconButton
         icon={Search}
         label="Find in the source"
-        data-shortcut={shortcutText("Ctrl+F")}
+        data-shortcut={chordText("Ctrl+F")}
         disabled={!codeView.value}
         onClick={() => codeView.value?.find()}
       />

@@ -9,18 +9,23 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use weft_doc::WorkspaceId;
 use weft_format::{
-    AssetId, Components, LayerId, Model, Revision, ScriptId, ScriptMessage,
+    AssetId, Components, EntityId, LayerId, Model, Revision, ScriptId, ScriptMessage,
     schema::{FieldKind, MeshAsset, Value},
 };
 use weft_script::Checked;
 use weft_stage::{Catalog, Content, Layer, Opinion, Outline, Register, Severed};
 use weft_usd::SyntaxError;
 
-use crate::{Location, Project, command, editor::explain};
+use crate::{Editor, Location, Project, command, editor::explain};
 
-#[derive(Serialize, Deserialize, TS)]
-pub struct Validate {}
+#[derive(Default, Serialize, Deserialize, TS)]
+pub struct Validate {
+    /// The most errors to list, and the most warnings. Else all.
+    #[ts(optional = nullable)]
+    pub limit: Option<usize>,
+}
 
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Validation {
@@ -29,6 +34,8 @@ pub struct Validation {
     pub revision: Revision,
     pub errors: Vec<Finding>,
     pub warnings: Vec<Finding>,
+    /// How many more the limit left out.
+    pub omitted: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
@@ -38,9 +45,12 @@ pub struct Finding {
     /// The entity's path.
     pub path: Option<String>,
     pub message: String,
+    /// The scene or prefab that the file is a layer of.
+    pub scene: Option<LayerId>,
+    pub entity: Option<EntityId>,
 }
 
-command!("validate": Validate => Validation, |_, project, target| {
+command!("validate": Validate => Validation, |Validate { limit }, project, target| {
     let mut editor = project.editor()?;
     let Location { workspace, scene } = editor.locate(target)?;
     let (content, revision) = (editor.content(workspace)?.clone(), editor.revision(workspace));
@@ -69,12 +79,25 @@ command!("validate": Validate => Validation, |_, project, target| {
         check.warnings.insert(Finding::about("project.json", format!("conflicts are open ({conflicts}); see `weft conflicts`")));
     }
     let Check { errors, warnings, .. } = check;
-    Ok(Validation { valid: errors.is_empty(), revision, errors: Vec::from_iter(errors), warnings: Vec::from_iter(warnings) })
+    let (valid, found, mut editor) = (errors.is_empty(), errors.len() + warnings.len(), project.editor()?);
+    let [errors, warnings] = [errors, warnings].map(|findings| {
+        let listed = findings.into_iter().take(limit.unwrap_or(usize::MAX));
+        Vec::from_iter(listed.map(|finding| finding.located(&mut editor, workspace, content.catalog())))
+    });
+    Ok(Validation { valid, revision, omitted: found - errors.len() - warnings.len(), errors, warnings })
 });
 
 impl Finding {
     pub(crate) fn about(file: &str, message: impl ToString) -> Self {
-        Self { file: file.to_owned(), line: None, path: None, message: message.to_string() }
+        Self { file: file.to_owned(), line: None, path: None, message: message.to_string(), scene: None, entity: None }
+    }
+
+    fn located(self, editor: &mut Editor, workspace: WorkspaceId, catalog: &Catalog) -> Self {
+        let scene = catalog.layer_in(&self.file).map(|layer| layer.scene);
+        let find = |(scene, path): (LayerId, &String)| {
+            editor.stage(Location { workspace, scene }).ok()?.scene().tree().find(path).ok()
+        };
+        Self { scene, entity: scene.zip(self.path.as_ref()).and_then(find), ..self }
     }
 
     pub(crate) fn at_line(file: &str, SyntaxError { line, message }: SyntaxError) -> Self {
@@ -84,7 +107,7 @@ impl Finding {
 
 impl From<ScriptMessage> for Finding {
     fn from(ScriptMessage { file, line, message, .. }: ScriptMessage) -> Self {
-        Self { file, line: line.map(|line| line as usize), path: None, message }
+        Self { line: line.map(|line| line as usize), ..Self::about(&file, message) }
     }
 }
 

@@ -45,7 +45,11 @@ impl Need {
                 value.as_text()?.parse().ok().map(Self::Script)
             }
             Register::Entity(_, _, EntityField::Field(field)) | Register::Asset(_, AssetField::Field(field)) => {
-                if let schema::Value::Asset(asset) = decode_field(field, value).ok()?? { asset.map(Self::Asset) } else { None }
+                if let schema::Value::Asset(asset) = decode_field(field, value).ok()?? {
+                    asset.map(Self::Asset)
+                } else {
+                    None
+                }
             }
             Register::Entity(_, _, EntityField::Property(_)) => {
                 if let Property::Asset(asset) = decode_property(value).ok()?? { Some(Self::Asset(asset)) } else { None }
@@ -66,7 +70,8 @@ impl Drafting<'_> {
     pub(super) fn needs_of(&self, entities: &[Clipped], layer: Layer) -> Needs {
         let values = entities.iter().flat_map(|entity| entity.opinions.values()).flatten();
         let named = values.filter_map(|(field, value)| Need::of(&entity_key(EntityId::WORLD, layer, field), value));
-        let mut waiting: Vec<Need> = named.chain(entities.iter().filter_map(|it| it.prefab.map(Need::Prefab))).collect();
+        let mut waiting: Vec<Need> =
+            named.chain(entities.iter().filter_map(|it| it.prefab.map(Need::Prefab))).collect();
         let (content, mut needs) = (self.content(), Needs::default());
         while let Some(need) = waiting.pop() {
             let mut note = |registers: Vec<(Key, Value)>| -> Registers {
@@ -77,7 +82,9 @@ impl Drafting<'_> {
                 Need::Prefab(prefab) if content.catalog().has(prefab) && !needs.prefabs.contains_key(&prefab) => {
                     needs.prefabs.insert(prefab, note(self.prefab_registers(prefab)));
                 }
-                Need::Asset(asset) if content.catalog().asset(asset).is_some() && !needs.assets.contains_key(&asset) => {
+                Need::Asset(asset)
+                    if content.catalog().asset(asset).is_some() && !needs.assets.contains_key(&asset) =>
+                {
                     needs.assets.insert(asset, note(self.stored(AssetField::Name.key(asset).subject()).collect()));
                     waiting.extend(model_prefab(content, asset).map(Need::Prefab));
                 }

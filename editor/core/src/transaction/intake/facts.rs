@@ -202,8 +202,12 @@ impl Drafting<'_> {
                 _ => (EntityField::Field(field), value),
             },
             Fact::Cell(cell) => {
-                let painted = name.and_then(read_tile).map(|(file, turn)| Tile { prefab: self.prefab_in(file, place), turn });
-                (EntityField::Cell(cell), if value.is_null() { value } else { encode_tile(painted.unwrap_or(Tile::ERASED)) })
+                let painted =
+                    name.and_then(read_tile).map(|(file, turn)| Tile { prefab: self.prefab_in(file, place), turn });
+                (
+                    EntityField::Cell(cell),
+                    if value.is_null() { value } else { encode_tile(painted.unwrap_or(Tile::ERASED)) },
+                )
             }
             Fact::Property(property) => (EntityField::Property(property), value),
             Fact::EntityProperty(property) | Fact::AssetProperty(property) => {

@@ -179,7 +179,13 @@ impl View {
             for line in (0..=(self.size[axis] / spacing) as u32).map(|index| first + f64::from(index)) {
                 let (mut from, mut to) = (DVec2::ZERO, self.size);
                 (from[axis], to[axis]) = (origin[axis] + line * spacing, origin[axis] + line * spacing);
-                let alpha = if line == 0.0 { 150 } else if line % 10.0 == 0.0 { 80 } else { 36 };
+                let alpha = if line == 0.0 {
+                    150
+                } else if line % 10.0 == 0.0 {
+                    80
+                } else {
+                    36
+                };
                 sketch.line(from, to, 1.0, [110, 114, 124, alpha]);
             }
         }

@@ -27,6 +27,8 @@ pub struct Outline {
     pub rows: Vec<Row>,
     /// The index of the active entity's row.
     pub focus: Option<usize>,
+    /// The active entity's parent, unless that is a root.
+    pub parent: Option<EntityId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -140,7 +142,11 @@ impl View {
         let onwards = tree.children(parent).skip_while(|&it| it != target).skip(usize::from(place == DropPlace::After));
         let before = { onwards }.find(|&sibling| !self.selection.contains(sibling)).map(|it| it.to_string());
         let parent_name = parent.map_or("/".to_owned(), |parent| parent.to_string());
-        let op = |root: &EntityId| Reparent { entity: root.to_string(), parent: parent_name.clone(), before: Some(before.clone()) };
+        let op = |root: &EntityId| Reparent {
+            entity: root.to_string(),
+            parent: parent_name.clone(),
+            before: Some(before.clone()),
+        };
         let verb = if roots.iter().all(|&root| tree.parent(root) == parent) { "Reorder" } else { "Reparent" };
         self.apply(&Transaction::new(self.label(verb, roots.iter().copied()), roots.iter().map(op)))?;
         parent.into_iter().for_each(|parent| self.outliner.expand(&self.world, parent, true));
@@ -181,7 +187,8 @@ impl View {
                 watchers: self.watchers_of(id),
             })
         };
-        Ok(Outline { total, offset, rows: shown.into_iter().filter_map(row).collect(), focus })
+        let parent = selection.active().and_then(|active| tree.parent(active)).filter(|&it| tree.parent(it).is_some());
+        Ok(Outline { total, offset, rows: shown.into_iter().filter_map(row).collect(), focus, parent })
     }
 }
 

@@ -41,7 +41,9 @@ impl Outliner {
     /// A word matches a part of a name, or the whole of a component's. After `has:`, it matches a part of a component's.
     pub(in crate::view) fn search(&mut self, text: &str) {
         let word = |word: &str| {
-            let having = |fits: &dyn Fn(String) -> bool| ComponentId::all().filter(|it| fits(it.name().to_lowercase())).collect();
+            let having = |fits: &dyn Fn(String) -> bool| {
+                ComponentId::all().filter(|it| fits(it.name().to_lowercase())).collect()
+            };
             match word.strip_prefix("has:") {
                 Some(part) => Word { in_name: None, components: having(&|name| name.contains(part)) },
                 None => Word { in_name: Some(word.to_owned()), components: having(&|name| name == word) },
@@ -57,9 +59,11 @@ impl Outliner {
 
     /// Whether it is what was searched for, and not only on the way to that.
     pub(in crate::view) fn matches(&self, world: &World, entity: EntityId) -> bool {
-        let name = world.tree().name(entity).filter(|_| self.is_searching()).map(|it| it.to_lowercase()).unwrap_or_default();
+        let name =
+            world.tree().name(entity).filter(|_| self.is_searching()).map(|it| it.to_lowercase()).unwrap_or_default();
         self.query.iter().all(|Word { in_name, components }| {
-            in_name.as_ref().is_some_and(|part| name.contains(part)) || components.iter().any(|&it| world.has(entity, it))
+            in_name.as_ref().is_some_and(|part| name.contains(part))
+                || components.iter().any(|&it| world.has(entity, it))
         })
     }
 

@@ -129,7 +129,8 @@ impl View {
         };
         let presence = &mut self.presence;
         let is_news = presence.said.as_ref() != Some(&now);
-        let is_only_camera = presence.said.as_ref().is_some_and(|said| *said == Whereabouts { camera: said.camera, ..now.clone() });
+        let is_only_camera =
+            presence.said.as_ref().is_some_and(|said| *said == Whereabouts { camera: said.camera, ..now.clone() });
         presence.is_behind = is_news && is_only_camera && !presence.rest.is_zero();
         if is_news && !presence.is_behind {
             presence.voice.say(&self.project, Topic::Whereabouts, &Greeting::At(now.clone()));
@@ -157,7 +158,9 @@ impl View {
         if workspace != self.location.workspace {
             self.presence.followed = None;
             let workspace = self.project.editor()?.workspace_name(workspace);
-            return Err(Error::refused(format!("{name} is in the workspace {workspace}. Switch to it to follow them.")));
+            return Err(Error::refused(format!(
+                "{name} is in the workspace {workspace}. Switch to it to follow them."
+            )));
         }
         self.keep_up();
         Ok(())

@@ -8,7 +8,11 @@ use weft_format::EntityId;
 use super::Whereabouts;
 use crate::{
     Editor, Person, Result,
-    view::{View, ViewEvent, guides::Guides, sketch::{edges, translucent}},
+    view::{
+        View, ViewEvent,
+        guides::Guides,
+        sketch::{edges, translucent},
+    },
 };
 
 /// In CSS pixels.
@@ -37,7 +41,13 @@ impl View {
                 false => Some(editor.workspace_name(location.workspace)),
             };
             let at = self.camera_pixel(whereabouts).map(|pixel| pixel.round().into());
-            teammates.push(Teammate { window: voice.window, person: person.clone(), elsewhere, playing: whereabouts.is_playing, at });
+            teammates.push(Teammate {
+                window: voice.window,
+                person: person.clone(),
+                elsewhere,
+                playing: whereabouts.is_playing,
+                at,
+            });
         }
         let following = self.followed().and(self.presence.followed);
         Ok(ViewEvent::Teammates { teammates, following })
@@ -45,11 +55,15 @@ impl View {
 
     /// The colours of those who have it selected.
     pub(in crate::view) fn watchers_of(&self, entity: EntityId) -> Vec<String> {
-        self.present().filter(|(_, it)| it.selection.contains(&entity)).map(|(person, _)| person.color.clone()).collect()
+        self.present()
+            .filter(|(_, it)| it.selection.contains(&entity))
+            .map(|(person, _)| person.color.clone())
+            .collect()
     }
 
     pub(in crate::view) fn shared_selections(&self) -> Vec<([u8; 3], Vec<EntityId>)> {
-        let selections = self.present().map(|(person, it)| (person.rgb(), self.with_descendants(it.selection.iter().copied())));
+        let selections =
+            self.present().map(|(person, it)| (person.rgb(), self.with_descendants(it.selection.iter().copied())));
         selections.filter(|(_, entities)| !entities.is_empty()).collect()
     }
 
@@ -75,6 +89,7 @@ impl View {
     fn camera_pixel(&self, whereabouts: &Whereabouts) -> Option<DVec2> {
         (whereabouts.location() == self.location && self.game_viewpoint().is_none()).then_some(())?;
         let (pixel, depth) = self.viewpoint().project(whereabouts.camera.pose().translation, self.size)?;
-        (depth > 0.1 * self.camera.distance && pixel.cmpge(DVec2::ZERO).all() && pixel.cmple(self.size).all()).then_some(pixel)
+        (depth > 0.1 * self.camera.distance && pixel.cmpge(DVec2::ZERO).all() && pixel.cmple(self.size).all())
+            .then_some(pixel)
     }
 }

@@ -9,7 +9,11 @@ use super::{Brush, BrushMode, BrushShape, HIGHLIGHT, Outcome, Tool};
 use crate::{
     Error, Result,
     transaction::{PaintTiles, Transaction},
-    view::{Pointer, View, guides::Guides, sketch::{Color, edges, translucent}},
+    view::{
+        Pointer, View,
+        guides::Guides,
+        sketch::{Color, edges, translucent},
+    },
 };
 
 /// A larger stroke shows only as its outline until it is let go.
@@ -61,7 +65,10 @@ impl View {
                 return Ok(None);
             }
             BrushMode::Erase => None,
-            _ => Some(self.brush_tile().ok_or_else(|| Error::refused("Choose a prefab to paint with, in the Tiles panel."))?),
+            _ => Some(
+                self.brush_tile()
+                    .ok_or_else(|| Error::refused("Choose a prefab to paint with, in the Tiles panel."))?,
+            ),
         };
         let stroke = |first| Stroke { canvas, tile, shape: brush.shape, first, last: first, cells: BTreeSet::new() };
         Ok(canvas.cell_at(self, pixel).map(stroke))
@@ -86,7 +93,8 @@ impl View {
             area: stroke.cells.is_empty().then(|| [stroke.first, cell].map(|corner| on_level(corner.into()))),
         };
         let tiles = if stroke.count() == 1 { "1 tile".to_owned() } else { format!("{} tiles", stroke.count()) };
-        let readout = if stroke.cells.is_empty() { format!("{} × {}", stroke.span().x, stroke.span().y) } else { tiles.clone() };
+        let readout =
+            if stroke.cells.is_empty() { format!("{} × {}", stroke.span().x, stroke.span().y) } else { tiles.clone() };
         let label = format!("{} {tiles}", if stroke.tile.is_some() { "Paint" } else { "Erase" });
         Some(Outcome { transaction: Some(Transaction::new(label, [op])), readout, marker: None })
     }
@@ -127,7 +135,8 @@ impl View {
         let hit = self.pick(self.ray(pixel), |entity| self.world.tile_layer_of(entity) == Some(canvas.layer));
         let lineage: Vec<EntityId> = hit.into_iter().flat_map(|hit| self.world.tree().lineage(hit.entity)).collect();
         let flat = canvas.cell_at(self, pixel).map(|cell| canvas.cell(cell));
-        let is_it = |cell: Cell| if hit.is_some() { lineage.contains(&cell.id(canvas.layer)) } else { Some(cell) == flat };
+        let is_it =
+            |cell: Cell| if hit.is_some() { lineage.contains(&cell.id(canvas.layer)) } else { Some(cell) == flat };
         if let Some((Cell([_, level, _]), tile)) = cells.painted().find(|&(cell, _)| is_it(cell)) {
             let settings = &mut self.tools.settings;
             settings.brush = Brush { mode: BrushMode::Paint, prefab: Some(tile.prefab), level, ..settings.brush };

@@ -16,7 +16,11 @@ use super::{
 };
 use crate::{
     transaction::Transaction,
-    view::{View, guides::Guides, sketch::{circle, edges, translucent}},
+    view::{
+        View,
+        guides::Guides,
+        sketch::{circle, edges, translucent},
+    },
 };
 
 /// In metres.
@@ -55,7 +59,8 @@ impl View {
     pub(super) fn block(&self) -> Option<Block> {
         let start = Start::of(&self.world, self.subject()?)?;
         let around = |center: DVec3, size: DVec3| Bounds { min: center - size / 2.0, max: center + size / 2.0 };
-        let is_sized = |it: &Collider| !matches!(it.shape, ColliderShape::Hull | ColliderShape::Mesh | ColliderShape::None);
+        let is_sized =
+            |it: &Collider| !matches!(it.shape, ColliderShape::Hull | ColliderShape::Mesh | ColliderShape::None);
         let is_unseen = || self.world.rough_bounds(start.entity, &self.loaded).is_none();
         let (bounds, sizing) = if let Some(shape) = self.world.get::<RenderShape>(start.entity) {
             let size = if shape.shape == Shape::Plane { shape.size.with_y(0.0) } else { shape.size };
@@ -86,7 +91,9 @@ impl View {
         let far = |pixel| along_line(self.ray(pixel), middle, outwards, sight);
         let new = match marker {
             Some(vertex) => (old + (vertex - middle).dot(outwards)).max(THINNEST),
-            None if snapping.grid => stepped(old + far(pixel)? - far(*pressed)?, snapping.distance).max(snapping.distance),
+            None if snapping.grid => {
+                stepped(old + far(pixel)? - far(*pressed)?, snapping.distance).max(snapping.distance)
+            }
             None => stepped(old + far(pixel)? - far(*pressed)?, 0.001).max(THINNEST),
         };
 
@@ -95,7 +102,11 @@ impl View {
         match sizing {
             Sizing::Shape(shape) => {
                 let shift = outwards * (new - old) / 2.0;
-                ops.push(set(start.entity, ComponentId::RenderShape, json!({ "size": to_millionths(shape.size + growth) })));
+                ops.push(set(
+                    start.entity,
+                    ComponentId::RenderShape,
+                    json!({ "size": to_millionths(shape.size + growth) }),
+                ));
                 ops.extend(start.changed(Change::shift(shift)));
                 ops.extend(children.iter().filter_map(|child| child.changed(Change::shift(-shift))));
             }
@@ -118,7 +129,11 @@ impl View {
             }
         }
         let transaction = Transaction::new(self.label("Resize", [start.entity].into_iter()), ops);
-        Some(Outcome { transaction: ((new - old).abs() > 1e-6).then_some(transaction), readout: format!("{} m", brief(new)), marker })
+        Some(Outcome {
+            transaction: ((new - old).abs() > 1e-6).then_some(transaction),
+            readout: format!("{} m", brief(new)),
+            marker,
+        })
     }
 }
 
@@ -159,7 +174,9 @@ impl Block {
             Sizing::Scale => self.bounds.max[axis] > self.bounds.min[axis],
             _ => !(is_plane && axis == 1),
         };
-        (0..3).filter(move |&axis| can_grow(axis)).flat_map(|axis| [true, false].map(|is_positive| Face { axis, is_positive }))
+        (0..3)
+            .filter(move |&axis| can_grow(axis))
+            .flat_map(|axis| [true, false].map(|is_positive| Face { axis, is_positive }))
     }
 
     fn side(&self, face: Face) -> f64 {

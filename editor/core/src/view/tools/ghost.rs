@@ -7,7 +7,10 @@ use weft_format::{AssetKind, Bounds, Drawable, EntityId, LayerId, Revision, sche
 use weft_runtime::World;
 
 use super::{HIGHLIGHT, Placeable};
-use crate::{Location, Result, view::{View, guides::Guides}};
+use crate::{
+    Location, Result,
+    view::{View, guides::Guides},
+};
 
 /// Its parts have the ids that they would in an instance of this id.
 const INSTANCE: EntityId = EntityId(*b"\xce\x12ghost\0");
@@ -28,7 +31,8 @@ impl View {
     /// The editor must not be held.
     pub(in crate::view) fn prepare_ghost(&mut self) -> Result<()> {
         let in_hand = || self.tile_in_hand().map(|(prefab, _)| Placeable::Prefab(prefab));
-        let subject = self.tools.carried.map(|(what, _)| what).or_else(in_hand).map(|it| (it, self.world.authored.revision()));
+        let subject =
+            self.tools.carried.map(|(what, _)| what).or_else(in_hand).map(|it| (it, self.world.authored.revision()));
         if replace(&mut self.tools.ghost.subject, subject) != subject {
             self.tools.ghost.parts = subject.map(|(what, _)| self.parts_of(what)).transpose()?.unwrap_or_default();
             self.shelf.want(self.tools.ghost.parts.iter().flat_map(|(_, part)| part.assets()));
@@ -40,7 +44,9 @@ impl View {
     pub(super) fn parts_of(&self, what: Placeable) -> Result<Vec<(EntityId, Drawable)>> {
         let whole = match what {
             Placeable::Prefab(prefab) => return self.prefab_parts(prefab),
-            Placeable::Preset(preset) => preset.shape().map(|shape| Drawable { shape: Some(shape), ..Drawable::default() }),
+            Placeable::Preset(preset) => {
+                preset.shape().map(|shape| Drawable { shape: Some(shape), ..Drawable::default() })
+            }
             Placeable::Asset(id) => self.world.assets().get(&id).filter(|it| it.kind() == AssetKind::Model).map(|_| {
                 Drawable { model: Some(MeshAsset { asset: Some(id), ..MeshAsset::default() }), ..Drawable::default() }
             }),
@@ -63,7 +69,11 @@ impl View {
     /// What the renderer must be told for the ghost to be where it now belongs.
     pub(in crate::view) fn ghost_changes(&mut self) -> Vec<(EntityId, Option<Drawable>)> {
         let placed = self.ghost_matrix().into_iter().flat_map(|matrix| {
-            self.tools.ghost.parts.iter().map(move |(id, part)| (*id, Drawable { world: matrix * part.world, ..part.clone() }))
+            self.tools
+                .ghost
+                .parts
+                .iter()
+                .map(move |(id, part)| (*id, Drawable { world: matrix * part.world, ..part.clone() }))
         });
         let wanted: Vec<_> = placed.collect();
         let before = replace(&mut self.tools.ghost.drawn, wanted.clone());

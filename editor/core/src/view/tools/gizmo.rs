@@ -96,15 +96,20 @@ impl Gizmo {
         };
         let ring = |axis: usize| {
             let [u, v] = across(axis);
-            let turns = (0..RING_CORNERS).map(|corner| DVec2::from_angle(TAU * f64::from(corner) / f64::from(RING_CORNERS)));
+            let turns =
+                (0..RING_CORNERS).map(|corner| DVec2::from_angle(TAU * f64::from(corner) / f64::from(RING_CORNERS)));
             let corners: Vec<DVec3> = turns.map(|turn| (u * turn.x + v * turn.y) * RING_RADIUS).collect();
             let near_side = edges(&corners).filter(|(from, to)| from.midpoint(*to).dot(own_sight) < 0.12);
-            (Handle::Axis(axis), Figure::Arc(near_side.filter_map(|(from, to)| project(from).zip(project(to))).collect()))
+            (
+                Handle::Axis(axis),
+                Figure::Arc(near_side.filter_map(|(from, to)| project(from).zip(project(to))).collect()),
+            )
         };
         let figures = match tool {
-            Tool::Rotate => {
-                (0..3).map(ring).chain([(Handle::Center, Figure::Arc(edges(&circle(center, REACH + 4.0)).collect()))]).collect()
-            }
+            Tool::Rotate => (0..3)
+                .map(ring)
+                .chain([(Handle::Center, Figure::Arc(edges(&circle(center, REACH + 4.0)).collect()))])
+                .collect(),
             _ => {
                 let middle = (Handle::Center, Figure::Patch(circle(center, CENTER_RADIUS)));
                 (0..3).filter_map(plane).chain((0..3).filter_map(stem)).chain([middle]).collect()
@@ -122,7 +127,11 @@ impl Gizmo {
             Figure::Stem(tip) => to_line((self.center.lerp(*tip, 0.15), self.center.lerp(*tip, 1.05))),
             Figure::Arc(lines) => lines.iter().copied().map(to_line).fold(f64::INFINITY, f64::min),
             Figure::Patch(_) if handle == Handle::Center => {
-                if pixel.distance(self.center) <= CENTER_RADIUS + 2.0 { 0.0 } else { f64::INFINITY }
+                if pixel.distance(self.center) <= CENTER_RADIUS + 2.0 {
+                    0.0
+                } else {
+                    f64::INFINITY
+                }
             }
             Figure::Patch(corners) => {
                 let sides = edges(corners).map(|(from, to)| (to - from).perp_dot(pixel - from).signum());

@@ -16,10 +16,22 @@ mod transforming;
 use glam::{DVec2, DVec3};
 use weft_format::EntityId;
 
-pub use self::protocol::*;
 use self::placing::set;
-use self::{arranging::Repetition, brush::Stroke, faces::{Face, Pull}, ghost::Ghost, gizmo::Handle, transforming::Drag};
-use super::{Pointer, View, guides::Guides, pointer::{Gesture, Hover}, sketch::Color};
+pub use self::protocol::*;
+use self::{
+    arranging::Repetition,
+    brush::Stroke,
+    faces::{Face, Pull},
+    ghost::Ghost,
+    gizmo::Handle,
+    transforming::Drag,
+};
+use super::{
+    Pointer, View,
+    guides::Guides,
+    pointer::{Gesture, Hover},
+    sketch::Color,
+};
 use crate::{Result, transaction::Transaction};
 
 /// X, Y and Z.
@@ -66,7 +78,10 @@ impl View {
     pub(super) fn grip_at(&self, pixel: DVec2) -> Option<Grip> {
         match self.tools.settings.tool {
             Tool::Resize => self.block()?.face_at(self, pixel).map(Grip::Face),
-            _ => self.vertex_to_grab(pixel).map(Grip::Vertex).or_else(|| self.gizmo()?.handle_at(pixel).map(Grip::Handle)),
+            _ => self
+                .vertex_to_grab(pixel)
+                .map(Grip::Vertex)
+                .or_else(|| self.gizmo()?.handle_at(pixel).map(Grip::Handle)),
         }
     }
 

@@ -6,7 +6,7 @@ use weft_format::{
     AssetId, AssetKind, Bounds, Cooked, Depth, EntityId, LayerId,
     schema::{ComponentId, Material},
 };
-use weft_stage::Layer;
+use weft_stage::{Layer, file_name};
 
 use super::{
     Placeable, Tool,
@@ -16,7 +16,7 @@ use super::{
 use crate::{
     Error, Location, Result,
     commands::model_bounds,
-    transaction::{Add, Drafting, Set, checked_values},
+    transaction::{Add, Delete, Drafting, PrefabOp, Set, checked_values},
     view::{Preset, View},
 };
 
@@ -70,10 +70,40 @@ impl View {
         self.place(self.tools.last_placed.ok_or_else(nothing)?, self.pointer_at)
     }
 
+    pub(in crate::view) fn paint_with(&mut self, id: AssetId) -> Result<()> {
+        let asset = self.world.assets().get(&id).filter(|asset| asset.kind() == AssetKind::Model);
+        let cooked = self.project.library.load(asset.ok_or_else(|| Error::not_found("That model has been deleted."))?);
+        let cooked = cooked.ok_or_else(|| Error::refused("That model has not arrived from a peer yet."))??;
+        let name = self.project.editor()?.catalog(self.location.workspace)?.asset_name(id).to_owned();
+        let mut prefab = None;
+        self.edit(format!("Make prefab {name}"), |drafting| {
+            let model = cooked.model().map(|model| &***model);
+            prefab = model.and_then(|model| drafting.provide_prefab(id, model));
+            if prefab.is_none() {
+                drafting.place(id, model, EntityId::WORLD, None)?;
+                let placed = drafting.added.pop().unwrap_or(EntityId::WORLD);
+                let entity = placed.to_string();
+                drafting.run_op(PrefabOp {
+                    entity: Some(entity.clone()),
+                    name: Some(file_name(&name)),
+                    ..PrefabOp::default()
+                })?;
+                prefab = drafting.stage().record(placed).prefab;
+                drafting.run_op(Delete { entity })?;
+                drafting.added.clear();
+            }
+            Ok(())
+        })?;
+        self.tools.settings.brush.prefab = prefab;
+        Ok(())
+    }
+
     fn place_prefab(&mut self, prefab: LayerId, at: Option<DVec2>) -> Result<()> {
         let (parts, spot) = (self.parts_of(Placeable::Prefab(prefab))?, self.spot(at));
         let needed = parts.iter().filter_map(|(_, part)| part.model_asset());
-        let needed = needed.filter_map(|id| Some((id, self.project.library.load(self.world.assets().get(&id)?)?.ok()?))).collect();
+        let needed = needed
+            .filter_map(|id| Some((id, self.project.library.load(self.world.assets().get(&id)?)?.ok()?)))
+            .collect();
         let bounds = parts.iter().filter_map(|(_, part)| part.bounds(&needed)).reduce(Bounds::union);
         let name = self.project.editor()?.catalog(self.location.workspace)?.scene_name(prefab).to_owned();
         self.edit(format!("Place {name}"), |drafting| {
@@ -138,7 +168,8 @@ impl Spot {
         let (scene, (origin, turn)) = (drafting.scene(), self.rest(bounds));
         let root = scene.world_matrix(Some(EntityId::WORLD));
         let start = drafting.added.last().and_then(|&it| Some(Start::new(it, root, scene.components(it)?.transform())));
-        let op = start.and_then(|start| start.changed(Change { turn, ..Change::shift(origin - start.world.translation) }));
+        let op =
+            start.and_then(|start| start.changed(Change { turn, ..Change::shift(origin - start.world.translation) }));
         op.map_or(Ok(()), |op| drafting.run_op(op))
     }
 
@@ -148,7 +179,12 @@ impl Spot {
     }
 
     /// `cooked` is `None` while the asset's originals are on their way.
-    pub(in crate::view) fn put(&self, drafting: &mut Drafting<'_>, asset: AssetId, cooked: Option<&Cooked>) -> Result<()> {
+    pub(in crate::view) fn put(
+        &self,
+        drafting: &mut Drafting<'_>,
+        asset: AssetId,
+        cooked: Option<&Cooked>,
+    ) -> Result<()> {
         drafting.enter(self.layer);
         let kind =
             drafting.catalog().asset(asset).ok_or_else(|| Error::not_found("That asset has been deleted."))?.kind();
@@ -187,7 +223,8 @@ fn add_to_root(drafting: &mut Drafting<'_>, name: &str, add: Add) -> Result<()> 
 
 /// A material that is the image and nothing more. It is made beside the image if there is none.
 fn material_showing(drafting: &mut Drafting<'_>, image: AssetId) -> Result<AssetId> {
-    let [folder, name] = [drafting.catalog().asset_folder(image), drafting.catalog().asset_name(image)].map(str::to_owned);
+    let [folder, name] =
+        [drafting.catalog().asset_folder(image), drafting.catalog().asset_name(image)].map(str::to_owned);
     let wanted = Material { color_map: Some(image), ..Material::default() };
     material_like(drafting, wanted, (&folder, &name), json!({ "colorMap": image }))
 }
@@ -198,7 +235,8 @@ fn material_like(drafting: &mut Drafting<'_>, wanted: Material, place: (&str, &s
     if let Some((material, _)) = catalog.each_asset().find(|(_, asset)| asset.get::<Material>() == wanted) {
         return Ok(material);
     }
-    let values = checked_values(catalog, ComponentId::Material, &data.as_object().cloned().unwrap_or_default(), "data")?;
+    let values =
+        checked_values(catalog, ComponentId::Material, &data.as_object().cloned().unwrap_or_default(), "data")?;
     let material = drafting.new_asset();
     drafting.add_asset(material, place, &[]);
     drafting.set_asset(material, values.into_iter().map(|(field, value)| (field, Some(value))))?;

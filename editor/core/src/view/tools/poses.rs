@@ -60,7 +60,8 @@ impl Start {
         let translation = self.local.translation + to_parent * moved;
 
         let (axis, angle) = turn.to_axis_angle();
-        let own_turn = DQuat::from_axis_angle((to_parent * axis).normalize_or(axis), angle * to_parent.determinant().signum());
+        let own_turn =
+            DQuat::from_axis_angle((to_parent * axis).normalize_or(axis), angle * to_parent.determinant().signum());
         let rotation = own_turn * LocalPose::rotation_from_degrees(self.local.rotation);
         let rotation = nearest_degrees(rotation, self.local.rotation);
 
@@ -69,7 +70,8 @@ impl Start {
         let scale = self.local.scale * DVec3::new(along(0), along(1), along(2));
 
         let Transform { translation: was_at, rotation: was_turned, scale: was_scaled } = self.local;
-        let fields = [("translation", was_at, translation), ("rotation", was_turned, rotation), ("scale", was_scaled, scale)];
+        let fields =
+            [("translation", was_at, translation), ("rotation", was_turned, rotation), ("scale", was_scaled, scale)];
         let differing = fields.into_iter().filter(|(_, old, new)| new.is_finite() && !old.abs_diff_eq(*new, 1e-6));
         let data: Fields = differing.map(|(name, _, new)| (name.to_owned(), json!(to_millionths(new)))).collect();
         let component = ComponentId::Transform.name().to_owned();

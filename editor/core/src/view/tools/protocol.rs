@@ -124,11 +124,19 @@ pub enum Arrangement {
     /// Lowers each entity until it rests on something, or else on the ground.
     Drop,
     /// Brings one edge of each entity's box to that edge of the whole selection's.
-    Align { axis: Axis, edge: Edge },
+    Align {
+        axis: Axis,
+        edge: Edge,
+    },
     /// Evens the gaps between the boxes. The outermost two stay.
-    Distribute { axis: Axis },
+    Distribute {
+        axis: Axis,
+    },
     /// Makes `count` copies, each `offset` beyond the last.
-    Repeat { offset: [f64; 3], count: usize },
+    Repeat {
+        offset: [f64; 3],
+        count: usize,
+    },
     Group,
     /// Moves each entity's children out beside it, and deletes it if it is only a group.
     Ungroup,
@@ -156,7 +164,12 @@ impl Toolbox {
     /// With each number in a range that the tools can work with.
     pub(in crate::view) fn tamed(self) -> Self {
         let Snapping { distance, angle, scale, .. } = self.snapping;
-        let (distance, angle, scale) = (distance.clamp(0.001, 1000.0), angle.clamp(0.1, 180.0), scale.clamp(0.001, 10.0));
-        Self { snapping: Snapping { distance, angle, scale, ..self.snapping }, turn: self.turn.rem_euclid(360.0), ..self }
+        let (distance, angle, scale) =
+            (distance.clamp(0.001, 1000.0), angle.clamp(0.1, 180.0), scale.clamp(0.001, 10.0));
+        Self {
+            snapping: Snapping { distance, angle, scale, ..self.snapping },
+            turn: self.turn.rem_euclid(360.0),
+            ..self
+        }
     }
 }

@@ -159,7 +159,9 @@ impl Drag {
     fn track(&self, ray: Ray) -> Option<DVec3> {
         let Frame { origin, axes } = self.frame;
         match self.handle {
-            Handle::Axis(axis) => along_line(ray, origin, axes.col(axis), self.sight).map(|far| origin + axes.col(axis) * far),
+            Handle::Axis(axis) => {
+                along_line(ray, origin, axes.col(axis), self.sight).map(|far| origin + axes.col(axis) * far)
+            }
             Handle::Plane(normal) => ray.meets_plane(origin, axes.col(normal)),
             Handle::Center => ray.meets_plane(origin + self.vertex.unwrap_or_default(), self.sight),
         }

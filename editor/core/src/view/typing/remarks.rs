@@ -10,7 +10,10 @@ use weft_format::ScriptId;
 use weft_net::{Heard, Remark, Speaker};
 
 use super::{Caret, Tab, Typing, Typist, View, ViewEvent};
-use crate::{Error, Person, Project, Result, project::{Topic, Voice}};
+use crate::{
+    Error, Person, Project, Result,
+    project::{Topic, Voice},
+};
 
 /// A relative position takes about 20.
 const MOST_POSITION_BYTES: usize = 64;
@@ -104,7 +107,8 @@ impl View {
 impl Typing {
     fn hear_typed(&mut self, speaker: Speaker, remark: &Remark) -> Option<ViewEvent> {
         let now = self.now;
-        let (tab, _, Envelope::<ByteBuf> { script, contents, .. }) = self.open_envelope(Topic::Typing, speaker, remark)?;
+        let (tab, _, Envelope::<ByteBuf> { script, contents, .. }) =
+            self.open_envelope(Topic::Typing, speaker, remark)?;
         let sheet = tab.sheet.as_mut()?;
         let heard = sheet.manuscript.text.lock().overhear(&contents);
         let update = heard.inspect_err(|error| tracing::debug!("someone's typing was left out: {error}")).ok()??;
@@ -113,7 +117,9 @@ impl Typing {
     }
 
     fn hear_presence(&mut self, speaker: Speaker, remark: &Remark) {
-        let Some((tab, window, Envelope { contents, .. })) = self.open_envelope(Topic::Caret, speaker, remark) else { return };
+        let Some((tab, window, Envelope { contents, .. })) = self.open_envelope(Topic::Caret, speaker, remark) else {
+            return;
+        };
         let (typist, has_room) = ((speaker, window), tab.typists.len() < MOST_TYPISTS);
         match contents {
             Presence::Hello => tab.is_asked_for = true,

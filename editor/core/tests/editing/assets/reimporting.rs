@@ -30,7 +30,7 @@ fn case_23_overrides_and_a_child_follow_a_node_that_is_renamed() {
         assert_eq!(studio.below("/World/Other"), ["Body", "Body/Tyre", "Body/Tyre/Hub", "Flag"]);
         assert_eq!(["/World/Cart/Body/Tyre", "/World/Other/Body/Tyre"].map(|it| studio.material(it)), ["Red", "Blue"]);
         assert_eq!(studio.entity("/World/Cart/Body/Tyre").bounds.unwrap().max[0], f64::from(3 + mesh));
-        assert_eq!(studio.run(Validate {}).warnings, []);
+        assert_eq!(studio.run(Validate::default()).warnings, []);
 
         studio.run(Undo {});
         assert_eq!(studio.entities(), before);
@@ -47,13 +47,13 @@ fn case_23_a_node_that_is_gone_stays_and_is_flagged_only_if_it_holds_someones_wo
     assert_eq!(studio.below("/World/Other"), ["Body", "Body/Wheel", "Body/Wheel/Hub"]);
     let wheel = "/World/Cart/Body/Wheel";
     assert_eq!((studio.material(wheel), studio.entity(wheel).triangles), ("Red".to_owned(), Some(0)));
-    let findings = studio.run(Validate {}).warnings;
+    let findings = studio.run(Validate::default()).warnings;
     assert!(findings.iter().any(|finding| finding.message.contains(r#"has no node "Wheel""#)), "{findings:?}");
 
     studio.reimport_cart(&cart_nodes());
     assert_eq!(studio.below("/World/Other"), ["Body", "Body/Wheel", "Body/Wheel/Hub", "Flag"]);
     assert_eq!((studio.material(wheel), studio.entity(wheel).triangles), ("Red".to_owned(), Some(1)));
-    assert_eq!(studio.run(Validate {}).warnings, []);
+    assert_eq!(studio.run(Validate::default()).warnings, []);
 }
 
 #[test]
