@@ -43,6 +43,8 @@ impl Cell {
     /// The id of the instance in this cell of a layer.
     pub fn id(self, layer: EntityId) -> EntityId {
         let [[a, b], [c, d], [e, f]] = self.0.map(i16::to_be_bytes);
+        // In a plain sum, a part of this cell's instance could have the id of the same cell in a part of the layer.
+        let layer = EntityId(u64::from_be_bytes(layer.0).to_le_bytes());
         EntityId([0xce, 0x11, a, b, c, d, e, f]).inside(layer)
     }
 }

@@ -1,5 +1,5 @@
 import { Focus, Globe, LayoutTemplate, Maximize, Scan, Video } from "lucide-preact";
-import type { Navigation, Side as ViewSide, Teammate } from "../api/generated";
+import type { Navigation, Teammate, ViewSide } from "../api/generated";
 import { send } from "../api/view";
 import { humanize } from "../lib/words";
 import { isFullScreen, setFullScreen } from "../state/fullScreen";

@@ -25,6 +25,14 @@ entity?: string | null,
  */
 point?: [number, number, number] | null, };
 /**
+ * All but `add` and `paste` leave out the entities that lack the component.
+ */
+export type Adjustment = { "kind": "set", component: string, field: string, value: JsonValue,
+/**
+ * Of a vector, the one number to take. Each entity keeps its other two.
+ */
+axis?: number | null, } | { "kind": "reset", component: string, field?: string | null, } | { "kind": "add", component: string, } | { "kind": "remove", component: string, } | { "kind": "paste" };
+/**
  * Something that an editor can complete, and explain on hover.
  */
 export type ApiEntry = {
@@ -60,10 +68,10 @@ colliders: boolean,
 /**
  * Null is the scene's.
  */
-quality: Quality | null, };
+quality: Quality | null, aspect: Aspect, };
 export type Applied = { revision: Revision, warnings: Array<string>,
 /**
- * The entity that each `add`, `duplicate` and making of a prefab gave.
+ * The entity that each `add`, `duplicate`, `group` and making of a prefab gave.
  */
 added: Array<EntityId>, };
 export type ArchiveWorkspace = { archived: boolean, };
@@ -71,6 +79,14 @@ export type ArchiveWorkspace = { archived: boolean, };
  * Device pixels from the page's corner.
  */
 export type Area = { x: number, y: number, width: number, height: number, };
+/**
+ * Each is one undo step. The axes are the world's.
+ */
+export type Arrangement = { "kind": "drop" } | { "kind": "align", axis: Axis, edge: Edge, } | { "kind": "distribute", axis: Axis, } | { "kind": "repeat", offset: [number, number, number], count: number, } | { "kind": "group" } | { "kind": "ungroup" } | { "kind": "toView" };
+/**
+ * The shape of the game's window, as a scene's camera is framed in it.
+ */
+export type Aspect = "16:9" | "21:9" | "4:3" | "1:1" | "9:16";
 export type AssetAction = "addMaterial" | "set" | "clear" | "rename" | "move" | "delete";
 export type AssetDetails = { asset: AssetReport,
 /**
@@ -156,6 +172,7 @@ export type AssetUse = {
  * The entity's path, or the material's.
  */
 label: string, file: string, scene: LayerId | null, entity: EntityId | null, asset: AssetId | null, };
+export type Axis = "x" | "y" | "z";
 /**
  * An open thread whose pin is in the picture.
  */
@@ -186,6 +203,22 @@ builtIn: boolean,
  */
 changed: boolean, };
 export type BoundsReport = { min: [number, number, number], max: [number, number, number], };
+export type Brush = {
+/**
+ * Shift erases and Ctrl picks, whichever this is.
+ */
+mode: BrushMode, shape: BrushShape, prefab: LayerId | null, level: number, };
+export type BrushMode = "paint" | "erase" | "pick";
+export type BrushShape = "freehand" | "line" | "rectangle";
+export type CameraReport = {
+/**
+ * The world's X, Y and Z as they are seen: right, up, and towards the viewer.
+ */
+axes: [[number, number, number], [number, number, number], [number, number, number]], side: ViewSide | null, orthographic: boolean,
+/**
+ * The name of the scene's camera that the view is through.
+ */
+through: string | null, };
 /**
  * A cursor or a selection. Each end is a `Y.encodeRelativePosition`, so it keeps its place while others type.
  */
@@ -281,6 +314,15 @@ export type ControlRuntime = {
  * Needed when several players are connected.
  */
 runtime?: string | null, control: RuntimeControl, };
+export type Copied = {
+/**
+ * Not counting descendants.
+ */
+entities: number, };
+/**
+ * Puts entities on this person's clipboard, for any scene of any project on this machine.
+ */
+export type CopyEntities = { entities: Array<string>, };
 /**
  * Deletes an entity with its descendants. A part of an instance is hidden instead, as is an entity in a sublayer or
  * variant that does not define it.
@@ -314,6 +356,10 @@ layer?: string, script?: ScriptId, };
 export type DifferenceKind = "added" | "removed" | "moved" | "changed";
 export type Direction = "up" | "down" | "in" | "out";
 /**
+ * Where rows are dropped, from the one that they are dropped on.
+ */
+export type DropPlace = "before" | "inside" | "after";
+/**
  * Copies an entity with its descendants, beside the original.
  */
 export type Duplicate = { entity: string,
@@ -322,11 +368,12 @@ export type Duplicate = { entity: string,
  */
 name?: string, };
 export type DuplicateScene = { name: string, };
+export type Edge = "min" | "center" | "max";
 /**
  * An entity's identity. It survives renames and moves.
  */
 export type EntityId = string;
-export type EntityKind = "group" | "shape" | "model" | "node" | "light" | "camera";
+export type EntityKind = "group" | "shape" | "model" | "node" | "light" | "camera" | "tiles";
 export type EntityReport = { id: EntityId, path: string, name: string,
 /**
  * The parent's path.
@@ -395,7 +442,11 @@ export type Finding = { file: string, line: number | null,
 /**
  * The entity's path.
  */
-path: string | null, message: string, };
+path: string | null, message: string,
+/**
+ * The scene or prefab that the file is a layer of.
+ */
+scene: LayerId | null, entity: EntityId | null, };
 export type FolderEntry = { name: string, path: string, project: boolean, };
 export type FolderListing = { folder: string, parent: string | null, folders: Array<FolderEntry>, };
 export type FoundEntities = {
@@ -404,6 +455,7 @@ export type FoundEntities = {
  */
 entities: Array<FoundEntity>, total: number, };
 export type FoundEntity = { id: EntityId, name: string, path: string, };
+export type FullScreen = { on: boolean, };
 export type GameInput = { "kind": "control",
 /**
  * A `KeyboardEvent.code`, or a name from `cooked/format/src/input.rs`, such as `mouse_left`, `pad_south` or
@@ -431,6 +483,14 @@ bindings: Array<BindingReport>,
  * The name of every key and button.
  */
 controls: Array<string>, };
+/**
+ * Puts entities under a new one, which takes the place of the first among its siblings.
+ */
+export type Group = { entities: Array<string>, name?: string,
+/**
+ * Its position in the world. Else the first entity's.
+ */
+at?: [number, number, number], };
 export type HiddenEntity = { id: EntityId, name: string, };
 export type Home = Record<symbol, never>;
 export type HomeReport = { profile: Profile, recent: Array<RecentProject>,
@@ -441,7 +501,7 @@ open: string | null,
 /**
  * Where new projects go unless told otherwise.
  */
-projectsFolder: string, nativeDialogs: boolean, };
+projectsFolder: string, nativeDialogs: boolean, preferences: { [key in string]: string }, };
 export type ImageReport = {
 /**
  * As cooked, so within `ImportSettings.largestTexture`.
@@ -544,7 +604,15 @@ spawned: boolean,
 /**
  * Null unless it has a `Script`.
  */
-script: InspectedScript | null, };
+script: InspectedScript | null, variety: Variety,
+/**
+ * The component that there is to paste.
+ */
+copied: string | null,
+/**
+ * For a tile layer, how many of its cells are painted.
+ */
+tiles: number | null, };
 export type InspectedProperty = { name: string, kind: PropertyKind, default: JsonValue, };
 export type InspectedScript = {
 /**
@@ -636,6 +704,7 @@ export type ListRuntimes = Record<symbol, never>;
 export type ListScenarios = Record<symbol, never>;
 export type ListScenes = Record<symbol, never>;
 export type ListScripts = Record<symbol, never>;
+export type ListTiles = { entity: string, };
 export type ListWorkspaces = Record<symbol, never>;
 /**
  * Says how an instance brings in its prefab.
@@ -718,6 +787,22 @@ export type NameVersion = { name: string,
  */
 at?: string | null, };
 export type NamedVersion = { name: string, change: string, };
+export type NativeEntry = { "item": NativeItem } | { "menu": NativeMenu };
+export type NativeItem = { id: string, label: string,
+/**
+ * Such as `Ctrl+Shift+D`. It is only shown: the page handles the keys.
+ */
+shortcut: string | null, enabled: boolean,
+/**
+ * Null if it has no mark.
+ */
+checked: boolean | null, };
+export type NativeMenu = { label: string,
+/**
+ * There is a line between two groups.
+ */
+groups: Array<Array<NativeEntry>>, };
+export type Navigation = { "kind": "all" } | { "kind": "side", side: ViewSide, } | { "kind": "projection" } | { "kind": "camera" } | { "kind": "orbit", by: [number, number], } | { "kind": "fly", thrust: [number, number, number], fast: boolean, } | { "kind": "follow", teammate: number | null, };
 export type NewProject = { folder: string, template: Template, };
 export type NewScene = { name: string, };
 /**
@@ -738,7 +823,27 @@ export type Outline = { total: number, offset: number, rows: Array<Row>,
 /**
  * The index of the active entity's row.
  */
-focus: number | null, };
+focus: number | null,
+/**
+ * The active entity's parent, unless that is a root.
+ */
+parent: EntityId | null, };
+/**
+ * Paints cells of a tile layer, or erases them. The entity gets a `TileLayer` if need be.
+ */
+export type PaintTiles = { entity: string,
+/**
+ * Null erases.
+ */
+prefab: string | null,
+/**
+ * Degrees about Y, in steps of 90.
+ */
+turn?: number, cells?: Array<[number, number, number]>,
+/**
+ * Two opposite corners of a box of cells, which includes both.
+ */
+area?: [[number, number, number], [number, number, number]], };
 /**
  * Lines of a script, as they were before either side rewrote them.
  */
@@ -747,6 +852,10 @@ export type Passage = {
  * The first, from 1.
  */
 line: number, base: string, };
+/**
+ * Adds what was copied under the scene's root, with the prefabs, assets and scripts that the project lacks.
+ */
+export type Paste = Record<symbol, never>;
 export type PeerReport = { device: string, person: Person, synced: boolean, };
 export type Person = { id: string, name: string,
 /**
@@ -760,6 +869,11 @@ role: Role | null, };
 export type Phase = "down" | "move" | "up" | "leave";
 export type Pick = "folder" | "models";
 export type PickFiles = { what: Pick, };
+/**
+ * What the selection turns and grows about.
+ */
+export type Pivot = "active" | "center" | "each";
+export type Placeable = { "asset": AssetId } | { "prefab": LayerId } | { "preset": Preset };
 /**
  * Opens a player's window.
  */
@@ -799,7 +913,8 @@ export type PlayerArguments = { arguments: Array<string>, };
  */
 export type PlayerTicket = Record<symbol, never>;
 /**
- * Button 0 picks or drags the gizmo, and with alt orbits. Button 1 pans. Button 2 orbits, and with shift pans.
+ * Button 0 selects and uses the tool. Button 1, or 0 with alt, orbits; with shift it pans, and with ctrl dollies.
+ * Button 2 looks round and flies.
  */
 export type Pointer = { phase: Phase,
 /**
@@ -807,7 +922,7 @@ export type Pointer = { phase: Phase,
  */
 x: number, y: number, button: number, shift: boolean,
 /**
- * Snaps a drag.
+ * Turns snapping to the grid the other way.
  */
 ctrl: boolean, alt: boolean, };
 export type PrefabAction = "make" | "apply" | "revert" | "unpack";
@@ -824,7 +939,8 @@ name?: string,
  * For `apply` and `revert`: only this component of this entity.
  */
 component?: string, fields?: Array<string>, };
-export type Preset = "empty" | "box" | "sphere" | "capsule" | "cylinder" | "plane" | "pointLight" | "spotLight" | "sun" | "camera" | "crate" | "ball" | "trigger" | "character" | "environment";
+export type Prefer = { name: string, value: string | null, };
+export type Preset = "empty" | "box" | "sphere" | "capsule" | "cylinder" | "plane" | "block" | "floor" | "wall" | "ramp" | "stairs" | "tileLayer" | "pointLight" | "spotLight" | "sun" | "camera" | "crate" | "ball" | "trigger" | "character";
 export type Profile = { name: string,
 /**
  * As `#rrggbb`.
@@ -920,9 +1036,13 @@ trace?: number | null, shading?: Shading | null,
 quality?: string | null, };
 export type Rendered = { output: string, width: number, height: number, revision: Revision, warnings: Array<string>, };
 /**
- * Makes an entity the last child of another, keeping its world pose.
+ * Makes an entity the last child of another, keeping its world pose. With `before` it also reorders.
  */
-export type Reparent = { entity: string, parent: string, };
+export type Reparent = { entity: string, parent: string,
+/**
+ * The child of `parent` to go ahead of. Null is the end, even under the parent that it has.
+ */
+before?: string | null, };
 export type Reply = { thread: string, text: string, };
 export type RequestChanges = { text: string, };
 export type ResolveComment = { thread: string, resolved: boolean, };
@@ -992,7 +1112,19 @@ unkept: boolean,
 /**
  * Whether the running game has disabled it.
  */
-disabled: boolean, };
+disabled: boolean,
+/**
+ * Whether this person has hidden or locked this very entity.
+ */
+hidden: boolean, locked: boolean,
+/**
+ * Whether it is out of sight for any reason, or during a search only an ancestor of what was found.
+ */
+faint: boolean,
+/**
+ * The colours of the teammates who have it selected.
+ */
+watchers: Array<string>, };
 /**
  * Plays each on a game of its own. If one is malformed, none is run.
  */
@@ -1196,6 +1328,11 @@ export type SetTunable = { name: string,
  * True or false, a number, a text, three numbers or `{"asset": …}`. Null removes the tunable.
  */
 value: JsonValue, };
+export type Settable = { entity: EntityReport,
+/**
+ * As in [`Inspected`].
+ */
+explicit: Array<string>, };
 /**
  * How to settle a merge's conflicts.
  */
@@ -1221,10 +1358,36 @@ asset: string, };
  * What one change did.
  */
 export type ShowChange = { change: string, limit?: number | null, };
+export type ShowMenus = { menus: Array<NativeMenu>, };
 /**
  * Ours is always the parent's side, and theirs the workspace's, whichever way the merge goes.
  */
 export type Side = "ours" | "theirs";
+export type Snapping = {
+/**
+ * Whether to go in the steps below. Ctrl turns this the other way.
+ */
+grid: boolean,
+/**
+ * In metres.
+ */
+distance: number,
+/**
+ * In degrees.
+ */
+angle: number, scale: number,
+/**
+ * Whether what is moved rests on what is under it. What is placed always does.
+ */
+surface: boolean,
+/**
+ * Whether what rests on a surface also tilts to it.
+ */
+normal: boolean,
+/**
+ * Whether to go to the vertex that is nearest the pointer.
+ */
+vertex: boolean, };
 export type SourceOutcome = {
 /**
  * If there is one, nothing was applied.
@@ -1243,6 +1406,7 @@ name: string,
  * The prefab that the layer belongs to, unless it is one of the open scene's own.
  */
 prefab: LayerId | null, value: JsonValue, };
+export type Space = "world" | "local";
 export type Status = Record<symbol, never>;
 export type StatusReport = { project: string, folder: string, workspace: string, scene: string, revision: Revision, state: SyncState, me: Person,
 /**
@@ -1269,7 +1433,7 @@ export type Step = {
 /**
  * A sublayer's name, a variant as `Set=Name`, or `root`.
  */
-layer?: string, } & ({ "op": "add" } & Add | { "op": "set" } & Set | { "op": "clear" } & Clear | { "op": "remove" } & Remove | { "op": "reparent" } & Reparent | { "op": "rename" } & Rename | { "op": "delete" } & Delete | { "op": "duplicate" } & Duplicate | { "op": "activate" } & Activate | { "op": "moveOverride" } & MoveOverride | { "op": "layer" } & LayerOp | { "op": "prefab" } & PrefabOp | { "op": "variant" } & VariantOp | { "op": "load" } & Load | { "op": "asset" } & AssetOp | { "op": "script" } & ScriptOp | { "op": "tunable" } & SetTunable | { "op": "binding" } & Bind);
+layer?: string, } & ({ "op": "add" } & Add | { "op": "set" } & Set | { "op": "clear" } & Clear | { "op": "remove" } & Remove | { "op": "reparent" } & Reparent | { "op": "rename" } & Rename | { "op": "delete" } & Delete | { "op": "duplicate" } & Duplicate | { "op": "group" } & Group | { "op": "tiles" } & PaintTiles | { "op": "activate" } & Activate | { "op": "moveOverride" } & MoveOverride | { "op": "layer" } & LayerOp | { "op": "prefab" } & PrefabOp | { "op": "variant" } & VariantOp | { "op": "load" } & Load | { "op": "asset" } & AssetOp | { "op": "script" } & ScriptOp | { "op": "tunable" } & SetTunable | { "op": "binding" } & Bind);
 export type SubmitWorkspace = { text: string, };
 /**
  * If the target names a scene, the next view opens on it.
@@ -1289,6 +1453,18 @@ export type Synced = { revision: Revision,
  * Whose copies were reached.
  */
 peers: Array<Person>, };
+/**
+ * One window of someone's.
+ */
+export type Teammate = { window: number, person: Person,
+/**
+ * The name of their workspace, or else of their scene, if it is not this one.
+ */
+elsewhere: string | null, playing: boolean,
+/**
+ * CSS pixels from the viewport's corner to their camera, if that is in the picture.
+ */
+at: [number, number] | null, };
 export type Template = "starter" | "empty";
 export type Thread = { id: string,
 /**
@@ -1312,6 +1488,25 @@ unread: number,
  */
 messages: Array<Message>, };
 export type ThreadList = { threads: Array<Thread>, };
+export type TileList = { revision: Revision, tiles: Array<TileReport>, };
+export type TileReport = { cell: [number, number, number],
+/**
+ * Its file.
+ */
+prefab: string,
+/**
+ * In degrees.
+ */
+turn: number, };
+export type Tool = "select" | "move" | "rotate" | "scale" | "resize" | "paint";
+/**
+ * How one person has set their tools. It is no part of the project.
+ */
+export type Toolbox = { tool: Tool, space: Space, pivot: Pivot, snapping: Snapping, brush: Brush,
+/**
+ * Degrees about Y that what is placed or painted is turned by. A tile takes the nearest quarter turn.
+ */
+turn: number, };
 export type Transaction = {
 /**
  * Shown in history and beside Undo.
@@ -1344,12 +1539,20 @@ label: string, revision: Revision,
  * How many fields were left alone, because someone has written them since.
  */
 kept: number, };
-export type Validate = Record<symbol, never>;
+export type Validate = {
+/**
+ * The most errors to list, and the most warnings. Else all.
+ */
+limit?: number | null, };
 export type Validation = {
 /**
  * Whether there is no error. There may be warnings.
  */
-valid: boolean, revision: Revision, errors: Array<Finding>, warnings: Array<Finding>, };
+valid: boolean, revision: Revision, errors: Array<Finding>, warnings: Array<Finding>,
+/**
+ * How many more the limit left out.
+ */
+omitted: number, };
 export type VariantAction = "add" | "remove" | "select";
 export type VariantOp = { action: VariantAction, set: string,
 /**
@@ -1366,13 +1569,37 @@ export type VariantSetReport = { set: string, options: Array<string>, chosen: st
  */
 overridden: boolean, };
 /**
+ * How the rest of the selection differs from the entity that was selected last.
+ */
+export type Variety = {
+/**
+ * `Component.field`, and for a vector also `Component.field.0` and so on, or `Script.properties.name`.
+ */
+mixed: Array<string>,
+/**
+ * Its components that not all have.
+ */
+partial: Array<string>, };
+/**
+ * How many entities there are of each.
+ */
+export type VeilReport = { hidden: number, locked: number, isolated: number, };
+/**
+ * With no entity, each is about the selection.
+ */
+export type Veiling = { "kind": "hide", entity: EntityId | null, } | { "kind": "lock", entity: EntityId | null, } | { "kind": "isolate" } | { "kind": "showAll" } | { "kind": "unlockAll" };
+/**
  * Those that carry state are sent at first, and then whenever it changes.
  */
 export type ViewEvent = { "type": "status", status: StatusReport, } | { "type": "outline", outline: Outline, } | { "type": "inspected", inspected: Inspected, } | { "type": "assets", assets: Array<AssetReport>, } | { "type": "notice", level: Level, message: string, } | { "type": "busy", task: string | null,
 /**
  * From 0 to 1, where that is known.
  */
-fraction: number | null, cancellable: boolean, } | { "type": "display", display: Appearance, } | { "type": "tracing", samples: number, of: number, } | { "type": "underlaid" } | { "type": "scenes", scenes: Array<SceneReport>, prefabs: Array<SceneReport>, open: LayerId, } | { "type": "layers", layers: Array<LayerReport>, } | { "type": "looking", lens: Lens | null, } | { "type": "badges", badges: Array<Badge>, } | { "type": "commented", thread: string, } | { "type": "play",
+fraction: number | null, cancellable: boolean, } | { "type": "display", display: Appearance, } | { "type": "tools", toolbox: Toolbox, } | { "type": "readout", text: string | null, } | { "type": "camera", camera: CameraReport, } | { "type": "veils", veils: VeilReport, } | { "type": "world", settings: WorldSettings, } | { "type": "teammates", teammates: Array<Teammate>,
+/**
+ * The window that this one follows.
+ */
+following: number | null, } | { "type": "contextMenu", x: number, y: number, } | { "type": "menuChosen", id: string, } | { "type": "tracing", samples: number, of: number, } | { "type": "underlaid" } | { "type": "scenes", scenes: Array<SceneReport>, prefabs: Array<SceneReport>, open: LayerId, } | { "type": "layers", layers: Array<LayerReport>, } | { "type": "looking", lens: Lens | null, } | { "type": "badges", badges: Array<Badge>, } | { "type": "commented", thread: string, } | { "type": "play",
 /**
  * Null while no game runs.
  */
@@ -1401,7 +1628,7 @@ state: Array<number>,
  * False for a viewer, in an archived workspace and during a `look`. Updates are then refused.
  */
 writable: boolean, } | { "type": "scriptUpdate", script: ScriptId, update: Array<number>, } | { "type": "scriptTypists", script: ScriptId, typists: Array<Typist>, } | { "type": "scriptProblems", script: ScriptId, problems: Array<ScriptMessage>, } | { "type": "scriptAbsent", script: ScriptId, } | { "type": "noViewport", reason: string, } | { "type": "dropped", files: Array<string>, x: number, y: number, };
-export type ViewInput = { "type": "resize", width: number, height: number, scale: number, } | { "type": "underlay" } & Area | { "type": "display" } & Appearance | { "type": "pointer" } & Pointer | { "type": "wheel", delta: number, } | { "type": "cancel" } | { "type": "frame" } | { "type": "select", entity: EntityId, mode: SelectMode, } | { "type": "step", direction: Direction, } | { "type": "expand", entity: EntityId, open: boolean, } | { "type": "outline", offset: number, count: number, } | { "type": "preview" } & Set | { "type": "previewAsset" } & AssetOp | { "type": "apply", transaction: Transaction, } | { "type": "add", preset: Preset, } | { "type": "place", asset: AssetId, at: [number, number] | null, } | { "type": "placePrefab", prefab: LayerId, at: [number, number] | null, } | { "type": "makePrefab", name: string, } | { "type": "editTarget", layer: LayerId, } | { "type": "import" } & ImportFiles | { "type": "cancelTask" } | { "type": "duplicate" } | { "type": "delete" } | { "type": "undo" } | { "type": "redo" } | { "type": "switchWorkspace", name: string, } | { "type": "openScene", scene: LayerId, } | { "type": "look", lens: Lens | null, } | { "type": "comment", text: string, at: [number, number] | null, } | { "type": "showComment", thread: string, } | { "type": "play" } | { "type": "pause" } | { "type": "tick" } | { "type": "stop" } | { "type": "keep" } | { "type": "hold", on: boolean, } | { "type": "playThrough", camera: PlayCamera, } | { "type": "game", input: GameInput, } | { "type": "saveScenario", name: string, } | { "type": "openScript", script: ScriptId, } | { "type": "closeScript", script: ScriptId, } | { "type": "scriptUpdate", script: ScriptId,
+export type ViewInput = { "type": "resize", width: number, height: number, scale: number, } | { "type": "underlay" } & Area | { "type": "display" } & Appearance | { "type": "tools", toolbox: Toolbox, } | { "type": "pointer" } & Pointer | { "type": "wheel", delta: number, } | { "type": "cancel" } | { "type": "frame" } | { "type": "navigate", to: Navigation, } | { "type": "veil", veiling: Veiling, } | { "type": "selectAll" } | { "type": "select", entity: EntityId, mode: SelectMode, } | { "type": "step", direction: Direction, } | { "type": "expand", entity: EntityId, open: boolean, } | { "type": "search", text: string, } | { "type": "rehang", target: EntityId, place: DropPlace, } | { "type": "outline", offset: number, count: number, } | { "type": "preview" } & Set | { "type": "previewAsset" } & AssetOp | { "type": "apply", transaction: Transaction, } | { "type": "adjust", adjustment: Adjustment, preview?: boolean, } | { "type": "copyComponent", component: string, } | { "type": "carry", what: Placeable, at: [number, number] | null, } | { "type": "place", what: Placeable, at: [number, number] | null, } | { "type": "stamp" } | { "type": "paintWith", model: AssetId, } | { "type": "arrange", arrangement: Arrangement, } | { "type": "copy" } | { "type": "cut" } | { "type": "paste" } | { "type": "makePrefab", name: string, } | { "type": "editTarget", layer: LayerId, } | { "type": "import" } & ImportFiles | { "type": "cancelTask" } | { "type": "duplicate" } | { "type": "delete" } | { "type": "undo" } | { "type": "redo" } | { "type": "switchWorkspace", name: string, } | { "type": "openScene", scene: LayerId, } | { "type": "look", lens: Lens | null, } | { "type": "comment", text: string, at: [number, number] | null, } | { "type": "showComment", thread: string, } | { "type": "play" } | { "type": "pause" } | { "type": "tick" } | { "type": "stop" } | { "type": "keep" } | { "type": "hold", on: boolean, } | { "type": "playThrough", camera: PlayCamera, } | { "type": "game", input: GameInput, } | { "type": "saveScenario", name: string, } | { "type": "openScript", script: ScriptId, } | { "type": "closeScript", script: ScriptId, } | { "type": "scriptUpdate", script: ScriptId,
 /**
  * That of the `scriptOpened` which the document came from.
  */
@@ -1410,6 +1637,7 @@ epoch: number,
  * In Yjs's v1 encoding: `Array.from(update)`.
  */
 update: Array<number>, } | { "type": "scriptCaret", script: ScriptId, caret: Caret | null, } | { "type": "shown" };
+export type ViewSide = "front" | "back" | "right" | "left" | "top" | "bottom";
 export type Way = "merge" | "update";
 export type WorkspaceList = { workspaces: Array<WorkspaceReport>, };
 export type WorkspaceReport = { id: string, name: string, parent: string | null,
@@ -1431,6 +1659,18 @@ export type WorldReport = { translation: [number, number, number],
  */
 matrix: [[number, number, number], [number, number, number], [number, number, number], [number, number, number]], };
 /**
+ * What a scene has one of.
+ */
+export type WorldSettings = {
+/**
+ * It has the sky, the fog, the finish and the gravity.
+ */
+root: Settable | null,
+/**
+ * The directional light that shows in the sky.
+ */
+sun: Settable | null, };
+/**
  * Applies the difference between two texts of a layer, so that what others did meanwhile stays.
  */
 export type WriteSource = { layer?: string | null,
@@ -1448,6 +1688,9 @@ export type Commands = {
   findEntities: { input: FindEntities; output: FoundEntities };
   schema: { input: Schema; output: SchemaReport };
   scriptHelp: { input: ScriptHelp; output: ScriptHelpReport };
+  copy: { input: CopyEntities; output: Copied };
+  paste: { input: Paste; output: Applied };
+  tiles: { input: ListTiles; output: TileList };
   import: { input: Import; output: Imported };
   assets: { input: ListAssets; output: AssetList };
   asset: { input: ShowAsset; output: AssetDetails };
@@ -1505,10 +1748,13 @@ export type Commands = {
   render: { input: Render; output: Rendered };
   home: { input: Home; output: HomeReport };
   setProfile: { input: Profile; output: Profile };
+  prefer: { input: Prefer; output: null };
   newProject: { input: NewProject; output: Opened };
   joinProject: { input: JoinProject; output: Opened };
   openProject: { input: OpenProject; output: Opened };
   closeProject: { input: CloseProject; output: null };
   listFolder: { input: ListFolder; output: FolderListing };
   pick: { input: PickFiles; output: Array<string> };
+  showMenus: { input: ShowMenus; output: null };
+  fullScreen: { input: FullScreen; output: null };
 };

@@ -1,7 +1,7 @@
 import { perform } from "../actions/action";
 import { shortcutOf } from "../actions/keymap";
 import { orthographic, sides } from "../actions/view";
-import type { Side } from "../api/generated";
+import type { ViewSide } from "../api/generated";
 import { send } from "../api/view";
 import { followDrag } from "../lib/drag";
 import { humanize } from "../lib/words";
@@ -11,14 +11,14 @@ import { performing } from "../widgets/Button";
 const RADIUS = 27;
 
 /** The sides that each axis points to, and away from. */
-const AXES: [string, Side, Side][] = [
+const AXES: [string, ViewSide, ViewSide][] = [
   ["X", "right", "left"],
   ["Y", "top", "bottom"],
   ["Z", "front", "back"],
 ];
 
 function orbit(press: PointerEvent) {
-  const side = (press.target as HTMLElement).dataset.side as Side | undefined;
+  const side = (press.target as HTMLElement).dataset.side as ViewSide | undefined;
   let last = press;
   if (press.button !== 0) return;
   followDrag(press, {

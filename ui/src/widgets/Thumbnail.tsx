@@ -22,7 +22,10 @@ interface Props {
 
 let looks = 0;
 /** Prefabs are drawn again after going to another scene or workspace, and when an asset changes. */
-const prefabsLook = computed(() => ([place.value, assets.value], ++looks));
+const prefabsLook = computed(() => {
+  void [place.value, assets.value];
+  return ++looks;
+});
 
 function useImage(address: string | null, urgent: boolean) {
   const image = useRef<HTMLImageElement>(null);

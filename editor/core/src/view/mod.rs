@@ -61,7 +61,7 @@ pub use self::{
     badges::Badge,
     gameplay::{BindingReport, GameSettingsReport, ScriptEntry, TunableReport},
     inspector::{Inspected, InspectedProperty, InspectedScript, Settable, WorldSettings},
-    navigation::{CameraReport, Navigation, Side},
+    navigation::{CameraReport, Navigation, ViewSide},
     outliner::{DropPlace, EntityKind, Outline, Row},
     picture::{Picture, Setting},
     play::{ConsoleLine, GameInput, PlayCamera, PlayReport},

@@ -7,7 +7,7 @@ use weft_doc::{Branch, History, Key, Position, Value, WorkspaceId};
 use weft_format::{AssetId, EntityId, LayerId, schema::ComponentId};
 use weft_stage::{
     AssetField, EntityField, Layer, LayerField, Register, SceneField, ScriptField, Seat, Stage, decode_controls,
-    decode_field, decode_id, decode_property, decode_tile,
+    decode_field, decode_id, decode_property, decode_tile, entity_of,
 };
 
 use crate::team::Peer;
@@ -74,7 +74,7 @@ fn story(peer: &Peer, workspace: WorkspaceId, entities: &[EntityId]) -> String {
         let follows: Vec<_> = change.deps().iter().filter_map(|hash| replica.history().position(hash)).collect();
         story += &format!("{position} follows {follows:?}: {:.50}\n", change.message);
         for write in
-            change.writes.iter().filter(|it| entities.iter().any(|entity| entity.to_string() == it.key.subject()))
+            change.writes.iter().filter(|it| entities.iter().any(|entity| Some(*entity) == entity_of(&it.key)))
         {
             story += &format!("    {} = {:.50}\n", write.key, format!("{:x?}", write.value));
         }
@@ -107,9 +107,10 @@ impl Judge<'_> {
     fn is_listed(&self, entity: Option<EntityId>) -> bool {
         self.conflicts.iter().any(|conflict| {
             let about_this_field = conflict.field.as_deref().is_none_or(|listed| match self.write.key.field() {
-                _ if entity.is_none_or(|it| it.to_string() != self.write.key.subject()) => listed == "deleted",
+                _ if entity.is_none() || entity != entity_of(&self.write.key) => listed == "deleted",
                 field if field.starts_with("Variant.") => listed.starts_with("variant") || listed == "deleted",
                 "Entity.place" => listed == "parent" || listed == "deleted",
+                field if field.starts_with("Cell.") => [&field.replace("Cell.", "cell "), "TileLayer", "deleted"].contains(&listed),
                 field => {
                     field.trim_start_matches("Entity.") == listed || field.starts_with(listed) || listed == "deleted"
                 }

@@ -22,10 +22,11 @@ function drag(press: PointerEvent, { module }: ScriptEntry) {
     cursor: "grabbing",
     move({ clientX: x, clientY: y }) {
       carried.value = { label: scriptName(module), x, y };
-      dropTarget.value = document.elementFromPoint(x, y)?.closest<HTMLElement>("[data-entity]")?.dataset.entity ?? null;
+      const target = document.elementFromPoint(x, y)?.closest<HTMLElement>("[data-entity]")?.dataset.entity;
+      dropTarget.value = target ? { target, place: "inside" } : null;
     },
     drop() {
-      if (dropTarget.value) attachScript(dropTarget.value, module);
+      if (dropTarget.value) attachScript(dropTarget.value.target, module);
       putDown();
     },
     cancel: putDown,

@@ -166,7 +166,7 @@ impl View {
 
     /// Seen from a side, the ground's grid is edge on. This one faces the viewer.
     pub(super) fn draw_wall_grid(&self, sketch: &mut Sketch) {
-        let is_level = self.camera.side().is_some_and(|side| !matches!(side, Side::Top | Side::Bottom));
+        let is_level = self.camera.side().is_some_and(|side| !matches!(side, ViewSide::Top | ViewSide::Bottom));
         if !is_level || !self.camera.is_orthographic() || self.scene_viewpoint().is_some() {
             return;
         }

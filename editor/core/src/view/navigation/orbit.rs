@@ -6,7 +6,7 @@ use glam::{DAffine3, DQuat, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 use weft_format::{Bounds, Viewpoint};
 
-use super::Side;
+use super::ViewSide;
 
 const RADIANS_PER_PIXEL: f64 = 0.006;
 const ZOOM_PER_PIXEL: f64 = 0.0012;
@@ -82,18 +82,18 @@ impl Orbit {
     }
 
     /// The side that it looks straight from, if any.
-    pub(in crate::view) fn side(&self) -> Option<Side> {
-        Side::ALL.into_iter().find(|&side| self.from(side).rotation().angle_between(self.rotation()) < 1e-6)
+    pub(in crate::view) fn side(&self) -> Option<ViewSide> {
+        ViewSide::ALL.into_iter().find(|&side| self.from(side).rotation().angle_between(self.rotation()) < 1e-6)
     }
 
-    pub(super) fn from(self, side: Side) -> Self {
+    pub(super) fn from(self, side: ViewSide) -> Self {
         let (yaw, pitch) = match side {
-            Side::Front => (0.0, 0.0),
-            Side::Back => (PI, 0.0),
-            Side::Right => (FRAC_PI_2, 0.0),
-            Side::Left => (-FRAC_PI_2, 0.0),
-            Side::Top => (0.0, FRAC_PI_2),
-            Side::Bottom => (0.0, -FRAC_PI_2),
+            ViewSide::Front => (0.0, 0.0),
+            ViewSide::Back => (PI, 0.0),
+            ViewSide::Right => (FRAC_PI_2, 0.0),
+            ViewSide::Left => (-FRAC_PI_2, 0.0),
+            ViewSide::Top => (0.0, FRAC_PI_2),
+            ViewSide::Bottom => (0.0, -FRAC_PI_2),
         };
         let optics = if self.optics == Optics::Perspective { Optics::AlongAxis } else { self.optics };
         Self { yaw, pitch, optics, ..self }

@@ -9,7 +9,7 @@ pub enum Navigation {
     /// Glides to show everything but a vast floor or sea.
     All,
     /// Glides to look along an axis. The view is orthographic until it is turned.
-    Side { side: Side },
+    Side { side: ViewSide },
     /// Between perspective and orthographic.
     Projection,
     /// Looks through the selected camera, or else the game's. The second time it comes back.
@@ -24,7 +24,7 @@ pub enum Navigation {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub enum Side {
+pub enum ViewSide {
     Front,
     Back,
     Right,
@@ -33,7 +33,7 @@ pub enum Side {
     Bottom,
 }
 
-impl Side {
+impl ViewSide {
     pub(super) const ALL: [Self; 6] = [Self::Front, Self::Back, Self::Right, Self::Left, Self::Top, Self::Bottom];
 }
 
@@ -41,7 +41,7 @@ impl Side {
 pub struct CameraReport {
     /// The world's X, Y and Z as they are seen: right, up, and towards the viewer.
     pub axes: [[f64; 3]; 3],
-    pub side: Option<Side>,
+    pub side: Option<ViewSide>,
     pub orthographic: bool,
     /// The name of the scene's camera that the view is through.
     pub through: Option<String>,
