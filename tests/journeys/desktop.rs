@@ -1,6 +1,6 @@
 //! The real Tauri window.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, process::Command};
 
 use serde_json::{Value, json};
 
@@ -13,26 +13,33 @@ const SYNC_STATE: &str = "[data-testid=sync-state]";
 const ZOOM: &str =
     "document.querySelector('[data-testid=viewport]').dispatchEvent(new WheelEvent('wheel', { deltaY: 400 }))";
 
-/// How far down the viewport its buttons reach, whose accent is blue too.
-const TOOLBARS: usize = 60;
+/// How far in from the viewport's sides its buttons and its compass reach, which are blue and red too.
+const TOOLBARS: usize = 100;
+const WINDOW_HEIGHT: usize = 860;
 /// The least and greatest colour to look for.
 const BOX_BLUE: [[u8; 3]; 2] = [[0, 0, 150], [70, 110, 255]];
 const GIZMO_RED: [[u8; 3]; 2] = [[241, 70, 81], [247, 76, 87]];
 /// The X arrow's head holds the rightmost red pixels. The others include a plane handle.
 const ARROW_HEAD_PIXELS: usize = 40;
 
-/// The middle of the rightmost `limit` pixels of a colour in the viewport, as the screen shows it. With no window
-/// manager, the page starts at the screen's corner.
+/// The middle of the rightmost `limit` pixels of a colour in the viewport, in the page's pixels.
 fn find(window: &Window, screen: &Screen, [low, high]: [[u8; 3]; 2], limit: usize) -> Check<[i64; 2]> {
     let sides =
         of_viewport(window, "['left', 'top', 'right', 'bottom'].map((side) => it.getBoundingClientRect()[side])");
     let [left, top, right, bottom] = serde_json::from_value::<[f64; 4]>(sides).unwrap().map(|side| side as usize);
     let mut found = screen.capture().find(|pixel| (0..3).all(|at| (low[at]..=high[at]).contains(&pixel[at])));
-    found.retain(|[x, y]| (left..right).contains(x) && (top + TOOLBARS..bottom).contains(y));
+    let menus = menu_height(window);
+    found.iter_mut().for_each(|[_, y]| *y = y.saturating_sub(menus));
+    found.retain(|[x, y]| (left + TOOLBARS..right - TOOLBARS).contains(x) && (top + TOOLBARS..bottom).contains(y));
     found.sort_by_key(|&[x, _]| Reverse(x));
     found.truncate(limit);
     let mean = |axis: usize| found.iter().map(|place| place[axis] as i64).sum::<i64>().checked_div(found.len() as i64);
     mean(0).zip(mean(1)).map(Into::into).ok_or_else(|| format!("no pixel is between {low:?} and {high:?}"))
+}
+
+/// With no window manager, the window starts at the screen's corner, and the page is under its menus.
+fn menu_height(window: &Window) -> usize {
+    WINDOW_HEIGHT - window.evaluate("return innerHeight", &[]).as_u64().unwrap() as usize
 }
 
 fn of_viewport(window: &Window, expression: &str) -> Value {
@@ -47,6 +54,31 @@ fn a_drag_over_the_underlay_reaches_a_peer_and_its_player() {
 #[test]
 fn a_drag_over_the_canvas_reaches_a_peer_and_its_player() {
     drag_in_the_window(&[("WEFT_VIEWPORT", "canvas")], true);
+}
+
+#[test]
+fn the_windows_own_menus_run_commands_and_leave_letters_to_a_text_field() {
+    if !has_tools(&["Xvfb", "xdotool", "WebKitWebDriver"]) {
+        return;
+    }
+    let (project, screen) = (Project::empty(), Screen::start());
+    let window = Window::open(&project, &screen, &[]);
+    let xdotool = |arguments: &str| {
+        assert!(Command::new("xdotool").env("DISPLAY", &screen.display).args(arguments.split(' ')).status().unwrap().success());
+    };
+    eventually("the window has menus", || same(menu_height(&window) > 0, true));
+    eventually("the project is open", || same(window.text_of(SYNC_STATE), "Saved here"));
+    assert!(window.text_of("[role=menubar]").is_null());
+
+    // Add is the third menu, and Empty its first item.
+    eventually("the menu has added an entity", || {
+        xdotool("mousemove 108 12 click 1 sleep 0.3 mousemove 120 40 click 1");
+        same(project.has("/World/Empty"), true)
+    });
+    window.evaluate("document.querySelector('.entity-name').select()", &[]);
+    xdotool("mousemove 700 400 type wheres");
+    xdotool("key Return");
+    project.wait_for_entity("/World/wheres");
 }
 
 fn drag_in_the_window(variables: &[(&str, &str)], uses_canvas: bool) {
@@ -91,7 +123,7 @@ fn drag_in_the_window(variables: &[(&str, &str)], uses_canvas: bool) {
     // A move of the camera makes a frame, and no change to the page.
     window.evaluate(ZOOM, &[]);
     eventually("the view has zoomed", || same(find(BOX_BLUE, usize::MAX)? == moved_box, false));
-    let corner = of_viewport(&window, "[it.getBoundingClientRect().left + 14, it.getBoundingClientRect().top + 30]");
+    let corner = of_viewport(&window, "[it.getBoundingClientRect().left + 14, it.getBoundingClientRect().top + 90]");
     let toolbar = screen.capture().at(serde_json::from_value::<[f64; 2]>(corner).unwrap().map(|it| it as usize));
     assert!(toolbar.iter().all(|&level| level < 70), "the sky hides the toolbar: {toolbar:?}");
 

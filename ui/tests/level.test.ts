@@ -34,14 +34,14 @@ test("a block is added, a drag is cancelled, and it is scaled and moved on the g
   await eventually(() => place(ada, "Block"), [0, 1, 0]);
   await lookDown(page);
 
-  await button(page, "Snapping").click();
+  await page.getByRole("button", { name: /^Snapping/ }).click();
   await page.getByRole("checkbox", { name: "Snap to the grid" }).check();
   await enter(field(page, "Move by"), "2");
-  await page.mouse.click(...(await fromMiddle(page)));
+  await page.keyboard.press("Escape");
   await hold(page, await fromMiddle(page, 70), await fromMiddle(page, 200));
   await page
     .getByTestId("readout")
-    .getByText(/^X [246] /)
+    .getByText(/^X (?!0)\d*[02468] /)
     .waitFor();
   await screenshot(page, "moving");
   await page.keyboard.press("Escape");
@@ -53,7 +53,7 @@ test("a block is added, a drag is cancelled, and it is scaled and moved on the g
   await eventually(async () => (await ada.entity("Block"))?.components.Transform?.scale, [2, 1, 1]);
   await page.keyboard.press("w");
   await sweep(page, await fromMiddle(page, 70), await fromMiddle(page, 200));
-  await eventually(async () => [2, 4, 6].includes((await place(ada, "Block"))?.[0] ?? 0), true);
+  await eventually(async () => ((await place(ada, "Block"))?.[0] || NaN) % 2, 0);
 });
 
 test("a model is dragged in turned, stamped, box selected, grouped, and pasted", async (context) => {

@@ -8,26 +8,29 @@ import { fromMiddle, hold } from "./support/viewport";
 
 after(closeBrowser);
 
-async function assertAccessible(page: Page, what: string) {
+/** In both themes. */
+async function seriousFaults(page: Page): Promise<string[]> {
+  const faults: string[] = [];
   await page.evaluate(axe.source);
   for (const theme of ["light", "dark"]) {
     const { violations } = await page.evaluate((theme) => {
       document.documentElement.dataset.theme = theme;
       return (window as unknown as { axe: typeof axe }).axe.run({ resultTypes: ["violations"] });
     }, theme);
-    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    const faults = serious.flatMap(({ id, nodes }) =>
-      nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
-    );
-    assert.deepEqual(faults, [], `${what}, in the ${theme} theme`);
+    for (const { id, nodes } of violations.filter(({ impact }) => impact === "serious" || impact === "critical")) {
+      faults.push(...nodes.map(({ target, any }) => `${theme} ${id} at ${target.join()}: ${any[0]?.message}`));
+    }
   }
+  return faults;
 }
 
 test("axe finds no serious fault in the start screen, any panel, a menu or a dialog", async (context) => {
   const ada = new Person(context);
+  const faults = new Set<string>();
+  const check = async (page: Page) => (await seriousFaults(page)).forEach((fault) => faults.add(fault));
   const start = await ada.openStartScreen();
   await start.getByRole("button", { name: "New project" }).waitFor();
-  await assertAccessible(start, "the start screen");
+  await check(start);
   await ada.stop();
 
   const page = await ada.openNewProject("starter");
@@ -36,21 +39,22 @@ test("axe finds no serious fault in the start screen, any panel, a menu or a dia
   for (const tab of await page.getByRole("tab").all()) {
     await tab.click();
     await eventually(() => page.getByRole("status", { name: "Loading" }).count(), 0);
-    await assertAccessible(page, `the panel ${await tab.textContent()}`);
+    await check(page);
   }
   await choose(page, "Add", "Tile layer");
   await page.getByRole("group", { name: "Palette" }).waitFor();
   await choose(page, "Edit", "Arrange");
-  await assertAccessible(page, "the tile brush and a menu");
+  await check(page);
   await screenshot(page, "menus");
   await page.mouse.click(...(await fromMiddle(page, 200)), { button: "middle" });
   for (const item of ["Keyboard shortcuts…", "Share…"]) {
     await choose(page, "File", item);
-    await assertAccessible(page, item);
+    await check(page);
     await page.keyboard.press("Escape");
   }
   await page.keyboard.press("Control+k");
-  await assertAccessible(page, "the palette");
+  await check(page);
+  assert.deepEqual([...faults], []);
 });
 
 test("a shortcut is rebound, is taken from its last owner, and lasts into another project", async (context) => {

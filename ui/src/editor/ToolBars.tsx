@@ -62,17 +62,18 @@ function SnappingSettings() {
   const { anchor, close, button } = useOpener("dialog");
   const { snapping } = toolbox.value;
   const also = (["surface", "normal", "vertex"] as const).filter((kind) => snapping[kind]);
+  const summary = [`${formatNumber(snapping.distance)} m`, ...also].join(" · ");
   return (
     <>
       <button
         type="button"
         class="ghost"
-        aria-label="Snapping"
+        aria-label={`Snapping: ${summary}`}
         data-tip="Snapping"
         data-on={also.length > 0}
         {...button}
       >
-        <span class="wide">{[`${formatNumber(snapping.distance)} m`, ...also].join(" · ")}</span>
+        <span class="wide">{summary}</span>
         <ChevronDown />
       </button>
       {anchor && (
@@ -105,18 +106,18 @@ function SnappingSettings() {
 
 export function ToolOptions() {
   if (!canEdit.value) return null;
+  const axes = space.checked() ? "Local" : "World";
   return (
     <div class="display-bar" role="group" aria-label="Tool options">
       <button
         type="button"
         class="ghost"
-        aria-label={space.label}
-        aria-pressed={space.checked()}
+        aria-label={`Axes: ${axes}`}
         data-tip={space.longLabel}
         {...performing(space)}
       >
         <space.icon />
-        <span class="wide">{space.checked() ? "Local" : "World"}</span>
+        <span class="wide">{axes}</span>
       </button>
       <PivotPicker />
       <hr />

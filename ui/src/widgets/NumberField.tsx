@@ -95,6 +95,12 @@ export function NumberField({ label, value, range, axis, mixed, onPreview, onCom
     });
   }
 
+  /** A popover must go on hearing Escape. */
+  function leave() {
+    input.current?.blur();
+    input.current?.closest<HTMLElement>(".popover")?.focus();
+  }
+
   function commitText(text: string): boolean {
     const typed = evaluate(text, range.unit);
     if (typed !== null) onCommit(limit(typed));
@@ -119,7 +125,7 @@ export function NumberField({ label, value, range, axis, mixed, onPreview, onCom
         value={isBlank ? "" : formatNumber(shown)}
         placeholder={isBlank ? MIXED : undefined}
         onCommit={commitText}
-        onDone={(byKey) => byKey && input.current?.blur()}
+        onDone={(byKey) => byKey && leave()}
         onStep={(sign, event) => onCommit(limit(round(value + sign * step * PIXELS_PER_KEY_STEP * speed(event), 6)))}
       />
       {range.unit && !(isBlank && axis) && <span class="unit">{range.unit}</span>}

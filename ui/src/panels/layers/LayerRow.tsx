@@ -94,7 +94,7 @@ export function LayerRow({ layer, drop }: Props) {
       >
         <Icon />
         <span class="clip">{name}</span>
-        {note && <span class="badge">{note}</span>}
+        {note && <span class="badge" data-note={note} />}
       </button>
       {!root && set === null && (
         <IconButton icon={muted ? EyeOff : Eye} label={`${muted ? "Unmute" : "Mute"} ${name}`} {...performing(mute)} />
