@@ -36,6 +36,9 @@ const BENCHMARKS: [(&str, Benchmark); 8] = [
     ("tiles", tiles::run),
 ];
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> Result<ExitCode> {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
     let names = BENCHMARKS.map(|(name, _)| name);

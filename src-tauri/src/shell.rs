@@ -5,11 +5,11 @@ use std::{
     sync::{Mutex, PoisonError, Weak},
 };
 
-use tauri::WebviewWindow;
+use tauri::{Theme, Webview, WebviewWindow, window::Color};
 use tauri_plugin_dialog::DialogExt;
 use weft_server::{NativeMenu, Pick, Server, Shell};
 
-use crate::menus::MenuBar;
+use crate::{BACKGROUND, menus::MenuBar};
 
 pub(crate) struct Desktop {
     window: WebviewWindow,
@@ -30,7 +30,7 @@ impl Desktop {
 
 impl Shell for Desktop {
     fn pick(&self, what: Pick) -> Vec<PathBuf> {
-        let dialog = self.window.dialog().file();
+        let dialog = self.window.dialog().file().set_parent(&self.window);
         let picked = match what {
             Pick::Folder => dialog.blocking_pick_folder().map(|folder| vec![folder]),
             Pick::Models => {
@@ -47,6 +47,16 @@ impl Shell for Desktop {
     fn show_menus(&self, menus: Vec<NativeMenu>) {
         if let Err(error) = self.menus.lock().unwrap_or_else(PoisonError::into_inner).show(&self.window, &menus) {
             tracing::warn!("cannot show the menus: {error}");
+        }
+    }
+
+    fn set_dark(&self, is_dark: bool) {
+        let (theme, background) =
+            if is_dark { (Theme::Dark, BACKGROUND) } else { (Theme::Light, Color(255, 255, 255, 255)) };
+        // GTK's menu bar shows the window's own background. The page's may have to stay see-through.
+        let frame = AsRef::<Webview>::as_ref(&self.window).window();
+        if let Err(error) = frame.set_theme(Some(theme)).and_then(|()| frame.set_background_color(Some(background))) {
+            tracing::warn!("cannot change the window's theme: {error}");
         }
     }
 

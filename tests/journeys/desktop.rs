@@ -64,7 +64,14 @@ fn the_windows_own_menus_run_commands_and_leave_letters_to_a_text_field() {
     let (project, screen) = (Project::empty(), Screen::start());
     let window = Window::open(&project, &screen, &[]);
     let xdotool = |arguments: &str| {
-        assert!(Command::new("xdotool").env("DISPLAY", &screen.display).args(arguments.split(' ')).status().unwrap().success());
+        assert!(
+            Command::new("xdotool")
+                .env("DISPLAY", &screen.display)
+                .args(arguments.split(' '))
+                .status()
+                .unwrap()
+                .success()
+        );
     };
     eventually("the window has menus", || same(menu_height(&window) > 0, true));
     eventually("the project is open", || same(window.text_of(SYNC_STATE), "Saved here"));

@@ -100,6 +100,8 @@ pub struct Tree {
     nodes: HashMap<EntityId, Node>,
     by_place: BTreeSet<(Place, EntityId)>,
     by_name: BTreeSet<(Arc<str>, Place, EntityId)>,
+    /// Of those that have any. Most entities are leaves, and this spares them a search.
+    child_counts: HashMap<Option<EntityId>, usize>,
 }
 
 impl Tree {
@@ -139,7 +141,8 @@ impl Tree {
 
     /// In order. `None` gives the entities at the top.
     pub fn children(&self, parent: Option<EntityId>) -> impl DoubleEndedIterator<Item = EntityId> {
-        self.by_place.range(Place::all_under(parent)).map(|&(_, entity)| entity)
+        let found = self.child_counts.get(&parent).map(|_| self.by_place.range(Place::all_under(parent)));
+        found.unwrap_or_default().map(|&(_, entity)| entity)
     }
 
     /// The sibling just before it.
@@ -276,6 +279,7 @@ impl Tree {
     fn attach(&mut self, entity: EntityId, name: Arc<str>, suffix: Option<EntityId>, place: Place) {
         let identifier = segment(&name, suffix);
         let prim_name = if *identifier == *name { name.clone() } else { identifier.into() };
+        *self.child_counts.entry(place.parent).or_default() += 1;
         self.by_place.insert((place.clone(), entity));
         self.by_name.insert((prim_name.clone(), place.clone(), entity));
         self.nodes.insert(entity, Node { name, prim_name, suffix, place });
@@ -283,6 +287,9 @@ impl Tree {
 
     fn detach(&mut self, entity: EntityId) -> Result<Node, PatchError> {
         let node = self.nodes.remove(&entity).ok_or(PatchError::Missing(entity))?;
+        if let Some(count @ 2..) = self.child_counts.remove(&node.place.parent) {
+            self.child_counts.insert(node.place.parent, count - 1);
+        }
         self.by_place.remove(&(node.place.clone(), entity));
         self.by_name.remove(&(node.prim_name.clone(), node.place.clone(), entity));
         Ok(node)

@@ -28,6 +28,9 @@ use crate::{arguments::Arguments, output::Output};
 
 const WRONG_USAGE: u8 = 2;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,

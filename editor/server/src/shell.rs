@@ -11,6 +11,8 @@ pub trait Shell: Send + Sync {
     /// Replaces the window's menus. A choice goes to [`Server::menu_chosen`](crate::Server::menu_chosen).
     fn show_menus(&self, menus: Vec<NativeMenu>);
     fn set_full_screen(&self, is_full: bool);
+    /// Has the menus and the title bar match the page.
+    fn set_dark(&self, is_dark: bool);
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, TS)]

@@ -52,6 +52,7 @@ app_commands! {
     "listFolder": ListFolder => FolderListing, |ListFolder { folder }, _| list(&folder.unwrap_or_else(projects_folder));
     "pick": PickFiles => Vec<PathBuf>, |PickFiles { what }, app| Ok(app.shell()?.pick(what));
     "showMenus": ShowMenus => (), |ShowMenus { menus }, app| app.shell().map(|shell| shell.show_menus(menus));
+    "darken": Darken => (), |Darken { on }, app| app.shell().map(|shell| shell.set_dark(on));
     "fullScreen": FullScreen => (), |FullScreen { on }, app| app.shell().map(|shell| shell.set_full_screen(on));
 }
 
@@ -64,6 +65,11 @@ pub(crate) struct Prefer {
 #[derive(Deserialize, TS)]
 pub(crate) struct ShowMenus {
     menus: Vec<NativeMenu>,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct Darken {
+    on: bool,
 }
 
 #[derive(Deserialize, TS)]

@@ -9,18 +9,18 @@ import {
   Grip,
   Magnet,
   MousePointer2,
-  Move3d,
+  Move,
   Paintbrush,
   Pipette,
   RectangleHorizontal,
   Rotate3d,
   RotateCw,
-  Scale3d,
   Scaling,
   Signature,
   Slash,
   SquareDot,
   Stamp,
+  UnfoldHorizontal,
   type LucideIcon,
 } from "lucide-preact";
 import type { BrushMode, BrushShape, Pivot, Tool } from "../api/generated";
@@ -50,10 +50,10 @@ function tool(tool: Tool, label: string, icon: LucideIcon, shortcut: string) {
 
 export const tools = {
   select: tool("select", "Select", MousePointer2, "Q"),
-  move: tool("move", "Move", Move3d, "W"),
+  move: tool("move", "Move", Move, "W"),
   rotate: tool("rotate", "Rotate", Rotate3d, "E"),
-  scale: tool("scale", "Scale", Scale3d, "R"),
-  resize: tool("resize", "Resize by a face", Scaling, "T"),
+  scale: tool("scale", "Scale", Scaling, "R"),
+  resize: tool("resize", "Resize by a face", UnfoldHorizontal, "T"),
   paint: tool("paint", "Paint tiles", Paintbrush, "B"),
 } satisfies Record<Tool, Action>;
 

@@ -323,6 +323,7 @@ entities: number, };
  * Puts entities on this person's clipboard, for any scene of any project on this machine.
  */
 export type CopyEntities = { entities: Array<string>, };
+export type Darken = { on: boolean, };
 /**
  * Deletes an entity with its descendants. A part of an instance is hidden instead, as is an entity in a sublayer or
  * variant that does not define it.
@@ -1756,5 +1757,6 @@ export type Commands = {
   listFolder: { input: ListFolder; output: FolderListing };
   pick: { input: PickFiles; output: Array<string> };
   showMenus: { input: ShowMenus; output: null };
+  darken: { input: Darken; output: null };
   fullScreen: { input: FullScreen; output: null };
 };

@@ -1,5 +1,7 @@
 import { computed, effect, signal } from "@preact/signals";
+import { call } from "../api/client";
 import { preferences } from "./preferences";
+import { notifyError } from "./toasts";
 
 export type Theme = "dark" | "light" | "system";
 
@@ -12,5 +14,6 @@ export function followTheme() {
   effect(() => {
     const light = theme.value === "system" ? systemIsLight.value : theme.value === "light";
     document.documentElement.dataset.theme = light ? "light" : "dark";
+    if (window.isDesktop) call("darken", { on: !light }).catch(notifyError);
   });
 }

@@ -5,8 +5,8 @@ import { DraftInput } from "./DraftInput";
 
 const COLORS = {
   Red: "#f0616d",
-  Orange: "#f58f45",
-  Yellow: "#e8c143",
+  Yellow: "#e8d543",
+  Lime: "#a3d94a",
   Green: "#56c271",
   Teal: "#36c2bd",
   Blue: "#54a2f7",

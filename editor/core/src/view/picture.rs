@@ -44,6 +44,7 @@ impl View {
         let pixels = self.size * self.scale?;
         let pixels = (pixels * (LARGEST_FRAME / pixels.max_element()).min(1.0)).round().max(DVec2::ONE);
         self.settle_hover();
+        self.uncover_ghost();
         let mut changes = self.take_changes();
         self.forget_wires(&changes);
         changes.extend(self.ghost_changes());
@@ -95,7 +96,7 @@ impl View {
         }
 
         let hovered = match self.hover {
-            Hover::Entity(entity) if self.world.tree().contains(entity) => Some(entity),
+            Hover::Entity(entity) if self.world.tree().contains(entity) && self.tools.carried.is_none() => Some(entity),
             _ => None,
         };
         let clickable = hovered.filter(|&entity| !self.selection.contains(entity));

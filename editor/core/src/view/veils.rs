@@ -106,7 +106,8 @@ impl View {
 
     /// What is left of it for the renderer. Lights go on shining, so that what is isolated looks as it will.
     pub(super) fn veiled(&self, entity: EntityId, drawable: Option<Drawable>) -> Option<Drawable> {
-        drawable.map(|whole| if self.shows(entity) { whole } else { Drawable { shape: None, model: None, ..whole } })
+        let is_seen = self.shows(entity) && !self.is_under_ghost(entity);
+        drawable.map(|whole| if is_seen { whole } else { Drawable { shape: None, model: None, ..whole } })
     }
 
     pub(super) fn veil_report(&self) -> VeilReport {

@@ -73,8 +73,7 @@ fn story(peer: &Peer, workspace: WorkspaceId, entities: &[EntityId]) -> String {
         let change = replica.change(position).unwrap();
         let follows: Vec<_> = change.deps().iter().filter_map(|hash| replica.history().position(hash)).collect();
         story += &format!("{position} follows {follows:?}: {:.50}\n", change.message);
-        for write in
-            change.writes.iter().filter(|it| entities.iter().any(|entity| Some(*entity) == entity_of(&it.key)))
+        for write in change.writes.iter().filter(|it| entities.iter().any(|entity| Some(*entity) == entity_of(&it.key)))
         {
             story += &format!("    {} = {:.50}\n", write.key, format!("{:x?}", write.value));
         }
@@ -110,7 +109,9 @@ impl Judge<'_> {
                 _ if entity.is_none() || entity != entity_of(&self.write.key) => listed == "deleted",
                 field if field.starts_with("Variant.") => listed.starts_with("variant") || listed == "deleted",
                 "Entity.place" => listed == "parent" || listed == "deleted",
-                field if field.starts_with("Cell.") => [&field.replace("Cell.", "cell "), "TileLayer", "deleted"].contains(&listed),
+                field if field.starts_with("Cell.") => {
+                    [&field.replace("Cell.", "cell "), "TileLayer", "deleted"].contains(&listed)
+                }
                 field => {
                     field.trim_start_matches("Entity.") == listed || field.starts_with(listed) || listed == "deleted"
                 }

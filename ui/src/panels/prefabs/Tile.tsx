@@ -60,7 +60,7 @@ export function Tile({ name, tip, disabled, what, children }: Props) {
       onKeyDown={(event) => event.key === "Delete" && event.preventDefault()}
     >
       <span class="asset-picture">{children}</span>
-      <span class="clip">{name}</span>
+      <span class="tile-name">{name}</span>
     </button>
   );
 }

@@ -50,7 +50,7 @@ function Swatch({
       onClick={onClick}
     >
       <span class="asset-picture">{children}</span>
-      <span class="clip">{name}</span>
+      <span class="tile-name">{name}</span>
     </button>
   );
 }

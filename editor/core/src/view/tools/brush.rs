@@ -21,7 +21,7 @@ const MOST_PREVIEWED: usize = 1024;
 /// How many cells a stroke may reach from where it began, so that a slip towards the horizon paints no million.
 const LONGEST_STROKE: i16 = 255;
 /// In cells from the pointer.
-const GRID_REACH: i16 = 9;
+const GRID_REACH: i16 = 4;
 const ERASING: Color = [255, 96, 96, 255];
 
 /// The level of a tile layer that the brush is on.
@@ -99,20 +99,19 @@ impl View {
         Some(Outcome { transaction: Some(Transaction::new(label, [op])), readout, marker: None })
     }
 
-    /// The prefab that a press would paint, and where it would go.
-    pub(super) fn tile_in_hand(&self) -> Option<(LayerId, Option<DAffine3>)> {
+    /// The prefab that a press would paint, and where it would go, with the id of what is there.
+    pub(super) fn tile_in_hand(&self) -> Option<(LayerId, Option<(DAffine3, EntityId)>)> {
         let (canvas, tile) = (self.canvas()?, self.brush_tile()?);
         let is_ready = self.gesture.is_none() && self.tools.settings.brush.mode == BrushMode::Paint;
         let cell = self.pointer_at.filter(|_| is_ready).and_then(|pixel| canvas.cell_at(self, pixel));
-        Some((tile.prefab, cell.map(|cell| canvas.matrix * canvas.grid.matrix(canvas.cell(cell), tile))))
+        let place = |cell: Cell| (canvas.matrix * canvas.grid.matrix(cell, tile), cell.id(canvas.layer));
+        Some((tile.prefab, cell.map(|cell| place(canvas.cell(cell)))))
     }
 
     pub(super) fn draw_canvas(&self, guides: &mut Guides<'_>, stroke: Option<&Stroke>) {
         let Some(canvas) = self.canvas() else { return };
         let pointed = self.pointer_at.and_then(|pixel| canvas.cell_at(self, pixel));
-        if let Some(middle) = pointed.or_else(|| canvas.cell_at(self, self.size / 2.0)) {
-            canvas.draw_grid(guides, middle);
-        }
+        pointed.into_iter().for_each(|middle| canvas.draw_grid(guides, middle));
         let erases = stroke.map_or(self.tools.settings.brush.mode == BrushMode::Erase, |it| it.tile.is_none());
         let color = if erases { ERASING } else { HIGHLIGHT };
         let rectangle = stroke.filter(|stroke| stroke.shape == BrushShape::Rectangle).map(|it| (it.first, it.last));
@@ -166,7 +165,7 @@ impl Canvas {
     fn draw_grid(&self, guides: &mut Guides<'_>, middle: I16Vec2) {
         let steps = || (-GRID_REACH..=GRID_REACH).map(f64::from);
         for corner in steps().flat_map(|x| steps().map(move |z| DVec2::new(x, z))) {
-            let alpha = 120.0 * (1.0 - corner.length() / f64::from(GRID_REACH));
+            let alpha = 130.0 * (1.0 - corner.length() / f64::from(GRID_REACH));
             for side in DVec2::AXES.into_iter().filter(|_| alpha > 8.0) {
                 let from = middle.as_dvec2() + corner;
                 guides.line(self.point(from), self.point(from + side), [255, 255, 255, alpha as u8]);

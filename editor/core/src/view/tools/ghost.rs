@@ -25,6 +25,8 @@ pub(super) struct Ghost {
     parts: Vec<(EntityId, Drawable)>,
     /// What the renderer has.
     drawn: Vec<(EntityId, Drawable)>,
+    /// The tile that it stands in for.
+    replaced: Option<EntityId>,
 }
 
 impl View {
@@ -84,6 +86,19 @@ impl View {
         gone.chain(wanted.into_iter().map(|(id, part)| (id, Some(part)))).collect()
     }
 
+    /// Takes the tile under the brush out of the picture, and puts back the last.
+    pub(in crate::view) fn uncover_ghost(&mut self) {
+        let cell = self.tile_in_hand().and_then(|(_, place)| Some(place?.1)).filter(|_| self.tools.carried.is_none());
+        let before = replace(&mut self.tools.ghost.replaced, cell);
+        let changed =
+            [before, cell].into_iter().flatten().filter(|&it| before != cell && self.world.tree().contains(it));
+        self.redrawn.extend(changed.flat_map(|root| self.world.tree().walk(Some(root))).map(|(part, _)| part));
+    }
+
+    pub(in crate::view) fn is_under_ghost(&self, entity: EntityId) -> bool {
+        self.tools.ghost.replaced.is_some_and(|cell| self.world.tree().lineage(entity).any(|above| above == cell))
+    }
+
     pub(in crate::view) fn ghost_parts(&self) -> impl Iterator<Item = EntityId> {
         self.tools.ghost.drawn.iter().map(|&(id, _)| id)
     }
@@ -100,8 +115,7 @@ impl View {
 
     fn ghost_matrix(&self) -> Option<DAffine3> {
         let Some((what, pixel)) = self.tools.carried else {
-            // A little above a tile that is there already, which it would flicker against.
-            return Some(self.tile_in_hand()?.1? * DAffine3::from_translation(DVec3::Y * 0.004));
+            return Some(self.tile_in_hand()?.1?.0);
         };
         let parts = &self.tools.ghost.parts;
         let bounds = parts.iter().filter_map(|(_, part)| part.bounds(&self.loaded)).reduce(Bounds::union);

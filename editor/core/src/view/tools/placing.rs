@@ -41,7 +41,7 @@ impl Placeable {
 }
 
 impl View {
-    /// With no pixel, in the middle of the viewport.
+    /// With no pixel, in the middle of the viewport and unturned.
     pub(in crate::view) fn spot(&self, at: Option<DVec2>) -> Spot {
         let selected = || self.selection.roots(self.world.tree()).into_iter().filter(|&it| it != EntityId::WORLD);
         let pointed = at.and_then(|pixel| self.aim(pixel).0);
@@ -50,7 +50,7 @@ impl View {
             location: self.shown,
             layer: self.edit_layer(),
             landing: self.landing(at.unwrap_or(self.size / 2.0), settings.snapping, |_| true),
-            turn: DQuat::from_rotation_y(settings.turn.to_radians()),
+            turn: DQuat::from_rotation_y(at.map_or(0.0, |_| settings.turn.to_radians())),
             entities: pointed.map_or_else(|| selected().collect(), |entity| vec![entity]),
         }
     }

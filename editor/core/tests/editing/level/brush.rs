@@ -76,6 +76,16 @@ fn a_stroke_shows_as_it_is_drawn_and_escape_drops_it() {
 }
 
 #[test]
+fn the_tile_in_hand_stands_in_for_the_one_under_the_pointer() {
+    let mut window = painting();
+    let boxes = |window: &Window| window.drawn.values().filter(|it| it.shape.is_some()).count();
+    stroke(&mut window, "", &[[0, 0], [1, 0]]);
+    assert_eq!(boxes(&window), 2);
+    window.pointer("move", window.pixel(DVec3::new(2.5, 0.0, 0.5)));
+    assert_eq!(boxes(&window), 3);
+}
+
+#[test]
 fn a_click_on_a_cell_selects_its_layer() {
     let mut window = painting();
     stroke(&mut window, "", &[[0, 0]]);
