@@ -1,67 +1,103 @@
 //! Selecting, scrolling the outliner and editing a field, in a small scene and in a large one.
 
+use std::{path::Path, time::Instant};
+
 use anyhow::Result;
+use fastrand::Rng;
 use serde_json::json;
 use tokio::runtime::Runtime;
 use weft_core::Target;
 use weft_format::EntityId;
 
 use crate::{
-    report::{Report, Samples},
+    report::{PAUSE, Report, Samples},
     scene,
     window::{SIZE, Window},
 };
 
-const SAMPLES: usize = 300;
+const SIZES: [usize; 2] = [1000, 100_000];
+const SAMPLES: usize = 500;
 /// As many as the page asks for in a window 1080 pixels tall.
 const ROWS: usize = 160;
-const FIGURES: [&str; 5] =
-    ["selecting a row", "clicking in the viewport", "scrolling the outliner", "editing a field", "the largest message"];
+
+type Step = fn(&mut Editor, &mut Rng) -> Result<()>;
+
+const STEPS: [(&str, Step); 4] = [
+    ("selecting a row", Editor::select),
+    ("clicking in the viewport", Editor::click),
+    ("scrolling the outliner", Editor::scroll),
+    ("editing a field", Editor::edit),
+];
 
 pub(crate) fn run(report: &mut Report) -> Result<()> {
-    let (few, many) = (measure(1000)?, measure(100_000)?);
-    for (index, what) in FIGURES.into_iter().enumerate() {
-        let limit = if index + 1 < FIGURES.len() { 2.0 } else { 1.05 };
-        report.at_most(&format!("{what}, 100000 entities over 1000"), many[index] / few[index], limit);
+    let (folder, runtime, mut random) = (tempfile::tempdir()?, Runtime::new()?, Rng::with_seed(7));
+    let open = |entities: usize| Editor::open(&folder.path().join(entities.to_string()), entities, &runtime);
+    let mut editors = [open(SIZES[0])?, open(SIZES[1])?];
+    for (what, step) in STEPS {
+        let mut times = [Vec::new(), Vec::new()];
+        // They take turns, so that a change in the machine's speed falls on both.
+        for index in (0..SAMPLES).flat_map(|_| 0..2) {
+            std::thread::sleep(PAUSE);
+            let started = Instant::now();
+            step(&mut editors[index], &mut random)?;
+            times[index].push(started.elapsed());
+        }
+        let [few, many] = times.map(Samples::of);
+        let (few, many) = (few.show(&format!("{what}, 1000 entities")), many.show(&format!("{what}, 100000 entities")));
+        report.at_most(&format!("{what}, 100000 over 1000"), many / few, 2.0);
     }
+    let [few, many] = editors.map(|editor| editor.window.largest_event);
+    println!("the largest message has {few} bytes with 1000 entities, and {many} with 100000");
+    // The names in the larger scene have two more digits.
+    report.at_most("the largest message, 100000 over 1000", many as f64 / few as f64, 1.05);
     Ok(())
 }
 
 /// Every entity has a row.
-fn measure(entities: usize) -> Result<[f64; 5]> {
-    let (folder, runtime) = (tempfile::tempdir()?, Runtime::new()?);
-    let project = scene::project(folder.path(), entities, &runtime)?;
-    let mut editor = project.editor()?;
-    let location = editor.locate(&Target::default())?;
-    let all: Vec<(EntityId, usize)> = editor.stage(location)?.scene().tree().walk(None).collect();
-    drop(editor);
-    let (mut window, _) = Window::open(project)?;
-    window.send(json!({ "type": "outline", "offset": 0, "count": ROWS }))?;
-    for (group, _) in all.iter().filter(|(_, depth)| *depth == 1) {
-        window.send(json!({ "type": "expand", "entity": group, "open": true }))?;
-    }
-    let leaves: Vec<EntityId> = all.iter().filter(|(_, depth)| *depth == 2).map(|&(entity, _)| entity).collect();
+struct Editor {
+    window: Window,
+    leaves: Vec<EntityId>,
+}
 
-    let mut random = fastrand::Rng::with_seed(7);
-    let time = |what: &str, run: &mut dyn FnMut() -> Result<()>| {
-        Samples::take(SAMPLES, |_| run()).map(|samples| samples.show(&format!("{what}, {entities} entities")))
-    };
-    let selecting = time(FIGURES[0], &mut || {
-        window.send(json!({ "type": "select", "entity": random.choice(&leaves), "mode": "replace" })).map(drop)
-    })?;
-    window.send(json!({ "type": "tools", "toolbox": { "tool": "select" } }))?;
-    let clicking = time(FIGURES[1], &mut || {
+impl Editor {
+    fn open(folder: &Path, entities: usize, runtime: &Runtime) -> Result<Self> {
+        let project = scene::project(folder, entities, runtime)?;
+        let mut editor = project.editor()?;
+        let location = editor.locate(&Target::default())?;
+        let all = editor.stage(location)?.scene().tree().walk(None).skip(1);
+        let (groups, leaves): (Vec<_>, Vec<_>) = all.partition(|&(_, depth)| depth == 1);
+        drop(editor);
+
+        let (mut window, _) = Window::open(project)?;
+        window.send(json!({ "type": "tools", "toolbox": { "tool": "select" } }))?;
+        window.send(json!({ "type": "outline", "offset": 0, "count": ROWS }))?;
+        for (group, _) in groups {
+            window.send(json!({ "type": "expand", "entity": group, "open": true }))?;
+        }
+        Ok(Self { window, leaves: leaves.into_iter().map(|(entity, _)| entity).collect() })
+    }
+
+    fn select(&mut self, random: &mut Rng) -> Result<()> {
+        self.window
+            .send(json!({ "type": "select", "entity": random.choice(&self.leaves), "mode": "replace" }))
+            .map(drop)
+    }
+
+    fn click(&mut self, random: &mut Rng) -> Result<()> {
         let pixel = SIZE.map(|side| f64::from(side) * (0.4 + 0.2 * random.f64()));
-        ["down", "up"].into_iter().try_for_each(|phase| window.pointer(phase, 0, pixel).map(drop))
-    })?;
-    let scrolling = time(FIGURES[2], &mut || {
-        window.send(json!({ "type": "outline", "offset": random.usize(..entities - ROWS), "count": ROWS })).map(drop)
-    })?;
-    window.send(json!({ "type": "select", "entity": leaves[0], "mode": "replace" }))?;
-    let editing = time(FIGURES[3], &mut || {
-        let op = json!({ "op": "set", "entity": leaves[0], "component": "Transform", "data": { "translation": [random.f64(), 0, 0] } });
-        window.send(json!({ "type": "apply", "transaction": { "ops": [op] } })).map(drop)
-    })?;
-    println!("{}, {entities} entities: {} bytes", FIGURES[4], window.largest_event);
-    Ok([selecting, clicking, scrolling, editing, window.largest_event as f64])
+        ["down", "up"].into_iter().try_for_each(|phase| self.window.pointer(phase, 0, pixel).map(drop))
+    }
+
+    /// Anywhere in the list, as a drag of the scroll bar does.
+    fn scroll(&mut self, random: &mut Rng) -> Result<()> {
+        let offset = random.usize(..self.leaves.len() - ROWS);
+        self.window.send(json!({ "type": "outline", "offset": offset, "count": ROWS })).map(drop)
+    }
+
+    fn edit(&mut self, random: &mut Rng) -> Result<()> {
+        let data = json!({ "translation": [random.f64(), 0, 0] });
+        let op = json!({ "op": "set", "entity": self.leaves[0], "component": "Transform", "data": data });
+        self.window.send(json!({ "type": "select", "entity": self.leaves[0], "mode": "replace" }))?;
+        self.window.send(json!({ "type": "apply", "transaction": { "ops": [op] } })).map(drop)
+    }
 }

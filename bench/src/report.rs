@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 /// Between samples, as between a person's edits. Whatever the last one set off has time to finish.
-const PAUSE: Duration = Duration::from_millis(3);
+pub(crate) const PAUSE: Duration = Duration::from_millis(3);
 
 pub(crate) struct Samples(Vec<Duration>);
 

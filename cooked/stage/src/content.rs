@@ -125,6 +125,11 @@ impl Content {
         self.authored(scene).records.get(&entity).unwrap_or(&BLANK)
     }
 
+    /// Quicker than its record for what is no instance, as most entities are.
+    pub(crate) fn instance_record(&self, scene: LayerId, entity: EntityId) -> Option<&Record> {
+        self.authored(scene).instances.contains(&entity).then(|| self.record(scene, entity))
+    }
+
     pub fn name(&self, scene: LayerId, entity: EntityId) -> Arc<str> {
         self.record(scene, entity).name.clone().unwrap_or_else(|| match entity {
             EntityId::WORLD if self.catalog.is_prefab(scene) => self.catalog.scene_name(scene).into(),

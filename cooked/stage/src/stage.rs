@@ -4,7 +4,7 @@ use std::{collections::HashSet, sync::Arc};
 
 use weft_format::{EntityId, LayerId, Order, Place, Scene, segment};
 
-use crate::{Catalog, Content, Layer, Record, Seat, Source, composition::Composition};
+use crate::{Catalog, Content, Layer, Loading, Record, Seat, Source, composition::Composition};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stage<'a> {
@@ -74,6 +74,15 @@ impl<'a> Stage<'a> {
     pub fn record(self, entity: EntityId) -> &'a Record {
         let (scene, source) = self.origin(entity);
         self.content.record(scene, source)
+    }
+
+    /// `None` unless it is an instance.
+    pub fn loading(self, entity: EntityId) -> Option<Loading> {
+        let (scene, source) = self.origin(entity);
+        self.content
+            .instance_record(scene, source)
+            .filter(|record| record.prefab.is_some())
+            .map(|record| record.loading)
     }
 
     /// For a part of an instance, the outermost instance: the one that this scene defines.

@@ -33,7 +33,12 @@ export function Dock({ side }: { side: Side }) {
       style={{ "--size": `${extent.size.value}px`, "--most": String(extent.share * 100) }}
     >
       <header>
-        <div class="tabs" role="tablist" aria-label={dockToggles[side].label}>
+        <div
+          class="tabs"
+          role="tablist"
+          aria-label={dockToggles[side].label}
+          onWheel={(event) => (event.currentTarget.scrollLeft += event.deltaY)}
+        >
           {tabs.map((panel, index) => (
             <button
               key={panel.id}

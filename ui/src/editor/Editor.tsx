@@ -30,16 +30,13 @@ function Carried() {
   );
 }
 
-/** The selection that the click made is reported just after this. */
 function openViewportMenu(x: number, y: number) {
   const box = canvas.current?.getBoundingClientRect();
+  const isOfPrefab = isPart.value || Boolean(provenance.value?.instance);
   contextMenu.value = {
     label: "Viewport",
     anchor: new DOMRect(x + (box?.left ?? 0), y + (box?.top ?? 0)),
-    get groups() {
-      if (inspected.value.count === 0) return contextMenus.nothing;
-      return contextMenus.entity(isPart.value || Boolean(provenance.value?.instance));
-    },
+    groups: inspected.value.count > 0 ? contextMenus.entity(isOfPrefab) : contextMenus.nothing,
   };
 }
 

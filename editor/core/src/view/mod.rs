@@ -250,6 +250,8 @@ impl View {
         ];
         let is_news = |event: &ViewEvent| self.told.insert(discriminant(event), event.clone()).as_ref() != Some(event);
         self.events.extend(state.into_iter().filter(is_news));
+        // What a menu offers depends on the selection.
+        self.events.sort_by_key(|event| matches!(event, ViewEvent::ContextMenu { .. }));
         Ok(take(&mut self.events))
     }
 

@@ -41,7 +41,11 @@ export function basics(label: string): Extension {
     bracketMatching(),
     search({ top: true }),
     EditorState.phrases.of(PHRASES),
-    EditorView.contentAttributes.of({ tabindex: "0", "aria-label": label, "aria-description": "Escape, then Tab, leaves the text." }),
+    EditorView.contentAttributes.of({
+      tabindex: "0",
+      "aria-label": label,
+      "aria-description": "Escape, then Tab, leaves the text.",
+    }),
   ];
 }
 

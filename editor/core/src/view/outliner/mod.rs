@@ -163,7 +163,7 @@ impl View {
         let (tree, scratch) = (world.tree(), world.scratch());
         let stage = scratch.map(Scratch::stage).unwrap_or(editor.stage(self.shown)?);
         let row = |(id, depth)| {
-            let (components, record) = (world.components(id)?, stage.record(id));
+            let (components, loading) = (world.components(id)?, stage.loading(id));
             let named = components.get::<MeshAsset>().filter(|it| !matches!(&*it.node, "" | Model::ORIGIN));
             let named = named.and_then(|it| Some((loaded.model(it.asset?)?, it.node)));
             let node = named.as_ref().and_then(|(model, name)| Some(&model.nodes[model.node(name)?]));
@@ -175,9 +175,9 @@ impl View {
                 kind: EntityKind::of(&components, is_bare),
                 open: tree.children(Some(id)).find(|&it| !world.is_cell_holder(it)).map(|_| outliner.is_expanded(id)),
                 selected: selection.contains(id),
-                instance: record.prefab.is_some(),
+                instance: loading.is_some(),
                 part: stage.owner(id).is_some(),
-                unloaded: record.loading == Loading::Unloaded,
+                unloaded: loading == Some(Loading::Unloaded),
                 missing: named.filter(|_| node.is_none()).map(|(_, name)| name.to_string()),
                 unkept: scratch.is_some_and(|scratch| scratch.unkept_fields(id).next().is_some()),
                 disabled: !world.is_enabled(id),

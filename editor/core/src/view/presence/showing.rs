@@ -85,9 +85,10 @@ impl View {
         self.presence.others.values().filter(|(_, whereabouts)| whereabouts.location() == self.location)
     }
 
-    /// `None` too for one that is so near that it would fill the picture, as a follower's is.
+    /// `None` too for one that is followed, or is so near that it would fill the picture.
     fn camera_pixel(&self, whereabouts: &Whereabouts) -> Option<DVec2> {
-        (whereabouts.location() == self.location && self.game_viewpoint().is_none()).then_some(())?;
+        let is_followed = self.followed().is_some_and(|(_, followed)| followed == whereabouts);
+        (whereabouts.location() == self.location && self.game_viewpoint().is_none() && !is_followed).then_some(())?;
         let (pixel, depth) = self.viewpoint().project(whereabouts.camera.pose().translation, self.size)?;
         (depth > 0.1 * self.camera.distance && pixel.cmpge(DVec2::ZERO).all() && pixel.cmple(self.size).all())
             .then_some(pixel)
