@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { button, choose, closeBrowser, enter, eventually, field, row, screenshot } from "./support/browser";
+import { choose, closeBrowser, enter, eventually, field, row, screenshot } from "./support/browser";
 import { Person } from "./support/person";
 
 after(closeBrowser);

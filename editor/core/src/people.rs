@@ -6,7 +6,7 @@ use weft_link::{PersonId, Roster};
 
 use crate::{Error, Result};
 
-/// Told apart from each other, and from the axes' red, green and blue, on both themes.
+/// Told apart from each other on both themes.
 /// None is orange, which outlines one's own selection.
 const PALETTE: [[u8; 3]; 8] = [
     [0x3b, 0x82, 0xf6],

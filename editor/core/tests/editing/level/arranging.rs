@@ -45,7 +45,10 @@ fn aligning_and_distributing_go_by_boxes() {
 #[test]
 fn copies_follow_an_offset_as_one_step_and_a_duplicate_repeats_the_last_move() {
     let mut window = Window::using("move");
-    let last = |window: &mut Window| window.at(&window.selected().as_str().unwrap().to_owned());
+    let last = |window: &mut Window| {
+        let selected = window.selected();
+        window.at(selected.as_str().unwrap())
+    };
     arrange(&mut window, json!({ "kind": "repeat", "offset": [0, 0, 2], "count": 3 }));
     assert_eq!((window.selection().len(), last(&mut window)), (3, DVec3::Z * 6.0));
     window.press("undo");
