@@ -10,7 +10,7 @@ use tokio::{
     runtime::Runtime,
     sync::mpsc,
 };
-use weft_link::{Endpoint, Identity, Network, Protocol};
+use weft_link::{Endpoint, Identity, Network, Protocol, Socket};
 
 use crate::{live_edit::MOVES, report::Samples, scene::FIELDS};
 
@@ -25,7 +25,8 @@ pub(crate) fn time(entities: usize) -> Result<Samples> {
 
     let [on_a, on_b, on_player] = [Runtime::new()?, Runtime::new()?, Runtime::new()?];
     let bind = |runtime: &Runtime| {
-        runtime.block_on(Network::Loopback.bind(Identity::generate().device_key(&[]), 0, &[Protocol::Sync]))
+        let socket = Socket::bind(Network::Loopback, Identity::generate().device_key(&[]), 0, &[Protocol::Sync]);
+        runtime.block_on(socket).map(|socket| socket.endpoint().clone())
     };
     let [at_a, at_b, at_player] = [bind(&on_a)?, bind(&on_b)?, bind(&on_player)?];
     let (arrived, mut arrivals) = mpsc::unbounded_channel();

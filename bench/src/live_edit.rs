@@ -53,7 +53,7 @@ fn weft(entities: usize) -> Result<(Samples, usize)> {
     let started = Instant::now();
     let a = scene::project(folder.path(), entities, &on_a)?;
     let built = started.elapsed();
-    let ticket = Invite { role: Role::Editor }.run(&a, &target)?.ticket;
+    let ticket = Invite::from(Role::Editor).run(&a, &target)?.ticket;
     let b = Project::join(
         &folder.path().join("b"),
         &ticket,
@@ -62,7 +62,7 @@ fn weft(entities: usize) -> Result<(Samples, usize)> {
     )?;
     println!("({entities} entities took {built:.1?} to make, and {:.1?} to join)", started.elapsed() - built);
 
-    let ticket = Invite { role: Role::Player }.run(&b, &target)?.ticket.parse()?;
+    let ticket = Invite::from(Role::Player).run(&b, &target)?.ticket.parse()?;
     let options = LiveOptions {
         ticket,
         identity: Identity::generate(),

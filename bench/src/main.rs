@@ -2,9 +2,12 @@
 //!
 //! Give the names of the benchmarks to run, or none for all. The exit status is 1 if a target is missed.
 
+mod crowd;
 mod entities;
 mod floor;
+mod large_asset;
 mod live_edit;
+mod memory;
 mod panels;
 mod physics;
 mod prefabs;
@@ -25,7 +28,7 @@ use crate::report::Report;
 
 type Benchmark = fn(&mut Report) -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 8] = [
+const BENCHMARKS: [(&str, Benchmark); 10] = [
     ("edit", live_edit::run),
     ("workspaces", workspaces::run),
     ("prefabs", prefabs::run),
@@ -34,6 +37,8 @@ const BENCHMARKS: [(&str, Benchmark); 8] = [
     ("render", rendering::run),
     ("panels", panels::run),
     ("tiles", tiles::run),
+    ("asset", large_asset::run),
+    ("crowd", crowd::run),
 ];
 
 #[global_allocator]

@@ -16,7 +16,8 @@ use tauri::{
 };
 use tokio::runtime::Runtime;
 use weft_core::{Folder, Project, User};
-use weft_server::{Access, Server, Stay};
+use weft_link::Locator;
+use weft_server::{Access, Server, Stay, with_link};
 
 use crate::shell::Desktop;
 
@@ -30,8 +31,11 @@ const BACKGROUND: Color = Color(24, 25, 29, 255);
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
-    /// The project to open [default: the start screen]
+    /// A project's folder, or a weft:// link [default: the start screen]
     project: Option<PathBuf>,
+    /// A weft:// link to follow once the project is open
+    #[arg(long)]
+    link: Option<String>,
 }
 
 #[global_allocator]
@@ -49,12 +53,15 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Arguments { project }: Arguments) -> Result<(), Failure> {
+fn run(Arguments { mut project, link }: Arguments) -> Result<(), Failure> {
     #[cfg(target_os = "linux")]
     require_display()?;
     // Lua prints numbers and sorts texts by the C locale, and a game must run here as it does in a player.
     #[cfg(target_os = "linux")]
     gtk::disable_setlocale();
+    // The page follows a link, so that it can show what is wrong with one.
+    let link =
+        project.take_if(|it| Locator::is_link(&it.to_string_lossy())).map(|it| it.display().to_string()).or(link);
     let access = project.map(|folder| Access::lasting(&Folder::find(&folder)?)).transpose()?;
     #[cfg(target_os = "linux")]
     let has_underlay = underlay::choose(!matches!(access, Some(Access::Guest(_))))?;
@@ -66,11 +73,13 @@ fn run(Arguments { project }: Arguments) -> Result<(), Failure> {
         Some(Access::Held(lock)) => (start(Some(Project::open(lock, user.clone(), runtime.handle().clone())?))?, None),
         Some(Access::Guest(remote)) => (start(None)?, Some(remote.url())),
     };
-    let url = elsewhere.unwrap_or_else(|| server.url()).parse()?;
+    let url = with_link(elsewhere.unwrap_or_else(|| server.url()), link.as_deref()).parse()?;
     let server = Arc::new(server);
 
-    let application =
-        tauri::Builder::default().plugin(tauri_plugin_dialog::init()).build(tauri::generate_context!())?;
+    let application = tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_deep_link::init())
+        .build(tauri::generate_context!())?;
     let window = window(application.handle(), &url, &server.url().parse()?);
     #[cfg(target_os = "linux")]
     let window = if has_underlay { underlay::build(window, &url, &server)? } else { window.build()? };

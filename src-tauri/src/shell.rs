@@ -6,6 +6,7 @@ use std::{
 };
 
 use tauri::{Theme, Webview, WebviewWindow, window::Color};
+use tauri_plugin_deep_link::DeepLinkExt;
 use tauri_plugin_dialog::DialogExt;
 use weft_server::{NativeMenu, Pick, Server, Shell};
 
@@ -33,6 +34,7 @@ impl Shell for Desktop {
         let dialog = self.window.dialog().file().set_parent(&self.window);
         let picked = match what {
             Pick::Folder => dialog.blocking_pick_folder().map(|folder| vec![folder]),
+            Pick::Backup => dialog.blocking_pick_file().map(|file| vec![file]),
             Pick::Models => {
                 // GTK's filters mind the letter case.
                 let lower = weft_core::importable_extensions();
@@ -58,6 +60,13 @@ impl Shell for Desktop {
         if let Err(error) = frame.set_theme(Some(theme)).and_then(|()| frame.set_background_color(Some(background))) {
             tracing::warn!("cannot change the window's theme: {error}");
         }
+    }
+
+    fn claim_links(&self) -> Result<(), String> {
+        self.window
+            .deep_link()
+            .register("weft")
+            .map_err(|error| format!("the system did not give Weft its links: {error}"))
     }
 
     fn set_full_screen(&self, is_full: bool) {

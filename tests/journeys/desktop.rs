@@ -74,7 +74,7 @@ fn the_windows_own_menus_run_commands_and_leave_letters_to_a_text_field() {
         );
     };
     eventually("the window has menus", || same(menu_height(&window) > 0, true));
-    eventually("the project is open", || same(window.text_of(SYNC_STATE), "Saved here"));
+    eventually("the project is open", || same(window.text_of(SYNC_STATE), "Offline"));
     assert!(window.text_of("[role=menubar]").is_null());
 
     // Add is the third menu, and Empty its first item.
@@ -135,5 +135,5 @@ fn drag_in_the_window(variables: &[(&str, &str)], uses_canvas: bool) {
     assert!(toolbar.iter().all(|&level| level < 70), "the sky hides the toolbar: {toolbar:?}");
 
     serving_b.stop();
-    eventually("the window no longer claims to be synced", || same(window.text_of(SYNC_STATE), "Saved here"));
+    eventually("the window no longer claims to be synced", || same(window.text_of(SYNC_STATE), "Offline"));
 }

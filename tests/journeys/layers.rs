@@ -22,6 +22,7 @@ const RULES: &[(&str, &[&[&str]])] = &[
     ("weft-store", &[THREE_D, DOCUMENT, NETWORK]),
     ("weft-link", &[DOCUMENT, THREE_D]),
     ("weft-net", &[THREE_D]),
+    ("weft-relay", &[THREE_D, TAURI, LUA, &["cpal", "winit"]]),
     ("weft-format", &[DOCUMENT, NETWORK, USD, GPU, FILES, &["hecs"]]),
     ("weft-stage", &[NETWORK, GPU]),
     ("weft-usd", &[NETWORK, GPU]),

@@ -1,6 +1,6 @@
-//! Journeys through the real executables, which know nothing of Weft's crates.
+//! Journeys through the real executables, which know nothing of Weft's crates, except to play a bad peer.
 //!
-//! Everything stays on loopback and in temporary folders. A journey that lacks a tool says so and passes, unless
+//! Everything stays on loopback or in network namespaces of its own, and in temporary folders. A journey that lacks a tool says so and passes, unless
 //! `WEFT_TEST_ALL` is set. `WEFT_TEST_SEED` varies the random ones, `WEFT_SEEDS=0..500` chooses the projects that
 //! are compared with usd-core, and `WEFT_TEST_PYTHON` names a Python that has it.
 
@@ -23,6 +23,7 @@ mod playing;
 mod rendering;
 mod replication;
 mod scripting;
+mod sharing;
 mod teamwork;
 mod transactions;
 mod usd;

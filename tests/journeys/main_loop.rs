@@ -52,7 +52,7 @@ fn two_editors_and_a_player_share_a_project_online_and_offline() {
     b.apply(&[rename("/World/Marker", "Spawn"), add("/World/FromB")]);
     for project in [&a, &b] {
         project.check_layer().unwrap();
-        assert_eq!(project.status()["state"], "saved");
+        assert_eq!(project.status()["state"], "offline");
     }
     assert_ne!(a.revision(), b.revision());
 

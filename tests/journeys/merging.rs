@@ -105,14 +105,14 @@ fn case_13_edits_made_after_an_unnoticed_loss_of_the_link_survive_a_kill_and_syn
     eventually("A notices that B is gone", || {
         let seen = state();
         assert_ne!(seen, "synced", "B cannot have this edit");
-        same(seen, "saved")
+        same(seen, "offline")
     });
     a.apply(&[add("/World/Noticed")]);
     serving_a.process.kill();
 
     let _serving_a = a.serve();
     assert_eq!(a.paths(), ["/World", "/World/Unnoticed", "/World/Noticed"]);
-    assert_eq!(state(), "saved");
+    a.wait_for_state("offline");
     serving_b.process.signal("CONT");
     eventually("A is synced again", || same(state(), "synced"));
     assert_eq!(b.revision(), a.revision());

@@ -1,12 +1,17 @@
 import { render } from "preact";
+import { givenLink } from "./api/token";
 import { App } from "./App";
+import { openLink } from "./state/links";
 import { refreshHome } from "./state/session";
 import { hasAnyDraft } from "./state/source";
 import { followTheme } from "./state/theme";
+import { notifyError } from "./state/toasts";
 import "./styles/index.css";
 
 followTheme();
-void refreshHome();
+refreshHome()
+  .then(() => (givenLink ? openLink(givenLink) : undefined))
+  .catch(notifyError);
 
 // A browser would leave the editor to show a dropped file.
 for (const type of ["dragover", "drop"] as const) {

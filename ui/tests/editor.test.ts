@@ -115,7 +115,7 @@ test("a second person joins by invite and sees edits, and their odd name stays t
   const oddName = "<img src=x onerror=alert(1)>";
   const adas = await ada.openNewProject();
   const state = () => adas.getByTestId("sync-state").textContent();
-  await eventually(state, "Saved here");
+  await eventually(state, "Offline");
   await button(adas, "Share").click();
   await button(adas, "Create invite").click();
   const ticket = await field(adas, "Invite").inputValue();

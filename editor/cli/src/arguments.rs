@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
-use weft_core::{Role, Template};
+use weft_core::Template;
 use weft_format::Shading;
 
 use crate::{
@@ -13,6 +13,8 @@ use crate::{
     history::{ConflictAction, HistoryAction},
     layers::LayerCommand,
     level::TileCommand,
+    links::{LinkArguments, OpenArguments},
+    members::{InviteArguments, MemberAction},
     players::RuntimeAction,
     prefabs::{PrefabCommand, VariantCommand},
     scenes::SceneAction,
@@ -151,11 +153,8 @@ pub(crate) enum Action {
     Comment(CommentAction),
     /// Lists unread replies and review requests
     Inbox,
-    /// Makes an invite
-    Invite {
-        #[arg(long, value_enum, default_value = "editor")]
-        role: RoleName,
-    },
+    /// Makes an invite, or lists or withdraws them
+    Invite(InviteArguments),
     /// Copies a project by its invite
     Join {
         ticket: String,
@@ -168,8 +167,36 @@ pub(crate) enum Action {
         #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
         timeout: f64,
     },
-    /// Lists the project's members
-    Members,
+    /// Lists the project's members, changes their roles or removes them
+    Members {
+        #[command(subcommand)]
+        action: Option<MemberAction>,
+    },
+    /// Prints a weft:// link to the project, or to a workspace, scene, entity, comment or review
+    Link(LinkArguments),
+    /// Opens a weft:// link in the editor or a player
+    Open(OpenArguments),
+    /// Writes the project's whole history and assets to one file
+    #[command(group = clap::ArgGroup::new("to").required(true))]
+    Backup {
+        #[arg(group = "to")]
+        file: Option<PathBuf>,
+        /// The same as FILE
+        #[arg(short, long, value_name = "FILE", group = "to")]
+        output: Option<PathBuf>,
+    },
+    /// Makes a copy of a project from a backup
+    Restore {
+        file: PathBuf,
+        /// A new or empty folder
+        dir: PathBuf,
+    },
+    /// Checks every stored change and asset, and gets the damaged ones again from peers
+    Doctor {
+        /// Changes nothing
+        #[arg(long)]
+        check: bool,
+    },
     /// Draws the scene to a PNG, without a window
     Render {
         #[arg(short, long, value_name = "FILE.png")]
@@ -228,18 +255,6 @@ pub(crate) enum TemplateName {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum RoleName {
-    /// Edits, and invites players
-    Editor,
-    /// Holds the project, and comments
-    Viewer,
-    /// Runs the game, and gets cooked data only
-    Player,
-    /// Keeps history and passes it on
-    Relay,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum ShadingName {
     Lit,
     Unlit,
@@ -263,17 +278,6 @@ impl From<TemplateName> for Template {
         match name {
             TemplateName::Starter => Self::Starter,
             TemplateName::Empty => Self::Empty,
-        }
-    }
-}
-
-impl From<RoleName> for Role {
-    fn from(name: RoleName) -> Self {
-        match name {
-            RoleName::Editor => Self::Editor,
-            RoleName::Viewer => Self::Viewer,
-            RoleName::Player => Self::Player,
-            RoleName::Relay => Self::Relay,
         }
     }
 }

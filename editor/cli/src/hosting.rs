@@ -14,19 +14,20 @@ use weft_core::{
     find_executable,
 };
 use weft_link::interrupted;
-use weft_server::{Access, Client, Server, Stay};
+use weft_server::{Access, Client, Server, Stay, with_link};
 
 use crate::context::Context;
 
 impl Context {
     /// Outside a project it serves the start screen.
-    pub(crate) fn serve(&self, open_browser: bool) -> Result<()> {
+    pub(crate) fn serve(&self, open_browser: bool, link: Option<&str>) -> Result<()> {
         // Listening before anything is announced, so that an early interrupt still closes the project.
         let mut interrupt = Box::pin(interrupted());
         self.runtime.block_on(async {
             tokio::select! { biased; () = &mut interrupt => {}, () = async {} => {} }
         });
         let announce = |url: String| {
+            let url = with_link(url, link);
             self.output.print(&json!({ "url": url }), |_| format!("The editor is at {url}"))?;
             if open_browser && (!has_display() || webbrowser::open(&url).is_err()) {
                 self.output.warn(&["no browser could be opened; go to that address in one".to_owned()]);
@@ -59,17 +60,14 @@ impl Context {
         server.stop()
     }
 
-    pub(crate) fn open_window(&self) -> Result<()> {
+    pub(crate) fn open_window(&self, link: Option<&str>) -> Result<()> {
         if !has_display() {
             return Err(Error::new(ErrorCode::Graphics, "there is no display for a window; try `weft edit --browser`"));
         }
         let mut desktop = Process::new(find_executable("weft-desktop"));
         desktop.args(self.folder_if_any()?.as_ref().map(Folder::root));
-        #[cfg(unix)]
-        let outcome = Err(std::os::unix::process::CommandExt::exec(&mut desktop));
-        #[cfg(not(unix))]
-        let outcome = desktop.status();
-        ended_well("weft-desktop", outcome)
+        desktop.args(link.map(|link| format!("--link={link}")));
+        hand_over("weft-desktop", desktop)
     }
 
     pub(crate) fn play(&self, headless: bool, paused: bool) -> Result<()> {
@@ -139,6 +137,15 @@ async fn run_until_interrupted(mut program: Process) -> std::io::Result<ExitStat
             return child.wait().map(|_| ExitStatus::default());
         }
     }
+}
+
+/// Runs a program in this one's place.
+pub(crate) fn hand_over(name: &str, mut program: Process) -> Result<()> {
+    #[cfg(unix)]
+    let outcome = Err(std::os::unix::process::CommandExt::exec(&mut program));
+    #[cfg(not(unix))]
+    let outcome = program.status();
+    ended_well(name, outcome)
 }
 
 fn ended_well(name: &str, outcome: std::io::Result<ExitStatus>) -> Result<()> {

@@ -5,7 +5,6 @@ use std::{
     io::{self, Read},
     path::Path,
     process::ExitCode,
-    sync::Arc,
 };
 
 use serde_json::json;
@@ -21,6 +20,7 @@ use weft_server::Render;
 use crate::{
     arguments::{Action, Arguments, ExportTarget},
     context::{Context, absolute},
+    copies::share,
     output::{Output, entities, table},
 };
 
@@ -28,7 +28,7 @@ const MAX_TRANSACTION_BYTES: usize = 256 << 20;
 
 pub(crate) fn run(Arguments { project, workspace, scene, action, .. }: Arguments, output: Output) -> Result<ExitCode> {
     let (user, runtime) = (User::from_environment()?, tokio::runtime::Runtime::new()?);
-    let context =
+    let mut context =
         Context { project, target: Target { workspace, scene }, output, user, runtime, check_failed: false.into() };
     let outcome = context.run(action);
     context.runtime.shutdown_background();
@@ -36,7 +36,7 @@ pub(crate) fn run(Arguments { project, workspace, scene, action, .. }: Arguments
 }
 
 impl Context {
-    fn run(&self, action: Action) -> Result<()> {
+    fn run(&mut self, action: Action) -> Result<()> {
         let output = self.output;
         // An editor's window is always in its copy's current workspace.
         if matches!(action, Action::Edit { .. } | Action::Serve)
@@ -48,12 +48,17 @@ impl Context {
             Action::New { dir, template } => {
                 self.made(&Project::create(&dir, template.into(), self.user.clone(), self.handle())?, "Made")
             }
-            Action::Join { ticket, dir } => {
-                self.made(&Project::join(&dir, &ticket, self.user.clone(), self.handle())?, "Joined")
+            Action::Join { ticket, dir } => self.join(&ticket, &dir),
+            Action::Restore { file, dir } => {
+                self.made(&Project::restore(&file, &dir, self.user.clone(), self.handle())?, "Restored")
             }
-            Action::Edit { browser: false } => self.open_window(),
-            Action::Edit { browser: true } => self.serve(true),
-            Action::Serve => self.serve(false),
+            Action::Backup { file, output } => self.back_up(&file.or(output).unwrap_or_default()),
+            Action::Doctor { check } => self.doctor(!check),
+            Action::Link(arguments) => self.link(arguments),
+            Action::Open(arguments) => self.open_link(arguments),
+            Action::Edit { browser: false } => self.open_window(None),
+            Action::Edit { browser: true } => self.serve(true, None),
+            Action::Serve => self.serve(false, None),
             Action::Play { headless, paused } => self.play(headless, paused),
             Action::Status => output.print(&self.call(Status {})?, status),
             Action::Apply { file } => self.apply(None, read_transaction(&file)?),
@@ -93,15 +98,12 @@ impl Context {
                 let (components, of_assets) = (json_schema(ComponentId::all()), json_schema(ComponentId::of_assets()));
                 output.print(&json!({ "components": components, "assetComponents": of_assets }), |_| schema())
             }
-            Action::Invite { role } => output.print(&self.call(Invite { role: role.into() })?, |it| it.ticket.clone()),
+            Action::Invite(arguments) => self.invite(arguments),
             Action::Sync { timeout } => output.print(&self.call_while_hosting(SyncNow { timeout })?, |synced| {
                 let names: Vec<&str> = synced.peers.iter().map(|person| person.name.as_str()).collect();
                 format!("Synced with {} at revision {}.", names.join(", "), synced.revision)
             }),
-            Action::Members => output.print(&self.call(Members {})?, |list| {
-                let role = |role| json!(role).as_str().unwrap_or_default().to_owned();
-                table(list.members.iter().map(|it| [it.name.clone(), role(it.role), it.id.clone()]), "")
-            }),
+            Action::Members { action } => self.members(action),
             Action::Render { output: file, size, camera, frame, trace, shading, quality } => {
                 let (file, shading) = (absolute(&file)?, shading.map(Into::into));
                 let rendered = self.call(Render { output: file, size, camera, frame, trace, shading, quality })?;
@@ -122,17 +124,6 @@ impl Context {
 
     pub(crate) fn apply_op(&self, scene: Option<String>, layer: Option<String>, op: impl Into<Op>) -> Result<()> {
         self.apply(scene, Transaction { layer, ..Transaction::new("", [op]) }).map_err(plain)
-    }
-
-    fn made(&self, project: &Arc<Project>, verb: &str) -> Result<()> {
-        let status = Status {}.run(project, &Target::default())?;
-        if status.missing_files > 0 {
-            self.output
-                .warn(&[format!("no peer had {} of the project's files; they follow later", status.missing_files)]);
-        }
-        self.output.print(&status, |StatusReport { project, folder, .. }| {
-            format!("{verb} {project}. Open it with: weft -C {:?} edit", folder.display().to_string())
-        })
     }
 }
 
@@ -161,11 +152,10 @@ pub(crate) fn read_input<T>(file: &Path, (noun, most): (&str, usize), parse: fn(
 
 fn status(status: &StatusReport) -> String {
     let names: Vec<&str> = status.peers.iter().map(|peer| peer.person.name.as_str()).collect();
-    let state = match status.state {
-        SyncState::Saved => "saved here; no peer is connected".to_owned(),
-        SyncState::Syncing => format!("saved here; syncing with {}", names.join(", ")),
-        SyncState::Synced => format!("synced with {}", names.join(", ")),
-    };
+    let with = if names.is_empty() { String::new() } else { format!(" with {}", names.join(", ")) };
+    let state = format!("{}{with}. {}", status.headline, status.advice);
+    let arriving =
+        status.transfers.iter().map(|it| ("arriving", format!("{}: {}", it.file, share(it.received, it.size))));
     let counts = [
         ("conflicts", status.conflicts),
         ("inbox", status.inbox),
@@ -177,6 +167,7 @@ fn status(status: &StatusReport) -> String {
             .into_iter()
             .chain([("revision", status.revision.to_string()), ("state", state)])
             .chain(counts.into_iter().filter(|(_, count)| *count > 0).map(|(name, count)| (name, count.to_string())))
+            .chain(arriving)
             .chain(status.problems.iter().map(|problem| ("problem", problem.clone())));
     table(rows.map(|(name, value)| [name.to_owned(), value]), "")
 }

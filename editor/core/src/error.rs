@@ -4,7 +4,8 @@ use std::{fmt::Display, io, path::Path};
 
 use serde::{Deserialize, Serialize};
 use weft_import::ImportError;
-use weft_net::ReplicaError;
+use weft_link::LinkState;
+use weft_net::{Node, ReplicaError};
 use weft_store::StoreError;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -33,6 +34,8 @@ pub enum ErrorCode {
     BadTicket,
     BadAsset,
     Denied,
+    InviteExpired,
+    VersionTooOld,
     Unreachable,
     DiskFull,
     Io,
@@ -61,6 +64,21 @@ impl Error {
 
     pub fn io(path: &Path, error: io::Error) -> Self {
         Self::from(error).at(path.display())
+    }
+
+    /// Why `node` is level with nobody: what a peer said, or else `silence`.
+    pub(crate) fn unreached(node: &Node, silence: &str) -> Self {
+        let troubled = node.current_statuses().into_values().filter(|status| status.problem.is_some());
+        let Some(status) = troubled.max_by_key(|status| status.state()) else {
+            return Self::new(ErrorCode::Unreachable, silence);
+        };
+        let code = match status.state() {
+            LinkState::AccessDenied => ErrorCode::Denied,
+            LinkState::InviteExpired => ErrorCode::InviteExpired,
+            LinkState::VersionTooOld => ErrorCode::VersionTooOld,
+            _ => ErrorCode::Unreachable,
+        };
+        Self::new(code, status.problem.unwrap_or_default())
     }
 
     /// The message for someone who did not write the transaction as JSON.
@@ -122,7 +140,9 @@ from_error! {
     weft_doc::Malformed => Invalid,
     weft_format::NoSuchEntity => NotFound,
     weft_format::PatchError => Refused,
+    weft_link::BadLocator => Invalid,
     weft_link::BadTicket => BadTicket,
+    weft_link::Overreach => Denied,
     weft_link::LinkError => Unreachable,
     weft_link::UnknownNetwork => Usage,
 }

@@ -4,9 +4,9 @@ use std::{collections::BTreeMap, env, fs, io, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use weft_link::Home;
+use weft_link::{Home, ProjectId};
 
-use crate::{Error, Profile, Result, from_json, parse_json};
+use crate::{Error, Folder, Profile, Result, from_json, parse_json};
 
 const RECENT_PROJECTS: usize = 12;
 
@@ -63,6 +63,18 @@ impl Settings {
             settings.recent.retain(|other| other.folder != project.folder);
             settings.recent.insert(0, project);
             settings.recent.truncate(RECENT_PROJECTS);
+        })
+    }
+
+    /// The copy of `project` that this person opened last.
+    pub fn find_copy(&self, project: ProjectId) -> Result<Folder> {
+        let mut folders = self
+            .recent
+            .iter()
+            .filter(|it| Folder::is_project(&it.folder))
+            .filter_map(|it| Folder::find(&it.folder).ok());
+        folders.find(|folder| folder.history_id() == Ok(project)).ok_or_else(|| {
+            Error::not_found("the link is to a project that you have not opened here lately; open your copy of it first, or ask for an invite")
         })
     }
 

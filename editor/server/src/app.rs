@@ -8,7 +8,7 @@ use tokio::{
     sync::{broadcast, watch},
 };
 use weft_core::{
-    Error, ErrorCode, Project, RecentProject, Result, Settings, Target, User,
+    Error, ErrorCode, JoinProgress, Project, RecentProject, Result, Settings, Target, User,
     commands::Command,
     view::{Area, ViewEvent},
 };
@@ -41,6 +41,8 @@ pub(crate) struct App {
     pub(crate) announcements: broadcast::Sender<ViewEvent>,
     /// Held while one project gives way to another.
     pub(crate) switching: Mutex<()>,
+    /// How far the join that is under way has come.
+    pub(crate) joining: Mutex<JoinProgress>,
     /// Where files from a browser wait to be imported.
     pub(crate) uploads: Mutex<Option<tempfile::TempDir>>,
 }

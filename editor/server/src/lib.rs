@@ -21,7 +21,7 @@ mod viewport;
 
 pub use app::Underlay;
 pub use client::Client;
-pub use owner::Access;
+pub use owner::{Access, with_link};
 pub use render::{Render, Rendered};
 pub use server::{Server, Stay};
 pub use shell::{NativeEntry, NativeItem, NativeMenu, Pick, Shell};

@@ -11,6 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use weft_core::{Error, Folder, FolderLock, Result};
 
@@ -116,4 +117,9 @@ fn advert_path(folder: &Folder) -> PathBuf {
 fn guest_book(folder: &Folder) -> Result<File> {
     let path = folder.private().join("guests");
     File::options().create(true).append(true).open(&path).map_err(|error| Error::io(&path, error))
+}
+
+/// An editor's address, at which its page also follows a `weft://` link.
+pub fn with_link(url: String, link: Option<&str>) -> String {
+    link.map_or_else(|| url.clone(), |link| format!("{url}&link={}", utf8_percent_encode(link, NON_ALPHANUMERIC)))
 }

@@ -52,6 +52,7 @@ impl Server {
             open: watch::Sender::new(None),
             announcements: broadcast::Sender::new(16),
             switching: Default::default(),
+            joining: Default::default(),
             uploads: Default::default(),
         });
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;

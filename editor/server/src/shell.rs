@@ -13,6 +13,8 @@ pub trait Shell: Send + Sync {
     fn set_full_screen(&self, is_full: bool);
     /// Has the menus and the title bar match the page.
     fn set_dark(&self, is_dark: bool);
+    /// Has the system open `weft://` links with this program.
+    fn claim_links(&self) -> Result<(), String>;
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, TS)]
@@ -20,6 +22,7 @@ pub trait Shell: Send + Sync {
 pub enum Pick {
     Folder,
     Models,
+    Backup,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, TS)]

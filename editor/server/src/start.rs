@@ -9,7 +9,8 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use weft_core::{Error, Folder, Profile, Project, RecentProject, Result, Settings, Template};
+use weft_core::{Error, Folder, JoinProgress, Profile, Project, RecentProject, Result, Settings, Template};
+use weft_link::Locator;
 
 use crate::{
     Access, NativeMenu, Pick,
@@ -45,8 +46,17 @@ app_commands! {
         host(app, Project::create(&absolute(&folder)?, template, app.user.clone(), app.runtime.clone())?)
     };
     "joinProject": JoinProject => Opened, |JoinProject { ticket, folder }, app| {
-        host(app, Project::join(&absolute(&folder)?, &ticket, app.user.clone(), app.runtime.clone())?)
+        let (folder, watch) = (absolute(&folder)?, |progress| *app.joining.lock() = progress);
+        let joined = Project::join_watched(&folder, &ticket, app.user.clone(), app.runtime.clone(), watch);
+        watch(JoinProgress::default());
+        host(app, joined?)
     };
+    "joinProgress": ReadJoinProgress => JoinProgress, |_, app| Ok(*app.joining.lock());
+    "restoreProject": RestoreProject => Opened, |RestoreProject { backup, folder }, app| {
+        host(app, Project::restore(&absolute(&backup)?, &absolute(&folder)?, app.user.clone(), app.runtime.clone())?)
+    };
+    "openLinked": OpenLinked => Opened, |OpenLinked { link }, app| open_linked(app, &link.parse()?);
+    "claimLinks": ClaimLinks => (), |_, app| app.shell()?.claim_links().map_err(Error::refused);
     "openProject": OpenProject => Opened, |OpenProject { folder }, app| open(app, &Folder::find(&absolute(&folder)?)?);
     "closeProject": CloseProject => (), |_, app| app.close_project();
     "listFolder": ListFolder => FolderListing, |ListFolder { folder }, _| list(&folder.unwrap_or_else(projects_folder));
@@ -104,6 +114,24 @@ pub(crate) struct JoinProject {
     ticket: String,
     folder: PathBuf,
 }
+
+#[derive(Deserialize, TS)]
+pub(crate) struct ReadJoinProgress {}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct RestoreProject {
+    backup: PathBuf,
+    folder: PathBuf,
+}
+
+/// Opens this person's copy of the project that a link names.
+#[derive(Deserialize, TS)]
+pub(crate) struct OpenLinked {
+    link: String,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct ClaimLinks {}
 
 #[derive(Deserialize, TS)]
 pub(crate) struct OpenProject {
@@ -169,6 +197,13 @@ fn open(app: &App, folder: &Folder) -> Result<Opened> {
         Access::Held(lock) => host(app, Project::open(lock, app.user.clone(), app.runtime.clone())?),
         Access::Guest(remote) => Ok(Opened { url: Some(remote.url()) }),
     }
+}
+
+fn open_linked(app: &App, link: &Locator) -> Result<Opened> {
+    if app.project().is_ok_and(|open| open.folder().history_id() == Ok(link.project)) {
+        return Ok(Opened { url: None });
+    }
+    open(app, &Settings::load(&app.user.home)?.find_copy(link.project)?)
 }
 
 fn host(app: &App, project: Arc<Project>) -> Result<Opened> {

@@ -4,6 +4,7 @@ use std::{mem, sync::Arc};
 
 use anyhow::Result;
 use weft_format::{EntityId, Viewpoint};
+use weft_link::LinkState;
 use weft_player::{Live, Session};
 use weft_render::{Renderer, Screen, Shot};
 use winit::{
@@ -91,11 +92,11 @@ impl Display {
 }
 
 fn title(session: &Session) -> String {
-    let states = [
-        (!session.is_connected(), " (waiting for the editor)"),
-        (session.is_loading(), " (loading)"),
-        (session.game.is_paused(), " (paused)"),
-    ];
-    let state = states.into_iter().find(|&(is_so, _)| is_so).map_or("", |(_, state)| state);
-    session.title().unwrap_or("Weft").replace(char::is_control, " ") + state
+    let state = match session.state() {
+        LinkState::Synced if session.game.is_paused() => " (paused)".to_owned(),
+        LinkState::Synced => String::new(),
+        state if state.is_refusal() => format!(" ({state}. {})", state.advice()),
+        state => format!(" ({state})"),
+    };
+    session.title().unwrap_or("Weft").replace(char::is_control, " ") + &state
 }

@@ -12,12 +12,14 @@ use weft_format::{
     live::{Following, MAX_MESSAGE_BYTES, ToEditor, ToPlayer},
 };
 use weft_link::{
-    Connection, Denial, Endpoint, FrameReader, Identity, Link, LinkError, Network, Protocol, Roster, Ticket,
+    Connection, FrameReader, Identity, Link, LinkError, LinkState, Network, Protocol, Roster, Socket, Ticket,
+    unix_millis,
 };
 
 use crate::{Session, downloads::Downloads};
 
 const RETRY: Duration = Duration::from_millis(250);
+const RETRY_WHEN_REFUSED: Duration = Duration::from_secs(5);
 
 pub struct LiveOptions {
     pub ticket: Ticket,
@@ -43,7 +45,7 @@ pub struct Live(Arc<Shared>);
 
 struct Shared {
     options: LiveOptions,
-    endpoint: Endpoint,
+    socket: Socket,
     session: Mutex<Session>,
     changed: watch::Sender<()>,
 }
@@ -51,9 +53,10 @@ struct Shared {
 impl Live {
     pub async fn bind(options: LiveOptions) -> Result<Self, LiveError> {
         // Each run is a device of its own, so one person can run several players.
-        let endpoint = options.network.bind(Identity::generate().device_key(&[]), 0, &[]).await?;
+        let socket = Socket::bind(options.network, Identity::generate().device_key(&[]), 0, &[]).await?;
+        socket.use_relays(options.ticket.project(), options.ticket.relays().clone()).await;
         let (session, changed) = (Mutex::new(Session::new(options.paused)), watch::Sender::new(()));
-        Ok(Self(Arc::new(Shared { options, endpoint, session, changed })))
+        Ok(Self(Arc::new(Shared { options, socket, session, changed })))
     }
 
     /// Its game runs only as far as someone calls [`Session::advance`].
@@ -66,32 +69,33 @@ impl Live {
         self.0.changed.subscribe()
     }
 
-    /// Follows the editor, through any number of lost links. Returns only if it is turned away.
+    /// Follows the editor, through any number of lost links. Returns only if it is turned away before it has a scene.
     pub async fn run(&self) -> LiveError {
         loop {
             let Err(error) = self.follow().await;
-            self.update(Session::disconnect);
-            match error {
-                LiveError::Link(LinkError::Denied(Denial::Unavailable)) => {}
-                LiveError::Link(LinkError::Denied(_) | LinkError::Version(_)) | LiveError::Refused(_) => return error,
-                LiveError::Link(error) => tracing::debug!("no link to the editor: {error}"),
+            let LiveError::Link(cause) = &error else { return error };
+            let state = LinkState::after(cause);
+            self.update(|session| session.disconnect(state));
+            if state.is_refusal() && self.session().title().is_none() {
+                return error;
             }
-            sleep(RETRY).await;
+            tracing::debug!("no link to the editor: {error}");
+            sleep(if state.is_refusal() { RETRY_WHEN_REFUSED } else { RETRY }).await;
         }
     }
 
     /// Tells the editor at once that this player has gone.
     pub async fn close(&self) {
-        let _ = timeout(Duration::from_millis(500), self.0.endpoint.close()).await;
+        let _ = timeout(Duration::from_millis(500), self.0.socket.endpoint().close()).await;
     }
 
     async fn follow(&self) -> Result<Infallible, LiveError> {
-        let Shared { options: LiveOptions { ticket, identity, network, .. }, endpoint, .. } = &*self.0;
+        let Shared { options: LiveOptions { ticket, identity, .. }, socket, .. } = &*self.0;
         let editor = ticket.peers().first().ok_or_else(|| LiveError::Refused("the invite names no editor".into()))?;
         let mut roster = Roster::new(ticket.project());
-        let greeting = roster.greeting(identity, endpoint.id(), Some(ticket));
-        let admit = |greeting, device| roster.admit(greeting, device);
-        let link = Link::dial((endpoint, *network), editor.clone(), Protocol::Live, &greeting, admit).await?;
+        let greeting = roster.greeting(identity, socket.endpoint().id(), Some(ticket));
+        let admit = |greeting, device| roster.admit(identity, greeting, device, unix_millis());
+        let link = Link::dial(socket, editor.clone(), Protocol::Live, &greeting, admit).await?;
 
         let Link { connection, mut reader, mut writer, .. } = link;
         let (editor, mut outgoing) = mpsc::unbounded_channel();

@@ -5,13 +5,16 @@ mod gamepads;
 mod narrator;
 mod window;
 
-use std::{process::ExitCode, time::Duration};
+use std::{
+    process::{Command, ExitCode},
+    time::Duration,
+};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use tokio::time::timeout;
 use weft_format::live::Following;
-use weft_link::{Home, Network};
+use weft_link::{Home, Locator, Network};
 use weft_player::{Live, LiveOptions};
 
 use crate::narrator::Narrator;
@@ -20,7 +23,7 @@ use crate::narrator::Narrator;
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
-    /// An invite, from Share in the editor or `weft invite --role player`
+    /// An invite, from Share in the editor or `weft invite --role player`, or a weft:// link
     ticket: String,
     /// Opens no window
     #[arg(long)]
@@ -49,6 +52,9 @@ fn main() -> ExitCode {
 }
 
 fn run(Arguments { ticket, headless, paused, workspace, scene }: Arguments) -> Result<()> {
+    if Locator::is_link(&ticket) && !Locator::is_invite(&ticket) {
+        return follow_link(&ticket, [headless.then_some("--headless"), paused.then_some("--paused")]);
+    }
     let options = LiveOptions {
         ticket: ticket.parse()?,
         identity: Home::from_environment()?.identity().clone(),
@@ -76,12 +82,24 @@ fn run(Arguments { ticket, headless, paused, workspace, scene }: Arguments) -> R
     outcome
 }
 
+/// A link holds no address, so `weft` finds this person's copy of the project and serves it.
+fn follow_link(link: &str, flags: [Option<&str>; 2]) -> Result<()> {
+    let mut weft = Command::new(weft_link::find_executable("weft"));
+    weft.args(["open", "--play"]).args(flags.into_iter().flatten()).args(["--", link]);
+    #[cfg(unix)]
+    let status: std::io::Result<std::process::ExitStatus> = Err(std::os::unix::process::CommandExt::exec(&mut weft));
+    #[cfg(not(unix))]
+    let status = weft.status();
+    let status = status.context("a link needs `weft` beside the player or on PATH; an invite does not")?;
+    ensure!(status.success(), "weft ended with {status}");
+    Ok(())
+}
+
 /// Runs the game until a script quits.
 async fn play_unseen(live: &Live) {
     /// Even a game that cannot keep up must leave the link a turn.
     const SHORTEST_WAIT: Duration = Duration::from_millis(1);
     let (mut changed, mut narrator) = (live.subscribe(), Narrator::default());
-    eprintln!("Waiting for the editor…");
     loop {
         let wait = {
             let mut session = live.session();

@@ -1,25 +1,22 @@
 //! What the player says on its standard error.
 
-use std::{
-    io::{self, Write},
-    mem,
-};
+use std::io::{self, Write};
 
 use weft_format::ScriptMessageKind;
+use weft_link::LinkState;
 use weft_player::Session;
 
 #[derive(Default)]
 pub(crate) struct Narrator {
-    was_connected: bool,
+    state: Option<LinkState>,
 }
 
 impl Narrator {
-    /// Says whether the link has come or gone, and what scripts have said.
+    /// Says how the link stands when that changes, and what scripts have said.
     pub(crate) fn tell(&mut self, session: &mut Session) {
-        match (mem::replace(&mut self.was_connected, session.is_connected()), session.is_connected()) {
-            (false, true) => say(&format!("Following {}.", session.title().unwrap_or_default())),
-            (true, false) => say("The editor is away. The game runs on, and will catch up."),
-            _ => {}
+        let state = session.state();
+        if self.state.replace(state) != Some(state) {
+            say(&format!("{state}. {}", state.advice()));
         }
         for message in session.take_messages() {
             say(&match message.kind {

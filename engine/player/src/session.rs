@@ -14,6 +14,7 @@ use weft_format::{
     live::{Control, RuntimeReport, ToEditor},
 };
 use weft_game::{Game, Request, difference};
+use weft_link::LinkState;
 
 use crate::{assets::Assets, console::Console};
 
@@ -38,6 +39,8 @@ pub struct Session {
     /// `None` while the link is lost. The game keeps running, and catches up afterwards.
     editor: Option<UnboundedSender<ToEditor>>,
     advanced: Instant,
+    /// What the last call came to, while there is no link.
+    last_call: LinkState,
 }
 
 impl Session {
@@ -56,12 +59,21 @@ impl Session {
             awaited: BTreeSet::new(),
             console: Console::default(),
             editor: None,
+            last_call: LinkState::Connecting,
             advanced: Instant::now(),
         }
     }
 
     pub fn title(&self) -> Option<&str> {
         self.title.as_deref()
+    }
+
+    pub fn state(&self) -> LinkState {
+        match (self.is_connected(), self.is_loading()) {
+            (true, true) => LinkState::Syncing,
+            (true, false) => LinkState::Synced,
+            (false, _) => self.last_call,
+        }
     }
 
     pub fn is_connected(&self) -> bool {
@@ -114,7 +126,8 @@ impl Session {
         }
     }
 
-    pub(crate) fn disconnect(&mut self) {
+    pub(crate) fn disconnect(&mut self, state: LinkState) {
+        self.last_call = state;
         self.editor = None;
         self.take_preview(&[]);
     }

@@ -1,10 +1,17 @@
 //! Messages on a stream: a 32-bit length, then postcard.
 
+use std::time::Duration;
+
 use iroh::endpoint::{Connection, RecvStream, SendStream};
 use serde::{Serialize, de::DeserializeOwned};
-use tokio::io::AsyncReadExt;
+use tokio::{io::AsyncReadExt, time::timeout};
 
 use crate::LinkError;
+
+/// How long a peer may leave a message unfinished, with no byte of it arriving.
+pub(crate) const STALL: Duration = Duration::from_secs(20);
+/// How long a peer may read nothing. It may be busy with a very large change.
+const DEAFNESS: Duration = Duration::from_secs(120);
 
 pub struct FrameWriter(pub(crate) SendStream);
 
@@ -32,7 +39,15 @@ impl FrameWriter {
     }
 
     pub async fn send(&mut self, message: &impl Serialize) -> Result<(), LinkError> {
-        self.0.write_all(&Self::encode(message)?).await.map_err(LinkError::lost)
+        self.send_bytes(&Self::encode(message)?).await
+    }
+
+    pub(crate) async fn send_bytes(&mut self, mut bytes: &[u8]) -> Result<(), LinkError> {
+        while !bytes.is_empty() {
+            let written = timeout(DEAFNESS, self.0.write(bytes)).await.map_err(|_| LinkError::Stalled)?;
+            bytes = &bytes[written.map_err(LinkError::lost)?..];
+        }
+        Ok(())
     }
 
     /// Ends the stream, and waits until the other end has all of it.
@@ -56,7 +71,19 @@ impl FrameReader {
         }
         // Memory follows the bytes that arrive, not the length that was claimed.
         let mut bytes = Vec::with_capacity(length.min(1 << 16));
-        (&mut self.0).take(length as u64).read_to_end(&mut bytes).await.map_err(LinkError::lost)?;
-        if bytes.len() == length { Ok(bytes) } else { Err(LinkError::Malformed) }
+        self.fill(&mut bytes, length).await.map(|()| bytes)
+    }
+
+    /// Reads until `bytes` is `length` long.
+    pub(crate) async fn fill(&mut self, bytes: &mut Vec<u8>, length: usize) -> Result<(), LinkError> {
+        while bytes.len() < length {
+            let mut rest = (&mut self.0).take((length - bytes.len()) as u64);
+            if timeout(STALL, rest.read_buf(bytes)).await.map_err(|_| LinkError::Stalled)?.map_err(LinkError::lost)?
+                == 0
+            {
+                return Err(LinkError::Malformed);
+            }
+        }
+        Ok(())
     }
 }

@@ -37,8 +37,7 @@ pub struct ProjectId([u8; 16]);
 
 impl ProjectId {
     pub(crate) fn founded_by(founder: PersonId, nonce: [u8; 16]) -> Self {
-        let hash = digest("weft project id v1", &(founder, nonce));
-        Self(std::array::from_fn(|index| hash[index]))
+        Self(short_digest("weft project id v1", &(founder, nonce)))
     }
 }
 
@@ -87,6 +86,11 @@ impl Identity {
     pub fn device_key(&self, copy: &[u8]) -> SecretKey {
         SecretKey::from_bytes(&digest("weft device key v1", &(self.secret(), copy)))
     }
+}
+
+pub(crate) fn short_digest(purpose: &str, message: &impl Serialize) -> [u8; 16] {
+    let hash = digest(purpose, message);
+    std::array::from_fn(|index| hash[index])
 }
 
 fn digest(purpose: &str, message: &impl Serialize) -> [u8; 32] {

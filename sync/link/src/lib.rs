@@ -6,24 +6,32 @@
 //!
 //! Nothing here knows about Automerge or 3D.
 
-mod endpoint;
 mod frames;
 mod home;
 mod identity;
 mod link;
+mod locator;
+mod network;
 mod process;
 mod roster;
+mod socket;
+mod state;
 mod statement;
 mod ticket;
 pub mod transfer;
 
-pub use endpoint::{Network, UnknownNetwork};
 pub use frames::{FrameReader, FrameWriter};
 pub use home::Home;
 pub use identity::{Identity, PersonId, ProjectId};
-pub use iroh::{Endpoint, EndpointAddr as Address, EndpointId as DeviceId, Signature, Watcher, endpoint::Connection};
-pub use link::{Denial, Greeting, Link, LinkError, Protocol, complaint};
-pub use process::{interrupted, log_to_stderr};
-pub use roster::{Member, Roster};
-pub use statement::{Profile, Role, Statement};
+pub use iroh::{
+    Endpoint, EndpointAddr as Address, EndpointId as DeviceId, RelayUrl, Signature, Watcher, endpoint::Connection,
+};
+pub use link::{Denial, Link, LinkError, Protocol, complaint};
+pub use locator::{BadLocator, Locator};
+pub use network::{Network, UnknownNetwork, parse_relay};
+pub use process::{find_executable, interrupted, log_to_stderr, unix_millis};
+pub use roster::{Greeting, Invitation, Member, Overreach, Roster};
+pub use socket::Socket;
+pub use state::LinkState;
+pub use statement::{Profile, Role, Statement, StatementId, Terms};
 pub use ticket::{BadTicket, Ticket};

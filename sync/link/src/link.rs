@@ -2,18 +2,15 @@
 
 use std::{fmt::Display, io, time::Duration};
 
-use iroh::{
-    Endpoint,
-    endpoint::{Connection, ConnectionError, Incoming},
-};
+use iroh::endpoint::{Connection, ConnectionError, Incoming};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tokio::time::timeout;
 
-use crate::{Address, DeviceId, FrameReader, FrameWriter, Member, Network, ProjectId, Statement};
+use crate::{Address, DeviceId, FrameReader, FrameWriter, Greeting, Member, Socket};
 
 /// The version of everything that is said on a link. It comes first, so that any two versions can tell each other.
-const WIRE_VERSION: u32 = 2;
-const MAX_GREETING_BYTES: usize = 16 << 10;
+const WIRE_VERSION: u32 = 3;
+const MAX_GREETING_BYTES: usize = 64 << 10;
 const GREETING_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// What a link is for.
@@ -37,7 +34,7 @@ impl Protocol {
 /// Why one end turned the other away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum Denial {
-    #[error("you are not a member of this project, or this peer has not heard of your invite; ask for a new one")]
+    #[error("you are not a member of this project; ask an owner for an invite")]
     NotInvited,
     #[error("that peer has another project open")]
     OtherProject,
@@ -45,6 +42,14 @@ pub enum Denial {
     PlayersOnlyPlay,
     #[error("that peer cannot save anything just now")]
     Unavailable,
+    #[error("an owner has removed you from this project; ask for a new invite")]
+    Removed,
+    #[error("the invite has expired; ask for a new one")]
+    InviteExpired,
+    #[error("the invite was for one person, and someone has used it; ask for a new one")]
+    InviteUsed,
+    #[error("the invite was withdrawn; ask for a new one")]
+    InviteWithdrawn,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -53,9 +58,15 @@ pub enum LinkError {
     Bind(String),
     #[error("the peer did not answer")]
     Unreachable,
-    #[error("access denied: {0}")]
+    /// The other end turned this one away.
+    #[error("{state}: {0}", state = if matches!(.0, Denial::InviteExpired) { "invite expired" } else { "access denied" })]
     Denied(#[from] Denial),
-    #[error("the peer speaks version {0} of Weft's protocol and this is version {WIRE_VERSION}; update the older one")]
+    /// This end turned the other away.
+    #[error("the peer may not connect, and was told: {0}")]
+    Unwelcome(Denial),
+    #[error(
+        "version too old: the peer speaks version {0} of Weft's protocol and this is version {WIRE_VERSION}; update the older one"
+    )]
     Version(u32),
     #[error("the link was lost: {0}")]
     Lost(String),
@@ -63,6 +74,10 @@ pub enum LinkError {
     Oversized,
     #[error("the peer sent a message that cannot be read")]
     Malformed,
+    #[error("the peer stopped in the middle of a message")]
+    Stalled,
+    #[error("the peer sent messages faster than any copy needs to")]
+    Flood,
     #[error(transparent)]
     Disk(#[from] io::Error),
 }
@@ -71,14 +86,6 @@ impl LinkError {
     pub(crate) fn lost(cause: impl Display) -> Self {
         Self::Lost(cause.to_string())
     }
-}
-
-/// Made by [`Roster::greeting`](crate::Roster::greeting), judged by [`Roster::admit`](crate::Roster::admit).
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Greeting {
-    pub(crate) project: ProjectId,
-    pub(crate) device: Statement,
-    pub(crate) proof: Vec<Statement>,
 }
 
 /// A connection to a member.
@@ -93,19 +100,18 @@ pub struct Link {
 impl Link {
     /// Connects to `address` and greets it. `admit` judges the answer.
     pub async fn dial(
-        (endpoint, network): (&Endpoint, Network),
+        socket: &Socket,
         address: Address,
         protocol: Protocol,
         greeting: &Greeting,
         admit: impl FnOnce(Greeting, DeviceId) -> Result<Member, Denial>,
     ) -> Result<Self, LinkError> {
-        let connecting = timeout(network.patience(), endpoint.connect(network.restrict(address), protocol.alpn()));
-        let connection = connecting.await.ok().and_then(Result::ok).ok_or(LinkError::Unreachable)?;
+        let connection = socket.connect(address, protocol).await?;
         within_time(async {
             let (mut writer, mut reader) = FrameWriter::open(&connection).await?;
             writer.send(&(WIRE_VERSION, greeting)).await?;
             let answer: Result<Greeting, Denial> = receive_versioned(&mut reader).await?;
-            let member = admit(answer?, connection.remote_id())?;
+            let member = admit(answer?, connection.remote_id()).map_err(LinkError::Unwelcome)?;
             Ok(Self { protocol, member, connection, writer, reader })
         })
         .await
@@ -121,13 +127,15 @@ impl Link {
             let protocol = if connection.alpn() == Protocol::Live.alpn() { Protocol::Live } else { Protocol::Sync };
             let (mut writer, mut reader) = FrameWriter::accept(&connection).await?;
             let greeting = receive_versioned(&mut reader).await;
-            match greeting.and_then(|greeting| Ok(admit(protocol, greeting, connection.remote_id())?)) {
+            match greeting
+                .and_then(|greeting| admit(protocol, greeting, connection.remote_id()).map_err(LinkError::Unwelcome))
+            {
                 Ok((member, answer)) => {
                     writer.send(&(WIRE_VERSION, Ok::<_, Denial>(answer))).await?;
                     Ok(Self { protocol, member, connection, writer, reader })
                 }
                 Err(error) => {
-                    let denial = if let LinkError::Denied(denial) = error { denial } else { Denial::NotInvited };
+                    let denial = if let LinkError::Unwelcome(denial) = error { denial } else { Denial::NotInvited };
                     writer.send(&(WIRE_VERSION, Err::<Greeting, _>(denial))).await?;
                     writer.finish().await;
                     Err(error)

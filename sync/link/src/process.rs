@@ -1,6 +1,6 @@
 //! What every Weft executable does alike.
 
-use std::env;
+use std::{env, path::PathBuf, time::SystemTime};
 
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, prelude::*};
@@ -25,4 +25,15 @@ pub async fn interrupted() {
     if tokio::signal::ctrl_c().await.is_err() {
         std::future::pending::<()>().await;
     }
+}
+
+/// Finds one of Weft's executables beside this one, or else leaves it to `PATH`.
+pub fn find_executable(name: &str) -> PathBuf {
+    let name = format!("{name}{}", env::consts::EXE_SUFFIX);
+    let beside = env::current_exe().ok().map(|path| path.with_file_name(&name));
+    beside.filter(|path| path.is_file()).unwrap_or_else(|| name.into())
+}
+
+pub fn unix_millis() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
 }

@@ -1,16 +1,18 @@
 //! An invite as text that can be pasted into a chat.
 
-use std::{fmt, str::FromStr};
+use std::{collections::BTreeSet, fmt, str::FromStr};
 
 use data_encoding::BASE32_NOPAD;
 use serde::{Deserialize, Serialize};
 
-use crate::{Address, Identity, PersonId, ProjectId, Role, Statement, statement::Claim};
+use crate::{Address, Identity, ProjectId, RelayUrl, Role, Statement, StatementId, Terms};
 
 const PREFIX: &str = "weft";
 const VERSION: u8 = 1;
 const CHECKSUM_BYTES: usize = 4;
-const MAX_LENGTH: usize = 8192;
+const MAX_LENGTH: usize = 32 << 10;
+/// Before a ticket, makes it a link that opens Weft.
+const LINK_PREFIX: &str = "weft://join/";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadTicket {
@@ -26,27 +28,37 @@ pub enum BadTicket {
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ticket {
     project: ProjectId,
-    role: Role,
-    secret: Option<[u8; 32]>,
+    /// With the secret of its key.
+    invite: Option<(Statement, [u8; 32])>,
     peers: Vec<Address>,
+    relays: BTreeSet<RelayUrl>,
 }
 
 impl Ticket {
-    pub(crate) fn new(project: ProjectId, role: Role, key: Option<Identity>, peers: Vec<Address>) -> Self {
-        Self { project, role, secret: key.map(|key| key.secret()), peers }
+    pub(crate) fn new(
+        project: ProjectId,
+        invite: Option<(Statement, Identity)>,
+        peers: Vec<Address>,
+        relays: BTreeSet<RelayUrl>,
+    ) -> Self {
+        Self { project, invite: invite.map(|(invite, key)| (invite, key.secret())), peers, relays }
     }
 
     /// A ticket with no secret, for a player run by someone who is a member already.
     pub fn for_member(project: ProjectId, peer: Address) -> Self {
-        Self::new(project, Role::Player, None, vec![peer])
+        Self::new(project, None, vec![peer], BTreeSet::new())
     }
 
     pub fn project(&self) -> ProjectId {
         self.project
     }
 
-    pub fn role(&self) -> Role {
-        self.role
+    pub fn terms(&self) -> Terms {
+        self.invite.as_ref().and_then(|(invite, _)| invite.offer()).map_or(Role::Player.into(), |offer| offer.terms)
+    }
+
+    pub fn invite_id(&self) -> Option<StatementId> {
+        self.invite.as_ref().map(|(invite, _)| invite.id())
     }
 
     /// Copies of the project to try, the inviter's first.
@@ -54,15 +66,24 @@ impl Ticket {
         &self.peers
     }
 
-    pub(crate) fn accept(&self, person: PersonId) -> Option<Statement> {
-        Some(Statement::new(self.project, &Identity::from_secret(&self.secret?), Claim::Accept { person }))
+    /// The iroh relays that the project's own relays run.
+    pub fn relays(&self) -> &BTreeSet<RelayUrl> {
+        &self.relays
+    }
+
+    pub fn to_link(&self) -> String {
+        format!("{LINK_PREFIX}{self}")
+    }
+
+    pub(crate) fn invite(&self) -> Option<(&Statement, Identity)> {
+        self.invite.as_ref().map(|(invite, secret)| (invite, Identity::from_secret(secret)))
     }
 }
 
 /// Leaves the secret out of logs.
 impl fmt::Debug for Ticket {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Ticket({} of {})", self.role, self.project)
+        write!(formatter, "Ticket({} of {})", self.terms().role, self.project)
     }
 }
 
@@ -84,7 +105,9 @@ impl FromStr for Ticket {
         }
         let text = text.trim_matches(|character: char| !character.is_ascii_alphanumeric());
         let text: String = text.to_ascii_uppercase().split_whitespace().collect();
-        let body = text.strip_prefix(&PREFIX.to_ascii_uppercase()).ok_or(BadTicket::NotATicket)?;
+        let text = text.strip_prefix(&LINK_PREFIX.to_ascii_uppercase()).unwrap_or(&text);
+        let body = text.strip_prefix(&PREFIX.to_ascii_uppercase()).filter(|body| !body.starts_with("://"));
+        let body = body.ok_or(BadTicket::NotATicket)?;
         let bytes = BASE32_NOPAD.decode(body.as_bytes()).map_err(|_| BadTicket::Damaged)?;
         let (bytes, checksum) = bytes.split_last_chunk::<CHECKSUM_BYTES>().ok_or(BadTicket::Damaged)?;
         if !blake3::hash(bytes).as_bytes().starts_with(checksum) {
@@ -105,7 +128,7 @@ mod tests {
     fn ticket() -> Ticket {
         let owner = Identity::generate();
         let address = Address::new(owner.device_key(b"").public()).with_ip_addr(([127, 0, 0, 1], 4000).into());
-        Roster::found(&owner, [0; 16]).invite(&owner, address, Role::Editor, Identity::generate()).unwrap()
+        Roster::found(&owner, [0; 16]).invite(&owner, address, Role::Editor.into(), 0).unwrap()
     }
 
     #[test]
@@ -113,6 +136,7 @@ mod tests {
         let ticket = ticket();
         let text = ticket.to_string();
         let wrapped = format!("\u{feff} “{}\r\n {}”\n", &text[..40], text[40..].to_uppercase());
+        assert_eq!(format!("<{}/>", ticket.to_link()).parse(), Ok(ticket.clone()));
         assert_eq!(wrapped.parse(), Ok(ticket));
     }
 

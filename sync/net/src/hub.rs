@@ -1,20 +1,25 @@
 //! What a node's tasks share: the open links, and how each peer stands.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, BTreeSet, HashSet},
     sync::Arc,
 };
 
 use blake3::Hash;
 use parking_lot::Mutex;
 use tokio::{sync::watch, task::block_in_place};
-use weft_link::{Address, Denial, DeviceId, Endpoint, Greeting, Link, Member, PersonId, Protocol, Role};
+use weft_link::{
+    Address, Denial, DeviceId, Greeting, Link, LinkState, Member, PersonId, Protocol, Role, Roster, Socket, Ticket,
+    unix_millis,
+};
 
 use crate::{
-    Heard, NodeOptions, Observer, Replica, Session, SharedReplica,
-    node::unix_millis,
-    peer::{self, Peer},
+    Heard, NodeOptions, Observer, Replica, ReplicaError, Session, SharedReplica,
+    peer::{self, Peer, PeerError},
 };
+
+/// One person cannot take up more of a node than this.
+const MAX_LINKS_FOR_A_PERSON: usize = 32;
 
 /// What is known of another copy since this node started.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,6 +30,12 @@ pub struct PeerStatus {
     pub level: bool,
     /// Why the last link was refused or cut, when that was not simply a lost connection.
     pub problem: Option<String>,
+    /// This copy holds edits of its own that its role no longer lets it deliver.
+    pub is_withholding: bool,
+    /// Every change that the peer held at some time has arrived.
+    pub gave_history: bool,
+    /// What the last call came to, while there is no link.
+    pub(crate) last_call: LinkState,
     /// The last round of [`Node::sync`](crate::Node::sync) in which the peer was level.
     pub(crate) level_in: Option<u64>,
     /// This copy lacked no file when it last heard from the peer.
@@ -33,12 +44,22 @@ pub struct PeerStatus {
     pub(crate) failed_in: Option<u64>,
 }
 
+impl PeerStatus {
+    pub fn state(&self) -> LinkState {
+        match (self.connected, self.level) {
+            (true, true) => LinkState::Synced,
+            (true, false) => LinkState::Syncing,
+            (false, _) => self.last_call,
+        }
+    }
+}
+
 pub(crate) struct Hub {
     pub(crate) replica: SharedReplica,
     pub(crate) observer: Box<dyn Observer>,
     pub(crate) closing: watch::Sender<bool>,
     pub(crate) options: NodeOptions,
-    pub(crate) endpoint: Endpoint,
+    pub(crate) socket: Socket,
     links: Mutex<BTreeMap<DeviceId, Vec<Arc<Peer>>>>,
     pub(crate) statuses: watch::Sender<BTreeMap<DeviceId, PeerStatus>>,
     /// Rises with each call to `Node::sync`, which also cuts short the wait before dialling again.
@@ -47,18 +68,13 @@ pub(crate) struct Hub {
 }
 
 impl Hub {
-    pub(crate) fn new(
-        replica: SharedReplica,
-        options: NodeOptions,
-        endpoint: Endpoint,
-        observer: impl Observer,
-    ) -> Self {
+    pub(crate) fn new(replica: SharedReplica, options: NodeOptions, socket: Socket, observer: impl Observer) -> Self {
         Self {
             replica,
             observer: Box::new(observer),
             closing: watch::Sender::new(false),
             options,
-            endpoint,
+            socket,
             links: Mutex::default(),
             statuses: watch::Sender::default(),
             round: watch::Sender::new(0),
@@ -80,7 +96,9 @@ impl Hub {
         let (device, chatter) = (peer.connection.remote_id(), self.with_replica(|replica| replica.chatter.clone()));
         let mut links = self.links.lock();
         links.entry(device).or_default().push(peer.clone());
-        self.update(device, |status| (status.person, status.connected) = (Some(peer.member.id), true));
+        self.update(device, |status| {
+            (status.person, status.connected, status.last_call) = (Some(peer.member.id), true, LinkState::Offline);
+        });
         drop(links);
 
         let hub = self.clone();
@@ -108,13 +126,15 @@ impl Hub {
             return;
         }
         let level_in = session.level(replica);
-        if level_in.is_some() && self.endpoint.id() < device {
+        if level_in.is_some() && self.socket.endpoint().id() < device {
             older.iter().for_each(|old| old.connection.close(0_u32.into(), b""));
         }
         self.update(device, |status| {
             status.level = level_in.is_some();
             status.level_in = status.level_in.max(level_in);
             status.nothing_missing = replica.missing_files() == 0;
+            status.is_withholding = session.is_withholding(replica);
+            status.gave_history |= session.has_history();
             status.problem.take_if(|_| status.level);
         });
     }
@@ -148,34 +168,49 @@ impl Hub {
         });
     }
 
-    /// The other copies, from the ticket and then the roster.
+    /// The other copies: those of the roster, and until this one is in it, those of the ticket.
     pub(crate) fn addresses(&self) -> BTreeMap<DeviceId, Address> {
-        let invited = self.options.ticket.iter().flat_map(|ticket| ticket.peers()).cloned();
-        let listed: Vec<Address> =
-            self.with_replica(|replica| replica.roster().devices().map(|(_, address)| address.clone()).collect());
-        let others = invited.chain(listed).filter(|address| address.id != self.endpoint.id());
-        others.map(|address| (address.id, address)).collect()
+        self.with_replica(|replica| {
+            let listed = replica.roster().devices().map(|(_, address)| address);
+            let invited = self.ticket(replica).into_iter().flat_map(|ticket| ticket.peers());
+            let others = listed.chain(invited).filter(|address| address.id != self.socket.endpoint().id());
+            others.map(|address| (address.id, address.clone())).collect()
+        })
     }
 
     /// Puts this copy's address in the roster, from where every peer learns it.
     pub(crate) fn announce(&self) {
-        let set = |replica: &mut Replica| {
-            replica
-                .update_roster(|roster| roster.set_address(&self.options.identity, self.endpoint.addr(), unix_millis()))
-        };
-        if let Err(error) = self.with_replica(set) {
+        let NodeOptions { identity, relay, .. } = &self.options;
+        let address = self.socket.endpoint().addr();
+        let set = |roster: &mut Roster| roster.set_address(identity, address, relay.clone(), unix_millis());
+        if let Err(error) = self.with_replica(|replica| replica.update_roster(set)) {
             tracing::warn!("cannot record this copy's address: {error}");
         }
     }
 
+    pub(crate) async fn use_relays(&self) {
+        let (project, mut relays) = self.with_replica(|replica| {
+            let invited = self.ticket(replica).into_iter().flat_map(|ticket| ticket.relays()).cloned();
+            (replica.roster().project(), replica.roster().relays().into_iter().chain(invited).collect::<BTreeSet<_>>())
+        });
+        relays.extend(self.options.relay.clone());
+        self.socket.use_relays(project, relays).await;
+    }
+
+    fn ticket(&self, replica: &Replica) -> Option<&Ticket> {
+        self.options.ticket.as_ref().filter(|_| replica.roster().role(self.options.identity.id()).is_none())
+    }
+
     pub(crate) fn greeting(&self) -> Greeting {
         let NodeOptions { identity, ticket, .. } = &self.options;
-        self.with_replica(|replica| replica.roster().greeting(identity, self.endpoint.id(), ticket.as_ref()))
+        self.with_replica(|replica| replica.roster().greeting(identity, self.socket.endpoint().id(), ticket.as_ref()))
     }
 
     pub(crate) fn admit(&self, protocol: Protocol, greeting: Greeting, device: DeviceId) -> Result<Member, Denial> {
-        let admitted = self.with_replica(|replica| replica.update_roster(|roster| roster.admit(greeting, device)));
-        match admitted.map_err(|_| Denial::Unavailable)?? {
+        let admit = |roster: &mut Roster| roster.admit(&self.options.identity, greeting, device, unix_millis());
+        let links_of = |person| self.peers().iter().filter(|peer| peer.member.id == person).count();
+        match self.with_replica(|replica| replica.update_roster(admit)).map_err(|_| Denial::Unavailable)?? {
+            Member { id, .. } if links_of(id) >= MAX_LINKS_FOR_A_PERSON => Err(Denial::Unavailable),
             Member { role: Role::Player, .. } if protocol == Protocol::Sync => Err(Denial::PlayersOnlyPlay),
             member => Ok(member),
         }
@@ -185,7 +220,8 @@ impl Hub {
         let device = link.connection.remote_id();
         if let Err(error) = peer::run(self.clone(), link).await {
             tracing::warn!("the link to {} was closed: {error}", device.fmt_short());
-            self.update(device, |status| status.problem = Some(error.to_string()));
+            let is_meant = matches!(error, PeerError::Replica(ReplicaError::Expelled));
+            self.update(device, |status| status.problem = (!is_meant).then(|| error.to_string()));
         }
         // Any link that is left now speaks for the device.
         self.peers().iter().for_each(|peer| peer.speak.notify_one());

@@ -6,6 +6,7 @@
 //!
 //! Nothing here knows about 3D.
 
+mod bundle;
 mod chatter;
 mod dialling;
 mod files;
@@ -14,11 +15,14 @@ mod node;
 mod peer;
 mod record;
 mod replica;
+mod salvage;
 mod session;
 
+pub use bundle::{Bundle, Bundled};
 pub use chatter::{Chatter, Heard, Remark, Speaker};
+pub use files::Transfer;
 pub use hub::PeerStatus;
-pub use node::{Node, NodeOptions, Observer};
+pub use node::{Node, NodeOptions, Observer, Waiting};
 pub use replica::{Replica, ReplicaError, SharedReplica};
 pub use session::{Message, Session};
 

@@ -3,13 +3,17 @@
 use std::{
     collections::BTreeMap,
     net::{Ipv4Addr, UdpSocket},
+    pin::Pin,
     sync::Arc,
-    time::{Duration, SystemTime},
+    time::Duration,
 };
 
+use blake3::Hash;
 use parking_lot::Mutex;
 use tokio::{sync::watch, task::JoinSet, time::timeout};
-use weft_link::{Address, DeviceId, Identity, Link, LinkError, Network, Protocol, Ticket};
+use weft_link::{
+    Address, DeviceId, Identity, Link, LinkError, LinkState, Network, Protocol, RelayUrl, Socket, Ticket, unix_millis,
+};
 
 use crate::{
     PeerStatus, Replica, ReplicaError, SharedReplica,
@@ -19,12 +23,22 @@ use crate::{
 
 const CLOSING_TIME: Duration = Duration::from_secs(1);
 
+pub type Waiting<'a> = Pin<Box<dyn Future<Output = ()> + Send + 'a>>;
+
 /// What a node tells the program around it.
 pub trait Observer: Send + Sync + 'static {
     /// May block, and holds up one link while it does.
     fn history_changed(&self) {}
     /// A member has connected to follow the project live. Dropping the link closes it.
     fn player_connected(&self, _link: Link) {}
+    /// Awaited before a peer is told that its changes are stored, for a copy that also stores them elsewhere.
+    fn secure_history(&self) -> Waiting<'_> {
+        Box::pin(async {})
+    }
+    /// The same for a file that has arrived.
+    fn secure_file(&self, _hash: Hash) -> Waiting<'_> {
+        Box::pin(async {})
+    }
 }
 
 impl Observer for () {}
@@ -36,9 +50,17 @@ pub struct NodeOptions {
     pub network: Network,
     /// The invite to join by, until the replica's roster has its holder.
     pub ticket: Option<Ticket>,
+    /// The iroh relay that this copy runs for the team.
+    pub relay: Option<RelayUrl>,
+    /// The UDP port to try if this copy has never had one. Zero is any.
+    pub first_port: u16,
 }
 
 impl NodeOptions {
+    pub fn new(identity: Identity, copy: Vec<u8>, network: Network) -> Self {
+        Self { identity, copy, network, ticket: None, relay: None, first_port: 0 }
+    }
+
     /// Picks this copy's port and records it without going online, so that a copy of the folder which is made before
     /// that can still find this one.
     pub fn reserve_address(&self, replica: &mut Replica) -> Result<(), ReplicaError> {
@@ -48,17 +70,13 @@ impl NodeOptions {
         let device = self.identity.device_key(&self.copy).public();
         replica.set_local_value(&port_name(device), &socket.port().to_le_bytes())?;
         let address = Address::new(device).with_ip_addr(socket);
-        replica.update_roster(|roster| roster.set_address(&self.identity, address, unix_millis())).map(drop)
+        replica.update_roster(|roster| roster.set_address(&self.identity, address, None, unix_millis()))
     }
 }
 
 /// A copy of the folder has the same store, and must not take the original's port.
 fn port_name(device: DeviceId) -> String {
     format!("port/{device}")
-}
-
-pub(crate) fn unix_millis() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
 }
 
 /// One copy's presence on the network. Its tasks end with it.
@@ -77,15 +95,16 @@ impl Node {
         let key = options.identity.device_key(&options.copy);
         let port_name = port_name(key.public());
         let last_port = replica.lock().local_value(&port_name).ok().flatten();
-        let last_port = last_port.and_then(|bytes| bytes.try_into().ok()).map_or(0, u16::from_le_bytes);
-        let endpoint = options.network.bind(key, last_port, &[Protocol::Sync, Protocol::Live]).await?;
-        if let Some(socket) = endpoint.bound_sockets().iter().find(|socket| socket.is_ipv4())
+        let last_port =
+            last_port.and_then(|bytes| bytes.try_into().ok()).map_or(options.first_port, u16::from_le_bytes);
+        let socket = Socket::bind(options.network, key, last_port, &[Protocol::Sync, Protocol::Live]).await?;
+        if let Some(socket) = socket.endpoint().bound_sockets().iter().find(|socket| socket.is_ipv4())
             && let Err(error) = replica.lock().set_local_value(&port_name, &socket.port().to_le_bytes())
         {
             tracing::warn!("cannot remember the port: {error}");
         }
 
-        let hub = Arc::new(Hub::new(replica, options, endpoint, observer));
+        let hub = Arc::new(Hub::new(replica, options, socket, observer));
         hub.announce();
         let mut tasks = JoinSet::new();
         tasks.spawn(accept(hub.clone()));
@@ -94,7 +113,7 @@ impl Node {
     }
 
     pub fn address(&self) -> Address {
-        self.hub.endpoint.addr()
+        self.hub.socket.endpoint().addr()
     }
 
     pub fn statuses(&self) -> watch::Receiver<BTreeMap<DeviceId, PeerStatus>> {
@@ -108,6 +127,14 @@ impl Node {
             self.hub.report(&peer, &mut peer.session.lock(), &replica);
         }
         self.hub.statuses.borrow().clone()
+    }
+
+    /// How this copy stands with all the others together. One link outweighs any number of refusals.
+    pub fn state(&self) -> LinkState {
+        let (statuses, known) = (self.current_statuses(), self.hub.addresses());
+        let linked = statuses.values().filter(|status| status.connected).map(PeerStatus::state).min();
+        let called = known.keys().map(|device| statuses.get(device).map(PeerStatus::state).unwrap_or_default());
+        linked.or(called.max()).unwrap_or(LinkState::Offline)
     }
 
     pub fn knows_peers(&self) -> bool {
@@ -129,6 +156,7 @@ impl Node {
 
     async fn run_round(&self, patience: Duration, one_is_enough: bool) -> Vec<DeviceId> {
         let hub = &self.hub;
+        hub.announce();
         hub.round.send_modify(|round| *round += 1);
         let round = Some(hub.round());
         for peer in hub.peers() {
@@ -140,7 +168,8 @@ impl Node {
         let settled = |statuses: &BTreeMap<DeviceId, PeerStatus>| {
             let done =
                 |status: &PeerStatus| status.level_in >= round || (!status.connected && status.failed_in >= round);
-            let all_done = known.keys().all(|device| statuses.contains_key(device)) && statuses.values().all(done);
+            let all_done = known.keys().all(|device| statuses.get(device).is_some_and(done))
+                && statuses.values().filter(|status| status.connected).all(done);
             let refused = |status: &PeerStatus| !status.connected && status.problem.is_some();
             let mut level = statuses.values().filter(|status| status.level_in >= round).peekable();
             let reached = level.peek().is_some();
@@ -168,6 +197,6 @@ impl Node {
         let mut tasks = std::mem::take(&mut *self.tasks.lock());
         tasks.shutdown().await;
         // A dial that nobody answered would keep this waiting for seconds.
-        let _ = timeout(CLOSING_TIME / 5, self.hub.endpoint.close()).await;
+        let _ = timeout(CLOSING_TIME / 5, self.hub.socket.endpoint().close()).await;
     }
 }

@@ -1,6 +1,9 @@
 //! Runs a [`Session`] over a link, and moves files beside it.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use blake3::Hash;
 use parking_lot::Mutex;
@@ -14,6 +17,9 @@ use weft_link::{Connection, FrameReader, FrameWriter, Link, LinkError, Member, c
 use crate::{Heard, Message, Remark, Replica, ReplicaError, Session, Speaker, hub::Hub};
 
 const FETCH_AGAIN: Duration = Duration::from_secs(10);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
+/// Of the messages that cost their sender nothing, a peer may send this many in a second.
+const MAX_CHATTER: u32 = 2000;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PeerError {
@@ -40,7 +46,8 @@ pub(crate) struct Peer {
 /// Returns when the link ends, with the reason if either end had a complaint.
 pub(crate) async fn run(hub: Arc<Hub>, link: Link) -> Result<(), PeerError> {
     let Link { member, connection, writer, reader, .. } = link;
-    let session = Mutex::new(hub.with_replica(|replica| Session::new(replica, hub.round())));
+    let ends = [hub.options.identity.id(), member.id];
+    let session = Mutex::new(hub.with_replica(|replica| Session::new(replica, ends, hub.round())));
     let peer = Arc::new(Peer { member, connection, session, speak: Notify::new(), fetch: Notify::new() });
     let _registration = hub.register(peer.clone());
 
@@ -64,8 +71,17 @@ pub(crate) async fn run(hub: Arc<Hub>, link: Link) -> Result<(), PeerError> {
 }
 
 async fn listen(hub: Arc<Hub>, peer: Arc<Peer>, mut reader: FrameReader) -> Result<(), PeerError> {
+    let (mut second, mut chatter) = (Instant::now(), 0);
     loop {
         let message: Message = reader.receive(Message::MAX_BYTES).await?;
+        if second.elapsed() > Duration::from_secs(1) {
+            (second, chatter) = (Instant::now(), 0);
+        }
+        chatter +=
+            u32::from(matches!(message, Message::Remark(_) | Message::Ping(_) | Message::Pong(_) | Message::Roster(_)));
+        if chatter > MAX_CHATTER {
+            return Err(LinkError::Flood.into());
+        }
         if let Message::Remark(remark) = message {
             let speaker = Speaker { person: peer.member.id, device: Some(peer.connection.remote_id()) };
             hub.with_replica(|replica| replica.say(speaker, remark));
@@ -108,7 +124,12 @@ async fn speak(hub: Arc<Hub>, peer: Arc<Peer>, mut writer: FrameWriter) -> Resul
             session.next(replica)
         })?;
         match next {
-            Some(message) => writer.send(&message).await?,
+            Some(message) => {
+                if matches!(message, Message::Stored(_)) {
+                    hub.observer.secure_history().await;
+                }
+                writer.send(&message).await?;
+            }
             None if *closing.borrow() => {
                 writer.finish().await;
                 return Ok(());
@@ -130,17 +151,42 @@ async fn speak(hub: Arc<Hub>, peer: Arc<Peer>, mut writer: FrameWriter) -> Resul
 async fn fetch_files(hub: Arc<Hub>, peer: Arc<Peer>) -> Result<(), PeerError> {
     let blobs = hub.with_replica(|replica| replica.blobs().clone());
     loop {
-        let claim = |(hash, size): (Hash, u64)| Some((hub.claim_file(hash)?, hash, size));
-        let next = hub.with_replica(|replica| peer.session.lock().fetchable(replica).find_map(claim));
-        let Some((_claim, hash, size)) = next else {
+        let reserve = |(hash, size): (Hash, u64)| Some((hub.claim_file(hash)?, hash, size));
+        let mut wanted: Vec<_> = hub.with_replica(|replica| peer.session.lock().fetchable(replica).collect());
+        wanted.sort_unstable_by_key(|&(_, size)| size);
+        let next = wanted.into_iter().find_map(reserve);
+        let Some((claim, hash, size)) = next else {
             // A file that could not be had, say because a disk was full, is asked for again now and then.
             if timeout(FETCH_AGAIN, peer.fetch.notified()).await.is_err() {
                 hub.with_replica(|_| peer.session.lock().forget_failed_fetches());
             }
             continue;
         };
-        match transfer::fetch(&peer.connection, hash, size, &blobs).await {
-            Ok(true) => hub.with_replica(|replica| replica.file_arrived(&hash)),
+        let (mut due, mut here) = (Instant::now(), None);
+        let progress = |received| {
+            here = Some(received);
+            if received > 0 && due <= Instant::now() {
+                due = Instant::now() + PROGRESS_INTERVAL;
+                hub.with_replica(|replica| replica.note_progress(hash, received));
+            }
+        };
+        // Another link may have brought it between the listing and the claim.
+        let is_here = blobs.contains(&hash);
+        let outcome =
+            if is_here { Ok(true) } else { transfer::fetch(&peer.connection, (hash, size), &blobs, progress).await };
+        if let Some(received) = here {
+            hub.with_replica(|replica| replica.note_progress(hash, received));
+        }
+        match outcome {
+            Ok(true) => {
+                hub.observer.secure_file(hash).await;
+                hub.with_replica(|replica| replica.look_for_file(hash));
+            }
+            // The link is ending, and until it has ended the peer must not pass for level.
+            Err(LinkError::Lost(_)) if peer.connection.close_reason().is_some() => {
+                drop(claim);
+                return std::future::pending().await;
+            }
             outcome => {
                 if let Err(error) = outcome {
                     tracing::warn!("cannot fetch file {hash}: {error}");

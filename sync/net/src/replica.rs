@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use blake3::Hash;
 use parking_lot::Mutex;
 use tokio::sync::{broadcast, watch};
 use weft_doc::{Author, Branch, Change, DocumentId, History, Malformed, Origin, Position, Refusal, Tally};
@@ -11,7 +10,7 @@ use weft_store::{Blobs, Store, StoreError};
 
 use crate::{Heard, chatter::BACKLOG, files::Files, record::Record};
 
-const ROSTER: &str = "roster/1";
+pub(crate) const ROSTER: &str = "roster/1";
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReplicaError {
@@ -30,6 +29,10 @@ pub enum ReplicaError {
         None => "only members can change this project; ask an owner for an invite".to_owned(),
     })]
     NotAllowed(Option<Role>),
+    #[error("one end of the link is no longer a member who may hold the project")]
+    Expelled,
+    #[error("the project would pass the {0} bytes that it may take here; ask the relay's operator for more")]
+    OverQuota(u64),
 }
 
 pub type SharedReplica = Arc<Mutex<Replica>>;
@@ -42,6 +45,9 @@ pub struct Replica {
     /// Rises whenever the roster changes.
     roster_version: watch::Sender<u64>,
     pub(crate) files: Files,
+    /// Of every change.
+    bytes: u64,
+    quota: u64,
     /// The latest record, which documents and peers ask for straight away.
     latest: Option<(Position, Record)>,
     changed: watch::Sender<()>,
@@ -55,15 +61,27 @@ impl Replica {
             roster.merge(postcard::from_bytes::<Vec<Statement>>(&bytes).map_err(|_| ReplicaError::Unreadable)?);
         }
         let mut history = History::default();
-        let mut files = Files::new(blobs);
+        let (mut files, mut bytes) = (Files::new(blobs), 0);
         for position in 0..store.record_count()? {
             let record = Record::decode(&store.record(position)?)?;
             history.insert(record.origin, &record.change)?;
             files.note(&record.change);
+            bytes += record.change.bytes().len() as u64;
         }
         let (roster_version, changed) = (watch::Sender::new(1), watch::Sender::new(()));
         let chatter = broadcast::Sender::new(BACKLOG);
-        Ok(Self { store, history, roster, roster_version, files, latest: None, changed, chatter })
+        Ok(Self {
+            store,
+            history,
+            roster,
+            roster_version,
+            files,
+            bytes,
+            quota: u64::MAX,
+            latest: None,
+            changed,
+            chatter,
+        })
     }
 
     pub fn into_store(self) -> Store {
@@ -78,8 +96,14 @@ impl Replica {
         &self.roster
     }
 
-    pub fn blobs(&self) -> &Blobs {
-        &self.files.blobs
+    /// The bytes of its changes, and of the files that they name.
+    pub fn size(&self) -> u64 {
+        self.bytes.saturating_add(self.files.bytes)
+    }
+
+    /// From now on, refuses changes that would take [`Replica::size`] past `bytes`.
+    pub fn set_quota(&mut self, bytes: u64) {
+        self.quota = bytes;
     }
 
     /// For values that belong to this copy alone, such as the port it last used.
@@ -94,11 +118,6 @@ impl Replica {
         Ok(())
     }
 
-    /// How many files that the history names are not here yet.
-    pub fn missing_files(&self) -> usize {
-        self.files.missing.len()
-    }
-
     /// Marked whenever the history, the roster or the files change.
     pub fn subscribe(&self) -> watch::Receiver<()> {
         self.changed.subscribe()
@@ -108,7 +127,7 @@ impl Replica {
         self.roster_version.subscribe()
     }
 
-    pub(crate) fn roster_version(&self) -> u64 {
+    pub fn roster_version(&self) -> u64 {
         *self.roster_version.borrow()
     }
 
@@ -125,19 +144,22 @@ impl Replica {
         let outcome = edit(&mut roster);
         if !roster.statements().eq(self.roster.statements()) {
             let statements: Vec<&Statement> = roster.statements().collect();
-            self.store.set_value(ROSTER, &postcard::to_stdvec(&statements).map_err(|_| ReplicaError::Unreadable)?)?;
+            let bytes = postcard::to_stdvec(&statements).map_err(|_| ReplicaError::Unreadable)?;
+            self.store.set_value(ROSTER, &bytes)?;
+            // With it, a copy that has lost its database can still find its peers.
+            if let Err(error) = self.store.set_spare(&bytes) {
+                tracing::warn!("cannot keep a spare of the members: {error}");
+            }
             self.roster = roster;
             self.roster_version.send_modify(|version| *version += 1);
-            self.changed.send_replace(());
+            self.mark_changed();
         }
         Ok(outcome)
     }
 
     /// Whether `person` may write to `document`.
     pub fn permit(&self, person: PersonId, document: DocumentId) -> Result<(), ReplicaError> {
-        let least = if document == DocumentId::COMMENTS { Role::Viewer } else { Role::Editor };
-        let role = self.roster.role(person);
-        if role >= Some(least) { Ok(()) } else { Err(ReplicaError::NotAllowed(role)) }
+        allow(self.roster.role(person), document)
     }
 
     /// Signs and stores changes made here: all of them or none.
@@ -151,20 +173,31 @@ impl Replica {
         self.append(records)
     }
 
-    /// Stores a peer's records: all of them or none. Returns the changes that they hold, new or not.
-    pub(crate) fn receive(&mut self, encoded: &[impl AsRef<[u8]>]) -> Result<Tally, ReplicaError> {
+    /// Stores others' records: all of them or none. Returns the changes that they hold, new or not.
+    ///
+    /// Each author must have had an editing role. The `courier`, who brings them, must have it now to bring their own.
+    pub(crate) fn receive(
+        &mut self,
+        encoded: &[impl AsRef<[u8]>],
+        courier: Option<PersonId>,
+    ) -> Result<Tally, ReplicaError> {
         let mut hashes = Vec::new();
         let mut records = Vec::new();
         for bytes in encoded {
             let record = Record::decode(bytes.as_ref())?;
             hashes.push(record.change.hash());
             if self.history.position(&record.change.hash()).is_none() {
-                self.permit(record.author(), record.origin.branch.document)?;
-                if !record.is_signed_for(self.roster.project()) {
-                    return Err(ReplicaError::Forged);
+                if courier == Some(record.author()) {
+                    self.permit(record.author(), record.origin.branch.document)?;
                 }
+                self.vouch_for(&record)?;
                 records.push(record);
             }
+        }
+        let changes = || records.iter().map(|record| &record.change);
+        let added = self.files.added_by(changes()).saturating_add(changes().map(|it| it.bytes().len() as u64).sum());
+        if added > 0 && self.size().saturating_add(added) > self.quota {
+            return Err(ReplicaError::OverQuota(self.quota));
         }
         self.append(records)?;
 
@@ -182,9 +215,20 @@ impl Replica {
         }
     }
 
-    pub(crate) fn file_arrived(&mut self, hash: &Hash) {
-        self.files.arrived(hash);
+    pub(crate) fn mark_changed(&self) {
         self.changed.send_replace(());
+    }
+
+    /// Checks a record as it is on disk now, signature and all.
+    pub fn is_sound(&mut self, position: Position) -> bool {
+        let record = self.store.record(position).ok().and_then(|bytes| Record::decode(&bytes).ok());
+        record
+            .is_some_and(|it| self.history.position(&it.change.hash()) == Some(position) && self.vouch_for(&it).is_ok())
+    }
+
+    fn vouch_for(&self, record: &Record) -> Result<(), ReplicaError> {
+        allow(self.roster.role_held(record.author()), record.origin.branch.document)?;
+        record.is_signed_for(self.roster.project()).then_some(()).ok_or(ReplicaError::Forged)
     }
 
     fn append(&mut self, mut records: Vec<Record>) -> Result<(), ReplicaError> {
@@ -198,10 +242,11 @@ impl Replica {
         }
         for record in &records {
             self.files.note(&record.change);
+            self.bytes += record.change.bytes().len() as u64;
         }
         let last = first + records.len() - 1;
         self.latest = records.pop().filter(|record| record.change.bytes().len() < 1 << 20).map(|record| (last, record));
-        self.changed.send_replace(());
+        self.mark_changed();
         Ok(())
     }
 
@@ -219,4 +264,9 @@ impl Replica {
         let encoded: Vec<Vec<u8>> = records.iter().map(Record::encode).collect();
         Ok(self.store.append(first, encoded.iter().map(Vec::as_slice))?)
     }
+}
+
+fn allow(role: Option<Role>, document: DocumentId) -> Result<(), ReplicaError> {
+    let least = if document == DocumentId::COMMENTS { Role::Viewer } else { Role::Editor };
+    if role >= Some(least) { Ok(()) } else { Err(ReplicaError::NotAllowed(role)) }
 }

@@ -10,7 +10,7 @@ use blake3::Hash;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use weft_doc::{MAX_CHANGE_BYTES, Position, Tally};
-use weft_link::Statement;
+use weft_link::{PersonId, Role, Statement};
 
 use crate::{Remark, Replica, ReplicaError};
 
@@ -40,12 +40,16 @@ impl Message {
 
 /// One end of one link. After an error the link must be closed; a new session starts from what is stored.
 pub struct Session {
+    me: PersonId,
+    peer: PersonId,
     /// What the peer has said is on its disk. `None` until it has spoken.
     confirmed: Option<Tally>,
     /// Every change before this is confirmed or on its way.
     sent: Position,
     /// Every change before this is confirmed.
     safe: Position,
+    /// Our own changes that our role no longer lets us deliver. All that follows them is held back too.
+    withheld: Vec<Position>,
     /// What to tell the peer that we have stored.
     to_confirm: Option<Tally>,
     roster_sent: u64,
@@ -60,8 +64,11 @@ pub struct Session {
 
 impl Session {
     /// The session opens with a ping numbered `ping`.
-    pub fn new(replica: &Replica, ping: u64) -> Self {
+    pub fn new(replica: &Replica, [me, peer]: [PersonId; 2], ping: u64) -> Self {
         Self {
+            me,
+            peer,
+            withheld: Vec::new(),
             confirmed: None,
             sent: 0,
             safe: 0,
@@ -77,13 +84,14 @@ impl Session {
     }
 
     pub fn receive(&mut self, replica: &mut Replica, message: Message) -> Result<(), ReplicaError> {
+        self.check_peer(replica)?;
         match message {
             Message::Roster(statements) => {
                 replica.update_roster(|roster| roster.merge(statements))?;
             }
             Message::Stored(tally) => self.confirmed.get_or_insert_default().merge(&tally),
             Message::Changes(records) => {
-                let tally = replica.receive(&records)?;
+                let tally = replica.receive(&records, Some(self.peer))?;
                 self.confirmed.get_or_insert_default().merge(&tally);
                 self.to_confirm.get_or_insert_default().merge(&tally);
             }
@@ -100,7 +108,12 @@ impl Session {
 
     /// The next thing to say. Call it until it gives `None`, after each message and each change to the replica.
     pub fn next(&mut self, replica: &mut Replica) -> Result<Option<Message>, ReplicaError> {
+        self.check_peer(replica)?;
         if std::mem::replace(&mut self.roster_sent, replica.roster_version()) != replica.roster_version() {
+            // Our role may have come back.
+            if let Some(first) = self.withheld.drain(..).min() {
+                (self.sent, self.safe) = (first, self.safe.min(first));
+            }
             return Ok(Some(Message::Roster(replica.roster().statements().cloned().collect())));
         }
         // Before the confirmation, so that the peer never thinks us level while we still need its files.
@@ -119,10 +132,15 @@ impl Session {
         while bytes < BATCH_BYTES
             && let Some(entry) = replica.history().entries().get(self.sent)
         {
-            if !confirmed.covers(entry) {
-                let record = replica.record(self.sent)?;
-                bytes += record.len();
-                batch.push(ByteBuf::from(record));
+            if !confirmed.covers(entry) && !self.withholds(replica, self.sent) {
+                if entry.origin.author.0 == self.me.0 && replica.permit(self.me, entry.origin.branch.document).is_err()
+                {
+                    self.withheld.push(self.sent);
+                } else {
+                    let record = replica.record(self.sent)?;
+                    bytes += record.len();
+                    batch.push(ByteBuf::from(record));
+                }
             }
             self.sent += 1;
         }
@@ -141,7 +159,9 @@ impl Session {
     /// The latest ping that the peer has answered, if both now hold the same changes and no file is left to move.
     pub fn level(&mut self, replica: &Replica) -> Option<u64> {
         let (confirmed, entries) = (self.confirmed.as_ref()?, replica.history().entries());
-        self.safe += entries[self.safe..].iter().take_while(|entry| confirmed.covers(entry)).count();
+        let is_settled =
+            |&position: &Position| confirmed.covers(&entries[position]) || self.withholds(replica, position);
+        self.safe += (self.safe..entries.len()).take_while(is_settled).count();
         let level = self.safe == entries.len()
             && self.fetchable(replica).next().is_none()
             && !self.peer_lacks.iter().any(|hash| replica.blobs().contains(hash));
@@ -150,11 +170,31 @@ impl Session {
 
     /// The files that we lack and the peer may have, with their sizes.
     pub(crate) fn fetchable(&self, replica: &Replica) -> impl Iterator<Item = (Hash, u64)> {
-        let missing = replica.files.missing.iter().map(|(&hash, &size)| (hash, size));
+        let missing = replica.files.missing.keys().map(|&hash| (hash, replica.files.named[&hash].size));
         missing.filter(|(hash, _)| !self.peer_lacks.contains(hash) && !self.asked_in_vain.contains(hash))
     }
 
     pub(crate) fn fetch_failed(&mut self, hash: Hash) {
         self.asked_in_vain.insert(hash);
+    }
+
+    /// Whether all the changes that the peer held when the link opened are here.
+    pub(crate) fn has_history(&self) -> bool {
+        self.answered.is_some()
+    }
+
+    pub(crate) fn is_withholding(&self, replica: &Replica) -> bool {
+        let is_confirmed = |&position: &Position| {
+            self.confirmed.as_ref().is_some_and(|confirmed| confirmed.covers(&replica.history().entries()[position]))
+        };
+        !self.withheld.iter().all(is_confirmed)
+    }
+
+    fn withholds(&self, replica: &Replica, position: Position) -> bool {
+        self.withheld.iter().any(|&first| replica.history().precedes(first, position))
+    }
+
+    fn check_peer(&self, replica: &Replica) -> Result<(), ReplicaError> {
+        (replica.roster().role(self.peer) > Some(Role::Player)).then_some(()).ok_or(ReplicaError::Expelled)
     }
 }

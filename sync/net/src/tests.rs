@@ -3,7 +3,7 @@ use std::{sync::Arc, time::Duration};
 use parking_lot::Mutex;
 use serde_bytes::ByteBuf;
 use weft_doc::{ActorId, Attachment, Author, Branch, Change, Key, Origin, Value, WorkspaceId, Write};
-use weft_link::{Denial, Identity, Link, LinkError, Network, Protocol, Role, Roster, Ticket};
+use weft_link::{Denial, Identity, Link, LinkError, Network, Protocol, Role, Roster, Socket, Ticket};
 use weft_store::{Blobs, Store};
 
 use crate::{record::Record, *};
@@ -35,14 +35,13 @@ impl Copy {
             Replica::open(roster.project(), Store::in_memory(), Blobs::new(folder.path().into())).unwrap();
         replica.update_roster(|held| *held = roster).unwrap();
         let replica = Arc::new(Mutex::new(replica));
-        let options = NodeOptions { identity: identity.clone(), copy: vec![], network: Network::Loopback, ticket };
+        let options = NodeOptions { ticket, ..NodeOptions::new(identity.clone(), vec![], Network::Loopback) };
         let node = Node::start(replica.clone(), options, ()).await.unwrap();
         Self { identity, replica, node, _folder: folder }
     }
 
     fn invite(&self, role: Role) -> Ticket {
-        let invite =
-            |roster: &mut Roster| roster.invite(&self.identity, self.node.address(), role, Identity::generate());
+        let invite = |roster: &mut Roster| roster.invite(&self.identity, self.node.address(), role.into(), 0);
         self.replica.lock().update_roster(invite).unwrap().unwrap()
     }
 
@@ -66,12 +65,12 @@ impl Copy {
 
     /// Dials as a peer that does not keep to the protocol.
     async fn call(&self, caller: &Identity, ticket: Option<&Ticket>) -> Result<(Link, weft_link::Endpoint), LinkError> {
-        let endpoint = Network::Loopback.bind(Identity::generate().device_key(b""), 0, &[]).await?;
+        let socket = Socket::bind(Network::Loopback, Identity::generate().device_key(b""), 0, &[]).await?;
         let mut roster = Roster::new(self.replica.lock().roster().project());
-        let greeting = roster.greeting(caller, endpoint.id(), ticket);
-        let admit = |greeting, device| roster.admit(greeting, device);
-        let link = Link::dial((&endpoint, Network::Loopback), self.node.address(), Protocol::Sync, &greeting, admit);
-        Ok((link.await?, endpoint))
+        let greeting = roster.greeting(caller, socket.endpoint().id(), ticket);
+        let admit = |greeting, device| roster.admit(caller, greeting, device, 0);
+        let link = Link::dial(&socket, self.node.address(), Protocol::Sync, &greeting, admit).await?;
+        Ok((link, socket.endpoint().clone()))
     }
 }
 
@@ -179,30 +178,71 @@ async fn a_bad_change_closes_its_link_with_the_reason_and_leaves_nothing() {
     assert_eq!(honest.changes(), 1);
 }
 
-#[test]
-fn changes_pass_through_a_peer_that_did_not_write_them() {
-    let owner = Identity::generate();
-    let roster = Roster::found(&owner, [0; 16]);
-    let open = || Replica::open(roster.project(), Store::in_memory(), Blobs::new("unused".into())).unwrap();
-    let (mut first, mut middle, mut last) = (open(), open(), open());
-    first.update_roster(|held| *held = roster.clone()).unwrap();
-    let origin = Origin { author: Author(owner.id().0), branch: MAIN };
-    let mut draft = first.history().draft(ActorId::new(&origin, 1, 1), &[]);
-    draft.writes.push(Write { key: "a/0/x".into(), value: Value::Null, replaces: Default::default() });
-    first.commit(&owner, vec![(MAIN, draft.seal().unwrap())]).unwrap();
-
-    converse(&mut first, &mut middle);
-    converse(&mut middle, &mut last);
-    assert_eq!(last.history().heads(MAIN), first.history().heads(MAIN));
-    assert_eq!(last.history().entries().len(), 1);
+/// An owner and two editors, each with a replica that is on no network.
+fn team() -> [(Identity, Replica); 3] {
+    let people = [(); 3].map(|()| Identity::generate());
+    let (mut roster, device) = (Roster::found(&people[0], [0; 16]), people[0].device_key(b"").public());
+    let ticket = roster.invite(&people[0], device.into(), Role::Editor.into(), 0).unwrap();
+    for person in &people {
+        roster.admit(&people[0], roster.greeting(person, device, Some(&ticket)), device, 0).unwrap();
+    }
+    people.map(|person| {
+        let mut replica = Replica::open(roster.project(), Store::in_memory(), Blobs::new("unused".into())).unwrap();
+        replica.update_roster(|held| *held = roster.clone()).unwrap();
+        (person, replica)
+    })
 }
 
-fn converse(left: &mut Replica, right: &mut Replica) {
-    let (mut ours, mut theirs) = (Session::new(left, 0), Session::new(right, 0));
+fn edit((author, replica): &mut (Identity, Replica)) {
+    let (origin, count) = (Origin { author: Author(author.id().0), branch: MAIN }, replica.history().entries().len());
+    let mut draft = replica.history().draft(ActorId::new(&origin, 1, count as u64), &replica.history().heads(MAIN));
+    draft.writes.push(Write {
+        key: format!("a/0/x{count}").as_str().into(),
+        value: Value::Null,
+        replaces: Default::default(),
+    });
+    replica.commit(author, vec![(MAIN, draft.seal().unwrap())]).unwrap();
+}
+
+fn assign((owner, replica): &mut (Identity, Replica), person: &Identity, role: Option<Role>) {
+    replica.update_roster(|roster| roster.assign(owner, person.id(), role, 0)).unwrap().unwrap();
+}
+
+/// Returns how many changes each holds afterwards.
+fn converse(
+    (me, left): &mut (Identity, Replica),
+    (peer, right): &mut (Identity, Replica),
+) -> Result<[usize; 2], ReplicaError> {
+    let (mut ours, mut theirs) =
+        (Session::new(left, [me.id(), peer.id()], 0), Session::new(right, [peer.id(), me.id()], 0));
     while ours.level(left).is_none() || theirs.level(right).is_none() {
-        let (sent, answer) = (ours.next(left).unwrap(), theirs.next(right).unwrap());
+        let (sent, answer) = (ours.next(left)?, theirs.next(right)?);
         assert!(sent.is_some() || answer.is_some(), "both ends fell silent before they were level");
-        sent.into_iter().for_each(|message| theirs.receive(right, message).unwrap());
-        answer.into_iter().for_each(|message| ours.receive(left, message).unwrap());
+        sent.into_iter().try_for_each(|message| theirs.receive(right, message))?;
+        answer.into_iter().try_for_each(|message| ours.receive(left, message))?;
     }
+    Ok([left, right].map(|replica| replica.history().entries().len()))
+}
+
+#[test]
+fn a_removed_editors_changes_pass_only_through_a_peer_that_took_them_in_time() {
+    let [mut owner, mut unaware, mut removed] = team();
+    assign(&mut owner, &removed.0, None);
+    edit(&mut removed);
+    assert!(matches!(converse(&mut owner, &mut removed), Err(ReplicaError::Expelled)));
+    assert_eq!(converse(&mut removed, &mut unaware).unwrap(), [1, 1]);
+    assert_eq!(converse(&mut unaware, &mut owner).unwrap(), [1, 1]);
+    assert!(matches!(converse(&mut removed, &mut unaware), Err(ReplicaError::Expelled)));
+}
+
+#[test]
+fn a_demoted_editor_keeps_unsent_edits_back_and_still_gets_the_others() {
+    let [mut owner, mut demoted, _] = team();
+    assign(&mut owner, &demoted.0, Some(Role::Viewer));
+    edit(&mut owner);
+    edit(&mut demoted);
+    edit(&mut demoted);
+    assert_eq!(converse(&mut owner, &mut demoted).unwrap(), [1, 3]);
+    assign(&mut owner, &demoted.0, Some(Role::Editor));
+    assert_eq!(converse(&mut owner, &mut demoted).unwrap(), [3, 3]);
 }

@@ -13,9 +13,18 @@ const SUFFIX: &str = ".tmp";
 
 /// Writes `contents` to `path` durably, making its folder if need be.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
+    fill_atomically(path, |file| file.write_all(contents))
+}
+
+/// Like [`write_atomically`], for contents that are too large to hold.
+pub fn fill_atomically<T, E: From<io::Error>>(
+    path: &Path,
+    fill: impl FnOnce(&mut fs::File) -> Result<T, E>,
+) -> Result<T, E> {
     let mut file = temporary_in(path.parent().unwrap_or(Path::new(".")))?;
-    file.write_all(contents)?;
-    persist(file, path)
+    let outcome = fill(file.as_file_mut())?;
+    persist(file, path)?;
+    Ok(outcome)
 }
 
 /// Removes the temporary files that a killed process left in `folder`. Nothing may be writing there meanwhile.
@@ -40,10 +49,10 @@ pub(crate) fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
 pub(crate) fn persist(file: NamedTempFile, path: &Path) -> io::Result<()> {
     file.as_file().sync_all()?;
     file.persist(path)?;
-    // The new name is durable once its folder is. Windows cannot open a folder, and needs no such step.
-    #[cfg(unix)]
-    if let Some(folder) = path.parent() {
-        fs::File::open(folder)?.sync_all()?;
-    }
-    Ok(())
+    path.parent().map_or(Ok(()), sync_folder)
+}
+
+/// A new name is durable once its folder is. Windows cannot open a folder, and needs no such step.
+pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
+    if cfg!(unix) { fs::File::open(folder)?.sync_all() } else { Ok(()) }
 }

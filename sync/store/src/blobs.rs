@@ -4,13 +4,13 @@ use std::{
     collections::HashMap,
     fs,
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use blake3::Hash;
 use tempfile::NamedTempFile;
 
-use crate::atomic;
+use crate::{Outline, atomic};
 
 /// A folder of files named by hash. A file that is there is whole.
 #[derive(Clone, Debug)]
@@ -37,12 +37,33 @@ impl Blobs {
         if blake3::hash(&bytes) == *hash { Ok(bytes) } else { Err(mismatch(hash)) }
     }
 
+    /// Whether the file is there and matches its name. It is read in pieces.
+    pub fn is_sound(&self, hash: &Hash) -> bool {
+        let found =
+            fs::File::open(self.path(hash)).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
+        found.is_ok_and(|found| found == *hash)
+    }
+
+    /// What a peer needs to check each piece of a file.
+    pub fn outline(&self, hash: &Hash) -> io::Result<Outline> {
+        let file = fs::File::open(self.path(hash))?;
+        let size = file.metadata()?.len();
+        let kept = Outline(fs::read(self.outline_path(hash)).unwrap_or_default().as_chunks().0.to_vec());
+        if kept.describes(hash, size) {
+            return Ok(kept);
+        }
+        let outline = Outline::of(file, size)?;
+        self.keep_outline(hash, &outline);
+        outline.describes(hash, size).then_some(outline).ok_or_else(|| mismatch(hash))
+    }
+
     pub fn insert(&self, bytes: &[u8]) -> io::Result<Hash> {
         let hash = blake3::hash(bytes);
         if self.read(&hash).is_err() {
             let mut writer = self.writer(hash)?;
             writer.write_all(bytes)?;
             writer.finish()?;
+            self.keep_outline(&hash, &Outline::of(bytes, bytes.len() as u64)?);
         }
         Ok(hash)
     }
@@ -65,6 +86,7 @@ impl Blobs {
     }
 
     pub fn remove(&self, hash: &Hash) -> io::Result<()> {
+        let _ = fs::remove_file(self.outline_path(hash));
         fs::remove_file(self.path(hash))
     }
 
@@ -72,6 +94,25 @@ impl Blobs {
     pub fn writer(&self, expected: Hash) -> io::Result<BlobWriter> {
         let file = atomic::temporary_in(&self.folder)?;
         Ok(BlobWriter { file, hasher: blake3::Hasher::new(), expected, path: self.path(&expected) })
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub(crate) fn part_path(&self, hash: &Hash) -> PathBuf {
+        self.path(hash).with_extension("part")
+    }
+
+    /// Failing costs only a second pass over the file, and what is read back is checked.
+    pub(crate) fn keep_outline(&self, hash: &Hash, outline: &Outline) {
+        if !outline.0.is_empty() {
+            let _ = fs::write(self.outline_path(hash), outline.0.as_flattened());
+        }
+    }
+
+    fn outline_path(&self, hash: &Hash) -> PathBuf {
+        self.path(hash).with_extension("outline")
     }
 }
 
@@ -104,7 +145,7 @@ impl Write for BlobWriter {
     }
 }
 
-fn mismatch(hash: &Hash) -> io::Error {
+pub(crate) fn mismatch(hash: &Hash) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, format!("the contents of file {hash} do not match its hash"))
 }
 

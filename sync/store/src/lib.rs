@@ -4,8 +4,12 @@
 
 mod atomic;
 mod blobs;
+mod download;
 mod log;
+mod outline;
 
-pub use atomic::{remove_leftovers, write_atomically};
+pub use atomic::{fill_atomically, remove_leftovers, write_atomically};
 pub use blobs::{BlobWriter, Blobs};
+pub use download::Download;
 pub use log::{Store, StoreError};
+pub use outline::Outline;

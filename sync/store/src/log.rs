@@ -1,7 +1,8 @@
 //! An append-only log of records, and a few named values beside it.
 
 use std::{
-    io,
+    fs, io,
+    panic::{self, AssertUnwindSafe},
     path::{Path, PathBuf},
 };
 
@@ -15,17 +16,21 @@ const CACHE_BYTES: usize = 32 << 20;
 pub enum StoreError {
     #[error("the disk is full, so nothing was saved; free some space and try again")]
     Full,
-    #[error("record {0} is missing from the project's history")]
+    #[error("record {0} is missing from the project's history; run `weft doctor`")]
     MissingRecord(usize),
+    #[error("the project's history is damaged; run `weft doctor`")]
+    Damaged,
     #[error("the project's history cannot be read or written: {0}")]
     Database(Box<redb::Error>),
 }
 
 impl From<redb::Error> for StoreError {
     fn from(error: redb::Error) -> Self {
-        use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+        use io::ErrorKind::{FileTooLarge, InvalidData, QuotaExceeded, StorageFull, UnexpectedEof};
         match &error {
             redb::Error::Io(cause) if matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge) => Self::Full,
+            redb::Error::Io(cause) if matches!(cause.kind(), InvalidData | UnexpectedEof) => Self::Damaged,
+            redb::Error::Corrupted(_) => Self::Damaged,
             _ => Self::Database(Box::new(error)),
         }
     }
@@ -88,7 +93,7 @@ impl Store {
             Err(redb::TableError::TableDoesNotExist(_)) => Ok(None),
             Err(error) => Err(redb::Error::from(error)),
         };
-        Ok(last(self.database()?)?.map_or(0, |position| position as usize + 1))
+        Ok(self.guarded(last)?.map_or(0, |position| position as usize + 1))
     }
 
     pub fn value(&mut self, name: &str) -> Result<Option<Vec<u8>>, StoreError> {
@@ -102,6 +107,28 @@ impl Store {
         })
     }
 
+    /// Every named value.
+    pub fn values(&mut self) -> Result<Vec<(String, Vec<u8>)>, StoreError> {
+        self.guarded(|database| match database.begin_read()?.open_table(VALUES) {
+            Ok(table) => {
+                let entries =
+                    table.iter()?.map(|entry| entry.map(|(name, it)| (name.value().into(), it.value().into())));
+                Ok(entries.collect::<Result<_, _>>()?)
+            }
+            Err(redb::TableError::TableDoesNotExist(_)) => Ok(Vec::new()),
+            Err(error) => Err(error.into()),
+        })
+    }
+
+    /// Keeps one value in a file beside the database, for the day that the database cannot be read.
+    pub fn set_spare(&self, value: &[u8]) -> io::Result<()> {
+        self.path.as_deref().map_or(Ok(()), |path| crate::write_atomically(&spare_path(path), value))
+    }
+
+    pub fn spare(database: &Path) -> io::Result<Vec<u8>> {
+        fs::read(spare_path(database))
+    }
+
     fn get<K: redb::Key>(
         &mut self,
         table: TableDefinition<K, &'static [u8]>,
@@ -112,7 +139,12 @@ impl Store {
             Err(redb::TableError::TableDoesNotExist(_)) => Ok(None),
             Err(error) => Err(redb::Error::from(error)),
         };
-        Ok(read(self.database()?)?)
+        self.guarded(read)
+    }
+
+    fn guarded<T>(&mut self, action: impl FnOnce(&Database) -> Result<T, redb::Error>) -> Result<T, StoreError> {
+        let database = self.database()?;
+        guard(|| action(database))
     }
 
     fn write(&mut self, edit: impl FnOnce(&WriteTransaction) -> Result<(), redb::Error>) -> Result<(), StoreError> {
@@ -123,11 +155,11 @@ impl Store {
             edit(&transaction)?;
             Ok::<_, redb::Error>(transaction.commit()?)
         };
-        let outcome = commit(self.database()?);
+        let outcome = self.guarded(commit);
         if outcome.is_err() && self.path.is_some() {
             self.database = None;
         }
-        Ok(outcome?)
+        outcome
     }
 
     fn database(&mut self) -> Result<&Database, StoreError> {
@@ -136,15 +168,23 @@ impl Store {
             None => {
                 let mut builder = Database::builder();
                 builder.set_cache_size(CACHE_BYTES);
-                match &self.path {
-                    Some(path) => builder.create(path),
-                    None => builder.create_with_backend(redb::backends::InMemoryBackend::new()),
-                }
-                .map_err(redb::Error::from)?
+                guard(|| match &self.path {
+                    Some(path) => Ok(builder.create(path)?),
+                    None => Ok(builder.create_with_backend(redb::backends::InMemoryBackend::new())?),
+                })?
             }
         };
         Ok(self.database.insert(database))
     }
+}
+
+/// redb trusts its pages after a clean close, and may panic on one that has been damaged since.
+fn guard<T>(action: impl FnOnce() -> Result<T, redb::Error>) -> Result<T, StoreError> {
+    Ok(panic::catch_unwind(AssertUnwindSafe(action)).map_err(|_| StoreError::Damaged)??)
+}
+
+fn spare_path(database: &Path) -> PathBuf {
+    database.with_extension("spare")
 }
 
 #[cfg(test)]

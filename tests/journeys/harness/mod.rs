@@ -23,7 +23,7 @@ pub(crate) use self::{
     process::Process,
     project::{MAIN, Player, Project, assert_close, list, numbers, text, wait_until_level},
     robot::robot_files,
-    server::Api,
-    tools::{corpus, executable, has_graphics, has_tools, is_there, seeded_random, succeeds},
+    server::{Api, Server, agent},
+    tools::{announce_skip, corpus, executable, has_graphics, has_tools, is_there, seeded_random, succeeds},
     waiting::{Check, eventually, same, same_lists},
 };

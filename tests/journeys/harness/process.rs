@@ -49,6 +49,13 @@ impl Process {
         fs::read_to_string(self.stderr.path()).unwrap_or_default()
     }
 
+    #[track_caller]
+    pub(crate) fn wait_for_log(&self, words: &str) {
+        eventually(&format!("the log has {words:?}"), || {
+            self.stderr().contains(words).then_some(()).ok_or_else(|| self.stderr())
+        });
+    }
+
     /// Waits for the line by which a program says that it is ready.
     #[track_caller]
     pub(crate) fn first_line(&mut self) -> String {

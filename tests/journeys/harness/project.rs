@@ -162,10 +162,24 @@ impl Project {
     /// A new person joins as an editor. This copy must be served.
     #[track_caller]
     pub(crate) fn teammate(&self) -> Self {
-        let person = Person::new();
+        Self::join(Person::new(), &self.invite("editor"))
+    }
+
+    #[track_caller]
+    pub(crate) fn join(person: Person, ticket: &str) -> Self {
         let root = person.path("game");
-        json_of(&person.run(&["join", &self.invite("editor"), root.to_str().unwrap()])).unwrap();
+        json_of(&person.run(&["join", ticket, root.to_str().unwrap()])).unwrap();
         Self { person, root }
+    }
+
+    /// The id of the person whose copy this is.
+    pub(crate) fn me(&self) -> String {
+        text(&self.status()["me"]["id"])
+    }
+
+    #[track_caller]
+    pub(crate) fn wait_for_state(&self, state: &str) {
+        eventually(&format!("the state is {state}"), || same(self.status()["state"].as_str(), Some(state)));
     }
 
     pub(crate) fn player_ids(&self) -> Vec<String> {

@@ -50,7 +50,7 @@ impl Api {
     }
 }
 
-fn agent() -> ureq::Agent {
+pub(crate) fn agent() -> ureq::Agent {
     let config = ureq::Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
     config.timeout_global(Some(PATIENCE)).build().new_agent()
 }

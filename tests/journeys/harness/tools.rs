@@ -27,7 +27,7 @@ pub(crate) fn is_there(what: &str, found: bool) -> bool {
     found
 }
 
-fn announce_skip(what: &str) {
+pub(crate) fn announce_skip(what: &str) {
     // Unlike `eprintln!`, this gets past the test runner's capture.
     let _ = writeln!(io::stderr(), "skipped: {} needs {what}", thread::current().name().unwrap_or("a journey"));
 }

@@ -1,5 +1,20 @@
-import { Download, FolderOpen, FolderPlus, Link, ListChecks, LogOut, Upload, User, UserPlus } from "lucide-preact";
+import {
+  Archive,
+  ArchiveRestore,
+  Download,
+  FolderOpen,
+  FolderPlus,
+  Link,
+  ListChecks,
+  LogOut,
+  Stethoscope,
+  Upload,
+  User,
+  UserPlus,
+} from "lucide-preact";
 import { call } from "../api/client";
+import { BackUpDialog, RestoreDialog } from "../dialogs/BackupDialogs";
+import { DoctorDialog } from "../dialogs/DoctorDialog";
 import { ExportDialog } from "../dialogs/ExportDialog";
 import { JoinDialog } from "../dialogs/JoinDialog";
 import { NewProjectDialog } from "../dialogs/NewProjectDialog";
@@ -61,9 +76,31 @@ export const validate: Action = {
 
 export const share: Action = {
   label: "Share…",
+  longLabel: "Share: invite people, and manage members…",
   icon: UserPlus,
   enabled: () => connected.value,
   run: () => openDialog(<ShareDialog />),
+};
+
+export const backUp: Action = {
+  label: "Back up…",
+  icon: Archive,
+  enabled: () => connected.value,
+  run: () => openDialog(<BackUpDialog />),
+};
+
+export const restore: Action = {
+  label: "Restore a backup…",
+  icon: ArchiveRestore,
+  run: () => openDialog(<RestoreDialog />),
+};
+
+export const doctor: Action = {
+  label: "Check and mend…",
+  longLabel: "Check and mend the project’s history and assets…",
+  icon: Stethoscope,
+  enabled: () => connected.value,
+  run: () => openDialog(<DoctorDialog />),
 };
 
 export const editProfile: Action = {

@@ -15,6 +15,7 @@ import * as history from "./history";
 import * as instance from "./instance";
 import { nameActions, names } from "./keymap";
 import * as layer from "./layer";
+import * as link from "./link";
 import * as play from "./play";
 import * as prefab from "./prefab";
 import * as scene from "./scene";
@@ -68,7 +69,7 @@ const arrangements = [
 /** What a right click offers. */
 export const contextMenus = {
   entity: (isOfPrefab: boolean): Entry[][] => [
-    [edit.cut, edit.copy, edit.paste],
+    [edit.cut, edit.copy, edit.paste, link.toEntity],
     [edit.rename, edit.duplicate, edit.deactivate, edit.remove],
     [submenu("Arrange", ...arrangements)],
     [view.frame, veil.hide, veil.isolate, veil.lock],
@@ -90,7 +91,13 @@ export const menus: Submenu[] = [
     groups: [
       [file.newProject, file.openProject, file.joinProject],
       [file.importModel, file.exportUsdz, file.validate],
-      [file.share, file.editProfile, shortcuts],
+      [file.backUp, file.restore, file.doctor],
+      [
+        file.share,
+        submenu("Links", [link.open], [link.toEntity, link.toScene, link.toWorkspace, link.toProject], [link.claim]),
+        file.editProfile,
+        shortcuts,
+      ],
       [file.close],
     ],
   },
@@ -218,4 +225,4 @@ export const menus: Submenu[] = [
 export const allActions = actionsIn([menus]);
 
 nameActions({ palette, shortcuts, add, arrange, asset, comment, display, edit, file, gameSettings, history, instance });
-nameActions({ layer, play, prefab, scene, script, source, tool, variant, veil, view, workspace });
+nameActions({ layer, link, play, prefab, scene, script, source, tool, variant, veil, view, workspace });

@@ -173,6 +173,8 @@ export type AssetUse = {
  */
 label: string, file: string, scene: LayerId | null, entity: EntityId | null, asset: AssetId | null, };
 export type Axis = "x" | "y" | "z";
+export type BackUp = { output: string, };
+export type BackedUp = { file: string, bytes: number, changes: number, files: number, warnings: Array<string>, };
 /**
  * An open thread whose pin is in the picture.
  */
@@ -229,6 +231,15 @@ export type ChangeKind = "start" | "undo" | "redo" | "merge" | "revert" | "edit"
  * The answer of a command that changes a workspace and has nothing more to say.
  */
 export type Changed = { revision: Revision, };
+export type Checkup = {
+/**
+ * How many were checked.
+ */
+changes: number, files: number, mended: Array<string>,
+/**
+ * What is still wrong.
+ */
+problems: Array<string>, };
 export type Choice = { label: string, value: JsonValue,
 /**
  * Whose work this choice keeps.
@@ -242,6 +253,7 @@ time: number | null,
  * Whether the scene shows this now.
  */
 current: boolean, };
+export type ClaimLinks = Record<symbol, never>;
 /**
  * Takes the layer's values off fields: those named, or else all of the component's.
  */
@@ -331,6 +343,14 @@ export type Darken = { on: boolean, };
 export type Delete = { entity: string, };
 export type DeleteScene = Record<symbol, never>;
 /**
+ * By the names that things have now.
+ */
+export type Destination = { workspace: string,
+/**
+ * Null if the link names no scene.
+ */
+scene: LayerId | null, file: string | null, entity: EntityId | null, path: string | null, comment: string | null, review: string | null, };
+/**
  * What a merge or an update would do. It changes nothing.
  */
 export type DiffWorkspace = { way: Way,
@@ -356,6 +376,7 @@ path: string, scene: LayerId | null, entity: EntityId | null,
 layer?: string, script?: ScriptId, };
 export type DifferenceKind = "added" | "removed" | "moved" | "changed";
 export type Direction = "up" | "down" | "in" | "out";
+export type Doctor = { mend: boolean, };
 /**
  * Where rows are dropped, from the one that they are dropped on.
  */
@@ -450,6 +471,7 @@ path: string | null, message: string,
 scene: LayerId | null, entity: EntityId | null, };
 export type FolderEntry = { name: string, path: string, project: boolean, };
 export type FolderListing = { folder: string, parent: string | null, folders: Array<FolderEntry>, };
+export type FollowLink = { link: string, };
 export type FoundEntities = {
 /**
  * For a query, the first 40 in the outliner's order.
@@ -642,8 +664,30 @@ prefab: LayerId | null, name: string, loading: Loading,
  * Why it shows nothing of its prefab.
  */
 problem: string | null, variants: Array<VariantSetReport>, };
-export type Invitation = { ticket: string, };
-export type Invite = { role: Role, };
+export type Invite = { role: Role,
+/**
+ * Seconds until it expires. Zero is never, and none is a week.
+ */
+lifetime?: number | null, singleUse?: boolean, };
+export type InviteReport = { id: string, role: Role, inviter: Person,
+/**
+ * Seconds since 1970.
+ */
+expires: number | null, singleUse: boolean, usedBy: Array<Person>, };
+export type Invited = { ticket: string,
+/**
+ * The ticket as a `weft://` link.
+ */
+link: string, id: string, role: Role, inviter: Person,
+/**
+ * Seconds since 1970.
+ */
+expires: number | null, singleUse: boolean, usedBy: Array<Person>, };
+export type JoinProgress = { changes: number,
+/**
+ * How many bytes of the files that those changes name are here.
+ */
+received: number, size: number, };
 export type JoinProject = { ticket: string, folder: string, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key: string]: JsonValue } | null;
 export type LayerAction = "add" | "remove" | "rename" | "move" | "mute" | "unmute" | "clear" | "merge";
@@ -745,7 +789,24 @@ versions: Array<string>,
  * For a merge: whether it has been taken out again.
  */
 reverted: boolean, };
-export type MemberList = { members: Array<Person>, };
+export type MadeLink = { link: string, };
+/**
+ * Links to what is given, else to the target's scene or workspace if it names one, and else to the project.
+ */
+export type MakeLink = {
+/**
+ * A path or an id.
+ */
+entity?: string | null, comment?: string | null,
+/**
+ * The workspace that is under review.
+ */
+review?: string | null, };
+export type MemberList = { members: Array<Person>, removed: Array<Person>,
+/**
+ * Those that still let someone in, the newest first.
+ */
+invites: Array<InviteReport>, };
 export type Members = Record<symbol, never>;
 /**
  * Merging into the parent also approves the review, if there is one.
@@ -814,6 +875,10 @@ export type NewWorkspace = { name: string,
  * A change's id or a version's name. Else the parent as it is now.
  */
 at?: string | null, };
+/**
+ * Opens this person's copy of the project that a link names.
+ */
+export type OpenLinked = { link: string, };
 export type OpenProject = { folder: string, };
 export type Opened = {
 /**
@@ -868,7 +933,7 @@ color: string,
  */
 role: Role | null, };
 export type Phase = "down" | "move" | "up" | "leave";
-export type Pick = "folder" | "models";
+export type Pick = "folder" | "models" | "backup";
 export type PickFiles = { what: Pick, };
 /**
  * What the selection turns and grows about.
@@ -982,6 +1047,7 @@ runtime?: string | null, path?: string | null, };
 export type ReadComment = { thread: string, };
 export type ReadGameSettings = Record<symbol, never>;
 export type ReadInbox = Record<symbol, never>;
+export type ReadJoinProgress = Record<symbol, never>;
 export type ReadLog = {
 /**
  * Only the changes to this entity, by path or id. An id may be that of a deleted one. A script's file
@@ -1064,6 +1130,7 @@ at: string,
  * An entity's id, or its path now or then; or such a path of an asset or a script, from `Assets/` or `Scripts/` on.
  */
 entity?: string | null, };
+export type RestoreProject = { backup: string, folder: string, };
 export type RevertMerge = {
 /**
  * The merge's id. Else the latest merge of the target's workspace into its parent.
@@ -1322,6 +1389,18 @@ export type Set = { entity: string, component: string, data?: { [key in string]:
 export type SetEditTarget = { layer: string, };
 export type SetMainScene = Record<symbol, never>;
 /**
+ * Also lets a removed member back in.
+ */
+export type SetRole = {
+/**
+ * An id, the start of one, or a name.
+ */
+member: string,
+/**
+ * Null removes them.
+ */
+role: Role | null, };
+/**
  * Sets a value that every script can read with `world:tunable(name)`.
  */
 export type SetTunable = { name: string,
@@ -1409,7 +1488,15 @@ name: string,
 prefab: LayerId | null, value: JsonValue, };
 export type Space = "world" | "local";
 export type Status = Record<symbol, never>;
-export type StatusReport = { project: string, folder: string, workspace: string, scene: string, revision: Revision, state: SyncState, me: Person,
+export type StatusReport = { project: string, folder: string, workspace: string, scene: string, revision: Revision,
+/**
+ * In every state, each edit is on this disk.
+ */
+state: "offline" | "connecting" | "syncing" | "synced" | "accessDenied" | "inviteExpired" | "versionTooOld",
+/**
+ * The state in words, and what to do next.
+ */
+headline: string, advice: string, me: Person,
 /**
  * The copies that are connected now.
  */
@@ -1417,7 +1504,11 @@ peers: Array<PeerReport>, players: number,
 /**
  * Originals that have not arrived from a peer yet.
  */
-missingFiles: number, problems: Array<string>,
+missingFiles: number,
+/**
+ * The few of them that are furthest along.
+ */
+transfers: Array<TransferReport>, problems: Array<string>,
 /**
  * The labels of what undo and redo would do.
  */
@@ -1429,7 +1520,11 @@ archived: boolean,
 /**
  * How many changes this copy holds. When it rises, lists of history, workspaces and comments may be stale.
  */
-changes: number, };
+changes: number,
+/**
+ * Changes whenever the members or the invites may have.
+ */
+roster: number, };
 export type Step = {
 /**
  * A sublayer's name, a variant as `Set=Name`, or `root`.
@@ -1448,7 +1543,6 @@ export type SyncNow = {
  * How many seconds to wait for peers. A transfer that is moving is not cut short.
  */
 timeout: number, };
-export type SyncState = "saved" | "syncing" | "synced";
 export type Synced = { revision: Revision,
 /**
  * Whose copies were reached.
@@ -1521,6 +1615,11 @@ layer?: string,
  * Each sees the ones before it.
  */
 ops: Array<Step>, };
+export type TransferReport = { file: string,
+/**
+ * In bytes.
+ */
+received: number, size: number, };
 export type TunableReport = { name: string, kind: PropertyKind, value: JsonValue, };
 /**
  * What an entry of Yjs's awareness needs. The name and colour come from the team's roster, not from a page.
@@ -1640,6 +1739,11 @@ epoch: number,
 update: Array<number>, } | { "type": "scriptCaret", script: ScriptId, caret: Caret | null, } | { "type": "shown" };
 export type ViewSide = "front" | "back" | "right" | "left" | "top" | "bottom";
 export type Way = "merge" | "update";
+export type WithdrawInvite = {
+/**
+ * An id, the start of one, or the ticket itself.
+ */
+invite: string, };
 export type WorkspaceList = { workspaces: Array<WorkspaceReport>, };
 export type WorkspaceReport = { id: string, name: string, parent: string | null,
 /**
@@ -1736,9 +1840,15 @@ export type Commands = {
   readScript: { input: ReadScript; output: ScriptContents };
   gameSettings: { input: ReadGameSettings; output: GameSettingsReport };
   status: { input: Status; output: StatusReport };
-  invite: { input: Invite; output: Invitation };
-  members: { input: Members; output: MemberList };
   sync: { input: SyncNow; output: Synced };
+  invite: { input: Invite; output: Invited };
+  withdrawInvite: { input: WithdrawInvite; output: MemberList };
+  members: { input: Members; output: MemberList };
+  setRole: { input: SetRole; output: MemberList };
+  makeLink: { input: MakeLink; output: MadeLink };
+  followLink: { input: FollowLink; output: Destination };
+  backUp: { input: BackUp; output: BackedUp };
+  doctor: { input: Doctor; output: Checkup };
   play: { input: Play; output: null };
   playerTicket: { input: PlayerTicket; output: PlayerArguments };
   listRuntimes: { input: ListRuntimes; output: RuntimeList };
@@ -1752,6 +1862,10 @@ export type Commands = {
   prefer: { input: Prefer; output: null };
   newProject: { input: NewProject; output: Opened };
   joinProject: { input: JoinProject; output: Opened };
+  joinProgress: { input: ReadJoinProgress; output: JoinProgress };
+  restoreProject: { input: RestoreProject; output: Opened };
+  openLinked: { input: OpenLinked; output: Opened };
+  claimLinks: { input: ClaimLinks; output: null };
   openProject: { input: OpenProject; output: Opened };
   closeProject: { input: CloseProject; output: null };
   listFolder: { input: ListFolder; output: FolderListing };

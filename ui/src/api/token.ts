@@ -13,6 +13,8 @@ function claimToken(): string | null {
   return given;
 }
 
+/** A `weft://` link that the page was opened to follow. */
+export const givenLink = new URLSearchParams(location.hash.slice(1)).get("link");
 export const token = claimToken();
 
 // A new address for the same port differs only in its fragment, which loads nothing.

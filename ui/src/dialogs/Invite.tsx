@@ -1,6 +1,7 @@
 import { Check, Copy } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Role } from "../api/generated";
+import { copyText } from "../lib/clipboard";
 import { Button } from "../widgets/Button";
 
 export function Invite({ ticket, role }: { ticket: string; role: Role }) {
@@ -10,15 +11,9 @@ export function Invite({ ticket, role }: { ticket: string; role: Role }) {
   useLayoutEffect(() => row.current?.querySelector("button")?.focus(), []);
 
   async function copy() {
-    try {
-      await navigator.clipboard.writeText(ticket);
-      setCopied(true);
-    } catch {
-      // A web view may refuse the clipboard API. If the old way fails too, the text is left selected.
-      field.current?.focus();
-      field.current?.select();
-      setCopied(document.execCommand("copy"));
-    }
+    const isCopied = await copyText(ticket);
+    setCopied(isCopied);
+    if (!isCopied) field.current?.select();
   }
 
   return (
@@ -38,16 +33,18 @@ export function Invite({ ticket, role }: { ticket: string; role: Role }) {
       </div>
       <p class="hint">
         Send it privately: it lets its holder in.{" "}
-        {role === "player" ? (
+        {role === "player" || role === "relay" ? (
           <>
-            They run <code>weft-player</code> with it.
+            They run <code>{role === "player" ? "weft-player" : "weft-relay --data DIR"}</code> with it.
           </>
         ) : (
           <>
-            They choose <strong>Join a project</strong> in Weft and paste it.
+            They open it, or paste it into <strong>Join a project</strong>.
           </>
         )}{" "}
-        Keep this project open until they are in.
+        {role === "player"
+          ? "They play while this project is open here."
+          : "A teammate or a relay must be online then."}
       </p>
     </div>
   );

@@ -1,9 +1,9 @@
-import { Archive, Eye, History } from "lucide-preact";
+import { Archive, Eye, History, ShieldAlert } from "lucide-preact";
 import { present } from "../actions/history";
 import { unarchive } from "../actions/workspace";
 import type { Lens } from "../api/generated";
 import { past, stopLooking } from "../state/history";
-import { archived, isEditor, lens, workspaceName } from "../state/project";
+import { archived, isEditor, lens, status, workspaceName } from "../state/project";
 import { workspaceNamed } from "../state/workspaces";
 import { Button, performing } from "../widgets/Button";
 
@@ -20,7 +20,9 @@ function describe(lens: Lens): string {
   }
 }
 
-/** Says why the scene cannot be edited, and offers the way out. */
+const REFUSALS = ["accessDenied", "inviteExpired", "versionTooOld"];
+
+/** Says why the scene cannot be edited or shared, and offers the way out. */
 export function Banner() {
   if (lens.value) {
     return (
@@ -30,6 +32,15 @@ export function Banner() {
         <Button primary data-tip="Editing is off until then" data-shortcut="Esc" onClick={stopLooking}>
           {present.label}
         </Button>
+      </div>
+    );
+  }
+  if (status.value && REFUSALS.includes(status.value.state)) {
+    return (
+      <div class="banner" role="status">
+        <ShieldAlert />
+        <strong>{status.value.headline}</strong>
+        <span class="clip">{status.value.advice}</span>
       </div>
     );
   }

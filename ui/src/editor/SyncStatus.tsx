@@ -1,10 +1,13 @@
 import {
+  CircleArrowUp,
   CircleCheck,
   Download,
   Gamepad2,
   HardDrive,
   LoaderCircle,
   RefreshCw,
+  ShieldX,
+  TimerOff,
   TriangleAlert,
   Unplug,
   type LucideIcon,
@@ -13,18 +16,23 @@ import type { StatusReport } from "../api/generated";
 import { counted } from "../lib/words";
 import { connection, status } from "../state/project";
 import { Avatar } from "../widgets/Avatar";
+import { Meter } from "../widgets/Meter";
 import { Popover } from "../widgets/Popover";
 import { useOpener } from "../widgets/useOpener";
 
-const STATES = {
-  saved: {
-    Icon: HardDrive,
-    label: "Saved here",
-    help: "Every edit is on this computer's disk. Teammates get your work when they next connect.",
-  },
-  syncing: { Icon: RefreshCw, label: "Syncing", help: "Every edit is saved here, and changes are on their way." },
-  synced: { Icon: CircleCheck, label: "Synced", help: "Everyone who is connected holds the same project as you." },
-  connecting: { Icon: LoaderCircle, label: "Opening", help: "The project is being opened." },
+const ICONS: Record<StatusReport["state"], LucideIcon> = {
+  offline: HardDrive,
+  connecting: LoaderCircle,
+  syncing: RefreshCw,
+  synced: CircleCheck,
+  accessDenied: ShieldX,
+  inviteExpired: TimerOff,
+  versionTooOld: CircleArrowUp,
+};
+
+/** How the page stands with its own Weft, while it has no report of how that stands with the team. */
+const WITHOUT_REPORT = {
+  opening: { Icon: LoaderCircle, label: "Opening", help: "The project is being opened." },
   lost: { Icon: Unplug, label: "Connection lost", help: "This page cannot reach Weft. Your earlier edits are saved." },
 };
 
@@ -63,12 +71,15 @@ function Details({ report }: { report: StatusReport }) {
           {text}
         </p>
       ))}
+      {report.transfers.map(({ file, received, size }) => (
+        <Meter key={file} label={file} received={received} size={size} />
+      ))}
       {report.problems.map((problem) => (
         <p key={problem} class="problem">
           {problem}
         </p>
       ))}
-      <p class="hint">{report.folder}</p>
+      <p class="hint">Every edit is saved in {report.folder}</p>
     </>
   );
 }
@@ -76,8 +87,11 @@ function Details({ report }: { report: StatusReport }) {
 export function SyncStatus() {
   const { anchor, close, button } = useOpener("dialog");
   const report = connection.value === "open" ? status.value : null;
-  const state = report?.state ?? (connection.value === "lost" ? "lost" : "connecting");
-  const { Icon, label, help } = STATES[state];
+  const own = connection.value === "lost" ? "lost" : "opening";
+  const state = report?.state ?? own;
+  const { Icon, label, help } = report
+    ? { Icon: ICONS[report.state], label: report.headline, help: report.advice }
+    : WITHOUT_REPORT[own];
   return (
     <>
       <button type="button" class="ghost sync" data-state={state} data-tip={help} {...button}>

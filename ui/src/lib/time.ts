@@ -10,3 +10,12 @@ export function ago(time: number, now: number): string {
   if (age < DAY) return `${Math.floor(age / HOUR)} h ago`;
   return new Date(time * 1000).toLocaleDateString(undefined, { dateStyle: "medium" });
 }
+
+/** Such as "in 7 days". Both are seconds since 1970. */
+export function until(time: number, now: number): string {
+  const [left, words] = [Math.max(time - now, MINUTE), new Intl.RelativeTimeFormat("en")];
+  if (left > DAY - HOUR / 2) return words.format(Math.round(left / DAY), "day");
+  return left > HOUR - MINUTE
+    ? words.format(Math.round(left / HOUR), "hour")
+    : words.format(Math.round(left / MINUTE), "minute");
+}

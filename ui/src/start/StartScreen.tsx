@@ -1,10 +1,11 @@
 import type { Action } from "../actions/action";
-import { joinProject, newProject, openProject } from "../actions/file";
+import { joinProject, newProject, openProject, restore } from "../actions/file";
+import * as link from "../actions/link";
 import { useShortcuts } from "../actions/shortcuts";
 import type { HomeReport } from "../api/generated";
 import { changeProfile } from "../state/session";
 import { notifyError } from "../state/toasts";
-import { performing } from "../widgets/Button";
+import { Button, performing } from "../widgets/Button";
 import { Logo } from "../widgets/Logo";
 import { ProfileEditor } from "../widgets/ProfileEditor";
 import { Recent } from "./Recent";
@@ -40,6 +41,10 @@ export function StartScreen({ home }: { home: HomeReport }) {
       <section>
         <h2>Recent</h2>
         <Recent projects={home.recent} />
+        <div class="inline">
+          <Button {...performing(link.open)}>{link.open.label}</Button>
+          <Button {...performing(restore)}>{restore.label}</Button>
+        </div>
       </section>
       <section>
         <h2>How teammates see you</h2>

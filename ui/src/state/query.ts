@@ -9,7 +9,7 @@ const REST_MS = 120;
 const nudges = signal(0);
 const news = computed(() => {
   const report = connected.value ? status.value : null;
-  return report && [report.changes, report.inbox, nudges.value].join();
+  return report && [report.changes, report.inbox, report.roster, nudges.value].join();
 });
 
 /** For what alters a list without being a change, as reading a comment does. */

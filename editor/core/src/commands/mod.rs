@@ -9,6 +9,8 @@ mod history;
 mod import;
 mod layers;
 mod level;
+mod links;
+mod members;
 mod runtime;
 mod scene;
 mod scenes;
@@ -17,6 +19,7 @@ mod scripts;
 mod source;
 mod team;
 mod test;
+mod upkeep;
 mod validate;
 mod workspaces;
 
@@ -27,8 +30,9 @@ use serde_json::Value as Json;
 use ts_rs::TS;
 
 pub use self::{
-    assets::*, comments::*, export::*, find::*, gameplay::*, history::*, import::*, layers::*, level::*, runtime::*,
-    scene::*, scenes::*, script_help::*, scripts::*, source::*, team::*, test::*, validate::*, workspaces::*,
+    assets::*, comments::*, export::*, find::*, gameplay::*, history::*, import::*, layers::*, level::*, links::*,
+    members::*, runtime::*, scene::*, scenes::*, script_help::*, scripts::*, source::*, team::*, test::*, upkeep::*,
+    validate::*, workspaces::*,
 };
 use crate::{Project, Result, Target, from_json, transaction::Transaction};
 
@@ -64,7 +68,8 @@ pub fn register_all(registry: &mut impl Registry) {
     add!(ListScenes, NewScene, DuplicateScene, RenameScene, DeleteScene, SetMainScene);
     add!(ListLayers, SetEditTarget, Explain, ReadSource, WriteSource, Validate, ExportUsdz);
     add!(ListScripts, ReadScript, ReadGameSettings);
-    add!(Status, Invite, Members, SyncNow);
+    add!(Status, SyncNow, Invite, WithdrawInvite, Members, SetRole);
+    add!(MakeLink, FollowLink, BackUp, Doctor);
     add!(Play, PlayerTicket, ListRuntimes, QueryRuntime, ControlRuntime, ListScenarios, RunScenarios);
 }
 

@@ -1,16 +1,19 @@
-//! Status, invites and syncing.
+//! Status and syncing.
 
 use std::{path::PathBuf, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use weft_format::Revision;
-use weft_link::Identity;
+use weft_link::LinkState;
+use weft_net::Transfer;
 use weft_stage::Register;
 
-use crate::{Editor, Error, ErrorCode, Location, Person, Project, Result, Role, command};
+use crate::{Editor, Error, Location, Person, Project, Result, command};
 
 const PROBLEMS_SHOWN: usize = 20;
+const TRANSFERS_SHOWN: usize = 5;
+const WITHHELD: &str = "some of your edits stay on this computer, because you are no longer an editor; they go out if you become one again";
 
 #[derive(Serialize, Deserialize, TS)]
 pub struct Status {}
@@ -23,13 +26,22 @@ pub struct StatusReport {
     pub workspace: String,
     pub scene: String,
     pub revision: Revision,
-    pub state: SyncState,
+    /// In every state, each edit is on this disk.
+    #[ts(
+        type = r#""offline" | "connecting" | "syncing" | "synced" | "accessDenied" | "inviteExpired" | "versionTooOld""#
+    )]
+    pub state: LinkState,
+    /// The state in words, and what to do next.
+    pub headline: String,
+    pub advice: String,
     pub me: Person,
     /// The copies that are connected now.
     pub peers: Vec<PeerReport>,
     pub players: usize,
     /// Originals that have not arrived from a peer yet.
     pub missing_files: usize,
+    /// The few of them that are furthest along.
+    pub transfers: Vec<TransferReport>,
     pub problems: Vec<String>,
     /// The labels of what undo and redo would do.
     pub undo: Option<String>,
@@ -40,17 +52,19 @@ pub struct StatusReport {
     pub archived: bool,
     /// How many changes this copy holds. When it rises, lists of history, workspaces and comments may be stale.
     pub changes: usize,
+    /// Changes whenever the members or the invites may have.
+    #[ts(type = "number")]
+    pub roster: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum SyncState {
-    /// Every edit is on this disk, and no peer is connected.
-    Saved,
-    /// Every edit is on this disk, and a connected peer has not confirmed them all, or has more to send.
-    Syncing,
-    /// Every connected peer has confirmed that it holds what this copy holds.
-    Synced,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct TransferReport {
+    pub file: String,
+    /// In bytes.
+    #[ts(type = "number")]
+    pub received: u64,
+    #[ts(type = "number")]
+    pub size: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -89,6 +103,8 @@ impl Project {
             (editor.inbox_count(), editor.is_archived(location.workspace), editor.change_count());
 
         let statuses = self.node().map(|node| node.current_statuses()).unwrap_or_default();
+        let state = self.link_state();
+        problems.extend(statuses.values().any(|status| status.is_withholding).then(|| WITHHELD.to_owned()));
         let replica = self.replica.lock();
         let mut peers = Vec::new();
         for (device, status) in statuses {
@@ -102,11 +118,10 @@ impl Project {
                 synced: status.level,
             }));
         }
-        let state = match peers.iter().all(|peer| peer.synced) {
-            _ if peers.is_empty() => SyncState::Saved,
-            true => SyncState::Synced,
-            false => SyncState::Syncing,
-        };
+        let report = |Transfer { file, received }| TransferReport { file: file.path, received, size: file.size };
+        let mut transfers: Vec<_> = replica.transfers().map(report).collect();
+        transfers.sort_by(|one, other| other.received.cmp(&one.received).then(one.file.cmp(&other.file)));
+        transfers.truncate(TRANSFERS_SHOWN);
         Ok(StatusReport {
             project,
             folder: self.folder.root().to_owned(),
@@ -114,6 +129,9 @@ impl Project {
             scene,
             revision,
             state,
+            headline: state.to_string(),
+            advice: state.advice().to_owned(),
+            transfers,
             me: Person::new(replica.roster(), editor.me()),
             peers,
             players: self.players.connected().len(),
@@ -125,42 +143,10 @@ impl Project {
             inbox,
             archived,
             changes,
+            roster: replica.roster_version(),
         })
     }
 }
-
-#[derive(Default, Serialize, Deserialize, TS)]
-pub struct Invite {
-    #[serde(default)]
-    pub role: Role,
-}
-
-#[derive(Debug, Serialize, Deserialize, TS)]
-pub struct Invitation {
-    pub ticket: String,
-}
-
-command!("invite": Invite => Invitation, |Invite { role }, project, _| {
-    let (address, me) = (project.go_online()?.address(), project.user.home.identity());
-    let ticket = project.replica.lock().update_roster(|it| it.invite(me, address, role.into(), Identity::generate()))?;
-    let refusal = "your role does not allow this invite: owners invite anyone, and editors invite players";
-    Ok(Invitation { ticket: ticket.ok_or_else(|| Error::new(ErrorCode::Denied, refusal))?.to_string() })
-});
-
-#[derive(Serialize, Deserialize, TS)]
-pub struct Members {}
-
-#[derive(Debug, Serialize, Deserialize, TS)]
-pub struct MemberList {
-    pub members: Vec<Person>,
-}
-
-command!("members": Members => MemberList, |_, project, _| {
-    let replica = project.replica.lock();
-    let mut members: Vec<_> = replica.roster().members().collect();
-    members.sort_by_key(|member| std::cmp::Reverse(member.role));
-    Ok(MemberList { members: members.iter().map(|member| Person::new(replica.roster(), member.id)).collect() })
-});
 
 /// Exchanges changes and files both ways with every peer that can be reached.
 #[derive(Serialize, Deserialize, TS)]
@@ -182,12 +168,11 @@ command!("sync": SyncNow => Synced, |SyncNow { timeout }, project, target| {
     let reached = project.runtime.block_on(node.sync(patience));
     let statuses = node.current_statuses();
     if reached.is_empty() {
-        let why = match statuses.values().find_map(|status| status.problem.as_ref()) {
-            Some(problem) => problem,
-            None if !node.knows_peers() => "nobody has joined yet; make an invite with `weft invite`",
-            None => "a teammate must have the project open, in the editor or `weft serve`",
-        };
-        return Err(Error::new(ErrorCode::Unreachable, format!("no peer was reached, and your work is saved here: {why}")));
+        let error = Error::unreached(&node, match node.knows_peers() {
+            true => "a teammate or a relay must have the project open",
+            false => "nobody has joined yet; make an invite with `weft invite`",
+        });
+        return Err(error.at("no peer was reached, and your work is saved here"));
     }
     let editor = project.editor()?;
     let revision = editor.revision(editor.locate_workspace(target)?);

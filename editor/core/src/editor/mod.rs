@@ -30,10 +30,7 @@ mod undo;
 mod workspace;
 mod workspaces;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    time::SystemTime,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use weft_doc::{Branch, ChangeHash, DocumentId, Key, Value, WorkspaceId};
@@ -88,12 +85,8 @@ pub struct Environment {
 impl Environment {
     pub fn real() -> Result<Self> {
         let seed = getrandom::u64().map_err(|error| std::io::Error::other(error.to_string()))?;
-        Ok(Self { clock: Box::new(unix_millis), random: fastrand::Rng::with_seed(seed) })
+        Ok(Self { clock: Box::new(weft_link::unix_millis), random: fastrand::Rng::with_seed(seed) })
     }
-}
-
-pub(crate) fn unix_millis() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
 }
 
 /// A workspace and scene as people name them. What is left out is the current workspace and the main scene.

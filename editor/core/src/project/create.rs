@@ -1,19 +1,16 @@
-//! Making a project folder: from a template, from a teammate's invite, or from its visible files alone.
+//! Making a project folder: from a template, or from its visible files alone.
 
-use std::{fs, path::Path, sync::Arc, time::Duration};
+use std::{fs, path::Path, sync::Arc};
 
 use parking_lot::Mutex;
 use tokio::runtime::Handle;
 use weft_doc::WorkspaceId;
-use weft_link::{Denial, ProjectId, Role, Roster, Ticket};
-use weft_net::{Node, Replica, SharedReplica};
+use weft_link::{ProjectId, Roster};
+use weft_net::{Replica, SharedReplica};
 use weft_store::{Blobs, Store};
 
 use super::{Folder, Project, SETTINGS_FILE, Template, User};
-use crate::{Editor, Environment, Error, ErrorCode, Result};
-
-/// How long `join` waits for a peer to answer, or for a transfer that has stopped.
-const JOIN_PATIENCE: Duration = Duration::from_secs(15);
+use crate::{Editor, Environment, Error, Result};
 
 impl Project {
     /// Makes a project in a new or empty folder, owned by `user`.
@@ -28,24 +25,8 @@ impl Project {
         })
     }
 
-    /// Copies a project from a peer, and returns once its history and assets are here.
-    pub fn join(root: &Path, ticket: &str, user: User, runtime: Handle) -> Result<Arc<Self>> {
-        let ticket: Ticket = ticket.parse()?;
-        if ticket.role() == Role::Player {
-            return Err(Error::new(ErrorCode::Denied, Denial::PlayersOnlyPlay));
-        }
-        Self::build(root, ticket.project(), user, runtime.clone(), |folder, user, replica| {
-            runtime.block_on(async {
-                let node = Node::start(replica.clone(), user.node_options(folder, Some(ticket)), ()).await?;
-                let copied = copy(&node, user, replica).await;
-                node.close().await;
-                copied
-            })
-        })
-    }
-
     /// Has `fill` make the history. If anything fails, the folder is left as it was found.
-    fn build(
+    pub(super) fn build(
         root: &Path,
         id: ProjectId,
         user: User,
@@ -86,17 +67,4 @@ pub(super) fn found_anew(folder: &Folder, user: &User, empty: Replica) -> Result
     user.node_options(folder, None).reserve_address(&mut replica)?;
     user.publish_profile(&mut replica)?;
     Ok(replica)
-}
-
-async fn copy(node: &Node, user: &User, replica: &SharedReplica) -> Result<()> {
-    if !node.sync_with_any(JOIN_PATIENCE).await {
-        let problem = node.statuses().borrow().values().find_map(|status| status.problem.clone());
-        let silence = "no copy of the project answered; the inviter must have it open, in the editor or `weft serve`";
-        let unreachable = || Error::new(ErrorCode::Unreachable, silence);
-        return Err(problem.map_or_else(unreachable, |problem| Error::new(ErrorCode::Denied, problem)));
-    }
-    // Only a member can state a name, so this had to wait for the roster.
-    user.publish_profile(&mut replica.lock())?;
-    node.sync_with_any(JOIN_PATIENCE).await;
-    Ok(())
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use weft_link::ProjectId;
 use weft_net::Replica;
+use weft_store::{Blobs, Store};
 
 use crate::{Error, ErrorCode, Result, from_json, parse_json};
 
@@ -88,6 +89,10 @@ impl Folder {
         self.private().join("originals")
     }
 
+    pub(super) fn open_replica(&self) -> Result<Replica> {
+        Ok(Replica::open(self.history_id()?, Store::open(&self.history())?, Blobs::new(self.originals()))?)
+    }
+
     pub(super) fn cache(&self) -> PathBuf {
         self.private().join("cache")
     }
@@ -111,7 +116,7 @@ impl Folder {
     }
 
     /// The project that the history belongs to. Git may have put another clone's id in the manifest since.
-    pub(super) fn history_id(&self) -> Result<ProjectId> {
+    pub fn history_id(&self) -> Result<ProjectId> {
         let own = fs::read_to_string(self.private().join(OWN_ID)).ok().and_then(|id| id.trim().parse().ok());
         self.project_id().map(|id| own.unwrap_or(id))
     }

@@ -1,5 +1,6 @@
 //! A project that this process holds: its editor, its folder, and its place on the network.
 
+mod backup;
 mod clipboard;
 mod collect;
 mod create;
@@ -7,7 +8,9 @@ mod drags;
 mod files;
 mod folder;
 mod import;
+mod joining;
 mod library;
+mod mending;
 mod players;
 mod playing;
 mod remarks;
@@ -19,9 +22,9 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::{Mutex, MutexGuard, RwLock};
 use tokio::{runtime::Handle, sync::watch, task::JoinSet};
-use weft_link::{Home, Link, Network};
+use weft_link::{Home, Link, LinkState, Network, unix_millis};
 use weft_net::{Node, NodeOptions, Observer, Replica, SharedReplica};
-use weft_store::{Blobs, Store};
+use weft_store::Store;
 
 pub(crate) use self::files::{
     SETTINGS_FILE, Sublayers, is_settings_file, material_file, model_files, read_layer, textures_folder,
@@ -37,10 +40,13 @@ pub(crate) use self::{
 use self::{files::Files, library::Library, players::Players, typing::Manuscripts};
 pub use self::{
     folder::{Folder, FolderLock},
-    players::find_executable,
+    joining::JoinProgress,
+    mending::Checkup,
     template::Template,
 };
-use crate::{Editor, Environment, Location, Result, Settings, Target, editor::unix_millis};
+use crate::{Editor, Environment, Location, Result, Settings, Target};
+
+const LAST_REFUSAL: &str = "refusal";
 
 /// Who is at this machine, and how far they let Weft reach.
 #[derive(Clone, Debug)]
@@ -86,10 +92,11 @@ impl Project {
             weft_store::remove_leftovers(&folder.root().join(written));
         }
         [folder.private(), folder.originals()].iter().for_each(|written| weft_store::remove_leftovers(written));
-        let mut replica =
-            Replica::open(folder.history_id()?, Store::open(&folder.history())?, Blobs::new(folder.originals()))?;
+        let mut replica = folder.open_replica().map_err(mending::advise)?;
         let is_new = replica.history().entries().is_empty();
-        if is_new {
+        if is_new && replica.roster().members().next().is_none() && Store::spare(&folder.history()).is_ok() {
+            return Err(weft_store::StoreError::Damaged.into());
+        } else if is_new {
             replica = create::found_anew(folder, &user, replica)?;
         }
         folder.check_history(&replica)?;
@@ -135,6 +142,10 @@ impl Project {
         &self.folder
     }
 
+    pub fn replica(&self) -> &SharedReplica {
+        &self.replica
+    }
+
     /// The editor, with every stored change taken in.
     pub fn editor(&self) -> Result<MutexGuard<'_, Editor>> {
         let mut editor = self.editor.lock();
@@ -174,6 +185,11 @@ impl Project {
     /// Closes every link. Edits go on as before.
     pub fn go_offline(&self) {
         let node = self.node.lock().take();
+        if let Some(state) = node.as_ref().map(|node| node.state()).filter(|&state| state > LinkState::Connecting) {
+            let refusal = serde_json::to_vec(&state.is_refusal().then_some(state)).unwrap_or_default();
+            // Losing this costs only a less exact `status`.
+            let _ = self.replica.lock().set_local_value(LAST_REFUSAL, &refusal);
+        }
         let mut tasks = std::mem::take(&mut *self.tasks.lock());
         self.runtime.block_on(async {
             tasks.shutdown().await;
@@ -200,6 +216,12 @@ impl Project {
         self.node.lock().clone()
     }
 
+    /// While this copy is offline, the refusal that it last met still stands.
+    pub(crate) fn link_state(&self) -> LinkState {
+        let last = || serde_json::from_slice(&self.replica.lock().local_value(LAST_REFUSAL).ok()??).ok();
+        self.node().map(|node| node.state()).or_else(last).unwrap_or(LinkState::Offline)
+    }
+
     pub(crate) fn notify(&self) {
         self.changed.send_replace(());
     }
@@ -213,7 +235,7 @@ impl Project {
 
 impl User {
     fn node_options(&self, folder: &Folder, ticket: Option<weft_link::Ticket>) -> NodeOptions {
-        NodeOptions { identity: self.home.identity().clone(), copy: folder.copy_id(), network: self.network, ticket }
+        NodeOptions { ticket, ..NodeOptions::new(self.home.identity().clone(), folder.copy_id(), self.network) }
     }
 
     fn publish_profile(&self, replica: &mut Replica) -> Result<()> {

@@ -2,8 +2,7 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    env, future,
-    path::PathBuf,
+    future,
     sync::Arc,
     time::Duration,
 };
@@ -64,16 +63,17 @@ impl Player {
     }
 }
 
-/// Finds one of Weft's executables beside this one, or else leaves it to `PATH`.
-pub fn find_executable(name: &str) -> PathBuf {
-    let name = format!("{name}{}", env::consts::EXE_SUFFIX);
-    let beside = env::current_exe().ok().map(|path| path.with_file_name(&name));
-    beside.filter(|path| path.is_file()).unwrap_or_else(|| name.into())
-}
-
 pub(super) async fn serve(project: Arc<Project>, link: Link) {
-    if let Err(error) = feed(&project, link).await {
-        tracing::debug!("a player left: {error}");
+    let (person, mut roster) = (link.member.id, block_in_place(|| project.replica.lock().subscribe_to_roster()));
+    let removed = async {
+        while block_in_place(|| project.replica.lock().roster().role(person).is_some())
+            && roster.changed().await.is_ok()
+        {}
+    };
+    tokio::select! {
+        biased;
+        () = removed => tracing::warn!("a player was cut off: {person} is no longer a member"),
+        outcome = feed(&project, link) => drop(outcome.inspect_err(|error| tracing::debug!("a player left: {error}"))),
     }
     project.notify();
 }

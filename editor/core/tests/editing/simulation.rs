@@ -164,7 +164,7 @@ impl Simulation {
         let to = self.random.usize(..self.peers.len());
         if from != to && !self.ends.contains_key(&(from, to)) {
             for (near, far) in [(from, to), (to, from)] {
-                self.ends.insert((near, far), (Session::new(&self.peers[near].replica.lock(), 0), VecDeque::new()));
+                self.ends.insert((near, far), (self.peers[near].session_with(&self.peers[far]), VecDeque::new()));
             }
         }
     }

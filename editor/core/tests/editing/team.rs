@@ -32,9 +32,9 @@ pub(crate) fn peers(count: usize, seed: u64) -> Vec<Peer> {
     let identities: Vec<Identity> = (1..=count as u8).map(|number| Identity::from_secret(&[number; 32])).collect();
     let mut roster = Roster::found(&identities[0], [0; 16]);
     let device = identities[0].device_key(b"").public();
-    let ticket = roster.invite(&identities[0], device.into(), Role::Editor, Identity::from_secret(&[99; 32])).unwrap();
+    let ticket = roster.invite(&identities[0], device.into(), Role::Editor.into(), 0).unwrap();
     for (identity, name) in identities.iter().zip(NAMES) {
-        roster.admit(roster.greeting(identity, device, Some(&ticket)), device).unwrap();
+        roster.admit(&identities[0], roster.greeting(identity, device, Some(&ticket)), device, 0).unwrap();
         roster.set_profile(identity, Profile { name: name.into(), color: [0; 3] }, 1);
     }
 
@@ -56,8 +56,8 @@ pub(crate) fn peers(count: usize, seed: u64) -> Vec<Peer> {
 /// Runs the real protocol until both are level.
 pub(crate) fn sync(left: &mut Peer, right: &mut Peer) {
     {
+        let (mut ours, mut theirs) = (left.session_with(right), right.session_with(left));
         let (left, right) = (&mut *left.replica.lock(), &mut *right.replica.lock());
-        let (mut ours, mut theirs) = (Session::new(left, 0), Session::new(right, 0));
         while ours.level(left).is_none() || theirs.level(right).is_none() {
             let (sent, answer) = (ours.next(left).unwrap(), theirs.next(right).unwrap());
             assert!(sent.is_some() || answer.is_some(), "both ends fell silent before they were level");
@@ -96,6 +96,10 @@ pub(crate) fn within(layer: &str, mut op: Json) -> Json {
 }
 
 impl Peer {
+    pub(crate) fn session_with(&self, other: &Self) -> Session {
+        Session::new(&self.replica.lock(), [self.identity.id(), other.identity.id()], 0)
+    }
+
     fn open(replica: Replica, identity: Identity, clock: Arc<AtomicU64>) -> Self {
         let replica = Arc::new(Mutex::new(replica));
         let ticking = clock.clone();

@@ -79,7 +79,7 @@ impl Window {
 
     /// Another person's, with a link to this copy.
     pub(crate) fn teammate(&mut self, role: Role) -> Self {
-        let ticket = self.run(None, Invite { role }).ticket;
+        let ticket = self.run(None, Invite::from(role)).ticket;
         let mut window = Self::on(Copy::new(|root, user, runtime| Project::join(root, &ticket, user, runtime)));
         window.sync();
         window

@@ -1,9 +1,10 @@
-import { Check, MessageCirclePlus, MessagesSquare, RotateCcw } from "lucide-preact";
+import { Check, Link2, MessageCirclePlus, MessagesSquare, RotateCcw } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { tool } from "../../actions/comment";
 import type { Thread } from "../../api/generated";
 import { counted } from "../../lib/words";
 import { goToThread, openThread } from "../../state/comments";
+import { copyLink } from "../../state/links";
 import { callHere } from "../../state/place";
 import { canComment, openScene, sceneOrPrefab } from "../../state/project";
 import { refetch, useQuery } from "../../state/query";
@@ -35,6 +36,11 @@ function Conversation({ id: thread, messages, resolved, unread }: Thread) {
       ))}
       {canComment.value && (
         <Composer label="Reply" verb="Reply" onSend={(text) => callHere("reply", { thread, text })}>
+          <IconButton
+            icon={Link2}
+            label="Copy link"
+            onClick={() => void copyLink({ comment: thread }).catch(notifyError)}
+          />
           <Button icon={resolved ? RotateCcw : Check} onClick={() => void toggle().catch(notifyError)}>
             {resolved ? "Reopen" : "Resolve"}
           </Button>

@@ -1,9 +1,11 @@
-import { GitCompareArrows } from "lucide-preact";
+import { GitCompareArrows, Link2 } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import { create } from "../../actions/workspace";
 import type { ReviewNote } from "../../api/generated";
+import { copyLink } from "../../state/links";
+import { notifyError } from "../../state/toasts";
 import { keyOf, openReview, reviewing, workspace, workspaceNamed, workspaces } from "../../state/workspaces";
-import { Button, performing } from "../../widgets/Button";
+import { Button, IconButton, performing } from "../../widgets/Button";
 import { Byline } from "../../widgets/Byline";
 import { EmptyState } from "../../widgets/EmptyState";
 import { Picker } from "../../widgets/Picker";
@@ -57,6 +59,13 @@ export function Review() {
         />
         <span class="hint clip">{`${merging ? "into" : "from"} ${parent}`}</span>
         {merging && <ReviewBadge report={report} />}
+        {merging && (
+          <IconButton
+            icon={Link2}
+            label="Copy link"
+            onClick={() => void copyLink({ review: name }).catch(notifyError)}
+          />
+        )}
       </div>
       {merging && review && <Note note={review.submission} did="Submitted" />}
       {merging && review?.verdict && (

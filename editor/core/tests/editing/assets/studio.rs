@@ -33,7 +33,7 @@ impl Studio {
 
     /// Has all that this one has, and is then apart from it until [`Self::sync`].
     pub(super) fn teammate(&self) -> Self {
-        let ticket = self.run(Invite { role: Role::Editor }).ticket;
+        let ticket = self.run(Invite::from(Role::Editor)).ticket;
         Self::open(|root, user, runtime| Project::join(&root, &ticket, user, runtime))
     }
 

@@ -46,7 +46,7 @@ fn aligning_and_distributing_go_by_boxes() {
 fn copies_follow_an_offset_as_one_step_and_a_duplicate_repeats_the_last_move() {
     let mut window = Window::using("move");
     let last = |window: &mut Window| {
-        let selected = window.selected();
+        let selected = window.selected().clone();
         window.at(selected.as_str().unwrap())
     };
     arrange(&mut window, json!({ "kind": "repeat", "offset": [0, 0, 2], "count": 3 }));

@@ -49,10 +49,7 @@ fn a_paste_in_another_project_brings_what_it_needs_once_and_one_undo_takes_it_al
     };
     target.press("paste");
     assert_eq!((counts(&target), target.entity(BOX).triangles), ([1; 3], source.entity(BOX).triangles));
-    close(
-        target.entity("/World/Sea").bounds.unwrap().min.into(),
-        source.entity("/World/Sea").bounds.unwrap().min,
-    );
+    close(target.entity("/World/Sea").bounds.unwrap().min.into(), source.entity("/World/Sea").bounds.unwrap().min);
     assert_eq!(target.entity("/World/Sea").components["Joint"]["target"], json!(target.id(BOX)));
     target.press("paste");
     assert_eq!((counts(&target), target.rows().len()), ([1; 3], 5));

@@ -1,0 +1,9 @@
+//! Teams that are apart: roles, relays, links, backups, and peers that misbehave.
+
+mod bad_peers;
+mod links;
+mod members;
+mod networks;
+mod relays;
+mod rogue;
+mod upkeep;
