@@ -88,6 +88,20 @@ fn the_windows_own_menus_run_commands_and_leave_letters_to_a_text_field() {
     project.wait_for_entity("/World/wheres");
 }
 
+#[test]
+fn a_link_opens_the_window_at_its_entity_in_its_workspace() {
+    if !has_tools(&["Xvfb", "WebKitWebDriver"]) {
+        return;
+    }
+    let (project, screen) = (Project::empty(), Screen::start());
+    project.json(&["workspace", "new", "idea", "--switch"]);
+    project.apply(&[add_with("/World/Crate", json!({}))]);
+    let link = project.json(&["link", "/World/Crate"]);
+    project.json(&["workspace", "switch", "main"]);
+    let window = Window::open_at(&project, link["link"].as_str().unwrap(), &screen, &[]);
+    eventually("the entity is selected", || same(window.text_of(SELECTED_ROW), "Crate"));
+}
+
 fn drag_in_the_window(variables: &[(&str, &str)], uses_canvas: bool) {
     if !(has_tools(&["Xvfb", "xwd", "WebKitWebDriver"]) && has_graphics()) {
         return;

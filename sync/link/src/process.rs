@@ -9,7 +9,11 @@ use tracing_subscriber::{filter::Targets, prelude::*};
 pub fn log_to_stderr() {
     let asked = env::var("WEFT_LOG").ok().and_then(|filter| filter.parse().ok());
     let filter = asked.unwrap_or_else(|| Targets::new().with_target("weft", Level::WARN));
-    let format = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false).without_time();
+    let format = tracing_subscriber::fmt::layer()
+        .with_writer(std::io::stderr)
+        .with_ansi(false)
+        .with_target(false)
+        .without_time();
     let _ = tracing_subscriber::registry().with(format).with(filter).try_init();
 }
 

@@ -9,6 +9,8 @@ use crate::hub::Hub;
 
 const FIRST_RETRY: Duration = Duration::from_millis(250);
 const LAST_RETRY: Duration = Duration::from_secs(15);
+/// Nobody can call a copy that has not been let in yet.
+const LAST_RETRY_WHILE_JOINING: Duration = Duration::from_secs(2);
 /// How many callers may be greeting at once. Until they have, each could be anyone.
 const MAX_STRANGERS: usize = 64;
 
@@ -92,7 +94,7 @@ async fn keep_linked(hub: Arc<Hub>, device: DeviceId) -> DeviceId {
             }),
         }
         tokio::select! {
-            () = sleep(retry) => retry = LAST_RETRY.min(retry * 2),
+            () = sleep(retry) => retry = (retry * 2).min(if hub.is_joining() { LAST_RETRY_WHILE_JOINING } else { LAST_RETRY }),
             _ = rounds.changed() => {}
         }
     }

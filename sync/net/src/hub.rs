@@ -197,6 +197,10 @@ impl Hub {
         self.socket.use_relays(project, relays).await;
     }
 
+    pub(crate) fn is_joining(&self) -> bool {
+        self.with_replica(|replica| self.ticket(replica).is_some())
+    }
+
     fn ticket(&self, replica: &Replica) -> Option<&Ticket> {
         self.options.ticket.as_ref().filter(|_| replica.roster().role(self.options.identity.id()).is_none())
     }

@@ -12,7 +12,8 @@ use blake3::Hash;
 use parking_lot::Mutex;
 use tokio::{sync::watch, task::JoinSet, time::timeout};
 use weft_link::{
-    Address, DeviceId, Identity, Link, LinkError, LinkState, Network, Protocol, RelayUrl, Socket, Ticket, unix_millis,
+    Address, DeviceId, Identity, Link, LinkError, LinkState, Network, Protocol, RelayUrl, Role, Socket, Ticket,
+    unix_millis,
 };
 
 use crate::{
@@ -165,6 +166,13 @@ impl Node {
         }
 
         let known = hub.addresses();
+        // Someone who has only an invite must call this copy, which cannot call them.
+        let expects_guests = hub.with_replica(|replica| {
+            replica
+                .roster()
+                .invitations()
+                .any(|it| it.terms.role > Role::Player && it.used_by.is_empty() && it.is_open(unix_millis()))
+        });
         let settled = |statuses: &BTreeMap<DeviceId, PeerStatus>| {
             let done =
                 |status: &PeerStatus| status.level_in >= round || (!status.connected && status.failed_in >= round);
@@ -174,7 +182,7 @@ impl Node {
             let mut level = statuses.values().filter(|status| status.level_in >= round).peekable();
             let reached = level.peek().is_some();
             (one_is_enough && level.any(|status| status.nothing_missing))
-                || (all_done && (reached || known.is_empty() || statuses.values().any(refused)))
+                || (all_done && (reached || (known.is_empty() && !expects_guests) || statuses.values().any(refused)))
         };
         let mut statuses = self.statuses();
         let mut traffic = hub.traffic();

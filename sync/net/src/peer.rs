@@ -71,7 +71,7 @@ pub(crate) async fn run(hub: Arc<Hub>, link: Link) -> Result<(), PeerError> {
 }
 
 async fn listen(hub: Arc<Hub>, peer: Arc<Peer>, mut reader: FrameReader) -> Result<(), PeerError> {
-    let (mut second, mut chatter) = (Instant::now(), 0);
+    let (mut second, mut chatter, mut has_warned) = (Instant::now(), 0, false);
     loop {
         let message: Message = reader.receive(Message::MAX_BYTES).await?;
         if second.elapsed() > Duration::from_secs(1) {
@@ -84,7 +84,9 @@ async fn listen(hub: Arc<Hub>, peer: Arc<Peer>, mut reader: FrameReader) -> Resu
         }
         if let Message::Remark(remark) = message {
             let speaker = Speaker { person: peer.member.id, device: Some(peer.connection.remote_id()) };
-            hub.with_replica(|replica| replica.say(speaker, remark));
+            if !hub.with_replica(|replica| replica.say(speaker, remark)) && !std::mem::replace(&mut has_warned, true) {
+                tracing::warn!("dropping remarks from {} that are too long, or beyond their role", speaker.person);
+            }
             continue;
         }
         let receive = |replica: &mut Replica, message| {

@@ -18,6 +18,11 @@ pub(crate) struct Window {
 
 impl Window {
     pub(crate) fn open(project: &Project, screen: &Screen, variables: &[(&str, &str)]) -> Self {
+        Self::open_at(project, project.root.to_str().unwrap(), screen, variables)
+    }
+
+    /// `place` is a folder or a link.
+    pub(crate) fn open_at(project: &Project, place: &str, screen: &Screen, variables: &[(&str, &str)]) -> Self {
         let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap().local_addr().unwrap();
         let private = project.person.path("desktop");
         DirBuilder::new().mode(0o700).create(&private).unwrap();
@@ -38,7 +43,7 @@ impl Window {
             TcpStream::connect(address).map(drop).map_err(|error| error.to_string())
         });
 
-        let options = json!({ "binary": executable("weft-desktop"), "args": [project.root] });
+        let options = json!({ "binary": executable("weft-desktop"), "args": [place] });
         let capabilities = json!({ "capabilities": { "alwaysMatch": { "webkitgtk:browserOptions": options } } });
         let opened = call(&format!("http://{address}/session"), &capabilities);
         Self { _driver: driver, url: format!("http://{address}/session/{}", text(&opened["sessionId"])) }

@@ -11,7 +11,7 @@ fn links_lead_to_a_teammates_copy_after_everything_is_renamed() {
     a.json(&["scene", "new", "Cave"]);
     a.apply_to("Cave", &[add("/World/Crate")]);
     a.json(&["workspace", "new", "idea"]);
-    let comment = text(&a.json(&["comment", "add", "Too dark"])["id"]);
+    let comment = text(&a.json(&["comment", "add", "--on", "/World", "Too dark"])["id"]);
     let link = |arguments: &[&str]| text(&a.json(&[&["link"], arguments].concat())["link"]);
     let [entity, to_comment, review] = [
         link(&["-w", "main", "--scene", "Cave", "/World/Crate"]),

@@ -72,7 +72,7 @@ fn a_role_changes_on_a_live_link_and_a_viewer_still_comments() {
     let _serving_other = other.serve();
     other.wait_for_entity("/World/News");
     assert_error(&other.try_apply(&[add("/World/Refused")]), "denied", &["a viewer"]);
-    other.json(&["comment", "add", "Looks good"]);
+    other.json(&["comment", "add", "--on", "/World", "Looks good"]);
     eventually("the comment arrives", || same(list(&owner.json(&["comment", "list"])["threads"]).len(), 1));
     assert!(!owner.has("/World/Unsent") && other.status()["problems"].to_string().contains("no longer an editor"));
 

@@ -39,9 +39,9 @@ impl Relay {
 
 /// Has `operator` start a relay for `project`, whose owner then goes offline.
 #[track_caller]
-fn invite_relay(project: &Project, operator: &Person, options: &[&str]) -> Relay {
+fn invite_relay(project: &Project, operator: &Person) -> Relay {
     let serving = project.serve();
-    let relay = Relay::start(operator, &[options, &[&project.invite("relay")]].concat());
+    let relay = Relay::start(operator, &[&project.invite("relay")]);
     serving.stop();
     relay
 }
@@ -50,7 +50,7 @@ fn invite_relay(project: &Project, operator: &Person, options: &[&str]) -> Relay
 fn two_people_who_are_never_online_together_converge_through_a_relay_that_is_killed_midway() {
     let (a, operator) = (Project::empty(), Person::new());
     a.import_poster();
-    let mut relay = invite_relay(&a, &operator, &[]);
+    let mut relay = invite_relay(&a, &operator);
     assert_eq!(relay.ready["projects"][0]["state"], "synced");
     // The relay has never heard of this invite.
     let ticket = a.invite("editor");
@@ -73,13 +73,25 @@ fn two_people_who_are_never_online_together_converge_through_a_relay_that_is_kil
     relay.process.stop();
 
     // A new relay is filled by any peer, and a removal reaches it as it does anyone.
-    let _relay = invite_relay(&a, &Person::new(), &[]);
+    let operator = Person::new();
+    let _relay = invite_relay(&a, &operator);
     let newcomer = Project::join(Person::new(), &a.invite("viewer"));
     wait_until_level(&b, &newcomer);
     a.json(&["sync"]);
     a.json(&["members", "remove", &newcomer.me()]);
     a.json(&["sync"]);
     assert_error(&newcomer.run(&["sync"]), "denied", &["removed you"]);
+}
+
+#[test]
+fn a_relay_that_starts_while_its_inviter_is_away_gets_in_at_the_next_sync() {
+    let (a, operator) = (Project::empty(), Person::new());
+    let mut relay = Relay::start(&operator, &[&a.invite("relay")]);
+    assert_ne!(relay.ready["projects"][0]["state"], "synced");
+    relay.process.stop();
+    let _relay = Relay::start(&operator, &[]);
+    a.json(&["sync", "--timeout", "60"]);
+    assert_eq!(Project::join(Person::new(), &a.invite("viewer")).revision(), a.revision());
 }
 
 #[test]

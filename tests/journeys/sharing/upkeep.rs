@@ -21,10 +21,14 @@ fn a_restored_backup_is_whole_and_merges_with_the_copies_that_went_on() {
     let a = Project::empty();
     let serving = a.serve();
     a.import_poster();
-    a.json(&["comment", "add", "Keep this"]);
+    a.json(&["comment", "add", "--on", "/World", "Keep this"]);
     a.json(&["workspace", "new", "idea"]);
     a.json(&["workspace", "switch", "main"]);
     let b = a.teammate();
+    for project in [&a, &b] {
+        fs::create_dir_all(project.root.join("Tests")).unwrap();
+        fs::write(project.root.join("Tests/Lands.json"), r#"{"actions": []}"#).unwrap();
+    }
     a.json(&["backup", "kept ü.weftbackup"]);
     let (revision, files) = (a.revision(), b.visible_files());
     a.apply(&[add("/World/Lost")]);

@@ -1,9 +1,9 @@
-//! A whole project in one ZIP file: `backup.json`, bundles in `history/`, and originals in `files/`.
+//! A whole project in one ZIP file: `backup.json`, bundles in `history/`, originals in `files/`, and `Tests/`.
 
 use std::{
     fs::File,
     io::{self, Read, Write},
-    path::Path,
+    path::{Component, Path},
     sync::Arc,
 };
 
@@ -17,6 +17,9 @@ use crate::{Error, Result, commands::BackedUp, from_json, parse_json};
 
 const MANIFEST: &str = "backup.json";
 const FORMAT: u32 = 1;
+/// The one folder of a project that is not in its history.
+const TESTS: &str = "Tests";
+const MAX_TEST_BYTES: usize = 256 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -53,6 +56,10 @@ impl Project {
                 zip.start_file(format!("files/{}", file.hash), stored).map_err(io::Error::from)?;
                 io::copy(&mut File::open(blobs.path(&file.hash))?, &mut zip)?;
             }
+            for test in self.folder.files_in(TESTS) {
+                zip.start_file(&test, options).map_err(io::Error::from)?;
+                io::copy(&mut File::open(self.folder.root().join(test))?, &mut zip)?;
+            }
             zip.start_file(MANIFEST, options).map_err(io::Error::from)?;
             serde_json::to_writer(&mut zip, &Manifest { format: FORMAT, project: project.to_string(), bundles })
                 .map_err(io::Error::from)?;
@@ -79,6 +86,7 @@ impl Project {
         let id = manifest.project.parse().map_err(|()| located(damaged("it names no project")))?;
         Self::build(root, id, user, runtime, |folder, user, replica| {
             unpack(&mut zip, &manifest, &mut replica.lock()).map_err(located)?;
+            unpack_tests(&mut zip, folder.root()).map_err(located)?;
             Ok(user.node_options(folder, None).reserve_address(&mut replica.lock())?)
         })
     }
@@ -116,9 +124,24 @@ fn unpack(zip: &mut Archive, manifest: &Manifest, replica: &mut Replica) -> Resu
     Ok(())
 }
 
+fn unpack_tests(zip: &mut Archive, root: &Path) -> Result<()> {
+    let is_test = |name: &&str| {
+        let path = Path::new(name);
+        path.starts_with(TESTS)
+            && !name.ends_with('/')
+            && path.components().all(|it| matches!(it, Component::Normal(_)))
+    };
+    for name in zip.file_names().filter(is_test).map(str::to_owned).collect::<Vec<_>>() {
+        weft_store::write_atomically(&root.join(&name), &read(zip, &name, MAX_TEST_BYTES)?)?;
+    }
+    Ok(())
+}
+
 fn read(zip: &mut Archive, name: &str, most: usize) -> Result<Vec<u8>> {
     let (entry, mut bytes) = (zip.by_name(name).map_err(|_| damaged(format!("it lacks {name}")))?, Vec::new());
-    entry.take(most as u64).read_to_end(&mut bytes).map_err(damaged)?;
+    if entry.take(most as u64 + 1).read_to_end(&mut bytes).map_err(damaged)? > most {
+        return Err(damaged(format!("{name} is too large")));
+    }
     Ok(bytes)
 }
 

@@ -48,7 +48,8 @@ impl Project {
             Ok(project)
         };
         build().inspect_err(|_| {
-            let inside = [".weft", "Scenes", "Prefabs", "Scripts", "Types", "Assets", SETTINGS_FILE, ".luarc.json"];
+            let inside =
+                [".weft", "Scenes", "Prefabs", "Scripts", "Types", "Assets", "Tests", SETTINGS_FILE, ".luarc.json"];
             for name in if existed { &inside[..] } else { &[""] } {
                 let path = folder.root().join(name);
                 let _ = fs::remove_dir_all(&path).or_else(|_| fs::remove_file(&path));

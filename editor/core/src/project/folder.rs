@@ -97,6 +97,15 @@ impl Folder {
         self.private().join("cache")
     }
 
+    /// The paths in the project of all files under `folder`, without following links.
+    pub(super) fn files_in(&self, folder: &str) -> Vec<String> {
+        let within = |entry: fs::DirEntry| {
+            let (path, kind) = (format!("{folder}/{}", entry.file_name().to_str()?), entry.file_type().ok()?);
+            if kind.is_dir() { Some(self.files_in(&path)) } else { kind.is_file().then(|| vec![path]) }
+        };
+        fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten().filter_map(within).flatten().collect()
+    }
+
     /// `None` while another process holds the project.
     pub fn try_lock(&self) -> Result<Option<FolderLock>> {
         let path = self.private().join("lock");

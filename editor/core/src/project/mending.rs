@@ -1,11 +1,6 @@
 //! Checking a project's store, and getting back what is damaged.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::{fs, io, path::Path, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -70,10 +65,10 @@ impl Project {
         let aside = folder.private().join(format!("damaged-{}", unix_millis()));
         let set_aside = || {
             fs::create_dir(&aside)?;
-            for file in ["Scenes", "Prefabs", "Scripts"].iter().flat_map(|name| files_in(&folder.root().join(name))) {
-                let copy = aside.join(file.strip_prefix(folder.root()).unwrap_or(&file));
+            for file in ["Scenes", "Prefabs", "Scripts"].iter().flat_map(|name| folder.files_in(name)) {
+                let copy = aside.join(&file);
                 fs::create_dir_all(copy.parent().unwrap_or(&aside))?;
-                fs::copy(file, copy)?;
+                fs::copy(folder.root().join(file), copy)?;
             }
             fs::copy(&history, aside.join("history.redb"))?;
             fs::rename(&fresh, &history)
@@ -111,9 +106,11 @@ impl Project {
         let mut bad: Vec<Attachment> = files.into_iter().filter(|file| !blobs.is_sound(&file.hash)).collect();
         bad.sort_by(|one, other| one.path.cmp(&other.path));
         if mend && !bad.is_empty() {
-            let visible = files_in(&self.folder.root().join("Assets"));
+            let visible = self.folder.files_in("Assets");
             for file in &bad {
-                if !visible.iter().any(|path| adopt(path, file, &blobs).is_ok()) && blobs.contains(&file.hash) {
+                if !visible.iter().any(|path| adopt(&self.folder.root().join(path), file, &blobs).is_ok())
+                    && blobs.contains(&file.hash)
+                {
                     blobs.remove(&file.hash)?;
                 }
                 self.replica.lock().look_for_file(file.hash);
@@ -151,14 +148,4 @@ fn adopt(path: &Path, file: &Attachment, blobs: &Blobs) -> io::Result<()> {
     let mut original = blobs.writer(file.hash)?;
     io::copy(&mut fs::File::open(path)?, &mut original)?;
     original.finish()
-}
-
-/// At any depth, without following links.
-fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let within = |entry: fs::DirEntry| match entry.file_type() {
-        Ok(kind) if kind.is_dir() => files_in(&entry.path()),
-        Ok(kind) if kind.is_file() => vec![entry.path()],
-        _ => Vec::new(),
-    };
-    fs::read_dir(folder).into_iter().flatten().flatten().flat_map(within).collect()
 }

@@ -73,9 +73,16 @@ pub(super) async fn serve(project: Arc<Project>, link: Link) {
     tokio::select! {
         biased;
         () = removed => tracing::warn!("a player was cut off: {person} is no longer a member"),
-        outcome = feed(&project, link) => drop(outcome.inspect_err(|error| tracing::debug!("a player left: {error}"))),
+        outcome = feed(&project, link) => outcome.unwrap_or_else(|error| log(&error)),
     }
     project.notify();
+}
+
+fn log(error: &LinkError) {
+    match error {
+        LinkError::Lost(_) => tracing::debug!("a player left: {error}"),
+        _ => tracing::warn!("a player was cut off: {error}"),
+    }
 }
 
 async fn feed(project: &Arc<Project>, link: Link) -> Result<(), LinkError> {
@@ -141,7 +148,7 @@ async fn feed(project: &Arc<Project>, link: Link) -> Result<(), LinkError> {
 }
 
 async fn listen(mut reader: FrameReader, heard: mpsc::Sender<ToEditor>) {
-    while let Ok(message) = reader.receive(MAX_MESSAGE_BYTES).await
+    while let Ok(message) = reader.receive(MAX_MESSAGE_BYTES).await.inspect_err(log)
         && heard.send(message).await.is_ok()
     {}
 }
