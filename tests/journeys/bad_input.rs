@@ -134,18 +134,14 @@ fn a_bad_ticket_is_refused_and_leaves_no_folder() {
 }
 
 #[test]
-fn an_invite_that_is_not_in_the_peers_roster_is_refused_and_leaves_no_folder() {
+fn a_withdrawn_invite_is_refused_and_leaves_no_folder() {
     let project = Project::empty();
-    project.serve().stop();
-    // Restoring this backup gives the same peer, on the same port, a roster that never held the invite.
-    let history = project.root.join(".weft/history.redb");
-    let backup = fs::read(&history).unwrap();
     let ticket = project.invite("editor");
-    fs::write(&history, backup).unwrap();
+    project.json(&["invite", "withdraw", &ticket]);
 
     let _serving = project.serve();
     let (revision, members) = (project.revision(), project.json(&["members"]));
-    assert_cannot_join(&ticket, "denied", "not a member");
+    assert_cannot_join(&ticket, "denied", "withdrawn");
     assert_eq!(project.revision(), revision);
     assert_eq!(project.json(&["members"]), members);
 }

@@ -145,7 +145,8 @@ fn drag_in_the_window(variables: &[(&str, &str)], uses_canvas: bool) {
     window.evaluate(ZOOM, &[]);
     eventually("the view has zoomed", || same(find(BOX_BLUE, usize::MAX)? == moved_box, false));
     let corner = of_viewport(&window, "[it.getBoundingClientRect().left + 14, it.getBoundingClientRect().top + 90]");
-    let toolbar = screen.capture().at(serde_json::from_value::<[f64; 2]>(corner).unwrap().map(|it| it as usize));
+    let [x, y] = serde_json::from_value::<[f64; 2]>(corner).unwrap().map(|it| it as usize);
+    let toolbar = screen.capture().at([x, y + menu_height(&window)]);
     assert!(toolbar.iter().all(|&level| level < 70), "the sky hides the toolbar: {toolbar:?}");
 
     serving_b.stop();

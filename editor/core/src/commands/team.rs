@@ -169,7 +169,7 @@ command!("sync": SyncNow => Synced, |SyncNow { timeout }, project, target| {
     let statuses = node.current_statuses();
     if reached.is_empty() {
         let error = Error::unreached(&node, match node.knows_peers() {
-            true => "a teammate or a relay must have the project open",
+            true => "a relay must be running, or a teammate must have the project open, in the editor or `weft serve`",
             false => "nobody has joined yet; make an invite with `weft invite`",
         });
         return Err(error.at("no peer was reached, and your work is saved here"));

@@ -76,7 +76,7 @@ impl Project {
 /// Returns whether all that a peer had is here. If not, its history is.
 async fn copy(node: &Node, user: &User, replica: &SharedReplica) -> Result<bool> {
     if !node.sync_with_any(PATIENCE).await {
-        let silence = "no copy of the project answered; the inviter, a teammate or a relay must have it open";
+        let silence = "no copy of the project answered; a relay must be running, or a teammate must have it open, in the editor or `weft serve`";
         let has_history = node.current_statuses().values().any(|status| status.gave_history);
         return if has_history { Ok(false) } else { Err(Error::unreached(node, silence)) };
     }

@@ -72,7 +72,7 @@ fn a_stroke_shows_as_it_is_drawn_and_escape_drops_it() {
     window.hold("", &[0.5, 3.5].map(|x| window.pixel(DVec3::new(x, 1.0, 0.5))));
     assert_eq!((boxes(&window), cells(&mut window).len()), (4, 0));
     window.press("cancel");
-    assert_eq!((boxes(&window), cells(&mut window).len()), (0, 0));
+    assert_eq!((boxes(&window), cells(&mut window).len()), (1, 0), "only the tile in hand is left");
 }
 
 #[test]
