@@ -329,8 +329,7 @@ test("a review leads into a scene that only the workspace has, and history rever
   await choose(adas, "Add", "Capsule");
   await choose(adas, "Workspace", "Review changes");
   await button(adas, "Capsule Added").waitFor();
-  await adas.getByRole("menuitem", { name: "View" }).click();
-  await adas.getByRole("menuitemcheckbox", { name: "Light theme" }).click();
+  await choose(adas, "View", "Theme", "Light theme");
   await button(adas, "Merged").click();
   await button(adas, "Back to the present").waitFor();
   await screenshot(adas, "long-name");

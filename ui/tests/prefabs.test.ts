@@ -67,9 +67,9 @@ test("a prefab is made, placed, overridden, applied, reverted and unpacked", asy
   await page.keyboard.press("Delete");
   await eventually(widths, [2]);
   await row(page, "Lamp_2").click();
-  await button(page, "Show Shade").waitFor();
+  await button(page, "Activate Shade").waitFor();
   await screenshot(page, "hidden");
-  await button(page, "Show Shade").click();
+  await button(page, "Activate Shade").click();
   await eventually(widths, [2, 2]);
 
   await pick(button(page, "Loading: Reference"), "Payload, unloaded");

@@ -9,8 +9,11 @@ export function boundTo(event: KeyboardEvent, actions: Action[]): Action[] {
   return actions.filter((action) => chord && chordsOf(action).includes(chord));
 }
 
+const SLIDER_KEYS = /^(Arrow|Page|Home$|End$)/;
+
 function isTyping({ target, key, ctrlKey, metaKey }: KeyboardEvent, { whileTyping }: Action): boolean {
   if (!(target instanceof HTMLElement)) return false;
+  if (target.matches("[type=range]") && SLIDER_KEYS.test(key)) return true;
   // Any action may have been given a plain letter.
   const isText = key.length === 1 && !ctrlKey && !metaKey;
   if (!isText && (whileTyping === true || (whileTyping && target.dataset.typed === "false"))) return false;

@@ -37,10 +37,11 @@ export function Banner() {
   }
   if (status.value && REFUSALS.includes(status.value.state)) {
     return (
-      <div class="banner" role="status">
+      <div class="banner refusal" role="status">
         <ShieldAlert />
-        <strong>{status.value.headline}</strong>
-        <span class="clip">{status.value.advice}</span>
+        <span>
+          <strong>{status.value.headline}.</strong> {status.value.advice}
+        </span>
       </div>
     );
   }

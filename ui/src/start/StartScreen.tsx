@@ -41,7 +41,7 @@ export function StartScreen({ home }: { home: HomeReport }) {
       <section>
         <h2>Recent</h2>
         <Recent projects={home.recent} />
-        <div class="inline">
+        <div class="inline other-ways">
           <Button {...performing(link.open)}>{link.open.label}</Button>
           <Button {...performing(restore)}>{restore.label}</Button>
         </div>
