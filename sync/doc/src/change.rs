@@ -112,6 +112,11 @@ impl Change {
         if change.bytes == bytes { Ok(change) } else { Err(Malformed::NotRegisterWrites) }
     }
 
+    /// The hash that `bytes` have if they are a change, for far less than decoding them costs.
+    pub fn hash_of(bytes: &[u8]) -> Option<ChangeHash> {
+        bytes.get(MAGIC.len() + 4..).map(|chunk| ChangeHash(Sha256::digest(chunk).into()))
+    }
+
     pub fn hash(&self) -> ChangeHash {
         self.hash
     }

@@ -39,15 +39,21 @@ impl FrameWriter {
     }
 
     pub async fn send(&mut self, message: &impl Serialize) -> Result<(), LinkError> {
-        self.send_bytes(&Self::encode(message)?).await
-    }
-
-    pub(crate) async fn send_bytes(&mut self, mut bytes: &[u8]) -> Result<(), LinkError> {
+        let frame = Self::encode(message)?;
+        let mut bytes = frame.as_slice();
         while !bytes.is_empty() {
             let written = timeout(DEAFNESS, self.0.write(bytes)).await.map_err(|_| LinkError::Stalled)?;
             bytes = &bytes[written.map_err(LinkError::lost)?..];
         }
         Ok(())
+    }
+
+    /// Sends bytes as they are, without copying them.
+    pub(crate) async fn send_chunk(&mut self, bytes: Vec<u8>) -> Result<(), LinkError> {
+        timeout(DEAFNESS, self.0.write_chunk(bytes.into()))
+            .await
+            .map_err(|_| LinkError::Stalled)?
+            .map_err(LinkError::lost)
     }
 
     /// Ends the stream, and waits until the other end has all of it.

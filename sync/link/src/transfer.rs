@@ -5,17 +5,24 @@
 
 use std::{
     fs::File,
-    io::{Read, Seek, SeekFrom},
+    io::{self, Read, Seek, SeekFrom},
 };
 
 use blake3::Hash;
-use tokio::{task::block_in_place, time::timeout};
+use tokio::{
+    sync::{mpsc, watch},
+    task::{block_in_place, spawn_blocking},
+    time::timeout,
+};
 use weft_store::{Blobs, Outline};
 
 use crate::{Connection, FrameReader, FrameWriter, LinkError, frames::STALL};
 
 /// Below that of a link's main stream.
 const PRIORITY: i32 = -1;
+const CHUNK_BYTES: usize = 256 << 10;
+/// How many pieces or chunks wait between the disk and the link.
+const QUEUE: usize = 4;
 
 /// Asks the peer for a file of `size` bytes, and returns whether it had it. `progress` is told how many are here.
 pub async fn fetch(
@@ -31,16 +38,45 @@ pub async fn fetch(
 
     let mut download = block_in_place(|| blobs.download(hash, size, outline))?;
     writer.send(&download.received()).await?;
-    let mut piece = Vec::new();
-    while let Some(length) = download.next_length() {
-        progress(download.received());
-        piece.clear();
-        piece.reserve(length);
-        reader.fill(&mut piece, length).await?;
-        block_in_place(|| download.append(&piece))?;
-    }
+    let (mut received, (arrived, mut pieces)) = (download.received(), mpsc::channel::<Vec<u8>>(QUEUE));
+    progress(received);
+    let (stored, mut storing) = watch::channel(received);
+    // Checking and writing go on while the next piece arrives.
+    let store = spawn_blocking(move || {
+        while let Some(piece) = pieces.blocking_recv() {
+            download.append(&piece)?;
+            stored.send_replace(download.received());
+        }
+        io::Result::Ok(download)
+    });
+    let receive = async move {
+        while received < size {
+            let length = (size - received).min(Outline::PIECE_BYTES as u64) as usize;
+            let mut piece = Vec::with_capacity(length);
+            reader.fill(&mut piece, length).await?;
+            received += length as u64;
+            arrived.send(piece).await.map_err(LinkError::lost)?;
+        }
+        Ok::<_, LinkError>(())
+    };
+    let outcome = tokio::select! {
+        outcome = receive => outcome,
+        () = report(&mut storing, &mut progress) => Ok(()),
+    };
+    report(&mut storing, &mut progress).await;
+    let download = store.await.map_err(LinkError::lost)??;
+    outcome?;
+    // Here and not on that thread, which outlives a fetch that is called off.
     block_in_place(|| download.finish())?;
     Ok(true)
+}
+
+/// Returns once nothing more will be stored.
+async fn report(stored: &mut watch::Receiver<u64>, progress: &mut impl FnMut(u64)) {
+    while stored.changed().await.is_ok() {
+        let bytes = *stored.borrow();
+        progress(bytes);
+    }
 }
 
 /// Answers one [`fetch`].
@@ -52,10 +88,21 @@ pub async fn serve((mut writer, mut reader): (FrameWriter, FrameReader), blobs: 
     if outline.is_some() {
         let mut file = File::open(blobs.path(&hash))?;
         file.seek(SeekFrom::Start(reader.receive(16).await?))?;
-        let mut piece = vec![0; Outline::PIECE_BYTES];
-        while let length @ 1.. = block_in_place(|| file.read(&mut piece))? {
-            writer.send_bytes(&piece[..length]).await?;
+        let (read, mut chunks) = mpsc::channel(QUEUE);
+        let reading = spawn_blocking(move || {
+            loop {
+                let mut chunk = Vec::with_capacity(CHUNK_BYTES);
+                if (&mut file).take(CHUNK_BYTES as u64).read_to_end(&mut chunk)? == 0
+                    || read.blocking_send(chunk).is_err()
+                {
+                    return io::Result::Ok(());
+                }
+            }
+        });
+        while let Some(chunk) = chunks.recv().await {
+            writer.send_chunk(chunk).await?;
         }
+        reading.await.map_err(LinkError::lost)??;
     }
     writer.finish().await;
     Ok(())

@@ -3,6 +3,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet, HashSet},
     sync::Arc,
+    time::Duration,
 };
 
 use blake3::Hash;
@@ -65,6 +66,8 @@ pub(crate) struct Hub {
     /// Rises with each call to `Node::sync`, which also cuts short the wait before dialling again.
     pub(crate) round: watch::Sender<u64>,
     fetching: Mutex<HashSet<Hash>>,
+    /// Links queue here for the replica, since each that waited for its lock would take a thread.
+    pub(crate) turn: tokio::sync::Mutex<()>,
 }
 
 impl Hub {
@@ -79,6 +82,7 @@ impl Hub {
             statuses: watch::Sender::default(),
             round: watch::Sender::new(0),
             fetching: Mutex::default(),
+            turn: Default::default(),
         }
     }
 
@@ -152,6 +156,12 @@ impl Hub {
 
     pub(crate) fn peers(&self) -> Vec<Arc<Peer>> {
         self.links.lock().values().flatten().cloned().collect()
+    }
+
+    /// How long a link gathers changes after it has sent some. Everyone passes each change to everyone, so the messages
+    /// for one edit grow with the square of the team. This is nothing among three, and a quarter of a second among 32.
+    pub(crate) fn rest(&self) -> Duration {
+        Duration::from_millis((self.links.lock().len().saturating_sub(1) as u64).pow(2).min(4000) / 4)
     }
 
     pub(crate) fn traffic(&self) -> u64 {

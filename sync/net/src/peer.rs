@@ -10,11 +10,11 @@ use parking_lot::Mutex;
 use tokio::{
     sync::Notify,
     task::{JoinSet, block_in_place},
-    time::timeout,
+    time::{timeout, timeout_at},
 };
 use weft_link::{Connection, FrameReader, FrameWriter, Link, LinkError, Member, complaint, transfer};
 
-use crate::{Heard, Message, Remark, Replica, ReplicaError, Session, Speaker, hub::Hub};
+use crate::{Heard, Message, Remark, Replica, ReplicaError, Session, Speaker, hub::Hub, session::BATCH_BYTES};
 
 const FETCH_AGAIN: Duration = Duration::from_secs(10);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
@@ -95,9 +95,17 @@ async fn listen(hub: Arc<Hub>, peer: Arc<Peer>, mut reader: FrameReader) -> Resu
             hub.report(&peer, &mut session, replica);
             Ok::<_, ReplicaError>(())
         };
-        if matches!(message, Message::Changes(_) | Message::Roster(_)) {
+        let turn = hub.turn.lock().await;
+        let may_be_news = match &message {
+            Message::Changes(records) => {
+                hub.with_replica(|replica| records.iter().any(|it| replica.known(it).is_none()))
+            }
+            other => matches!(other, Message::Roster(_)),
+        };
+        if may_be_news {
             block_in_place(|| {
                 receive(&mut hub.replica.lock(), message)?;
+                drop(turn);
                 hub.observer.history_changed();
                 Ok::<_, ReplicaError>(())
             })?;
@@ -117,6 +125,7 @@ async fn speak(hub: Arc<Hub>, peer: Arc<Peer>, mut writer: FrameWriter) -> Resul
         chatter
     });
     loop {
+        let turn = hub.turn.lock().await;
         let next = hub.with_replica(|replica| {
             let mut session = peer.session.lock();
             hub.report(&peer, &mut session, replica);
@@ -125,12 +134,23 @@ async fn speak(hub: Arc<Hub>, peer: Arc<Peer>, mut writer: FrameWriter) -> Resul
             }
             session.next(replica)
         })?;
+        drop(turn);
         match next {
             Some(message) => {
                 if matches!(message, Message::Stored(_)) {
                     hub.observer.secure_history().await;
                 }
                 writer.send(&message).await?;
+                if let Message::Changes(batch) = message
+                    && batch.iter().map(|record| record.len()).sum::<usize>() < BATCH_BYTES
+                {
+                    let rested = Instant::now() + hub.rest();
+                    while Instant::now() < rested
+                        && let Ok(heard) = timeout_at(rested.into(), chatter.recv()).await
+                    {
+                        pass_on(heard.ok(), &mut writer).await?;
+                    }
+                }
             }
             None if *closing.borrow() => {
                 writer.finish().await;
@@ -140,14 +160,16 @@ async fn speak(hub: Arc<Hub>, peer: Arc<Peer>, mut writer: FrameWriter) -> Resul
                 _ = changed.changed() => {}
                 _ = closing.changed() => {}
                 () = peer.speak.notified() => {}
-                heard = chatter.recv() => {
-                    if let Ok(Heard::Remark(Speaker { device: None, .. }, remark)) = heard {
-                        writer.send(&Message::Remark(Remark::clone(&remark))).await?;
-                    }
-                }
+                heard = chatter.recv() => pass_on(heard.ok(), &mut writer).await?,
             },
         }
     }
+}
+
+/// Only what was said at this copy.
+async fn pass_on(heard: Option<Heard>, writer: &mut FrameWriter) -> Result<(), LinkError> {
+    let Some(Heard::Remark(Speaker { device: None, .. }, remark)) = heard else { return Ok(()) };
+    writer.send(&Message::Remark(Remark::clone(&remark))).await
 }
 
 async fn fetch_files(hub: Arc<Hub>, peer: Arc<Peer>) -> Result<(), PeerError> {

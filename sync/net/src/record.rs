@@ -1,7 +1,7 @@
 //! A signed change, as it is stored and sent.
 
 use serde::{Deserialize, Serialize};
-use weft_doc::{Change, Origin};
+use weft_doc::{Change, ChangeHash, Origin};
 use weft_link::{Identity, PersonId, ProjectId, Signature};
 
 use crate::ReplicaError;
@@ -44,9 +44,19 @@ impl Record {
     }
 
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, ReplicaError> {
-        let [VERSION, fields @ ..] = bytes else { return Err(ReplicaError::Unreadable) };
-        let Fields { origin, signature, change } =
-            postcard::from_bytes(fields).map_err(|_| ReplicaError::Unreadable)?;
+        let Fields { origin, signature, change } = Fields::of(bytes)?;
         Ok(Self { origin, signature, change: Change::decode(change)? })
+    }
+
+    /// Checks nothing. Among many peers, most records that arrive are here already.
+    pub(crate) fn hash_of(bytes: &[u8]) -> Option<ChangeHash> {
+        Change::hash_of(Fields::of(bytes).ok()?.change)
+    }
+}
+
+impl<'a> Fields<'a> {
+    fn of(bytes: &'a [u8]) -> Result<Self, ReplicaError> {
+        let [VERSION, fields @ ..] = bytes else { return Err(ReplicaError::Unreadable) };
+        postcard::from_bytes(fields).map_err(|_| ReplicaError::Unreadable)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use tokio::sync::{broadcast, watch};
-use weft_doc::{Author, Branch, Change, DocumentId, History, Malformed, Origin, Position, Refusal, Tally};
+use weft_doc::{Author, Branch, Change, ChangeHash, DocumentId, History, Malformed, Origin, Position, Refusal, Tally};
 use weft_link::{Identity, PersonId, ProjectId, Role, Roster, Statement};
 use weft_store::{Blobs, Store, StoreError};
 
@@ -184,15 +184,17 @@ impl Replica {
         let mut hashes = Vec::new();
         let mut records = Vec::new();
         for bytes in encoded {
-            let record = Record::decode(bytes.as_ref())?;
-            hashes.push(record.change.hash());
-            if self.history.position(&record.change.hash()).is_none() {
-                if courier == Some(record.author()) {
-                    self.permit(record.author(), record.origin.branch.document)?;
-                }
-                self.vouch_for(&record)?;
-                records.push(record);
+            if let Some(hash) = self.known(bytes.as_ref()) {
+                hashes.push(hash);
+                continue;
             }
+            let record = Record::decode(bytes.as_ref())?;
+            if courier == Some(record.author()) {
+                self.permit(record.author(), record.origin.branch.document)?;
+            }
+            self.vouch_for(&record)?;
+            hashes.push(record.change.hash());
+            records.push(record);
         }
         let changes = || records.iter().map(|record| &record.change);
         let added = self.files.added_by(changes()).saturating_add(changes().map(|it| it.bytes().len() as u64).sum());
@@ -213,6 +215,11 @@ impl Replica {
             Some((latest, record)) if *latest == position => Ok(record.encode()),
             _ => Ok(self.store.record(position)?),
         }
+    }
+
+    /// The hash of a record's change, if that is in the history.
+    pub(crate) fn known(&self, record: &[u8]) -> Option<ChangeHash> {
+        Record::hash_of(record).filter(|hash| self.history.position(hash).is_some())
     }
 
     pub(crate) fn mark_changed(&self) {

@@ -15,7 +15,7 @@ use weft_link::{PersonId, Role, Statement};
 use crate::{Remark, Replica, ReplicaError};
 
 /// A batch of changes is closed once it is this large. Each batch costs the receiver one durable commit.
-const BATCH_BYTES: usize = 1 << 20;
+pub(crate) const BATCH_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Message {

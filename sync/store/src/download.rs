@@ -3,11 +3,15 @@
 use std::{
     fs::{self, File},
     io::{self, Read, Seek, SeekFrom, Write},
+    thread::{self, JoinHandle},
 };
 
 use blake3::Hash;
 
 use crate::{Blobs, Outline, atomic, blobs::mismatch};
+
+/// The disk starts on what has arrived this often, so that little is left to wait for at the end.
+const FLUSH_BYTES: u64 = 32 << 20;
 
 /// Holds only pieces that have been checked. Dropping it keeps them for the next try.
 pub struct Download {
@@ -17,6 +21,7 @@ pub struct Download {
     outline: Outline,
     file: File,
     received: u64,
+    flushing: Option<JoinHandle<io::Result<()>>>,
 }
 
 impl Blobs {
@@ -27,7 +32,7 @@ impl Blobs {
         }
         fs::create_dir_all(self.folder())?;
         let file = File::options().create(true).truncate(false).read(true).write(true).open(self.part_path(&hash))?;
-        let mut download = Download { blobs: self.clone(), hash, size, outline, file, received: 0 };
+        let mut download = Download { blobs: self.clone(), hash, size, outline, file, received: 0, flushing: None };
         // A crash may have left anything there.
         let mut piece = Vec::new();
         while let Some(length) = download.next_length() {
@@ -49,7 +54,7 @@ impl Download {
     }
 
     /// The length of the piece that is needed next.
-    pub fn next_length(&self) -> Option<usize> {
+    fn next_length(&self) -> Option<usize> {
         (self.received < self.size).then(|| (self.size - self.received).min(Outline::PIECE_BYTES as u64) as usize)
     }
 
@@ -59,18 +64,29 @@ impl Download {
         }
         self.file.write_all(piece)?;
         self.received += piece.len() as u64;
+        if self.received.is_multiple_of(FLUSH_BYTES) && self.flushing.as_ref().is_none_or(JoinHandle::is_finished) {
+            self.wait_for_flush()?;
+            let file = self.file.try_clone()?;
+            self.flushing = Some(thread::Builder::new().spawn(move || file.sync_data())?);
+        }
         Ok(())
     }
 
-    pub fn finish(self) -> io::Result<()> {
+    pub fn finish(mut self) -> io::Result<()> {
         if self.received < self.size {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
+        self.wait_for_flush()?;
         self.file.sync_all()?;
         drop(self.file);
         self.blobs.keep_outline(&self.hash, &self.outline);
         fs::rename(self.blobs.part_path(&self.hash), self.blobs.path(&self.hash))?;
         atomic::sync_folder(self.blobs.folder())
+    }
+
+    /// The system reports a failed write once, to whichever flush meets it.
+    fn wait_for_flush(&mut self) -> io::Result<()> {
+        self.flushing.take().map_or(Ok(()), |flush| flush.join().unwrap_or_else(|_| Err(io::ErrorKind::Other.into())))
     }
 
     fn is_next(&self, piece: &[u8]) -> bool {
