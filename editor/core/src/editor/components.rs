@@ -35,13 +35,15 @@ fn presence_of_part(key: &Key) -> Option<Key> {
 
 /// Taking a component off writes null to every one of its fields, even those that nobody has set. A concurrent edit
 /// to one then conflicts with the null, where it would otherwise vanish with the component. Nobody can clear a
-/// property or a cell that has no register yet, so its first value gives the component again, and the conflict is over that.
+/// property that has no register yet, so its first value gives the component again, and the conflict is over that.
+/// Every value of a cell does, because cells are under subjects of their own.
 pub(super) fn keep_in_step(document: &Document, writes: Vec<Write>) -> Vec<Write> {
     let removed = writes
         .iter()
         .filter(|write| write.value == Value::Bool(false) || (write.value.is_null() && !write.replaces.is_empty()));
     let fields: Vec<Key> = removed.flat_map(|write| fields_of(document, &write.key)).collect();
-    let firsts = writes.iter().filter(|write| write.replaces.is_empty() && !write.value.is_null());
+    let is_cell = |key: &Key| matches!(Register::parse(key), Some(Register::Entity(_, _, EntityField::Cell(_))));
+    let firsts = writes.iter().filter(|it| !it.value.is_null() && (it.replaces.is_empty() || is_cell(&it.key)));
     let givens: BTreeSet<Key> = firsts.filter_map(|write| presence_of_part(&write.key)).collect();
     if fields.is_empty() && givens.is_empty() {
         return writes;

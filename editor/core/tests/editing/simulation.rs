@@ -58,7 +58,7 @@ fn peers_that_edit_scripts_converge_and_nothing_vanishes() {
 
 #[test]
 fn peers_that_build_levels_converge_and_nothing_vanishes() {
-    run_seeds("0..100", |_| Mix::Levels);
+    run_seeds("0..250", |_| Mix::Levels);
 }
 
 fn run_seeds(usual: &str, mix: fn(u64) -> Mix) {
