@@ -71,8 +71,11 @@ test("a project is checked, backed up and restored", async (context) => {
   await field(page, "File name").fill("kept.weftbackup");
   await enter(field(page, "Location"), ada.folder);
   await page.getByText("Wrote ").waitFor();
+  // While the original is open, the restored copy catches up with it.
+  await choose(page, "File", "Close project");
+  await button(page, "Restore a backup…").waitFor();
   await ada.apply({ op: "rename", entity: "/World/Crate", name: "Later" });
-  await choose(page, "File", "Restore a backup…");
+  await button(page, "Restore a backup…").click();
   await field(page, "Backup file").fill(join(ada.folder, "kept.weftbackup"));
   await enter(field(page, "Location"), ada.folder);
   await row(page, "Crate").waitFor();

@@ -148,6 +148,10 @@ impl Judge<'_> {
             EntityField::Active => opinion.active.map_or(Value::Null, Value::Bool) == *value,
             EntityField::Variant(set) => opinion.variant(set) == decode_id(value),
             EntityField::Foreign(_) => value.as_text().is_none_or(|text| opinion.foreign().any(|kept| kept == text)),
+            // Where nothing is inherited, null and false both take the component off.
+            EntityField::Component(component) if record.prefab.is_none() && record.home == layer.inner => {
+                (opinion.has(component) == Some(true)) == (*value == Value::Bool(true))
+            }
             EntityField::Component(component) => opinion.has(component).map_or(Value::Null, Value::Bool) == *value,
             EntityField::Cell(cell) => {
                 let presence = Register::Entity(entity, layer, EntityField::Component(ComponentId::TileLayer));
