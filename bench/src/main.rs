@@ -9,6 +9,7 @@ mod large_asset;
 mod live_edit;
 mod memory;
 mod panels;
+mod parts;
 mod physics;
 mod prefabs;
 mod rendering;
@@ -28,13 +29,14 @@ use crate::report::Report;
 
 type Benchmark = fn(&mut Report) -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 10] = [
+const BENCHMARKS: [(&str, Benchmark); 11] = [
     ("edit", live_edit::run),
     ("workspaces", workspaces::run),
     ("prefabs", prefabs::run),
     ("physics", physics::run),
     ("tick", ticking::run),
     ("render", rendering::run),
+    ("parts", parts::run),
     ("panels", panels::run),
     ("tiles", tiles::run),
     ("asset", large_asset::run),

@@ -15,6 +15,7 @@ const GPU: &[&str] = &["wgpu"];
 const FILES: &[&str] = &["weft-store", "redb", "tempfile"];
 const TAURI: &[&str] = &["tauri"];
 const LUA: &[&str] = &["mlua"];
+const AUDIO: &[&str] = &["cpal"];
 const PHYSICS: &[&str] = &["rapier3d"];
 
 const RULES: &[(&str, &[&[&str]])] = &[
@@ -30,12 +31,18 @@ const RULES: &[(&str, &[&[&str]])] = &[
     ("weft-runtime", &[DOCUMENT, USD, GPU, LUA, PHYSICS]),
     ("weft-physics", &[DOCUMENT, USD, GPU, NETWORK, LUA]),
     ("weft-script", &[DOCUMENT, USD, GPU, NETWORK, PHYSICS, &["weft-runtime"]]),
+    ("weft-sound", &[DOCUMENT, USD, GPU, NETWORK, AUDIO]),
+    ("weft-audio", &[DOCUMENT, USD, GPU, NETWORK, LUA, &["weft-runtime"]]),
+    ("weft-animation", &[DOCUMENT, USD, GPU, NETWORK, LUA, PHYSICS]),
+    ("weft-particles", &[DOCUMENT, USD, GPU, NETWORK, LUA, PHYSICS]),
+    ("weft-ui", &[DOCUMENT, USD, GPU, NETWORK, LUA, PHYSICS]),
+    ("weft-navigation", &[DOCUMENT, USD, GPU, NETWORK, LUA]),
     ("weft-simulation", &[DOCUMENT, USD, GPU, NETWORK]),
-    ("weft-game", &[DOCUMENT, USD, GPU, NETWORK]),
+    ("weft-game", &[DOCUMENT, USD, GPU, NETWORK, AUDIO]),
     ("weft-render", &[DOCUMENT, USD, LUA, &["weft-runtime"]]),
     ("weft-trace", &[DOCUMENT, USD, GPU, NETWORK]),
     ("weft-player", &[DOCUMENT, USD]),
-    ("weft-core", &[TAURI, GPU, &["axum", "ureq"]]),
+    ("weft-core", &[TAURI, GPU, AUDIO, &["axum", "ureq"]]),
     ("weft-server", &[TAURI]),
     ("weft-cli", &[TAURI]),
 ];

@@ -6,12 +6,16 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    AssetId, Components, Image, LoadedModel, Model,
+    AssetId, Components, Image, LoadedModel, Model, Sound,
     schema::{self, Component, ComponentId},
 };
 
-/// Of the files that make an image asset.
-pub const IMAGE_EXTENSIONS: [&str; 5] = ["hdr", "jpeg", "jpg", "png", "webp"];
+/// The extensions of the files that are each a whole asset.
+pub const FILE_KINDS: [(AssetKind, &[&str]); 3] = [
+    (AssetKind::Image, &["hdr", "jpeg", "jpg", "png", "webp"]),
+    (AssetKind::Sound, &["flac", "mp3", "ogg", "wav"]),
+    (AssetKind::Font, &["otf", "ttf"]),
+];
 
 /// One of the files that an asset is cooked from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,29 +41,29 @@ pub enum AssetKind {
     Model,
     Image,
     Material,
+    Sound,
+    Font,
 }
 
 impl AssetKind {
     /// The kind of asset that a file of this name makes.
     pub fn of_file(path: &str) -> Self {
         let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-        if IMAGE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
-            Self::Image
-        } else {
-            Self::Model
-        }
+        let has_it = |(_, known): &(_, &[&str])| known.iter().any(|known| extension.eq_ignore_ascii_case(known));
+        FILE_KINDS.into_iter().find(has_it).map_or(Self::Model, |(kind, _)| kind)
     }
 
     pub fn components(self) -> &'static [ComponentId] {
         match self {
             Self::Model | Self::Image => &[ComponentId::ImportSettings, ComponentId::Credit],
             Self::Material => &[ComponentId::Material, ComponentId::Credit],
+            Self::Sound | Self::Font => &[ComponentId::Credit],
         }
     }
 
     /// With its article, such as "an image".
     pub fn noun(self) -> &'static str {
-        ["a model", "an image", "a material"][self as usize]
+        ["a model", "an image", "a material", "a sound", "a font"][self as usize]
     }
 }
 
@@ -79,7 +83,8 @@ impl Asset {
         for file in &self.files {
             hasher.update(blake3::hash(file.path.as_bytes()).as_bytes()).update(file.hash.as_bytes());
         }
-        let values: Vec<_> = self.kind().components()[0].fields().map(|field| self.components.value(field)).collect();
+        let settings = self.kind().components().iter().filter(|&&component| component != ComponentId::Credit);
+        let values: Vec<_> = settings.flat_map(|it| it.fields()).map(|field| self.components.value(field)).collect();
         hasher.update(&postcard::to_stdvec(&values).expect("values are plain data")).finalize()
     }
 }
@@ -90,6 +95,23 @@ pub enum Cooked {
     Model(Arc<LoadedModel>),
     Image(Arc<Image>),
     Material(Arc<schema::Material>),
+    Sound(Arc<Sound>),
+    Font(Arc<Font>),
+}
+
+/// A TrueType or OpenType file that has been checked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Font {
+    #[serde(with = "serde_bytes")]
+    pub file: Vec<u8>,
+    pub family: String,
+    pub glyphs: u16,
+}
+
+impl AsRef<[u8]> for Font {
+    fn as_ref(&self) -> &[u8] {
+        &self.file
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -97,9 +119,11 @@ pub enum Cooked {
 pub struct Damaged;
 
 #[derive(Serialize, Deserialize)]
-enum Encoded<M, I> {
+enum Encoded<M, I, S, F> {
     Model(M),
     Image(I),
+    Sound(S),
+    Font(F),
 }
 
 impl Cooked {
@@ -113,9 +137,11 @@ impl Cooked {
 
     /// `None` for what [`Self::inline`] gives.
     pub fn encode(&self) -> Option<Vec<u8>> {
-        let encoded: Encoded<&Model, &Image> = match self {
+        let encoded: Encoded<&Model, &Image, &Sound, &Font> = match self {
             Self::Model(model) => Encoded::Model(model),
             Self::Image(image) => Encoded::Image(image),
+            Self::Sound(sound) => Encoded::Sound(sound),
+            Self::Font(font) => Encoded::Font(font),
             Self::Material(_) => return None,
         };
         Some(postcard::to_stdvec(&encoded).expect("an asset is plain data"))
@@ -123,9 +149,11 @@ impl Cooked {
 
     /// Every index in the result is in range, so that nothing which draws it has to check.
     pub fn decode(bytes: &[u8]) -> Result<Self, Damaged> {
-        match postcard::from_bytes::<Encoded<Model, Image>>(bytes) {
+        match postcard::from_bytes::<Encoded<Model, Image, Sound, Font>>(bytes) {
             Ok(Encoded::Model(model)) if model.is_whole() => Ok(model.into()),
             Ok(Encoded::Image(image)) if image.is_whole() => Ok(image.into()),
+            Ok(Encoded::Sound(sound)) if sound.is_whole() => Ok(Self::Sound(sound.into())),
+            Ok(Encoded::Font(font)) => Ok(Self::Font(font.into())),
             _ => Err(Damaged),
         }
     }
@@ -138,11 +166,21 @@ impl Cooked {
         if let Self::Image(image) = self { Some(image) } else { None }
     }
 
+    pub fn sound(&self) -> Option<&Arc<Sound>> {
+        if let Self::Sound(sound) = self { Some(sound) } else { None }
+    }
+
+    pub fn font(&self) -> Option<&Arc<Font>> {
+        if let Self::Font(font) = self { Some(font) } else { None }
+    }
+
     /// A quick test that looks into no model or image, and so may take two equal ones for different.
     pub fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Model(own), Self::Model(other)) => Arc::ptr_eq(own, other),
             (Self::Image(own), Self::Image(other)) => Arc::ptr_eq(own, other),
+            (Self::Sound(own), Self::Sound(other)) => Arc::ptr_eq(own, other),
+            (Self::Font(own), Self::Font(other)) => Arc::ptr_eq(own, other),
             (Self::Material(own), Self::Material(other)) => own == other,
             _ => false,
         }
@@ -198,6 +236,11 @@ impl Loaded {
 
     pub fn material(&self, id: AssetId) -> Option<&schema::Material> {
         if let Cooked::Material(material) = self.get(id)? { Some(material) } else { None }
+    }
+
+    /// In the order of their ids.
+    pub fn fonts(&self) -> impl Iterator<Item = (AssetId, &Arc<Font>)> {
+        self.0.iter().filter_map(|(&id, cooked)| Some((id, cooked.font()?)))
     }
 
     /// The assets that differ between the two. It costs nothing for a clone that has not been changed.

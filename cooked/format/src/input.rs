@@ -24,6 +24,9 @@ pub const DEFAULT_BINDINGS: [(&str, &[&str]); 11] = [
     ("secondary", &["mouse_right", "pad_left_trigger"]),
 ];
 
+/// How fast a stick that is pushed all the way turns the view.
+pub const LOOK_DEGREES_PER_TICK: f64 = 3.0;
+
 /// A key is named for what it is on a US keyboard, whatever the layout.
 const CONTROLS: &str = "a b c d e f g h i j k l m n o p q r s t u v w x y z 0 1 2 3 4 5 6 7 8 9 \
     f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12 space enter escape tab backspace delete insert home end page_up page_down \
@@ -68,6 +71,27 @@ pub struct Input {
     /// Where a finger is, as `pointer` is given.
     pub touch: Option<[f64; 2]>,
     pub tilt: [f64; 3],
+    /// The second finger and those after it. Each keeps its place in the list until it lifts.
+    pub other_touches: Vec<Option<[f64; 2]>>,
+    /// What was typed in this tick.
+    pub text: String,
+    /// How many notches the wheel turned in this tick, towards the end of a list.
+    pub scroll: f64,
+    /// How much of the picture a notch or a round corner takes at its top, right, bottom and left, each from 0 to 1.
+    pub safe_area: [f64; 4],
+}
+
+impl Input {
+    pub const MAX_FINGERS: usize = 10;
+
+    /// The picture's width over its height.
+    pub fn aspect_or_default(&self) -> f64 {
+        if self.aspect > 0.0 { self.aspect } else { 16.0 / 9.0 }
+    }
+
+    pub fn fingers(&self) -> impl Iterator<Item = Option<[f64; 2]>> {
+        [self.touch].into_iter().chain(self.other_touches.iter().copied())
+    }
 }
 
 #[cfg(test)]

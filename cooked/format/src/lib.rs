@@ -2,7 +2,7 @@
 //!
 //! The [`schema`] declares each component once. A [`Scene`] is a tree of entities that carry them; a [`Snapshot`]
 //! is the whole of one, and a [`Patch`] the difference to the next. An [`Asset`] is [`Cooked`] into a [`Model`], an
-//! [`Image`] or a material.
+//! [`Image`], a [`Sound`], a [`Font`] or a material.
 //!
 //! This crate depends on no other part of Weft.
 
@@ -21,11 +21,12 @@ mod report;
 mod scene;
 pub mod schema;
 mod shapes;
+mod sound;
 mod suggest;
 mod tiles;
 mod tree;
 
-pub use asset::{Asset, AssetKind, Cooked, Damaged, IMAGE_EXTENSIONS, Loaded, SourceFile};
+pub use asset::{Asset, AssetKind, Cooked, Damaged, FILE_KINDS, Font, Loaded, SourceFile};
 pub use components::Components;
 pub use draw::*;
 pub use gameplay::{GameSettings, Gameplay, ScriptMessage, ScriptMessageKind, ScriptSource};
@@ -37,6 +38,7 @@ pub use preview::{Nudge, Previewing};
 pub use report::{BoundsReport, EntityReport, WorldReport};
 pub use scene::Scene;
 pub use shapes::Primitive;
+pub use sound::{Sound, Soundscape, Voice};
 pub use suggest::did_you_mean;
 pub use tiles::{Cell, Cells, Tile, TilePrefab};
 pub use tree::{NoSuchEntity, Order, Place, Tree, is_reserved, prim_name, segment};

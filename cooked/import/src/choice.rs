@@ -10,12 +10,12 @@ use std::{
 use crate::{
     ImportError, Sources,
     error::{Problem, Result, importing},
-    is_blend, is_image, is_model,
+    is_blend, is_model, is_standalone,
     limits::{Budget, MAX_FILES},
     sources::file_name,
 };
 
-/// The models and images among some files and under some folders, without the layers, buffers and textures that came
+/// The assets among some files and under some folders, without the layers, buffers and textures that came
 /// along for a model. With none at all it is the first file, whose import says what is wrong.
 pub fn roots(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, ImportError> {
     let mut files = Vec::new();
@@ -39,7 +39,7 @@ pub fn roots(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, ImportError> {
 }
 
 fn is_asset(file: &Path) -> bool {
-    is_model(file) || is_blend(file) || is_image(file)
+    is_model(file) || is_blend(file) || is_standalone(file)
 }
 
 /// Leaves out what is hidden, and follows no link to a folder.

@@ -1,4 +1,4 @@
-//! From an asset's files to a cooked model or image.
+//! From an asset's files to a cooked one.
 
 use weft_format::{AssetKind, Model, schema::ImportSettings};
 
@@ -7,8 +7,9 @@ use crate::{
     error::{Problem, Result, importing},
     fbx,
     finish::{self, Spelling},
-    gltf,
+    font, gltf,
     limits::{Budget, MAX_SOURCE_BYTES},
+    sound,
     sources::has_extension,
     texture, usd,
 };
@@ -33,7 +34,7 @@ pub(crate) struct Cooked {
     pub(crate) warnings: Vec<String>,
 }
 
-/// Cooks a model or an image. It reads nothing but `sources`, and the same input always gives the same result.
+/// Cooks an asset. It reads nothing but `sources`, and the same input always gives the same result.
 pub fn cook(sources: &Sources, settings: &ImportSettings, progress: &Progress) -> Result<Outcome, ImportError> {
     let Some((name, bytes)) = sources.files.first() else {
         return importing("the asset", || Err(Problem::Malformed("it has no files".to_owned())));
@@ -42,15 +43,19 @@ pub fn cook(sources: &Sources, settings: &ImportSettings, progress: &Progress) -
         progress.advance(0.0)?;
         let size = sources.files.iter().map(|(_, bytes)| bytes.len() as u64).sum();
         Budget::new(MAX_SOURCE_BYTES, "bytes of files").spend(size)?;
-        let outcome = if AssetKind::of_file(name) == AssetKind::Image {
-            image(bytes.clone(), *settings, progress)?
-        } else {
-            let read = read(name, bytes, sources, &progress.step(0.0..READING))?;
-            let spelling = if usd::is_usd(name) { Spelling::Usd } else { Spelling::Free };
-            let settings = *settings;
-            let finish = move |progress: &Progress| finish::model(read, spelling, &settings, progress);
-            let Cooked { model, warnings } = progress.step(READING..1.0).wait_for(finish)?;
-            Outcome { cooked: model.into(), warnings }
+        let plain = |cooked| Outcome { cooked, warnings: Vec::new() };
+        let outcome = match AssetKind::of_file(name) {
+            AssetKind::Image => image(bytes.clone(), *settings, progress)?,
+            AssetKind::Sound => plain(weft_format::Cooked::Sound(sound::cook(bytes.clone(), progress)?.into())),
+            AssetKind::Font => plain(weft_format::Cooked::Font(font::cook(bytes.clone(), progress)?.into())),
+            AssetKind::Model | AssetKind::Material => {
+                let read = read(name, bytes, sources, &progress.step(0.0..READING))?;
+                let spelling = if usd::is_usd(name) { Spelling::Usd } else { Spelling::Free };
+                let settings = *settings;
+                let finish = move |progress: &Progress| finish::model(read, spelling, &settings, progress);
+                let Cooked { model, warnings } = progress.step(READING..1.0).wait_for(finish)?;
+                Outcome { cooked: model.into(), warnings }
+            }
         };
         progress.advance(1.0)?;
         Ok(outcome)

@@ -28,7 +28,8 @@ pub(crate) enum Problem {
     Cancelled,
     #[error(
         "it is not in a format that Weft reads; export a model as glTF 2.0 (.gltf or .glb), USD (.usd or .usdz), \
-         FBX (.fbx) or OBJ (.obj), and an image as PNG, JPEG, WebP or Radiance HDR (.hdr)"
+         FBX (.fbx) or OBJ (.obj), an image as PNG, JPEG, WebP or Radiance HDR (.hdr), a sound as WAV, Ogg Vorbis, \
+         FLAC or MP3, and a font as TTF or OTF"
     )]
     OtherFormat,
     #[error(
@@ -36,7 +37,7 @@ pub(crate) enum Problem {
          choose File > Export > glTF 2.0 (.glb/.gltf), and import the .glb"
     )]
     Blend,
-    #[error("there is no model or image in that folder")]
+    #[error("there is no model, image, sound or font in that folder")]
     NoAssets,
     #[error("Blender {0}")]
     Blender(String),

@@ -1,6 +1,6 @@
 //! Turns other tools' files into cooked assets.
 //!
-//! [`Sources::gather`] reads an image, or a model and the files that it refers to. [`cook`] is a pure function of
+//! [`Sources::gather`] reads an image, a sound, a font, or a model and the files that it refers to. [`cook`] is a pure function of
 //! those bytes and the import settings, so every peer gets the same asset and the [`Cache`] can be thrown away. Any file
 //! may be damaged: each index and length is checked, and the work is bounded by limits such as
 //! [`MAX_DECODED_BYTES`].
@@ -15,11 +15,13 @@ mod error;
 mod fbx;
 mod finish;
 mod folder;
+mod font;
 mod gltf;
 mod limits;
 mod progress;
 mod rig;
 mod setter;
+mod sound;
 mod sources;
 #[cfg(test)]
 mod tests;
@@ -34,8 +36,8 @@ pub use choice::roots;
 pub use cook::{Outcome, cook};
 pub use error::ImportError;
 pub use limits::{
-    MAX_BLENDER_SECONDS, MAX_DECODED_BYTES, MAX_FILES, MAX_FIXTURES, MAX_IMAGE_SIDE, MAX_JSON_OBJECTS, MAX_NESTING,
-    MAX_PLACEMENTS, MAX_SOURCE_BYTES, MAX_TRIANGLES,
+    MAX_BLENDER_SECONDS, MAX_DECODED_BYTES, MAX_FILES, MAX_FIXTURES, MAX_FONT_BYTES, MAX_IMAGE_SIDE, MAX_JSON_OBJECTS,
+    MAX_NESTING, MAX_PLACEMENTS, MAX_SOUND_SECONDS, MAX_SOURCE_BYTES, MAX_TRIANGLES,
 };
 pub use progress::Progress;
-pub use sources::{MODEL_EXTENSIONS, Sources, importable_extensions, is_blend, is_image, is_model};
+pub use sources::{MODEL_EXTENSIONS, Sources, importable_extensions, is_blend, is_image, is_model, is_standalone};

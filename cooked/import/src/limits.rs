@@ -24,6 +24,8 @@ pub const MAX_TRIANGLES: u64 = 100_000_000;
 pub const MAX_IMAGE_SIDE: u32 = 8192;
 /// The longest that Blender may take to export a `.blend`.
 pub const MAX_BLENDER_SECONDS: u64 = 600;
+pub const MAX_SOUND_SECONDS: u64 = 3600;
+pub const MAX_FONT_BYTES: u64 = 64 << 20;
 
 /// What is left under one limit.
 pub(crate) struct Budget {

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, io, path::Path};
 
-use weft_format::IMAGE_EXTENSIONS;
+use weft_format::{AssetKind, FILE_KINDS};
 
 use crate::{
     ImportError, Progress, blender,
@@ -31,12 +31,21 @@ pub fn is_model(path: &Path) -> bool {
 
 /// Whether the extension is that of a file which makes an image asset.
 pub fn is_image(path: &Path) -> bool {
-    IMAGE_EXTENSIONS.iter().any(|known| has_extension(path, known))
+    AssetKind::of_file(&file_name(path)) == AssetKind::Image
+}
+
+/// Whether it is an image, a sound or a font, which refer to no other file.
+pub fn is_standalone(path: &Path) -> bool {
+    AssetKind::of_file(&file_name(path)) != AssetKind::Model
 }
 
 /// Of every file that [`Sources::obtain`] takes.
 pub fn importable_extensions() -> Vec<&'static str> {
-    MODEL_EXTENSIONS.into_iter().chain(["blend"]).chain(IMAGE_EXTENSIONS).collect()
+    MODEL_EXTENSIONS
+        .into_iter()
+        .chain(["blend"])
+        .chain(FILE_KINDS.iter().flat_map(|(_, extensions)| extensions.iter().copied()))
+        .collect()
 }
 
 pub(crate) fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
@@ -92,7 +101,7 @@ impl Sources {
     fn read(path: &Path, boundary: Option<&Path>) -> Result<Self, ImportError> {
         let name = file_name(path);
         importing(&name, || {
-            if !is_model(path) && !is_image(path) {
+            if !is_model(path) && !is_standalone(path) {
                 return Err(if is_blend(path) { Problem::Blend } else { Problem::OtherFormat });
             }
             let unreadable = |error: io::Error| Problem::reading(&name, &error);
@@ -105,7 +114,7 @@ impl Sources {
             }
             let budget = Budget::new(MAX_SOURCE_BYTES, "bytes of files");
             let root = (name.clone(), read_file(path, &name, &budget)?);
-            if is_image(path) {
+            if is_standalone(path) {
                 Ok(Self { files: vec![root] })
             } else if usd::is_usd(&name) {
                 usd::gather(root, &folder, boundary.as_deref(), budget)

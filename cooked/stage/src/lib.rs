@@ -41,8 +41,8 @@ pub use scripts::{Scripts, store_burst};
 pub use settings::{decode_controls, encode_controls};
 pub use stage::Stage;
 pub use values::{
-    Loading, Seat, decode_field, decode_id, decode_property, decode_tile, encode_field, encode_id, encode_property,
-    encode_tile, map_reference, module_field, properties_field,
+    Loading, Seat, decode_field, decode_id, decode_key, decode_property, decode_tile, encode_field, encode_id,
+    encode_key, encode_property, encode_tile, map_reference, module_field, properties_field,
 };
 
 #[cfg(test)]

@@ -1,14 +1,16 @@
 //! What one layer says about one entity, and what several say together.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use weft_doc::Value as Stored;
 use weft_format::{
     Cells, Components, EntityId, LayerId,
-    schema::{ComponentId, FieldId, MAX_PROPERTIES, Properties, Property, Value},
+    schema::{ComponentId, FieldId, KeyTime, Keyframe, MAX_KEYS, MAX_PROPERTIES, Properties, Property, Value},
 };
 
-use crate::{EntityField, Layer, Name, Tag, decode_field, decode_id, decode_property, decode_tile, properties_field};
+use crate::{
+    EntityField, Layer, Name, Tag, decode_field, decode_id, decode_key, decode_property, decode_tile, properties_field,
+};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Opinion {
@@ -19,6 +21,8 @@ pub struct Opinion {
     variants: Vec<(Tag, LayerId)>,
     foreign: Vec<(Tag, String)>,
     cells: Cells,
+    /// `None` hides a weaker layer's.
+    keys: BTreeMap<KeyTime, Option<Keyframe>>,
 }
 
 /// An opinion, and where it is written.
@@ -43,6 +47,12 @@ impl Opinion {
     pub(crate) fn lay_over(&self, components: &mut Components, map: impl Fn(EntityId) -> EntityId) {
         self.components.iter().for_each(|&(component, present)| components.set_present(component, present));
         components.cells.overlay(&self.cells);
+        if !self.keys.is_empty() {
+            let Value::Keys(weaker) = components.value(FieldId::KEYS) else { return };
+            let kept = weaker.iter().filter(|(time, _)| !self.keys.contains_key(time)).map(|(&time, &key)| (time, key));
+            let own = self.keys().filter_map(|(time, key)| Some((time, key?)));
+            components.set(FieldId::KEYS, Some(Value::Keys(Arc::new(own.chain(kept).take(MAX_KEYS).collect()))));
+        }
         for (field, value) in &self.values {
             let value = match value {
                 Value::Entity(entity) => Value::Entity(entity.map(&map)),
@@ -80,6 +90,15 @@ impl Opinion {
         as_properties(self.value(properties_field()))
     }
 
+    /// `None` in place of a key hides a weaker layer's.
+    pub fn keys(&self) -> impl Iterator<Item = (KeyTime, Option<Keyframe>)> {
+        self.keys.iter().map(|(&time, &key)| (time, key))
+    }
+
+    pub fn key(&self, time: KeyTime) -> Option<Option<Keyframe>> {
+        self.keys.get(&time).copied()
+    }
+
     pub fn cells(&self) -> &Cells {
         &self.cells
     }
@@ -101,6 +120,7 @@ impl Opinion {
             .chain(self.components.iter().map(|&(component, _)| EntityField::Component(component)))
             .chain(values.map(|&(field, _)| EntityField::Field(field)))
             .chain(properties.filter_map(|name| Name::new(name).ok()).map(EntityField::Property))
+            .chain(self.keys.keys().copied().map(EntityField::Key))
             .chain(self.foreign.iter().map(|&(tag, _)| EntityField::Foreign(tag)))
             .chain(self.cells.iter().map(|(cell, _)| EntityField::Cell(cell)))
     }
@@ -109,6 +129,7 @@ impl Opinion {
         match field {
             EntityField::Field(field) => self.value(field).is_some(),
             EntityField::Property(name) => self.property(name).is_some(),
+            EntityField::Key(time) => self.keys.contains_key(&time),
             EntityField::Cell(cell) => self.cells.get(cell).is_some(),
             EntityField::Component(component) => self.has(component).is_some(),
             _ => self.fields().any(|own| own == field),
@@ -132,6 +153,10 @@ impl Opinion {
                 let decoded = decode_tile(stored);
                 self.cells.set(cell, decoded.clone().unwrap_or_default());
                 decoded?;
+            }
+            EntityField::Key(time) => {
+                self.keys.remove(&time);
+                self.keys.extend(decode_key(stored)?.map(|key| (time, key)));
             }
             EntityField::Property(name) => {
                 let decoded = decode_property(stored);

@@ -6,7 +6,7 @@ use weft_format::{
     schema::{ComponentId, FieldId, Property, Value},
 };
 
-use crate::{Content, EntityField, Name, Source, encode_field, encode_property, module_field};
+use crate::{Content, EntityField, Name, Source, encode_field, encode_key, encode_property, module_field};
 
 impl Content {
     /// The components that an entity gets from its opinions, the strongest first. Its module is named as it is now, and
@@ -25,14 +25,17 @@ impl Content {
         components.in_effect()
     }
 
-    /// The registers that give an entity's field a value that the schema has accepted. Properties that it does not name
-    /// are left as they are.
+    /// The registers that give an entity's field a value that the schema has accepted. Properties and keys that it does
+    /// not name are left as they are.
     pub fn store(&self, field: FieldId, value: &Value) -> Vec<(EntityField, Stored)> {
         let property = |name: &str, property: &Property| {
             Some((EntityField::Property(Name::new(name).ok()?), encode_property(property)))
         };
         match value {
             Value::Properties(all) => all.iter().filter_map(|(name, it)| property(name, it)).collect(),
+            Value::Keys(all) => {
+                all.iter().map(|(&time, &key)| (EntityField::Key(time), encode_key(Some(key)))).collect()
+            }
             Value::Text(module) if field == module_field() => {
                 vec![(EntityField::Field(field), Stored::from(&*self.scripts().refer(module)))]
             }

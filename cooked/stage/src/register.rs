@@ -17,6 +17,7 @@
 //! | `<entity>/<layer>/<Component>` | whether it has the component |
 //! | `<entity>/<layer>/<Component>.<field>` | the value that someone set |
 //! | `<entity>/<layer>/Script.properties.<name>` | one property |
+//! | `<entity>/<layer>/Track.keys.<tick>` | one key, as text such as `0 2 0 smooth`; an empty one hides a weaker key |
 //! | `<entity>@<chunk>/<layer>/Cell.<x>,<y>,<z>` | a prefab's id and its quarter turns, in 5 bytes; zeros hide a weaker tile |
 //! | `<entity>/<layer>/Entity.active` | whether it shows |
 //! | `<entity>/<layer>/Variant.<tag>` | the variant chosen in the set of that [`Tag`] |
@@ -42,7 +43,7 @@ use std::{fmt, str::FromStr};
 use weft_doc::{Attachment, BurstId, Key};
 use weft_format::{
     AssetId, Cell, EntityId, LayerId, ScriptId,
-    schema::{ComponentId, FieldId},
+    schema::{ComponentId, FieldId, KeyTime},
 };
 
 use crate::{Name, properties_field};
@@ -82,9 +83,10 @@ pub enum EntityField {
     Active,
     Variant(Tag),
     Component(ComponentId),
-    /// Any but `Script.properties`.
+    /// Any but `Script.properties` and `Track.keys`.
     Field(FieldId),
     Property(Name),
+    Key(KeyTime),
     Foreign(Tag),
     /// Of a `TileLayer`. Each chunk is a subject of its own, so that a large layer makes no large map.
     Cell(Cell),
@@ -285,6 +287,7 @@ impl EntityField {
         match self {
             Self::Field(field) => Some(field),
             Self::Property(_) => Some(properties_field()),
+            Self::Key(_) => Some(FieldId::KEYS),
             _ => None,
         }
     }
@@ -320,6 +323,9 @@ impl EntityField {
             Some(("Script", field)) if field.starts_with("properties") => {
                 Self::Property(Name::new(field.strip_prefix("properties.")?).ok()?)
             }
+            Some(("Track", field)) if field.starts_with("keys") => {
+                Self::Key(field.strip_prefix("keys.")?.parse().ok()?)
+            }
             Some((component, field)) => Self::Field(ComponentId::named(component)?.field(field)?),
             None => Self::Component(ComponentId::named(text)?),
         })
@@ -340,6 +346,7 @@ impl fmt::Display for EntityField {
             Self::Foreign(Tag(tag)) => write!(formatter, "Usd.{tag:016x}"),
             Self::Cell(cell) => write!(formatter, "Cell.{cell}"),
             Self::Component(component) => formatter.write_str(component.name()),
+            Self::Key(time) => write!(formatter, "Track.keys.{time}"),
             Self::Property(name) => write!(formatter, "Script.properties.{name}"),
             Self::Field(field) => field.fmt(formatter),
         }

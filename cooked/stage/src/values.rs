@@ -5,7 +5,7 @@ use ts_rs::TS;
 use weft_doc::Value as Stored;
 use weft_format::{
     AssetId, EntityId, LayerId, Place, ScriptId, Tile,
-    schema::{ComponentId, FieldId, FieldKind, Property, Value},
+    schema::{ComponentId, FieldId, FieldKind, Keyframe, Property, Value},
 };
 
 use crate::EntityField;
@@ -87,6 +87,20 @@ pub fn decode_tile(stored: &Stored) -> Result<Option<Tile>, String> {
     }
 }
 
+/// `None` hides a weaker layer's key.
+pub fn encode_key(key: Option<Keyframe>) -> Stored {
+    Stored::Text(key.map(|key| key.to_string()).unwrap_or_default())
+}
+
+/// `None` for a time that the layer says nothing of, and else as [`encode_key`] takes it.
+pub fn decode_key(stored: &Stored) -> Result<Option<Option<Keyframe>>, String> {
+    match stored {
+        Stored::Null => Ok(None),
+        Stored::Text(text) => (!text.is_empty()).then(|| text.parse()).transpose().map(Some),
+        _ => Err("expected a key".to_owned()),
+    }
+}
+
 /// `Script.module`.
 pub fn module_field() -> FieldId {
     ComponentId::Script.field("module").expect("the schema declares it")
@@ -97,7 +111,7 @@ pub fn properties_field() -> FieldId {
     ComponentId::Script.field("properties").expect("the schema declares it")
 }
 
-/// An option is stored by name, so that a version which lacks it can say so. A module and properties need
+/// An option is stored by name, so that a version which lacks it can say so. A module, properties and keys need
 /// [`Content::store`](crate::Content::store).
 pub fn encode_field(field: FieldId, value: &Value) -> Stored {
     match *value {
@@ -108,7 +122,7 @@ pub fn encode_field(field: FieldId, value: &Value) -> Stored {
         Value::Asset(asset) => Stored::Text(asset.map(|asset| asset.to_string()).unwrap_or_default()),
         Value::Text(ref text) => Stored::Text(text.to_string()),
         Value::Entity(entity) => Stored::Text(entity.map(|entity| entity.to_string()).unwrap_or_default()),
-        Value::Properties(_) => Stored::Null,
+        Value::Properties(_) | Value::Keys(_) => Stored::Null,
     }
 }
 

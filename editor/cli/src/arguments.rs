@@ -72,9 +72,10 @@ pub(crate) enum Action {
         /// An entity's path or id
         path: Option<String>,
     },
-    /// Adds a model (glTF, USD, FBX, OBJ, or .blend through Blender) or an image (PNG, JPEG, WebP, HDR)
+    /// Adds a model (glTF, USD, FBX, OBJ, or .blend through Blender), an image (PNG, JPEG, WebP, HDR), a sound
+    /// (WAV, Ogg Vorbis, FLAC, MP3) or a font (TTF, OTF)
     Import(ImportArguments),
-    /// Lists, shows and manages models, images and materials
+    /// Lists, shows and manages models, images, materials, sounds and fonts
     #[command(subcommand)]
     Asset(AssetCommand),
     /// Adds materials
@@ -218,6 +219,12 @@ pub(crate) enum Action {
         /// [default: the scene's]
         #[arg(long, value_parser = ["low", "medium", "high"])]
         quality: Option<String>,
+        /// Runs the game for this long first
+        #[arg(long, value_name = "SECONDS")]
+        play: Option<f64>,
+        /// Plays this scenario first, and shows how it ends
+        #[arg(long, value_name = "NAME", conflicts_with = "play")]
+        scenario: Option<String>,
     },
     /// Runs the game in its own window, following edits live
     Play {
@@ -227,6 +234,9 @@ pub(crate) enum Action {
         /// Runs no tick before `weft runtime step` or `weft runtime resume`
         #[arg(long)]
         paused: bool,
+        /// Plays no sound
+        #[arg(long)]
+        mute: bool,
     },
     /// Runs scenarios without a window, and checks what they assert
     Test(TestArguments),

@@ -55,7 +55,7 @@ pub(crate) struct ImportArguments {
 /// An asset goes by its path, its id, or a name that no other has.
 #[derive(Subcommand)]
 pub(crate) enum AssetCommand {
-    /// Lists the models, images and materials
+    /// Lists the models, images, materials, sounds and fonts
     List,
     /// Shows an asset's fields, its figures and what uses it
     Show { asset: String },
@@ -208,7 +208,7 @@ fn list(list: &AssetList) -> String {
     table(rows, "There are no assets. Add one with `weft import FILE` or `weft material new NAME`.")
 }
 
-fn details(AssetDetails { asset, used_by, uses, bytes, problem, model, image }: &AssetDetails) -> String {
+fn details(AssetDetails { asset, used_by, uses, bytes, problem, model, image, sound, font }: &AssetDetails) -> String {
     let mut rows = Vec::new();
     let mut row = |name: &str, value: String| rows.push([name.to_owned(), value]);
     row("path", asset.path.clone());
@@ -229,10 +229,15 @@ fn details(AssetDetails { asset, used_by, uses, bytes, problem, model, image }: 
         ];
         counts.into_iter().filter(|&(_, count)| count > 0).for_each(|(name, count)| row(name, count.to_string()));
         model.clips.iter().for_each(|clip| row("clip", format!("{} ({:.2} s)", clip.name, clip.seconds)));
+        model.morphs.iter().for_each(|morph| row("morph", morph.clone()));
     }
     if let Some(ImageReport { width, height, hdr }) = image {
         row("size", format!("{width} x {height}{}", if *hdr { ", HDR" } else { "" }));
     }
+    sound
+        .iter()
+        .for_each(|it| row("length", format!("{:.3} s, at {} Hz in {} channels", it.seconds, it.rate, it.channels)));
+    font.iter().for_each(|font| row("family", format!("{}, with {} glyphs", font.family, font.glyphs)));
     for (name, value) in asset.components.values().filter_map(Json::as_object).flatten() {
         row(name, value.as_str().map_or_else(|| value.to_string(), str::to_owned));
     }

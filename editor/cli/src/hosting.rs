@@ -70,13 +70,14 @@ impl Context {
         hand_over("weft-desktop", desktop)
     }
 
-    pub(crate) fn play(&self, headless: bool, paused: bool) -> Result<()> {
+    pub(crate) fn play(&self, [headless, paused, mute]: [bool; 3]) -> Result<()> {
         let (client, server) = self.connect(Stay::Lasting)?;
         let play = |client: Client| {
             let arguments = client.call(PlayerTicket {}, &self.target)?.arguments;
             drop(client);
             let mut player = Process::new(find_executable("weft-player"));
             player.args(arguments).args(headless.then_some("--headless")).args(paused.then_some("--paused"));
+            player.args(mute.then_some("--mute"));
             player.stdin(Stdio::null());
             ended_well("weft-player", self.runtime.block_on(run_until_interrupted(player)))
         };

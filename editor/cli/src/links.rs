@@ -39,6 +39,9 @@ pub(crate) struct OpenArguments {
     /// With --play, runs no tick until told to
     #[arg(long, requires = "play")]
     paused: bool,
+    /// With --play, plays no sound
+    #[arg(long, requires = "play")]
+    mute: bool,
 }
 
 impl Context {
@@ -48,12 +51,13 @@ impl Context {
 
     pub(crate) fn open_link(
         &mut self,
-        OpenArguments { link, browser, play, show, headless, paused }: OpenArguments,
+        OpenArguments { link, browser, play, show, headless, paused, mute }: OpenArguments,
     ) -> Result<()> {
         if Locator::is_invite(&link) && !show {
             if play || link.parse::<Ticket>()?.terms().role == Role::Player {
                 let mut player = Process::new(find_executable("weft-player"));
                 player.arg(&link).args(headless.then_some("--headless")).args(paused.then_some("--paused"));
+                player.args(mute.then_some("--mute"));
                 return hand_over("weft-player", player);
             }
             return if browser { self.serve(true, Some(&link)) } else { self.open_window(Some(&link)) };
@@ -73,7 +77,7 @@ impl Context {
         if play {
             self.target =
                 Target { workspace: destination.review.or(Some(destination.workspace)), scene: destination.file };
-            return self.play(headless, paused);
+            return self.play([headless, paused, mute]);
         }
         self.output.print(&destination, |Destination { workspace, file, path, comment, review, .. }| {
             let whole =

@@ -59,7 +59,7 @@ impl Context {
             Action::Edit { browser: false } => self.open_window(None),
             Action::Edit { browser: true } => self.serve(true, None),
             Action::Serve => self.serve(false, None),
-            Action::Play { headless, paused } => self.play(headless, paused),
+            Action::Play { headless, paused, mute } => self.play([headless, paused, mute]),
             Action::Status => output.print(&self.call(Status {})?, status),
             Action::Apply { file } => self.apply(None, read_transaction(&file)?),
             Action::Validate => self.validate(),
@@ -104,9 +104,10 @@ impl Context {
                 format!("Synced with {} at revision {}.", names.join(", "), synced.revision)
             }),
             Action::Members { action } => self.members(action),
-            Action::Render { output: file, size, camera, frame, trace, shading, quality } => {
+            Action::Render { output: file, size, camera, frame, trace, shading, quality, play, scenario } => {
                 let (file, shading) = (absolute(&file)?, shading.map(Into::into));
-                let rendered = self.call(Render { output: file, size, camera, frame, trace, shading, quality })?;
+                let rendered =
+                    self.call(Render { output: file, size, camera, frame, trace, shading, quality, play, scenario })?;
                 output.warn(&rendered.warnings);
                 output.print(&rendered, |it| format!("Wrote {} at {}x{}.", it.output.display(), it.width, it.height))
             }

@@ -27,7 +27,7 @@ pub use editor::{
 pub use error::{Error, ErrorCode, Result};
 pub use json::{decode_text, from_json, parse_json};
 pub use people::{Person, Profile, Role};
-pub use project::{Checkup, Folder, FolderLock, JoinProgress, Project, Template, User};
+pub use project::{Checkup, Folder, FolderLock, JoinProgress, Project, Still, Template, User, When};
 pub use settings::{RecentProject, Settings};
 pub use weft_import::importable_extensions;
 pub use weft_link::find_executable;

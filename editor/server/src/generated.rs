@@ -87,7 +87,8 @@ fn component_reference() -> String {
     for id in ComponentId::all().chain(ComponentId::of_assets()) {
         let component = id.schema();
         write!(page, "\n## {}\n\n{}", component.name, component.help).unwrap();
-        let kinds = [AssetKind::Model, AssetKind::Image, AssetKind::Material].into_iter();
+        let kinds =
+            [AssetKind::Model, AssetKind::Image, AssetKind::Material, AssetKind::Sound, AssetKind::Font].into_iter();
         let owners: Vec<&str> = kinds.filter(|kind| kind.components().contains(&id)).map(AssetKind::noun).collect();
         if !owners.is_empty() {
             write!(page, " It is on an [asset](assets.md), not on an entity: {}.", owners.join(" or ")).unwrap();

@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use weft_core::{Error, ErrorCode, Result, command, from_json};
+use weft_core::{Error, ErrorCode, Result, Still, When, command, from_json};
 use weft_format::{Image, Loaded, Revision, Shading, Viewpoint, schema::Quality};
 use weft_render::{Gpu, RenderError, Renderer, Shot};
 use weft_runtime::World;
@@ -33,6 +33,12 @@ pub struct Render {
     /// Low, medium or high. Else the scene's, where auto is high on any machine.
     #[ts(optional = nullable)]
     pub quality: Option<String>,
+    /// Runs the game for this many seconds first.
+    #[ts(optional = nullable)]
+    pub play: Option<f64>,
+    /// Plays this scenario first, and shows how it ends.
+    #[ts(optional = nullable)]
+    pub scenario: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize, TS)]
@@ -47,10 +53,10 @@ pub struct Rendered {
 command!("render": Render => Rendered, |render, project, target| {
     render.check_trace()?;
     let quality = render.quality.as_deref().map(|name| from_json(name.into(), "quality")).transpose()?;
-    let (mut world, _) = project.world(target, None)?;
-    let (loaded, warnings) = project.loaded(&world, None);
+    let when = render.scenario.clone().map(When::Scenario).or(render.play.map(When::After)).unwrap_or(When::Authored);
+    let Still { revision, mut world, loaded, effects, warnings } = project.still(target, &when, render.size)?;
     let mut shot = Shot::new(render.viewpoint(&world, &loaded)?, render.size, world.environment());
-    shot.shading = render.shading.unwrap_or_default();
+    (shot.effects, shot.shading) = (effects, render.shading.unwrap_or_default());
     shot.environment.finish.quality = match quality.unwrap_or(shot.environment.finish.quality) {
         Quality::Auto => Quality::High,
         chosen => chosen,
@@ -65,7 +71,7 @@ command!("render": Render => Rendered, |render, project, target| {
     let png = renderer.render(&shot).and_then(|frame| frame.png()).map_err(graphics)?;
     let Render { output, size: [width, height], .. } = render;
     fs::write(&output, png).map_err(|error| Error::io(&output, error))?;
-    Ok(Rendered { output, width, height, revision: world.revision(), warnings })
+    Ok(Rendered { output, width, height, revision, warnings })
 });
 
 impl Render {

@@ -13,6 +13,7 @@ use tokio::{
     task::block_in_place,
     time::{Instant, sleep_until},
 };
+use weft_audio::Speakers;
 use weft_core::{
     Project,
     view::{Level, View, ViewEvent, ViewInput},
@@ -42,7 +43,7 @@ async fn run(app: &App, project: Arc<Project>, socket: &mut WebSocket) -> Result
 async fn drive(app: &App, project: &Arc<Project>, view: &mut View, socket: &mut WebSocket) -> Result<(), Failure> {
     let (mut changed, mut chatter, mut open) = (project.subscribe(), project.listen(), app.open.subscribe());
     let mut announcements = app.announcements.subscribe();
-    let mut viewport = Viewport::default();
+    let (mut viewport, mut speakers) = (Viewport::default(), Speakers::default());
     let (mut now, mut has_news) = (Instant::now(), true);
     while open.borrow_and_update().as_ref().is_some_and(|open| Arc::ptr_eq(open, project)) {
         // A running game wakes this loop for each tick and frame, and the panels need not hear of every one.
@@ -53,6 +54,9 @@ async fn drive(app: &App, project: &Arc<Project>, view: &mut View, socket: &mut 
         }
         if let Some(event) = block_in_place(|| viewport.advance(view)) {
             send(socket, &event).await?;
+        }
+        if let Some(message) = speakers.play(view.soundscape()) {
+            send(socket, &ViewEvent::Notice { level: Level::Info, message }).await?;
         }
 
         let (mut next, due) = (None, view.until_due().map(|wait| sleep_until(now + wait)));

@@ -3,11 +3,10 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use glam::DVec2;
-use weft_format::{GameSettings, input::DEFAULT_BINDINGS};
-use weft_runtime::TICKS_PER_SECOND;
-
-/// How fast a stick that is pushed all the way turns the view.
-const DEGREES_PER_SECOND: f64 = 180.0;
+use weft_format::{
+    GameSettings,
+    input::{DEFAULT_BINDINGS, LOOK_DEGREES_PER_TICK},
+};
 
 /// How far each action is held. Those at rest are left out.
 pub(crate) type Actions = BTreeMap<Arc<str>, f64>;
@@ -33,8 +32,7 @@ pub(crate) fn movement(actions: &Actions) -> [f64; 2] {
 
 /// The degrees that the look actions turn by in one tick.
 pub(crate) fn look(actions: &Actions) -> [f64; 2] {
-    let degrees = DEGREES_PER_SECOND / f64::from(TICKS_PER_SECOND);
-    (axes(actions, ["look_right", "look_left", "look_up", "look_down"]) * degrees).into()
+    (axes(actions, ["look_right", "look_left", "look_up", "look_down"]) * LOOK_DEGREES_PER_TICK).into()
 }
 
 /// It leaves its own results as they are, rounding included, so that a recorded movement replays bit for bit.

@@ -31,8 +31,17 @@ pub struct Devices {
     look: DVec2,
     pointer: [f64; 2],
     aspect: f64,
-    touch: Option<[f64; 2]>,
-    /// Where a finger came down since the last tick.
+    /// Each keeps its place for as long as it is down.
+    fingers: [Finger; Input::MAX_FINGERS],
+    text: String,
+    scroll: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Finger {
+    /// The system's number for it, and where it is.
+    down: Option<(u64, [f64; 2])>,
+    /// Where it came down since the last tick.
     tap: Option<[f64; 2]>,
 }
 
@@ -65,14 +74,28 @@ impl Devices {
         self.pointer = across(pixel, size).unwrap_or(self.pointer);
     }
 
-    /// A finger is at this pixel, or has lifted. It moves the pointer too.
-    pub fn touch(&mut self, pixel: Option<[f64; 2]>, size: [f64; 2]) {
+    /// The finger that the system calls `id` is at this pixel, or has lifted. The first moves the pointer too.
+    pub fn touch(&mut self, id: u64, pixel: Option<[f64; 2]>, size: [f64; 2]) {
         let place = pixel.and_then(|pixel| across(pixel, size));
-        if mem::replace(&mut self.touch, place).is_none() {
-            self.tap = place.or(self.tap);
+        let known = self.fingers.iter().position(|finger| finger.down.is_some_and(|(own, _)| own == id));
+        let Some(slot) = known.or_else(|| self.fingers.iter().position(|finger| finger.down.is_none())) else { return };
+        let finger = &mut self.fingers[slot];
+        if mem::replace(&mut finger.down, place.map(|place| (id, place))).is_none() {
+            finger.tap = place.or(finger.tap);
         }
         self.resize(size);
-        self.pointer = place.unwrap_or(self.pointer);
+        self.pointer = place.filter(|_| slot == 0).unwrap_or(self.pointer);
+    }
+
+    /// The letters that a key gives, as the keyboard's layout has them.
+    pub fn type_text(&mut self, text: &str) {
+        let room = MOST_WAITING.saturating_sub(self.text.len());
+        self.text.extend(text.chars().filter(|letter| !letter.is_control()).take(room));
+    }
+
+    /// The wheel has turned by this many notches, towards the end of a list.
+    pub fn scroll(&mut self, notches: f64) {
+        self.scroll += if notches.is_finite() { notches.clamp(-100.0, 100.0) } else { 0.0 };
     }
 
     /// The picture has this size, in any unit.
@@ -91,12 +114,14 @@ impl Devices {
         for (control, amount) in mem::take(&mut self.waiting) {
             self.hold(control, amount);
         }
-        (self.look, self.tap) = (DVec2::ZERO, None);
+        (self.look, self.text, self.scroll) = Default::default();
+        self.fingers.iter_mut().for_each(|finger| finger.tap = None);
     }
 
     pub(crate) fn take_input(&mut self, settings: &GameSettings) -> Input {
         self.take_changes();
         let actions = controls::actions(settings, |control| self.amount(control));
+        let [touch, others @ ..] = self.fingers.each_mut().map(|it| it.down.map(|(_, place)| place).or(it.tap.take()));
         let down = self.held.iter().filter(|&(_, &amount)| amount >= DOWN);
         Input {
             movement: controls::movement(&actions),
@@ -104,7 +129,10 @@ impl Devices {
             pointer: self.pointer,
             aspect: self.aspect,
             keys: down.map(|(&control, _)| control.into()).collect(),
-            touch: self.touch.or(self.tap.take()),
+            touch,
+            other_touches: others[..others.iter().rposition(Option::is_some).map_or(0, |last| last + 1)].to_vec(),
+            text: mem::take(&mut self.text),
+            scroll: mem::take(&mut self.scroll),
             actions,
             ..Input::default()
         }

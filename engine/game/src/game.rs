@@ -2,7 +2,10 @@
 
 use std::{mem, time::Duration};
 
-use weft_format::{Drawable, Edit, EntityId, Loaded, PatchError, ScriptMessage, Snapshot, Viewpoint, input::Input};
+use glam::Vec2;
+use weft_format::{
+    Drawable, Edit, Effects, EntityId, Loaded, PatchError, ScriptMessage, Snapshot, Soundscape, Viewpoint, input::Input,
+};
 use weft_runtime::World;
 use weft_simulation::{Request, Simulation};
 
@@ -141,9 +144,9 @@ impl Game {
         self.simulation.take_messages()
     }
 
-    /// Whether [`Game::take_changed`] has anything to say.
+    /// Whether [`Game::take_changed`] or [`Game::effects`] has anything new to say.
     pub fn has_changed(&self) -> bool {
-        self.world().has_changed() || self.smoothing.has_changed()
+        self.world().has_changed() || self.smoothing.has_changed() || self.simulation.has_new_effects()
     }
 
     /// What a renderer must be told, with whatever moves placed between the last two ticks. At first it is everything.
@@ -159,6 +162,24 @@ impl Game {
         Some(Viewpoint { world: lag.map_or(viewpoint.world, |lag| lag * viewpoint.world), ..viewpoint })
     }
 
+    /// The particles, in step with [`Game::take_changed`], and the UI for a picture of `size` pixels.
+    pub fn effects(&mut self, size: [u32; 2]) -> Effects {
+        let fraction = if self.is_running() { self.clock.fraction() } else { 1.0 };
+        self.simulation.effects(Vec2::from(size.map(|side| side as f32)), fraction)
+    }
+
+    pub fn soundscape(&self) -> Soundscape {
+        Soundscape {
+            voices: self.simulation.voices(),
+            paused_at: (!self.is_running()).then(|| self.simulation.ticks()),
+        }
+    }
+
+    /// The world as the game has left it.
+    pub fn into_world(mut self) -> World {
+        mem::take(self.simulation.world_mut())
+    }
+
     /// The input so far, as a scenario that replays it. Unless the game was edited as it ran, the scenario ends by
     /// asserting the present state hash. `scene` is the file that the game started in, if that is not the main scene.
     pub fn recording(&self, name: &str, scene: Option<String>) -> Scenario {
@@ -171,13 +192,19 @@ impl Game {
         self.requests.extend(self.simulation.take_requests());
     }
 
+    pub(crate) fn aim_at(&mut self, element: EntityId, input: &Input) -> Option<[f64; 2]> {
+        self.simulation.aim_at(element, input)
+    }
+
     pub(crate) fn has_requests(&self) -> bool {
         !self.requests.is_empty()
     }
 
     fn tick_by_devices(&mut self) {
         let settings = self.world().gameplay().settings.clone();
-        let input = self.devices.take_input(&settings);
+        let mut input = self.devices.take_input(&settings);
+        // Walking about is typing too, and would clutter a recording.
+        input.text.retain(|_| self.simulation.is_typing());
         self.tick(&input);
         self.recording.push(&input, &settings);
         let moved = self.simulation.take_moved();

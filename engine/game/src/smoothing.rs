@@ -28,10 +28,11 @@ struct Step {
 
 impl Smoothing {
     /// An entity that was at rest takes its first step at once: keeping its old place would cost every still one.
+    /// An animated model moves as one, so that what a hand holds stays in it.
     pub(crate) fn follow(&mut self, world: &World, moved: Vec<EntityId>) {
         let before = mem::take(&mut self.moving);
-        let roots = moved.into_iter().filter(|&root| world.tree().contains(root));
-        for (entity, _) in roots.flat_map(|root| world.tree().walk(Some(root))) {
+        let roots = moved.into_iter().filter(|&root| !world.is_bare(root) && world.animated_around(root).is_none());
+        for (entity, _) in roots.flat_map(|root| world.tree().walk_where(Some(root), |it| !world.is_animated(it))) {
             let to = world.matrix(Some(entity));
             self.moving.insert(entity, Step { from: before.get(&entity).map_or(to, |step| step.to), to });
         }
@@ -48,6 +49,7 @@ impl Smoothing {
 
     /// What takes the entity from its place to where it shows, `fraction` of the way through its step.
     pub(crate) fn lag(&self, world: &World, entity: EntityId, fraction: f64) -> Option<DAffine3> {
+        let entity = world.animated_around(entity).unwrap_or(entity);
         // An edit may have moved it since the tick.
         let is_current = |step: &&Step| step.from != step.to && step.to == world.matrix(Some(entity));
         let Step { from, to } = self.moving.get(&entity).filter(is_current)?;
@@ -64,12 +66,15 @@ impl Smoothing {
         }
         for &entity in self.moving.keys() {
             let Some(lag) = self.lag(world, entity, fraction) else { continue };
-            let Some(drawable) = changes.entry(entity).or_insert_with(|| world.drawable(entity)) else { continue };
-            drawable.world = lag * drawable.world;
-            if let Some(pose) = &mut drawable.pose {
-                Arc::make_mut(pose).values_mut().for_each(|joint| *joint = lag * *joint);
+            let is_whole = world.is_animated(entity);
+            for (part, _) in world.tree().walk_where(Some(entity), |_| is_whole).filter(|&(it, _)| !world.is_bare(it)) {
+                let Some(drawable) = changes.entry(part).or_insert_with(|| world.drawable(part)) else { continue };
+                drawable.world = lag * drawable.world;
+                if let Some(pose) = &mut drawable.pose {
+                    Arc::make_mut(pose).values_mut().for_each(|joint| *joint = lag * *joint);
+                }
+                self.lagging.insert(part);
             }
-            self.lagging.insert(entity);
         }
         changes.into_iter().collect()
     }

@@ -21,6 +21,7 @@ mod shape;
 mod space;
 mod spec;
 mod step;
+mod triangles;
 mod warnings;
 mod wire;
 
@@ -31,4 +32,5 @@ pub use drive::Drive;
 pub use error::PhysicsError;
 pub use physics::Physics;
 pub use query::Hit;
+pub use triangles::solid_triangles;
 pub use wire::{Wire, WireKind, wireframe};

@@ -74,11 +74,12 @@ impl Display {
     pub(crate) fn draw(&mut self, live: &Live) -> Result<()> {
         let (size, [width, height]): ([u32; 2], _) = (self.window.inner_size().into(), self.size());
         let mut session = live.session();
-        let (changes, loaded) = (session.game.take_changed(), session.loaded().clone());
+        let (changes, effects, loaded) =
+            (session.game.take_changed(), session.game.effects(size), session.loaded().clone());
         let world = session.game.world();
         let everything = || Viewpoint::framing(world.overview(&loaded), width / height);
         let viewpoint = session.game.viewpoint().unwrap_or_else(|| *self.framing.get_or_insert_with(everything));
-        let (shot, title) = (Shot::new(viewpoint, size, world.environment()), title(&session));
+        let (shot, title) = (Shot { effects, ..Shot::new(viewpoint, size, world.environment()) }, title(&session));
         self.camera = world.game_camera();
         drop(session);
 

@@ -31,6 +31,9 @@ struct Arguments {
     /// Runs no tick before `weft runtime step` or `weft runtime resume`
     #[arg(long)]
     paused: bool,
+    /// Plays no sound
+    #[arg(long)]
+    mute: bool,
     /// The workspace to follow [default: the editor's]
     #[arg(short, long, value_name = "NAME")]
     workspace: Option<String>,
@@ -51,9 +54,12 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Arguments { ticket, headless, paused, workspace, scene }: Arguments) -> Result<()> {
+fn run(Arguments { ticket, headless, paused, mute, workspace, scene }: Arguments) -> Result<()> {
     if Locator::is_link(&ticket) && !Locator::is_invite(&ticket) {
-        return follow_link(&ticket, [headless.then_some("--headless"), paused.then_some("--paused")]);
+        return follow_link(
+            &ticket,
+            [headless.then_some("--headless"), paused.then_some("--paused"), mute.then_some("--mute")],
+        );
     }
     let options = LiveOptions {
         ticket: ticket.parse()?,
@@ -76,14 +82,14 @@ fn run(Arguments { ticket, headless, paused, workspace, scene }: Arguments) -> R
             tokio::select! { outcome = following => outcome, () = play_unseen(&live) => Ok(()) }
         })
     } else {
-        window::show(&runtime, &live, following)
+        window::show(&runtime, &live, mute, following)
     };
     runtime.block_on(live.close());
     outcome
 }
 
 /// A link holds no address, so `weft` finds this person's copy of the project and serves it.
-fn follow_link(link: &str, flags: [Option<&str>; 2]) -> Result<()> {
+fn follow_link(link: &str, flags: [Option<&str>; 3]) -> Result<()> {
     let mut weft = Command::new(weft_link::find_executable("weft"));
     weft.args(["open", "--play"]).args(flags.into_iter().flatten()).args(["--", link]);
     #[cfg(unix)]

@@ -33,7 +33,7 @@ pub struct Session {
     /// The prefabs that came before the first snapshot.
     templates: BTreeMap<String, Snapshot>,
     assets: Assets,
-    /// The scene's models. The clock waits for them, because bodies would fall through ground that is still to come.
+    /// The scene's models, sounds and fonts. The clock waits for them: bodies would fall through ground that is to come.
     awaited: BTreeSet<AssetId>,
     console: Console,
     /// `None` while the link is lost. The game keeps running, and catches up afterwards.
@@ -248,7 +248,9 @@ impl Session {
     fn await_models(&mut self) {
         let assets = self.authored.assets();
         self.awaited = self.game.world().assets_used(None);
-        self.awaited.retain(|id| assets.get(id).is_some_and(|asset| asset.kind() == AssetKind::Model));
+        self.awaited.retain(|id| {
+            assets.get(id).is_some_and(|asset| !matches!(asset.kind(), AssetKind::Image | AssetKind::Material))
+        });
         self.assets.follow(assets);
         self.hand_over_assets();
     }

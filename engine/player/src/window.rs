@@ -4,17 +4,20 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use tokio::runtime::Runtime;
+use weft_audio::Speakers;
 use weft_game::Devices;
 use weft_player::Live;
 use winit::{
     application::ApplicationHandler,
-    event::{DeviceEvent, DeviceId, KeyEvent, MouseButton, Touch, TouchPhase, WindowEvent},
+    event::{DeviceEvent, DeviceId, KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent},
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
     keyboard::{KeyCode, PhysicalKey},
     window::WindowId,
 };
 
 use crate::{display::Display, gamepads::Gamepads, narrator::Narrator};
+
+const PIXELS_PER_NOTCH: f64 = 60.0;
 
 enum Event {
     Changed,
@@ -25,6 +28,7 @@ enum Event {
 pub(crate) fn show(
     runtime: &Runtime,
     live: &Live,
+    is_muted: bool,
     following: impl Future<Output = Result<()>> + Send + 'static,
 ) -> Result<()> {
     let events = EventLoop::with_user_event().build();
@@ -35,9 +39,9 @@ pub(crate) fn show(
     runtime
         .spawn(async move { while changed.changed().await.is_ok() && on_change.send_event(Event::Changed).is_ok() {} });
 
-    let (gamepads, narrator) = (Gamepads::open(), Narrator::default());
+    let (gamepads, narrator, speakers) = (Gamepads::open(), Narrator::default(), (!is_muted).then(Speakers::default));
     let mut application =
-        Application { live, display: None, gamepads, narrator, is_pointer_freed: false, outcome: Ok(()) };
+        Application { live, display: None, gamepads, narrator, speakers, is_pointer_freed: false, outcome: Ok(()) };
     events.run_app(&mut application)?;
     application.outcome
 }
@@ -47,6 +51,7 @@ struct Application<'a> {
     display: Option<Display>,
     gamepads: Gamepads,
     narrator: Narrator,
+    speakers: Option<Speakers>,
     /// Escape takes the pointer back from a game that has locked it, until the next click.
     is_pointer_freed: bool,
     outcome: Result<()>,
@@ -60,22 +65,26 @@ impl Application<'_> {
 
     fn take_input(&mut self, event: WindowEvent, size: [f64; 2], devices: &mut Devices) {
         match event {
-            WindowEvent::KeyboardInput {
-                event: KeyEvent { physical_key: PhysicalKey::Code(code), state, repeat: false, .. },
-                ..
-            } => {
-                self.is_pointer_freed |= code == KeyCode::Escape;
-                // winit names keys as browsers do, and Weft takes those names.
-                devices.set_down(&format!("{code:?}"), state.is_pressed());
+            WindowEvent::KeyboardInput { event: KeyEvent { physical_key, state, repeat, text, .. }, .. } => {
+                text.filter(|_| state.is_pressed()).into_iter().for_each(|text| devices.type_text(&text));
+                if let (PhysicalKey::Code(code), false) = (physical_key, repeat) {
+                    self.is_pointer_freed |= code == KeyCode::Escape;
+                    // winit names keys as browsers do, and Weft takes those names.
+                    devices.set_down(&format!("{code:?}"), state.is_pressed());
+                }
             }
+            WindowEvent::MouseWheel { delta, .. } => devices.scroll(match delta {
+                MouseScrollDelta::LineDelta(_, lines) => (-lines).into(),
+                MouseScrollDelta::PixelDelta(pixels) => -pixels.y / PIXELS_PER_NOTCH,
+            }),
             WindowEvent::MouseInput { state, button, .. } => {
                 self.is_pointer_freed &= !state.is_pressed();
                 control_of(button).into_iter().for_each(|control| devices.set_down(control, state.is_pressed()));
             }
             WindowEvent::CursorMoved { position, .. } => devices.point(position.into(), size),
-            WindowEvent::Touch(Touch { phase, location, .. }) => {
+            WindowEvent::Touch(Touch { id, phase, location, .. }) => {
                 let is_down = matches!(phase, TouchPhase::Started | TouchPhase::Moved);
-                devices.touch(is_down.then(|| location.into()), size);
+                devices.touch(id, is_down.then(|| location.into()), size);
             }
             WindowEvent::Focused(is_focused) => {
                 self.is_pointer_freed = !is_focused;
@@ -137,6 +146,9 @@ impl ApplicationHandler<Event> for Application<'_> {
         session.game.devices().resize(display.size());
         let wait = session.advance();
         self.narrator.tell(&mut session);
+        if let Some(silence) = self.speakers.as_mut().and_then(|speakers| speakers.play(session.game.soundscape())) {
+            tracing::warn!("{silence}");
+        }
 
         let simulation = session.game.simulation();
         display.lock_pointer(simulation.is_pointer_locked() && wait.is_some() && !self.is_pointer_freed);

@@ -8,8 +8,8 @@ use crate::{
     camera::{Camera, View},
     lighting::{self, Lighting, Surroundings},
     passes::{
-        Backdrop, Bloom, Canvas, Filter, Finishing, Grid, Occlusion, Outline, Recording, Shadows, Sky, SkyLight,
-        Surfaces, Traced, Triangles,
+        Backdrop, Bloom, Canvas, Decals, Filter, Finishing, Grid, Occlusion, Outline, Panels, Recording, Shadows, Sky,
+        SkyLight, Sprites, Surfaces, Traced, Triangles,
     },
     preset::Preset,
     program::Layouts,
@@ -37,10 +37,13 @@ pub(crate) struct Passes {
     sky: Sky,
     traced: Traced,
     grid: Grid,
+    decals: Decals,
+    sprites: Sprites,
     outline: Outline,
     triangles: Triangles,
     bloom: Bloom,
     finishing: Finishing,
+    panels: Panels,
 }
 
 impl Painter {
@@ -62,10 +65,13 @@ impl Painter {
             sky: Sky::new(gpu, &layouts),
             traced: Traced::new(gpu, &layouts),
             grid: Grid::new(gpu, &layouts),
+            decals: Decals::new(gpu, &layouts),
+            sprites: Sprites::new(gpu, &layouts),
             outline: Outline::new(gpu, &layouts),
             triangles: Triangles::new(gpu),
             bloom: Bloom::new(gpu, &layouts),
             finishing: Finishing::new(gpu, &layouts),
+            panels: Panels::new(gpu, &layouts),
         };
         let (scene, camera) = (Scene::new(gpu, &layouts), Camera::new(gpu, &layouts.camera));
         Self { gpu: gpu.clone(), scene, camera, attachments: Attachments::default(), passes }
@@ -92,6 +98,7 @@ impl Painter {
         let glows = shot.shading == Shading::Lit && finish.bloom > 0.0 && recording.preset.has_bloom;
         let glow = glows.then(|| passes.bloom.spread(&mut recording, &canvas.picture));
         passes.finishing.run(&mut recording, &canvas.picture, glow.as_ref(), finish, output);
+        passes.panels.draw(&mut recording, shot.effects.hud.as_deref(), output);
 
         recording.attachments.end_frame();
         Ok(recording.encoder)
@@ -139,6 +146,9 @@ impl Passes {
                 self.lighting.bind(&mut pass);
             }
             self.surfaces.draw(&mut pass, target, &visible.clear, *shading, self.lighting.switches());
+            self.decals.draw(gpu, &mut pass, target, shot.effects.decals.as_ref());
+            let sprays = shot.effects.sprays.as_deref().unwrap_or_default();
+            self.sprites.draw(gpu, &mut pass, (target, self.lighting.switches()), sprays, &shot.viewpoint);
             pass
         };
         masks.iter().for_each(|mask| self.outline.draw_edge(gpu, &mut pass, target, mask));

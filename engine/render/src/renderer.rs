@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use weft_format::{Drawable, EntityId, Environment, Image, Loaded, Overlay, Shading, Viewpoint};
+use weft_format::{Drawable, Effects, EntityId, Environment, Image, Loaded, Overlay, Shading, Viewpoint};
 
 use crate::{Frame, Gpu, RenderError, Screen, frame::Offscreen, painter::Painter};
 
@@ -14,6 +14,7 @@ pub struct Shot {
     pub size: [u32; 2],
     pub environment: Environment,
     pub overlay: Overlay,
+    pub effects: Effects,
     pub shading: Shading,
     /// Linear light from a path tracer, to show in place of the surfaces and the sky. It is stretched to `size`.
     pub traced: Option<Arc<Image>>,
@@ -21,7 +22,8 @@ pub struct Shot {
 
 impl Shot {
     pub fn new(viewpoint: Viewpoint, size: [u32; 2], environment: Environment) -> Self {
-        Self { viewpoint, size, environment, overlay: Overlay::default(), shading: Shading::Lit, traced: None }
+        let (overlay, effects) = Default::default();
+        Self { viewpoint, size, environment, overlay, effects, shading: Shading::Lit, traced: None }
     }
 }
 

@@ -1,16 +1,16 @@
 //! What a world shows.
 //!
-//! The nodes of a model are entities below the one that stands for its origin. They take a material and options from
-//! the nearest of those that has one, and a skinned node bends with the others.
+//! The nodes of a model are entities below the one that stands for its origin. They take a material, options and a
+//! texture transform from the nearest of those that has one, and a skinned node bends with the others.
 
 use std::{collections::BTreeSet, mem, sync::Arc};
 
 use weft_format::{
     AssetId, Bounds, Drawable, EntityId, Environment, Loaded, Model, Pose, Surface,
-    schema::{self, Camera, Light, MeshAsset, SkyKind},
+    schema::{self, Camera, ComponentId, Light, MeshAsset, SkyKind, UvTransform, Value},
 };
 
-use crate::{IdSet, World};
+use crate::{IdMap, IdSet, World};
 
 /// In metres.
 const BACKDROP_RADIUS: f64 = 100.0;
@@ -35,20 +35,31 @@ impl Changed {
 impl World {
     /// `None` for an entity that is gone or disabled.
     pub fn drawable(&self, entity: EntityId) -> Option<Drawable> {
-        self.is_enabled(entity).then(|| self.drawable_if_enabled(entity))?
+        self.drawable_sharing(entity, &mut IdMap::default())
     }
 
-    /// What it draws, or would if it were enabled.
-    fn drawable_if_enabled(&self, entity: EntityId) -> Option<Drawable> {
+    /// `poses` keeps each model's, by its origin, for the next of its skinned nodes.
+    fn drawable_sharing(&self, entity: EntityId, poses: &mut IdMap<Arc<Pose>>) -> Option<Drawable> {
+        let mut drawable = self.is_enabled(entity).then(|| self.unbent_drawable(entity))??;
+        if drawable.model.is_some() {
+            let origin = self.model_origin(entity).filter(|&origin| origin != entity);
+            drawable.posture = self.postures.get(&origin.unwrap_or(entity)).cloned();
+            drawable.morphs = [entity].into_iter().chain(origin).flat_map(|holder| self.morphs_at(holder)).collect();
+            let skeleton = origin.filter(|_| drawable.model.as_ref().is_some_and(|model| model.skinned));
+            drawable.pose = skeleton.map(|it| poses.entry(it).or_insert_with(|| Arc::new(self.model_pose(it))).clone());
+        }
+        Some(drawable)
+    }
+
+    /// What it draws at rest, or would if it were enabled.
+    fn unbent_drawable(&self, entity: EntityId) -> Option<Drawable> {
         let mut drawable = Drawable::new(&*self.components(entity)?, self.matrix(Some(entity)));
         let Some(origin) = self.model_origin(entity).filter(|&origin| origin != entity) else { return Some(drawable) };
         let above = self.tree().lineage(entity).skip(1).take_while(|&above| above != origin).chain([origin]);
         for components in above.filter_map(|above| self.components(above)) {
             drawable.material = drawable.material.or_else(|| components.get());
             drawable.options = drawable.options.or_else(|| components.get());
-        }
-        if drawable.model.as_ref().is_some_and(|model| model.skinned) {
-            drawable.pose = Some(Arc::new(self.model_pose(origin)));
+            drawable.uv = drawable.uv.or_else(|| components.get().map(UvTransform::matrix));
         }
         Some(drawable)
     }
@@ -66,7 +77,8 @@ impl World {
                 self.nodes[handle].is_marked = false;
             }
         }
-        changed.into_iter().map(|entity| (entity, self.drawable(entity))).collect()
+        let mut poses = IdMap::default();
+        changed.into_iter().map(|entity| (entity, self.drawable_sharing(entity, &mut poses))).collect()
     }
 
     pub fn has_changed(&self) -> bool {
@@ -102,16 +114,32 @@ impl World {
     }
 
     /// The models, materials and images that it takes to draw `root` and its descendants, under the sky. Those of
-    /// disabled entities count, so that they are ready when the game wants them.
+    /// disabled entities count, so that they are ready when the game wants them. A whole scene uses its sounds and fonts too.
     pub fn assets_used(&self, root: Option<EntityId>) -> BTreeSet<AssetId> {
-        let drawables = self.tree().walk(root).filter_map(|(entity, _)| self.drawable_if_enabled(entity));
+        let drawables = self.tree().walk(root).filter_map(|(entity, _)| self.unbent_drawable(entity));
         let mut used: BTreeSet<AssetId> = drawables.flat_map(|drawable| drawable.assets()).collect();
         let maps =
             used.iter().filter_map(|id| self.assets().get(id)).flat_map(|it| it.get::<schema::Material>().maps());
         let images: Vec<AssetId> = maps.filter_map(|(_, image)| image).collect();
         let sky = self.environment().sky;
         used.extend(images.into_iter().chain(sky.image.filter(|_| sky.kind == SkyKind::Image)));
+        if root.is_none() {
+            used.extend(self.effect_assets());
+        }
         used
+    }
+
+    /// The sounds, fonts and images that its sources, emitters and game UI name.
+    fn effect_assets(&self) -> BTreeSet<AssetId> {
+        use ComponentId::{AudioSource, ParticleEmitter, UiImage, UiInteraction, UiText};
+
+        let holders = [AudioSource, ParticleEmitter, UiImage, UiInteraction, UiText].map(|it| self.with_component(it));
+        let mut named = BTreeSet::new();
+        for components in holders.into_iter().flatten().filter_map(|holder| self.components(holder)) {
+            let values = components.explicit_values();
+            named.extend(values.filter_map(|(_, value)| if let Value::Asset(asset) = *value { asset } else { None }));
+        }
+        named
     }
 
     /// The box around what `root` and its descendants draw, stand-ins included.
@@ -134,9 +162,7 @@ impl World {
     }
 
     fn model_pose(&self, origin: EntityId) -> Pose {
-        let nodes = self.tree().walk(Some(origin)).map(|(entity, _)| entity);
-        let own = nodes.filter(|&entity| self.model_origin(entity) == Some(origin));
-        own.filter_map(|it| Some((self.typed::<MeshAsset>(it)?.node.clone(), self.matrix(Some(it))))).collect()
+        self.model_nodes(origin).map(|(name, entity)| (name, self.matrix(Some(entity)))).collect()
     }
 
     fn first<C: hecs::Component + Copy>(&self) -> Option<C> {

@@ -9,13 +9,18 @@ mod journal;
 mod octree;
 mod picking;
 mod pose;
+mod posture;
+mod problems;
 mod tiles;
+mod versions;
 mod world;
 
 pub use ids::{IdHasher, IdMap, IdSet};
 pub use journal::Journal;
 pub use picking::{Hit, Ray};
 pub use pose::LocalPose;
+pub use problems::Problems;
+pub use versions::Watch;
 pub use world::{TICKS_PER_SECOND, World};
 
 #[cfg(test)]

@@ -126,6 +126,8 @@ pub(crate) struct Node {
     pub(crate) children: usize,
     /// Whether it has a `MeshAsset`, without which it is no node of a model.
     pub(crate) has_model: bool,
+    /// Whether it is known to draw nothing, so that its moves are no changes.
+    pub(crate) is_bare: bool,
     /// Whether it is among the changes that the renderer has yet to take.
     pub(crate) is_marked: bool,
     /// The number of the last journal that lists it as placed.
@@ -142,6 +144,7 @@ impl Node {
             parent: None,
             children: 0,
             has_model: false,
+            is_bare: false,
             is_marked: false,
             journal: 0,
             is_enabled: true,
@@ -221,6 +224,8 @@ impl World {
         if self.is_enabled_self(entity) != is_enabled {
             self.change_node(entity, |node, _| node.is_enabled = is_enabled);
             self.note_rearranged(entity);
+            self.note_versions_under(entity);
+            self.mark_morphed(entity);
         }
     }
 
@@ -247,7 +252,7 @@ impl World {
         }
     }
 
-    fn hand_down(&mut self, root: EntityId, handle: hecs::Entity) {
+    pub(crate) fn hand_down(&mut self, root: EntityId, handle: hecs::Entity) {
         if self.nodes[handle].children > 0 {
             let below = self.tree().walk(Some(root)).skip(1).filter_map(|(it, _)| Some((it, self.handle(it)?)));
             for (entity, handle) in below.collect::<Vec<_>>() {

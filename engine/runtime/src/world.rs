@@ -3,17 +3,17 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     mem,
-    sync::{Mutex, PoisonError},
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use glam::DAffine3;
 use weft_format::{
     Asset, AssetId, Components, Edit, Entity, EntityId, EntityReport, Gameplay, NoSuchEntity, Patch, PatchError,
-    Revision, Snapshot, Tree, Viewpoint,
+    Posture, Revision, Snapshot, Tree, Viewpoint,
     schema::{Camera, Component, ComponentId, Finish, Fog, Gravity, Light, MeshAsset, Sky},
 };
 
-use crate::{IdMap, Journal, drawing::Changed, picking::Boxes, pose::Nodes};
+use crate::{IdMap, Journal, drawing::Changed, picking::Boxes, pose::Nodes, versions::Versions};
 
 pub const TICKS_PER_SECOND: u32 = 60;
 
@@ -37,6 +37,9 @@ pub struct World {
     /// `None` until someone first takes it.
     pub(crate) journal: Option<Journal>,
     pub(crate) journals_taken: u64,
+    pub(crate) versions: Versions,
+    /// Of each model that is being animated.
+    pub(crate) postures: IdMap<Arc<Posture>>,
 }
 
 impl World {
@@ -50,6 +53,7 @@ impl World {
             gameplay: snapshot.gameplay,
             changed,
             shape: self.shape + 1,
+            versions: self.versions.after_load(),
             ..Self::default()
         };
         snapshot.entities.into_iter().try_for_each(|entity| self.apply(&Edit::Spawn(entity)))
@@ -72,6 +76,7 @@ impl World {
     pub fn apply_alone(&mut self, edit: &Edit) -> Result<(), PatchError> {
         if let Edit::Remove { entity } | Edit::Move { entity, .. } = *edit {
             self.mark_pose(entity);
+            self.mark_morphed(entity);
         }
         for removed in self.tree.apply(edit)? {
             self.despawn(removed);
@@ -86,7 +91,10 @@ impl World {
                 self.edit_components(*id, edit);
                 self.hang(*id, place.parent);
             }
-            Edit::Move { entity, place } => self.hang(*entity, place.parent),
+            Edit::Move { entity, place } => {
+                self.hang(*entity, place.parent);
+                self.note_versions_under(*entity);
+            }
             Edit::Set { entity, field, .. } if field.component() == ComponentId::Transform => {
                 self.edit_components(*entity, edit);
                 let authored = self.components(*entity).map(|it| it.transform().into()).unwrap_or_default();
@@ -206,10 +214,16 @@ impl World {
     fn despawn(&mut self, entity: EntityId) {
         if let Some(handle) = self.handles.remove(&entity) {
             self.link(handle, None);
+            self.nodes[handle].is_bare = false;
             self.mark(entity, handle);
             let _ = self.entities.despawn(handle);
         }
-        self.by_component.values_mut().for_each(|entities| _ = entities.remove(&entity));
+        for (&component, entities) in &mut self.by_component {
+            if entities.remove(&entity) {
+                self.versions.note(component);
+            }
+        }
+        self.postures.remove(&entity);
         self.journal.iter_mut().for_each(|journal| journal.rearranged.push(entity));
     }
 
@@ -217,6 +231,7 @@ impl World {
         self.link(self.handles[&entity], parent.and_then(|parent| self.handle(parent)));
         self.change_node(entity, |_, _| {});
         self.note_rearranged(entity);
+        self.mark_morphed(entity);
     }
 
     pub(crate) fn note_rearranged(&mut self, root: EntityId) {
@@ -235,6 +250,7 @@ impl World {
     }
 
     fn index(&mut self, entity: EntityId, component: ComponentId, is_present: bool) {
+        self.versions.note(component);
         let entities = self.by_component.entry(component).or_default();
         if is_present {
             entities.insert(entity);
@@ -245,13 +261,16 @@ impl World {
 
     /// What a model's node draws depends on these components of its ancestors too.
     fn restyle(&mut self, entity: EntityId, component: ComponentId, edit: &Edit) {
-        use ComponentId::{MaterialBinding, MeshAsset, RenderOptions};
+        use ComponentId::{MaterialBinding, MeshAsset, RenderOptions, UvTransform};
 
         let was_in_model = self.model_origin(entity).is_some();
         self.mark_pose(entity);
+        self.mark_morphed(entity);
         self.edit_components(entity, edit);
+        self.mark_morphed(entity);
+        self.versions.note(component);
         self.journal.iter_mut().for_each(|journal| journal.edited.push((entity, component)));
-        if matches!(component, MeshAsset | MaterialBinding | RenderOptions)
+        if matches!(component, MeshAsset | MaterialBinding | RenderOptions | UvTransform)
             && (was_in_model || self.model_origin(entity).is_some())
         {
             self.change_node(entity, |_, _| {});
@@ -264,6 +283,8 @@ impl World {
         let Ok(components) = self.entities.query_one_mut::<&mut Components>(handle) else { return };
         components.apply(edit);
         self.nodes[handle].has_model = components.has(ComponentId::MeshAsset);
+        self.nodes[handle].is_bare &=
+            matches!(edit, Edit::Set { field, .. } if field.component() == ComponentId::Transform);
         if !matches!(edit, Edit::Set { field, .. } if field.component() == ComponentId::Transform) {
             self.mirror::<Camera>(handle);
             self.mirror::<Light>(handle);
@@ -286,6 +307,9 @@ impl World {
     }
 
     pub(crate) fn mark(&mut self, entity: EntityId, handle: hecs::Entity) {
+        if self.nodes[handle].is_bare {
+            return;
+        }
         if !mem::replace(&mut self.nodes[handle].is_marked, true) {
             self.changed.entities.insert(entity);
         }

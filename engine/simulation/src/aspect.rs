@@ -17,11 +17,13 @@ pub(crate) enum Aspect {
     Lifetime,
     Groups,
     Disabled,
-    /// One that scripts for the Warp engine declare, and that no entity has.
+    Playback,
+    UvAnimation,
+    /// No entity has it.
     Absent,
 }
 
-const NAMES: [(&str, Aspect); 14] = [
+const NAMES: [(&str, Aspect); 10] = [
     ("RuntimeTransform", Aspect::Pose),
     ("Transform", Aspect::Pose),
     ("RuntimePhysicsControl", Aspect::PhysicsControl),
@@ -30,12 +32,8 @@ const NAMES: [(&str, Aspect); 14] = [
     ("RuntimeLifetime", Aspect::Lifetime),
     ("RuntimeGroups", Aspect::Groups),
     ("RuntimeDisabled", Aspect::Disabled),
-    ("AudioSource", Aspect::Absent),
-    ("AnimationPlayback", Aspect::Absent),
-    ("RuntimeUvAnimation", Aspect::Absent),
-    ("UiText", Aspect::Absent),
-    ("UiLayout", Aspect::Absent),
-    ("UiInteraction", Aspect::Absent),
+    ("AnimationPlayback", Aspect::Playback),
+    ("RuntimeUvAnimation", Aspect::UvAnimation),
 ];
 
 impl Aspect {
@@ -73,7 +71,9 @@ impl Aspect {
             Self::Groups => 5,
             Self::Disabled => 6,
             Self::Absent => 7,
-            Self::Schema(component) => 8 + component as u32,
+            Self::Playback => 8,
+            Self::UvAnimation => 9,
+            Self::Schema(component) => 10 + component as u32,
         }
     }
 }
@@ -94,8 +94,7 @@ impl Access {
 
     #[inline]
     pub(crate) fn read(self, aspect: Aspect) -> Result<()> {
-        let is_declared = self.reads & aspect.bit() != 0 || aspect == Aspect::Absent;
-        if is_declared { Ok(()) } else { Err(undeclared(aspect, "reads")) }
+        if self.reads & aspect.bit() != 0 { Ok(()) } else { Err(undeclared(aspect, "reads")) }
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! One tick of a game: scripts, motion and physics over a world.
+//! One tick of a game: scripts, motion, physics and the engine's other parts, over a world.
 //!
 //! A [`Simulation`] has two halves. `play` is everything that a tick changes, in plain Rust, and `cast` is the modules
 //! that run and the entities that they run for. `bindings` shows the first to the second as Lua's `world`, and

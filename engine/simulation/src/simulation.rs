@@ -1,12 +1,16 @@
 //! A game, one tick at a time.
 
-use std::mem;
+use std::{mem, sync::Arc};
 
+use glam::{Vec2, Vec3};
 use serde_json::Value as Json;
 use weft_format::{
-    AssetId, Edit, EntityId, Loaded, Patch, PatchError, Revision, ScriptMessage, Snapshot, input::Input,
+    AssetId, Edit, Effects, EntityId, Loaded, Patch, PatchError, Revision, ScriptMessage, Snapshot, Spray, Voice,
+    input::Input,
 };
+use weft_navigation::Terrain;
 use weft_runtime::World;
+use weft_ui::{Showing, Window};
 
 use crate::{
     bindings::Shared,
@@ -31,6 +35,8 @@ pub struct Simulation {
     cast: Cast,
     revision: Revision,
     moved: Vec<EntityId>,
+    /// The particles as they were last shown, and how far behind the tick that was. `None` once they differ.
+    sprays: Option<(f64, Option<Arc<[Spray]>>)>,
 }
 
 impl Simulation {
@@ -40,7 +46,7 @@ impl Simulation {
         let mut cast = Cast::new(lent.clone()).expect("a new Lua state fails only when the machine is out of memory");
         let play = Box::new(Play::new(world, loaded));
         cast.enlist(&play);
-        Self { revision: play.world.revision(), play, lent, cast, moved: Vec::new() }
+        Self { revision: play.world.revision(), play, lent, cast, moved: Vec::new(), sprays: None }
     }
 
     /// Advances by 1/60 s, times the time scale. It does nothing once the game has quit.
@@ -50,6 +56,7 @@ impl Simulation {
         }
         self.play.begin_tick(input);
         self.catch_up();
+        self.play.parts.terrain.update(&self.play.world, &self.play.loaded, usize::MAX);
         self.with_scripts(Cast::update);
 
         self.play.obey();
@@ -58,11 +65,14 @@ impl Simulation {
         self.play.destroy(&doomed);
         self.play.obey();
         self.play.advance_motions();
+        self.play.advance_parts_before_physics();
 
         self.moved = self.catch_up();
         self.play.step_physics();
         self.moved.extend(self.play.physics.moved());
         self.play.advance_followers(&mut self.moved);
+        self.play.advance_parts_after_physics();
+        self.sprays = None;
     }
 
     /// Changes only what the edit names. One that names an entity which the game has destroyed does nothing.
@@ -96,6 +106,7 @@ impl Simulation {
 
     pub fn set_loaded(&mut self, loaded: Loaded) {
         self.play.loaded = loaded;
+        self.sprays = None;
     }
 
     pub fn loaded(&self) -> &Loaded {
@@ -139,6 +150,56 @@ impl Simulation {
         mem::take(&mut self.moved)
     }
 
+    /// The particles as they were `fraction` of the way through the last tick, and the UI for a picture of `size` pixels.
+    pub fn effects(&mut self, size: Vec2, fraction: f64) -> Effects {
+        let Play { parts, world, loaded, clock, .. } = &mut *self.play;
+        let behind = (1.0 - fraction) * clock.dt;
+        self.sprays.take_if(|(shown, _)| *shown != behind);
+        let (_, sprays) = self.sprays.get_or_insert_with(|| (behind, parts.emitters.sprays(loaded, behind, |_| true)));
+        // A picture's pixels are whole, so its shape is a little off the one that the last input gave.
+        let (fresh, played) = (Window::of_size(size), parts.interface.window());
+        let window = played.filter(|played| (played.aspect / fresh.aspect - 1.0).abs() < 0.01).unwrap_or(fresh);
+        parts.interface.follow(world, loaded, window, Showing::AsPlayed);
+        Effects { sprays: sprays.clone(), hud: parts.interface.hud(size), decals: None }
+    }
+
+    /// Whether a tick has changed them since [`Self::effects`] was last called.
+    pub fn has_new_effects(&self) -> bool {
+        (self.sprays.is_none() && !self.play.parts.emitters.is_empty()) || self.play.parts.interface.is_stale()
+    }
+
+    /// What is to be heard.
+    pub fn voices(&self) -> Vec<Voice> {
+        self.play.voices()
+    }
+
+    pub fn terrain(&self) -> &Terrain {
+        &self.play.parts.terrain
+    }
+
+    /// For each agent, where it is and the turns that it has yet to take.
+    pub fn routes(&self) -> impl Iterator<Item = Vec<Vec3>> {
+        self.play.parts.crowd.routes()
+    }
+
+    /// Whether a text input has the focus.
+    pub fn is_typing(&self) -> bool {
+        self.play.parts.interface.is_typing()
+    }
+
+    /// How many times a canvas of this scene has been laid out.
+    pub fn layouts(&self) -> u64 {
+        self.play.parts.interface.layouts()
+    }
+
+    /// The `pointer` that presses a UI element, in a picture of the input's shape. `None` if it is hidden, covered or
+    /// disabled.
+    pub fn aim_at(&mut self, element: EntityId, input: &Input) -> Option<[f64; 2]> {
+        let Play { parts, world, loaded, .. } = &mut *self.play;
+        parts.interface.follow(world, loaded, Window::of(input), Showing::AsPlayed);
+        parts.interface.aim_at(element)
+    }
+
     pub fn time_scale(&self) -> f64 {
         self.play.clock.scale
     }
@@ -162,6 +223,7 @@ impl Simulation {
         self.with_scripts(Cast::stop_leavers);
         self.revision = snapshot.revision;
         self.moved.clear();
+        self.sprays = None;
         self.play.load_scene(snapshot)?;
         self.cast.enlist(&self.play);
         Ok(())
@@ -182,6 +244,7 @@ impl Simulation {
         let play = &mut *self.play;
         let journal = play.world.take_journal();
         play.physics.sync(&play.world, &play.loaded, &journal);
+        play.parts.terrain.note_journal(&play.world, &journal);
         self.cast.follow(play, &journal);
         journal.placed
     }

@@ -67,7 +67,7 @@ impl Download {
         if self.received.is_multiple_of(FLUSH_BYTES) && self.flushing.as_ref().is_none_or(JoinHandle::is_finished) {
             self.wait_for_flush()?;
             let file = self.file.try_clone()?;
-            self.flushing = Some(thread::Builder::new().spawn(move || file.sync_data())?);
+            self.flushing = Some(thread::Builder::new().spawn(move || flush(&file))?);
         }
         Ok(())
     }
@@ -92,6 +92,14 @@ impl Download {
     fn is_next(&self, piece: &[u8]) -> bool {
         self.next_length() == Some(piece.len()) && self.outline.has(&self.hash, self.received, piece)
     }
+}
+
+/// Gives the written pages back too, so that a large file goes through the same few and crowds out nothing else.
+fn flush(file: &File) -> io::Result<()> {
+    file.sync_data()?;
+    #[cfg(target_os = "linux")]
+    let _ = rustix::fs::fadvise(file, 0, None, rustix::fs::Advice::DontNeed);
+    Ok(())
 }
 
 #[cfg(test)]

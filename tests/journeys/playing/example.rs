@@ -42,6 +42,17 @@ fn the_example_opens_cleanly_from_a_checkout_and_its_scenario_wins_it() {
 }
 
 #[test]
+fn the_example_of_each_part_is_valid_and_passes_its_scenario_alike_in_two_copies() {
+    for name in ["animation", "timeline", "sound", "particles", "menus", "guard"] {
+        let project = checkout(name);
+        let validation = project.json(&["validate"]);
+        assert_eq!([&validation["errors"], &validation["warnings"]], [&json!([]); 2], "{name}");
+        let [first, second] = [project, checkout(name)].map(|copy| copy.json(&["test"])["reports"][0].clone());
+        assert_eq!((&first["passed"], &first["stateHash"]), (&json!(true), &second["stateHash"]), "{name}");
+    }
+}
+
+#[test]
 fn in_the_starter_project_marbles_fly_and_the_hero_walks_and_comes_back_from_a_fall() {
     let person = Person::new();
     json_of(&person.run(&["new", "game"])).unwrap();

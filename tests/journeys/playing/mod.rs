@@ -1,11 +1,16 @@
 //! Games that run: in `weft test`, and in a player that follows its editors.
 
+mod animation;
 mod bad_scripts;
 mod example;
 mod live;
 mod mirroring;
+mod particles;
+mod screens;
+mod sounds;
 mod testing;
 mod tiles;
+mod timelines;
 mod window;
 
 use std::process::Output;
@@ -26,6 +31,16 @@ fn yard() -> Project {
         "RigidBody": { "kind": "static" },
     });
     project.apply(&[add_with("/World/Floor", floor), add_crate(CRATE, [0.0, 5.0, 0.0]), add_with(HERO, json!({}))]);
+    project
+}
+
+/// Nothing but black, with colours shown as they are, and a camera 5 m along Z.
+fn darkness() -> Project {
+    let project = Project::empty();
+    let surroundings =
+        json!({ "Sky": { "kind": "color", "horizon": [0, 0, 0] }, "Finish": { "toneMapping": "none", "bloom": 0 } });
+    let camera = json!({ "Camera": {}, "Transform": { "translation": [0, 0, 5] } });
+    project.apply(&[add_with("/World/Surroundings", surroundings), add_with("/World/Camera", camera)]);
     project
 }
 

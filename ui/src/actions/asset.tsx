@@ -69,7 +69,7 @@ export const find: Action = {
 
 export const importHere: Action = {
   label: "Import assets…",
-  longLabel: "Import assets (models and images) without placing them…",
+  longLabel: "Import assets (models, images, sounds and fonts) without placing them…",
   icon: Upload,
   enabled: editable,
   run() {
@@ -104,8 +104,10 @@ export const newFolder: Action = {
   run: () => beginRenaming({ key: folderKey(addFolder(openFolder.value)), parent: openFolder.value }),
 };
 
+const isPlaced = ({ kind }: AssetReport) => kind === "model" || kind === "sound";
+
 export function labelOfUse(asset: AssetReport | undefined): string {
-  if (!asset || asset.kind === "model") return "Place in the viewport";
+  if (!asset || isPlaced(asset)) return "Place in the viewport";
   return isPanorama(asset) ? "Use as the sky" : "Apply to the selection";
 }
 
@@ -117,7 +119,7 @@ export const use: Action = {
   enabled() {
     const asset = onlyAsset();
     if (!asset || !canEdit.value) return false;
-    return asset.kind === "model" || isPanorama(asset) || inspected.value.count > 0;
+    return isPlaced(asset) || isPanorama(asset) || inspected.value.count > 0;
   },
   run() {
     const asset = onlyAsset();

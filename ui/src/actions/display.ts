@@ -1,6 +1,10 @@
 import type { Signal } from "@preact/signals";
 import {
   Aperture,
+  AppWindow,
+  Map,
+  Sparkles,
+  VolumeX,
   Axis3d,
   Circle,
   Globe,
@@ -49,6 +53,17 @@ export const overlays = {
   icons: toggle(display.icons, "Light and camera icons", Lightbulb),
   colliders: toggle(display.colliders, "Colliders and joints", SquareDashed),
 };
+
+export const previews = {
+  ui: toggle(display.ui, "Game UI", AppWindow),
+  navmesh: toggle(display.navmesh, "Navmesh", Map),
+  motion: {
+    ...toggle(display.motion, "Clip and particles of the selection", Sparkles),
+    longLabel: "Preview the selection's clip and particles",
+  },
+};
+
+export const mute = { ...toggle(display.muted, "Mute the game", VolumeX), longLabel: "Mute the game" };
 
 function quality(value: typeof display.quality.value, label: string): Action {
   return { label, longLabel: `Viewport: ${label.toLowerCase()}`, ...choose(display.quality, value) };

@@ -3,7 +3,7 @@ import { Palette } from "../dialogs/Palette";
 import { ShortcutsDialog } from "../dialogs/ShortcutsDialog";
 import { openDialog } from "../state/overlays";
 import { actionsIn, type Action, type Entry, type Submenu } from "./action";
-import { add, presets } from "./add";
+import { add, kits, presets } from "./add";
 import * as arrange from "./arrange";
 import * as asset from "./asset";
 import * as comment from "./comment";
@@ -169,7 +169,7 @@ export const menus: Submenu[] = [
     label: "Play",
     groups: [
       [play.start, play.pause, play.step, play.stop],
-      [play.keep, play.hold, play.editorCamera],
+      [play.keep, play.hold, play.editorCamera, display.mute],
       [play.inWindow],
       [play.showSettings, gameSettings.addTunable, gameSettings.addAction],
       [play.record, play.runScenarios, play.showScenarios],
@@ -214,7 +214,7 @@ export const menus: Submenu[] = [
       [veil.hide, veil.isolate, veil.showAll, veil.lock, veil.unlockAll],
       [
         submenu("Shading", all(display.modes)),
-        submenu("Overlays", all(display.overlays)),
+        submenu("Overlays", all(display.overlays), all(display.previews)),
         submenu("Quality", all(display.qualities)),
       ],
       [view.fullScreen, submenu("Panels", all(view.dockToggles), [view.reset]), submenu("Theme", all(view.themes))],
@@ -225,4 +225,4 @@ export const menus: Submenu[] = [
 export const allActions = actionsIn([menus]);
 
 nameActions({ palette, shortcuts, add, arrange, asset, comment, display, edit, file, gameSettings, history, instance });
-nameActions({ layer, link, play, prefab, scene, script, source, tool, variant, veil, view, workspace });
+nameActions({ kits, layer, link, play, prefab, scene, script, source, tool, variant, veil, view, workspace });

@@ -25,6 +25,10 @@ entity?: string | null,
  */
 point?: [number, number, number] | null, };
 /**
+ * Places a ready screen of game UI under the scene's root. It becomes a prefab of the project the first time.
+ */
+export type AddKit = { kit: Kit, };
+/**
  * All but `add` and `paste` leave out the entities that lack the component.
  */
 export type Adjustment = { "kind": "set", component: string, field: string, value: JsonValue,
@@ -66,6 +70,22 @@ icons: boolean,
  */
 colliders: boolean,
 /**
+ * Every canvas that a game would show. That of a selected element always shows.
+ */
+ui: boolean,
+/**
+ * It always shows while something of navigation is selected.
+ */
+navmesh: boolean,
+/**
+ * Keeps the selection's clip and particles from playing.
+ */
+still: boolean,
+/**
+ * Whether a game in the viewport is silent.
+ */
+muted: boolean,
+/**
  * Null is the scene's.
  */
 quality: Quality | null, aspect: Aspect, };
@@ -100,12 +120,12 @@ bytes: number,
 /**
  * Why it cannot be drawn.
  */
-problem: string | null, model: ModelReport | null, image: ImageReport | null, };
+problem: string | null, model: ModelReport | null, image: ImageReport | null, sound: SoundReport | null, font: FontReport | null, };
 /**
  * An asset's identity.
  */
 export type AssetId = string;
-export type AssetKind = "model" | "image" | "material";
+export type AssetKind = "model" | "image" | "material" | "sound" | "font";
 export type AssetList = {
 /**
  * By name.
@@ -390,12 +410,13 @@ export type Duplicate = { entity: string,
  */
 name?: string, };
 export type DuplicateScene = { name: string, };
+export type Easing = "linear" | "smooth" | "ease_in" | "ease_out" | "step";
 export type Edge = "min" | "center" | "max";
 /**
  * An entity's identity. It survives renames and moves.
  */
 export type EntityId = string;
-export type EntityKind = "group" | "shape" | "model" | "node" | "light" | "camera" | "tiles";
+export type EntityKind = "group" | "shape" | "model" | "node" | "light" | "camera" | "tiles" | "canvas" | "button" | "text" | "element" | "particles" | "sound" | "timeline" | "track" | "navMesh";
 export type EntityReport = { id: EntityId, path: string, name: string,
 /**
  * The parent's path.
@@ -440,7 +461,7 @@ field: string, before: JsonValue, after: JsonValue, };
 /**
  * A field's type, default and range.
  */
-export type FieldKind = { "type": "bool", default: boolean, } | { "type": "number", default: number, min: number, max: number, unit: string, } | { "type": "vector", default: [number, number, number], min: number, max: number, unit: string, } | { "type": "color", default: [number, number, number], } | { "type": "choice", options: Array<string>, } | { "type": "asset", kind: AssetKind, } | { "type": "text" } | { "type": "entity" } | { "type": "script" } | { "type": "properties" };
+export type FieldKind = { "type": "bool", default: boolean, } | { "type": "number", default: number, min: number, max: number, unit: string, } | { "type": "vector", default: [number, number, number], min: number, max: number, unit: string, } | { "type": "color", default: [number, number, number], } | { "type": "choice", options: Array<string>, } | { "type": "asset", kind: AssetKind, } | { "type": "text" } | { "type": "entity" } | { "type": "script" } | { "type": "properties" } | { "type": "lines" } | { "type": "keys" };
 export type FieldSchema = { name: string, help: string, kind: FieldKind, };
 export type FieldSources = {
 /**
@@ -472,6 +493,7 @@ scene: LayerId | null, entity: EntityId | null, };
 export type FolderEntry = { name: string, path: string, project: boolean, };
 export type FolderListing = { folder: string, parent: string | null, folders: Array<FolderEntry>, };
 export type FollowLink = { link: string, };
+export type FontReport = { family: string, glyphs: number, };
 export type FoundEntities = {
 /**
  * For a query, the first 40 in the outliner's order.
@@ -496,7 +518,7 @@ at: [number, number],
 /**
  * `movementX` and `movementY`.
  */
-by: [number, number], } | { "kind": "release" };
+by: [number, number], } | { "kind": "text", text: string, } | { "kind": "scroll", notches: number, } | { "kind": "touch", finger: number, at: [number, number] | null, } | { "kind": "release" };
 export type GameSettingsReport = { tunables: Array<TunableReport>,
 /**
  * The actions that every game has, and then the project's own.
@@ -690,6 +712,36 @@ export type JoinProgress = { changes: number,
 received: number, size: number, };
 export type JoinProject = { ticket: string, folder: string, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key: string]: JsonValue } | null;
+/**
+ * Sets, moves or removes one key of a timeline. The `Timeline` and the `Track` are made if need be.
+ */
+export type KeyOp = { timeline: string,
+/**
+ * The entity that the key changes.
+ */
+entity: string,
+/**
+ * Such as `Transform.translation`, or `cut` to look through a camera.
+ */
+field: string,
+/**
+ * In seconds. It is rounded to a tick.
+ */
+time: number,
+/**
+ * Else that of the key that is there, or what the field has.
+ */
+value?: JsonValue,
+/**
+ * Of the way to the next key.
+ */
+easing?: Easing,
+/**
+ * Moves the key to this time.
+ */
+to?: number, remove?: boolean, };
+export type KeyReport = { time: number, value: JsonValue, easing: Easing, };
+export type Kit = "menu" | "settings" | "touchControls";
 export type LayerAction = "add" | "remove" | "rename" | "move" | "mute" | "unmute" | "clear" | "merge";
 /**
  * A layer's identity. A scene or a prefab goes by that of its root layer.
@@ -838,7 +890,11 @@ triangles: number, nodes: number, materials: number, textures: number, joints: n
 /**
  * In metres. Null if it draws nothing.
  */
-size: [number, number, number] | null, clips: Array<ClipReport>, };
+size: [number, number, number] | null, clips: Array<ClipReport>,
+/**
+ * The names of its morphs.
+ */
+morphs: Array<string>, };
 /**
  * Moves the layer's values for an entity to another layer: those named, or else all.
  */
@@ -1006,7 +1062,7 @@ name?: string,
  */
 component?: string, fields?: Array<string>, };
 export type Prefer = { name: string, value: string | null, };
-export type Preset = "empty" | "box" | "sphere" | "capsule" | "cylinder" | "plane" | "block" | "floor" | "wall" | "ramp" | "stairs" | "tileLayer" | "pointLight" | "spotLight" | "sun" | "camera" | "crate" | "ball" | "trigger" | "character";
+export type Preset = "empty" | "box" | "sphere" | "capsule" | "cylinder" | "plane" | "block" | "floor" | "wall" | "ramp" | "stairs" | "tileLayer" | "pointLight" | "spotLight" | "sun" | "camera" | "crate" | "ball" | "trigger" | "character" | "agent" | "navMesh" | "particles" | "sound" | "timeline" | "canvas" | "panel" | "text" | "image" | "button" | "slider" | "toggle" | "textInput" | "scrollList";
 export type Profile = { name: string,
 /**
  * As `#rrggbb`.
@@ -1100,7 +1156,15 @@ trace?: number | null, shading?: Shading | null,
 /**
  * Low, medium or high. Else the scene's, where auto is high on any machine.
  */
-quality?: string | null, };
+quality?: string | null,
+/**
+ * Runs the game for this many seconds first.
+ */
+play?: number | null,
+/**
+ * Plays this scenario first, and shows how it ends.
+ */
+scenario?: string | null, };
 export type Rendered = { output: string, width: number, height: number, revision: Revision, warnings: Array<string>, };
 /**
  * Makes an entity the last child of another, keeping its world pose. With `before` it also reorders.
@@ -1378,6 +1442,22 @@ merged: string,
  * Whether the merged text loads, which it does if it has no problems.
  */
 compiles: boolean, problems: Array<ScriptMessage>, };
+/**
+ * How one person is looking at a timeline. It is no part of the project.
+ */
+export type Scrubbing = {
+/**
+ * Null shows the scene as it is authored.
+ */
+timeline: EntityId | null, seconds: number, playing: boolean,
+/**
+ * Whether an edit to any field becomes a key. One to a field that has a track always does.
+ */
+recording: boolean,
+/**
+ * Whether the viewport follows its camera cuts.
+ */
+cuts: boolean, };
 export type SelectMode = "replace" | "toggle" | "range";
 /**
  * Adds the component if need be, and writes only the fields given.
@@ -1468,6 +1548,11 @@ normal: boolean,
  * Whether to go to the vertex that is nearest the pointer.
  */
 vertex: boolean, };
+export type SoundReport = { seconds: number, frames: number,
+/**
+ * Frames a second.
+ */
+rate: number, channels: number, };
 export type SourceOutcome = {
 /**
  * If there is one, nothing was applied.
@@ -1529,7 +1614,7 @@ export type Step = {
 /**
  * A sublayer's name, a variant as `Set=Name`, or `root`.
  */
-layer?: string, } & ({ "op": "add" } & Add | { "op": "set" } & Set | { "op": "clear" } & Clear | { "op": "remove" } & Remove | { "op": "reparent" } & Reparent | { "op": "rename" } & Rename | { "op": "delete" } & Delete | { "op": "duplicate" } & Duplicate | { "op": "group" } & Group | { "op": "tiles" } & PaintTiles | { "op": "activate" } & Activate | { "op": "moveOverride" } & MoveOverride | { "op": "layer" } & LayerOp | { "op": "prefab" } & PrefabOp | { "op": "variant" } & VariantOp | { "op": "load" } & Load | { "op": "asset" } & AssetOp | { "op": "script" } & ScriptOp | { "op": "tunable" } & SetTunable | { "op": "binding" } & Bind);
+layer?: string, } & ({ "op": "add" } & Add | { "op": "set" } & Set | { "op": "clear" } & Clear | { "op": "remove" } & Remove | { "op": "reparent" } & Reparent | { "op": "rename" } & Rename | { "op": "delete" } & Delete | { "op": "duplicate" } & Duplicate | { "op": "group" } & Group | { "op": "tiles" } & PaintTiles | { "op": "key" } & KeyOp | { "op": "kit" } & AddKit | { "op": "activate" } & Activate | { "op": "moveOverride" } & MoveOverride | { "op": "layer" } & LayerOp | { "op": "prefab" } & PrefabOp | { "op": "variant" } & VariantOp | { "op": "load" } & Load | { "op": "asset" } & AssetOp | { "op": "script" } & ScriptOp | { "op": "tunable" } & SetTunable | { "op": "binding" } & Bind);
 export type SubmitWorkspace = { text: string, };
 /**
  * If the target names a scene, the next view opens on it.
@@ -1593,6 +1678,7 @@ prefab: string,
  * In degrees.
  */
 turn: number, };
+export type TimelineEntry = { id: EntityId, name: string, duration: number, loop: boolean, };
 export type Tool = "select" | "move" | "rotate" | "scale" | "resize" | "paint";
 /**
  * How one person has set their tools. It is no part of the project.
@@ -1602,6 +1688,15 @@ export type Toolbox = { tool: Tool, space: Space, pivot: Pivot, snapping: Snappi
  * Degrees about Y that what is placed or painted is turned by. A tile takes the nearest quarter turn.
  */
 turn: number, };
+export type TrackReport = { id: EntityId, target: EntityId | null,
+/**
+ * The target's.
+ */
+name: string, field: string, keys: Array<KeyReport>,
+/**
+ * Why it has no effect.
+ */
+problem: string | null, };
 export type Transaction = {
 /**
  * Shown in history and beside Undo.
@@ -1699,7 +1794,15 @@ fraction: number | null, cancellable: boolean, } | { "type": "display", display:
 /**
  * The window that this one follows.
  */
-following: number | null, } | { "type": "contextMenu", x: number, y: number, } | { "type": "menuChosen", id: string, } | { "type": "tracing", samples: number, of: number, } | { "type": "underlaid" } | { "type": "scenes", scenes: Array<SceneReport>, prefabs: Array<SceneReport>, open: LayerId, } | { "type": "layers", layers: Array<LayerReport>, } | { "type": "looking", lens: Lens | null, } | { "type": "badges", badges: Array<Badge>, } | { "type": "commented", thread: string, } | { "type": "play",
+following: number | null, } | { "type": "timelines",
+/**
+ * The scene's, by name.
+ */
+timelines: Array<TimelineEntry>,
+/**
+ * Of the open one.
+ */
+tracks: Array<TrackReport>, } | { "type": "playhead", scrubbing: Scrubbing, } | { "type": "auditioning", playing: boolean, } | { "type": "contextMenu", x: number, y: number, } | { "type": "menuChosen", id: string, } | { "type": "tracing", samples: number, of: number, } | { "type": "underlaid" } | { "type": "scenes", scenes: Array<SceneReport>, prefabs: Array<SceneReport>, open: LayerId, } | { "type": "layers", layers: Array<LayerReport>, } | { "type": "looking", lens: Lens | null, } | { "type": "badges", badges: Array<Badge>, } | { "type": "commented", thread: string, } | { "type": "play",
 /**
  * Null while no game runs.
  */
@@ -1728,7 +1831,7 @@ state: Array<number>,
  * False for a viewer, in an archived workspace and during a `look`. Updates are then refused.
  */
 writable: boolean, } | { "type": "scriptUpdate", script: ScriptId, update: Array<number>, } | { "type": "scriptTypists", script: ScriptId, typists: Array<Typist>, } | { "type": "scriptProblems", script: ScriptId, problems: Array<ScriptMessage>, } | { "type": "scriptAbsent", script: ScriptId, } | { "type": "noViewport", reason: string, } | { "type": "dropped", files: Array<string>, x: number, y: number, };
-export type ViewInput = { "type": "resize", width: number, height: number, scale: number, } | { "type": "underlay" } & Area | { "type": "display" } & Appearance | { "type": "tools", toolbox: Toolbox, } | { "type": "pointer" } & Pointer | { "type": "wheel", delta: number, } | { "type": "cancel" } | { "type": "frame" } | { "type": "navigate", to: Navigation, } | { "type": "veil", veiling: Veiling, } | { "type": "selectAll" } | { "type": "select", entity: EntityId, mode: SelectMode, } | { "type": "step", direction: Direction, } | { "type": "expand", entity: EntityId, open: boolean, } | { "type": "search", text: string, } | { "type": "rehang", target: EntityId, place: DropPlace, } | { "type": "outline", offset: number, count: number, } | { "type": "preview" } & Set | { "type": "previewAsset" } & AssetOp | { "type": "apply", transaction: Transaction, } | { "type": "adjust", adjustment: Adjustment, preview?: boolean, } | { "type": "copyComponent", component: string, } | { "type": "carry", what: Placeable, at: [number, number] | null, } | { "type": "place", what: Placeable, at: [number, number] | null, } | { "type": "stamp" } | { "type": "paintWith", model: AssetId, } | { "type": "arrange", arrangement: Arrangement, } | { "type": "copy" } | { "type": "cut" } | { "type": "paste" } | { "type": "makePrefab", name: string, } | { "type": "editTarget", layer: LayerId, } | { "type": "import" } & ImportFiles | { "type": "cancelTask" } | { "type": "duplicate" } | { "type": "delete" } | { "type": "undo" } | { "type": "redo" } | { "type": "switchWorkspace", name: string, } | { "type": "openScene", scene: LayerId, } | { "type": "look", lens: Lens | null, } | { "type": "comment", text: string, at: [number, number] | null, } | { "type": "showComment", thread: string, } | { "type": "play" } | { "type": "pause" } | { "type": "tick" } | { "type": "stop" } | { "type": "keep" } | { "type": "hold", on: boolean, } | { "type": "playThrough", camera: PlayCamera, } | { "type": "game", input: GameInput, } | { "type": "saveScenario", name: string, } | { "type": "openScript", script: ScriptId, } | { "type": "closeScript", script: ScriptId, } | { "type": "scriptUpdate", script: ScriptId,
+export type ViewInput = { "type": "resize", width: number, height: number, scale: number, } | { "type": "underlay" } & Area | { "type": "display" } & Appearance | { "type": "tools", toolbox: Toolbox, } | { "type": "pointer" } & Pointer | { "type": "wheel", delta: number, } | { "type": "cancel" } | { "type": "frame" } | { "type": "navigate", to: Navigation, } | { "type": "veil", veiling: Veiling, } | { "type": "selectAll" } | { "type": "select", entity: EntityId, mode: SelectMode, } | { "type": "step", direction: Direction, } | { "type": "expand", entity: EntityId, open: boolean, } | { "type": "search", text: string, } | { "type": "rehang", target: EntityId, place: DropPlace, } | { "type": "outline", offset: number, count: number, } | { "type": "preview" } & Set | { "type": "previewAsset" } & AssetOp | { "type": "apply", transaction: Transaction, } | { "type": "adjust", adjustment: Adjustment, preview?: boolean, } | { "type": "copyComponent", component: string, } | { "type": "carry", what: Placeable, at: [number, number] | null, } | { "type": "place", what: Placeable, at: [number, number] | null, } | { "type": "stamp" } | { "type": "paintWith", model: AssetId, } | { "type": "arrange", arrangement: Arrangement, } | { "type": "copy" } | { "type": "cut" } | { "type": "paste" } | { "type": "makePrefab", name: string, } | { "type": "editTarget", layer: LayerId, } | { "type": "import" } & ImportFiles | { "type": "cancelTask" } | { "type": "duplicate" } | { "type": "delete" } | { "type": "undo" } | { "type": "redo" } | { "type": "switchWorkspace", name: string, } | { "type": "openScene", scene: LayerId, } | { "type": "look", lens: Lens | null, } | { "type": "comment", text: string, at: [number, number] | null, } | { "type": "showComment", thread: string, } | { "type": "play" } | { "type": "pause" } | { "type": "tick" } | { "type": "stop" } | { "type": "keep" } | { "type": "hold", on: boolean, } | { "type": "playThrough", camera: PlayCamera, } | { "type": "game", input: GameInput, } | { "type": "scrub" } & Scrubbing | { "type": "audition", asset: AssetId | null, } | { "type": "saveScenario", name: string, } | { "type": "openScript", script: ScriptId, } | { "type": "closeScript", script: ScriptId, } | { "type": "scriptUpdate", script: ScriptId,
 /**
  * That of the `scriptOpened` which the document came from.
  */

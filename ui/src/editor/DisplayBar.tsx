@@ -1,6 +1,6 @@
-import { ChevronDown, Gauge } from "lucide-preact";
+import { ChevronDown, Ellipsis, Gauge } from "lucide-preact";
 import { isEnabled } from "../actions/action";
-import { modes, overlays, qualities } from "../actions/display";
+import { modes, mute, overlays, previews, qualities } from "../actions/display";
 import { quality, tracing } from "../state/display";
 import { ActionButton, IconButton } from "../widgets/Button";
 import { Menu } from "../widgets/Menu";
@@ -42,6 +42,16 @@ function QualityPicker() {
   );
 }
 
+function PreviewPicker() {
+  const { anchor, close, button } = useOpener("menu");
+  return (
+    <>
+      <IconButton icon={Ellipsis} label="Previews" {...button} />
+      {anchor && <Menu label="Previews" anchor={anchor} groups={[Object.values(previews), [mute]]} onClose={close} />}
+    </>
+  );
+}
+
 export function DisplayBar() {
   if (!isEnabled(modes.lit)) return null;
   return (
@@ -52,6 +62,7 @@ export function DisplayBar() {
         <ActionButton key={action.label} action={action} />
       ))}
       <QualityPicker />
+      <PreviewPicker />
     </div>
   );
 }

@@ -11,6 +11,8 @@ import { camera, isPaused, isPlaying, pointerCaptured, throughGame, wantsPointer
 /** What is needed to work on a selection, so the editor's camera keeps these from the game. */
 const EDITING_KEYS = ["f", "F2", "Delete", "Escape"];
 
+const PIXELS_PER_NOTCH = 100;
+
 const tell = (input: GameInput) => send({ type: "game", input });
 const control = (name: string, value: number) => tell({ kind: "control", name, value });
 
@@ -27,6 +29,8 @@ function reportKeys(canvas: HTMLCanvasElement, signal: AbortSignal) {
     if (isForEditor(event)) return;
     event.preventDefault();
     if (!event.repeat) control(event.code, 1);
+    const text = event.key;
+    if ([...text].length === 1 && (!event.ctrlKey || event.getModifierState("AltGraph"))) tell({ kind: "text", text });
   }
   canvas.addEventListener("keydown", press, { signal });
   canvas.addEventListener("keyup", (event) => control(event.code, 0), { signal });
@@ -61,9 +65,31 @@ function reportMouse(canvas: HTMLCanvasElement, signal: AbortSignal) {
     if (name && held.delete(name)) control(name, 0);
   }
 
+  function scroll({ deltaY, deltaMode }: WheelEvent) {
+    const notches = deltaMode === WheelEvent.DOM_DELTA_PIXEL ? deltaY / PIXELS_PER_NOTCH : Math.sign(deltaY);
+    if (throughGame.value) tell({ kind: "scroll", notches });
+  }
+
+  canvas.addEventListener("wheel", scroll, { signal, passive: true });
   canvas.addEventListener("mousedown", press, { signal });
   window.addEventListener("mousemove", move, { signal });
   window.addEventListener("mouseup", release, { signal });
+}
+
+function reportTouches(canvas: HTMLCanvasElement, signal: AbortSignal) {
+  function report(event: TouchEvent) {
+    if (!throughGame.value) return;
+    // Else the browser follows a tap with a click of the mouse.
+    event.preventDefault();
+    const { left, top } = canvas.getBoundingClientRect();
+    const isDown = event.type === "touchstart" || event.type === "touchmove";
+    for (const { identifier, clientX, clientY } of event.changedTouches) {
+      tell({ kind: "touch", finger: identifier >>> 0, at: isDown ? [clientX - left, clientY - top] : null });
+    }
+  }
+  for (const type of ["touchstart", "touchmove", "touchend", "touchcancel"] as const) {
+    canvas.addEventListener(type, report, { signal, passive: false });
+  }
 }
 
 /** A browser refuses unless there has just been a click, and then the viewport asks for one. */
@@ -96,7 +122,7 @@ export function reportGameInput(canvas: HTMLCanvasElement): () => void {
     effect(() => {
       if (!isPlaying.value) return;
       const listening = new AbortController();
-      for (const report of [reportKeys, reportMouse, reportGamepads]) report(canvas, listening.signal);
+      for (const report of [reportKeys, reportMouse, reportTouches, reportGamepads]) report(canvas, listening.signal);
       return () => listening.abort();
     }),
     effect(() => void (isPlaying.value && !isPaused.value && untracked(() => canvas.focus()))),

@@ -7,7 +7,8 @@ const ABBREVIATIONS = new Map([
 /** "RenderShape" and "renderShape" become "Render shape". */
 export function humanize(name: string): string {
   const words = name.replace(/([a-z0-9])([A-Z])/g, "$1 $2").replaceAll("_", " ");
-  return ABBREVIATIONS.get(name) ?? words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
+  const sentence = words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
+  return ABBREVIATIONS.get(name) ?? sentence.replace(/^U[iv]\b|(?<= )[uvxy]$/g, (letters) => letters.toUpperCase());
 }
 
 /** "RenderShape.color" and "Script.properties.color" become "Color". */

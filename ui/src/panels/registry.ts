@@ -19,6 +19,7 @@ import { Scenarios, ScenarioTools } from "./scenarios/Scenarios";
 import { Scripts, ScriptTools } from "./scripts/Scripts";
 import { Source, SourceTools } from "./source/Source";
 import { Tiles } from "./tiles/Tiles";
+import { Timeline } from "./timeline/Timeline";
 import { World } from "./world/World";
 
 export interface Panel {
@@ -41,6 +42,7 @@ export const panels: Panel[] = [
   { id: "assets", title: "Assets", side: "bottom", Content: Assets, Tools: AssetTools },
   { id: "prefabs", title: "Prefabs", side: "bottom", Content: Prefabs, Tools: PrefabTools },
   { id: "tiles", title: "Tiles", side: "bottom", Content: Tiles },
+  { id: "timeline", title: "Timeline", side: "bottom", Content: Timeline },
   { id: "scripts", title: "Scripts", side: "bottom", Content: Scripts, Tools: ScriptTools },
   {
     id: "console",

@@ -124,3 +124,6 @@ export function leaveAssets() {
     inspectedId.value = null;
   });
 }
+
+/** The sound that is being played for its own sake. */
+export const auditioned = signal<string | null>(null);

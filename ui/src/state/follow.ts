@@ -2,7 +2,7 @@ import { batch } from "@preact/signals";
 import { call } from "../api/client";
 import type { ViewEvent } from "../api/generated";
 import { connect, send } from "../api/view";
-import { assetSchema } from "./assets";
+import { assetSchema, auditioned } from "./assets";
 import { badges, commenting, openThread, readThread } from "./comments";
 import { clearConsole, takeLines } from "./console";
 import { reportDisplay, tracing } from "./display";
@@ -17,6 +17,7 @@ import { followScripts, scriptListeners, takeScripts } from "./scripts";
 import { setSearch } from "./search";
 import { refreshHome } from "./session";
 import { following, forgetSight, sight, teammates, veils } from "./sight";
+import { forgetTimelines, scrubbing, timelines, tracks } from "./timeline";
 import { notify, notifyError } from "./toasts";
 import { forgetTools, readout, setTools, toolbox } from "./tools";
 import { drawFrame, underlaid } from "./viewport";
@@ -128,6 +129,16 @@ function take(event: ViewEvent, menus: Menus) {
     case "scriptAbsent":
       scriptListeners.get(event.script)?.(event);
       break;
+    case "timelines":
+      timelines.value = event.timelines;
+      tracks.value = event.tracks;
+      break;
+    case "playhead":
+      scrubbing.value = event.scrubbing;
+      break;
+    case "auditioning":
+      if (!event.playing) auditioned.value = null;
+      break;
     case "noViewport":
       project.noViewport.value = event.reason;
       break;
@@ -177,6 +188,8 @@ export function followProject(menus: Menus): () => void {
     forgetScenarios();
     forgetTools();
     forgetSight();
+    forgetTimelines();
+    auditioned.value = null;
     setSearch("");
     setFullScreen(false).catch(notifyError);
     clearConsole();

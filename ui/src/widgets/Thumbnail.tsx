@@ -1,5 +1,5 @@
 import { computed } from "@preact/signals";
-import { Component, Image, Package, Palette, type LucideIcon } from "lucide-preact";
+import { Component, Image, Package, Palette, Type, Volume2, type LucideIcon } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { AssetKind, AssetReport, JsonValue, LayerId } from "../api/generated";
 import { feedImage, thumbnailAddress } from "../api/thumbnails";
@@ -7,7 +7,13 @@ import { place } from "../state/place";
 import { assets } from "../state/project";
 import { Spinner } from "./Button";
 
-export const KIND_ICONS: Record<AssetKind, LucideIcon> = { model: Package, material: Palette, image: Image };
+export const KIND_ICONS: Record<AssetKind, LucideIcon> = {
+  model: Package,
+  material: Palette,
+  image: Image,
+  sound: Volume2,
+  font: Type,
+};
 
 /** Tiles and pickers share one size, so that each picture is drawn once. */
 const SMALL = 128;

@@ -1,17 +1,31 @@
 //! What one entity adds to a picture.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{Affine2, DAffine3, DVec3, Vec2, Vec3};
 
 use crate::{
     AssetId, Bounds, Collision, Components, Deformation, Loaded, LoadedModel, LookKey, Mesh, MeshKey, Model, Primitive,
     Refinish, Skin, Surface,
-    schema::{Light, MaterialBinding, MeshAsset, RenderOptions, RenderShape},
+    schema::{Light, MaterialBinding, MeshAsset, RenderOptions, RenderShape, UvTransform},
 };
 
 /// The world matrix of each node of a model that an entity stands for, by name. [`Model::ORIGIN`] is among them.
 pub type Pose = HashMap<Arc<str>, DAffine3>;
+
+/// What animation does to a model, besides moving the entities that stand for its nodes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Posture {
+    /// For a model that one entity draws whole, from each node's space to the model's.
+    pub matrices: Vec<DAffine3>,
+    /// The morph weights of some nodes.
+    pub weights: BTreeMap<usize, Vec<f32>>,
+    /// Those that a script has set, by name.
+    pub morphs: BTreeMap<Arc<str>, f32>,
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Drawable {
@@ -23,6 +37,11 @@ pub struct Drawable {
     pub material: Option<MaterialBinding>,
     pub options: Option<RenderOptions>,
     pub light: Option<Light>,
+    pub posture: Option<Arc<Posture>>,
+    /// The weights that entities give to morphs, by name.
+    pub morphs: Vec<(Arc<str>, f32)>,
+    /// What is done to texture coordinates before a material uses them.
+    pub uv: Option<Affine2>,
 }
 
 impl Drawable {
@@ -35,6 +54,9 @@ impl Drawable {
             material: components.get(),
             options: components.get(),
             light: components.get(),
+            posture: None,
+            morphs: Vec::new(),
+            uv: components.get().map(UvTransform::matrix),
         }
     }
 
@@ -61,8 +83,8 @@ impl Drawable {
         {
             let mut placed = Placed { drawable: self, asset, model, origin: self.world, matrices: None };
             if node.is_empty() {
-                let nodes = model.rest.iter().enumerate();
-                nodes.for_each(|(index, rest)| placed.draw(index, self.world * *rest, &mut surfaces));
+                let nodes = self.matrices(model).iter().enumerate();
+                nodes.for_each(|(index, matrix)| placed.draw(index, self.world * *matrix, &mut surfaces));
             } else if let Some(index) = model.node(node) {
                 let posed = self.pose.as_ref().and_then(|pose| pose.get(Model::ORIGIN).copied());
                 placed.origin = posed.unwrap_or_else(|| self.world * model.rest[index].inverse());
@@ -92,6 +114,23 @@ impl Drawable {
         self.surfaces(loaded).iter().filter_map(Surface::bounds).reduce(Bounds::union)
     }
 
+    /// Of a model that it draws whole. A posture may be of a version with other nodes.
+    fn matrices<'a>(&'a self, model: &'a LoadedModel) -> &'a [DAffine3] {
+        let posed = self.posture.as_ref().map(|posture| &posture.matrices);
+        posed.filter(|matrices| matrices.len() == model.nodes.len()).unwrap_or(&model.rest)
+    }
+
+    /// A script's weight comes first, then an entity's, a clip's and the model's own.
+    fn weights(&self, model: &Model, node: usize, mesh: &Mesh) -> Vec<f32> {
+        let posture = self.posture.as_deref();
+        let listed = posture.and_then(|it| it.weights.get(&node)).unwrap_or(&model.nodes[node].weights);
+        let weight = |(index, name): (usize, &str)| {
+            let given = || self.morphs.iter().find(|(own, _)| **own == *name).map(|(_, weight)| weight);
+            posture.and_then(|it| it.morphs.get(name)).or_else(given).or(listed.get(index)).map_or(0.0, |it| *it)
+        };
+        mesh.morphs.iter().map(|morph| morph.name.as_str()).enumerate().map(weight).collect()
+    }
+
     fn shape_surface(&self, primitive: Primitive, world: DAffine3) -> Surface<'static> {
         self.surface(MeshKey::Shape(primitive), primitive.mesh(), world)
     }
@@ -105,6 +144,7 @@ impl Drawable {
             look: LookKey::Plain,
             tint: Vec3::ONE,
             refinish: None,
+            uv: self.uv.unwrap_or(Affine2::IDENTITY),
             casts_shadows: self.options.is_none_or(|options| options.shadows),
             two_sided: self.options.is_some_and(|options| options.two_sided),
         }
@@ -122,6 +162,16 @@ impl Drawable {
     }
 }
 
+impl UvTransform {
+    pub fn matrix(self) -> Affine2 {
+        let turn = Affine2::from_angle(self.rotation.to_radians() as f32);
+        let turned = Affine2::from_translation(Vec2::splat(0.5)) * turn * Affine2::from_translation(Vec2::splat(-0.5));
+        let [offset, scale] =
+            [[self.offset_u, self.offset_v], [self.scale_u, self.scale_v]].map(|it| it.map(|it| it as f32));
+        Affine2::from_translation(offset.into()) * Affine2::from_scale(scale.into()) * turned
+    }
+}
+
 /// A model, where a drawable has it.
 struct Placed<'a, 'b> {
     drawable: &'b Drawable,
@@ -133,14 +183,13 @@ struct Placed<'a, 'b> {
 }
 
 impl<'a> Placed<'a, '_> {
-    fn draw(&mut self, index: usize, world: DAffine3, surfaces: &mut Vec<Surface<'a>>) {
+    fn draw(&mut self, position: usize, world: DAffine3, surfaces: &mut Vec<Surface<'a>>) {
         let (model, asset) = (self.model, self.asset);
-        let node = &model.nodes[index];
+        let node = &model.nodes[position];
         for &index in node.meshes.iter().filter(|_| node.collision != Collision::Only) {
             let mesh = &model.meshes[index];
             let skin = node.skin.filter(|_| !mesh.influences.is_empty()).map(|skin| &model.skins[skin]);
-            let weights: Vec<f32> =
-                (0..mesh.morphs.len()).map(|it| node.weights.get(it).map_or(0.0, |it| *it)).collect();
+            let weights = self.drawable.weights(model, position, mesh);
             let bends = skin.is_some() || weights.iter().any(|&weight| weight != 0.0);
             let joints = skin.map(|skin| self.joints(skin)).unwrap_or_default();
             let world = if skin.is_some() { self.origin } else { world };
@@ -155,7 +204,7 @@ impl<'a> Placed<'a, '_> {
     /// A joint that no entity stands for follows its parent.
     fn joints(&mut self, skin: &Skin) -> Vec<glam::Affine3A> {
         let matrices = self.matrices.get_or_insert_with(|| {
-            let Some(pose) = &self.drawable.pose else { return self.model.rest.clone() };
+            let Some(pose) = &self.drawable.pose else { return self.drawable.matrices(self.model).to_vec() };
             let (model_from_world, mut matrices) = (self.origin.inverse(), Vec::<DAffine3>::new());
             for node in &self.model.nodes {
                 let follows = node.parent.map_or(node.transform, |parent| matrices[parent] * node.transform);

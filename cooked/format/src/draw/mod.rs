@@ -4,6 +4,7 @@
 
 mod bounds;
 mod drawable;
+mod effects;
 mod environment;
 mod lamp;
 mod overlay;
@@ -12,7 +13,8 @@ mod viewpoint;
 
 pub use self::{
     bounds::Bounds,
-    drawable::{Drawable, Pose},
+    drawable::{Drawable, Pose, Posture},
+    effects::{Decals, Effects, Hud, Panel, Rect, Spray, Sprite, WorldVertex},
     environment::Environment,
     lamp::Lamp,
     overlay::{Overlay, OverlayVertex, Shading},

@@ -20,6 +20,8 @@ pub struct Surface<'a> {
     /// Multiplies the material's colour.
     pub tint: Vec3,
     pub refinish: Option<Refinish>,
+    /// Applied to its texture coordinates.
+    pub uv: Affine2,
     pub casts_shadows: bool,
     /// Whether its back is drawn even if its material's is not.
     pub two_sided: bool,

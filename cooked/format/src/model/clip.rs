@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{Model, ModelNode};
 
@@ -58,28 +59,33 @@ impl Clip {
     /// Each node of the clip's model at `time`. Before the first key and after the last, those keys hold.
     pub fn pose(&self, model: &Model, time: f32) -> Vec<NodePose> {
         let mut poses: Vec<NodePose> = model.nodes.iter().map(NodePose::at_rest).collect();
+        self.apply(time, &mut poses);
+        poses
+    }
+
+    /// Like [`Self::pose`], over a pose for each node. What the clip has no keys for stays.
+    pub fn apply(&self, time: f32, poses: &mut [NodePose]) {
         for channel in &self.channels {
             let (pose, value) = (&mut poses[channel.node], channel.sample(time));
             match channel.property {
                 Property::Translation => pose.translation = Vec3::from_slice(&value).as_dvec3(),
                 Property::Rotation => pose.rotation = rotation(&value).as_dquat(),
                 Property::Scale => pose.scale = Vec3::from_slice(&value).as_dvec3(),
-                Property::Weights => pose.weights = value,
+                Property::Weights => pose.weights = value.into_vec(),
             }
         }
-        poses
     }
 }
 
 impl Channel {
-    pub fn sample(&self, time: f32) -> Vec<f32> {
+    pub fn sample(&self, time: f32) -> SmallVec<[f32; 4]> {
         let (width, parts) = (self.width(), self.parts());
         let part = |key: usize, part: usize| &self.values[(key * parts + part) * width..][..width];
         let value = |key| part(key, parts / 2);
         let next = self.times.partition_point(|&key| key <= time);
         let key = next.saturating_sub(1);
         if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
-            return value(key).to_vec();
+            return value(key).into();
         }
 
         let span = self.times[next] - self.times[key];
@@ -122,7 +128,7 @@ impl NodePose {
         DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
 
-    fn at_rest(node: &ModelNode) -> Self {
+    pub fn at_rest(node: &ModelNode) -> Self {
         let (scale, rotation, translation) = node.transform.to_scale_rotation_translation();
         let rotation = if rotation.is_finite() { rotation } else { DQuat::IDENTITY };
         Self { translation, rotation, scale, weights: node.weights.clone() }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DQuat, DVec3, EulerRot};
 
 use super::{
-    Component, ComponentSchema, FieldKind, FieldSchema, Owner, Properties, Value,
+    Component, ComponentSchema, FieldKind, FieldSchema, Keys, Owner, Properties, Value,
     declare::{FromValue, choice, components, first},
 };
 use crate::{AssetId, AssetKind, Components, EntityId, Map};
@@ -31,11 +31,20 @@ const fn color(default: [f64; 3]) -> FieldKind {
     FieldKind::Color { default }
 }
 
+const fn fraction(default: f64) -> FieldKind {
+    number(default, 0.0, 1.0, "")
+}
+
+const fn pixels(default: f64) -> FieldKind {
+    number(default, 0.0, 1e5, "px")
+}
+
 const fn flag(default: bool) -> FieldKind {
     FieldKind::Bool { default }
 }
 
 const IMAGE: FieldKind = FieldKind::Asset { kind: AssetKind::Image };
+const SOUND: FieldKind = FieldKind::Asset { kind: AssetKind::Sound };
 
 choice!(Shape { Box = "box", Sphere = "sphere", Capsule = "capsule", Cylinder = "cylinder", Plane = "plane", Ramp = "ramp", Stairs = "stairs", });
 choice!(LightKind { Point = "point", Directional = "directional", Spot = "spot", });
@@ -50,6 +59,27 @@ choice!(Transparency { Opaque = "opaque", Mask = "mask", Blend = "blend", });
 choice!(BodyKind { Dynamic = "dynamic", Static = "static", Kinematic = "kinematic", });
 choice!(ColliderShape { Auto = "auto", Box = "box", Sphere = "sphere", Capsule = "capsule", Cylinder = "cylinder", Hull = "hull", Mesh = "mesh", None = "none", });
 choice!(JointKind { Fixed = "fixed", Hinge = "hinge", Slider = "slider", Ball = "ball", Spring = "spring", });
+
+choice!(Bus { Effects = "effects", Music = "music", Voice = "voice", Ui = "ui", });
+choice!(Falloff { Inverse = "inverse", Linear = "linear", });
+choice!(EmitterShape { Point = "point", Sphere = "sphere", Box = "box", Disc = "disc", Ring = "ring", });
+choice!(ParticleBlend { Additive = "additive", Blended = "blended", });
+choice!(ParticleSpace { World = "world", Local = "local", });
+choice!(NavEffect { Obstacle = "obstacle", Walkable = "walkable", Ignored = "ignored", });
+
+choice!(UiScaling { Fit = "fit", Fill = "fill", Width = "width", Height = "height", });
+choice!(UiAnchor {
+    Flow = "flow", TopLeft = "topLeft", Top = "top", TopRight = "topRight", Left = "left", Center = "center",
+    Right = "right", BottomLeft = "bottomLeft", Bottom = "bottom", BottomRight = "bottomRight", TopEdge = "topEdge",
+    BottomEdge = "bottomEdge", LeftEdge = "leftEdge", RightEdge = "rightEdge", Fill = "fill",
+});
+choice!(UiUnit { Pixels = "pixels", Percent = "percent", Auto = "auto", });
+choice!(UiDirection { Column = "column", Row = "row", });
+choice!(UiJustify { Start = "start", Center = "center", End = "end", SpaceBetween = "spaceBetween", });
+choice!(UiAlign { Stretch = "stretch", Start = "start", Center = "center", End = "end", });
+choice!(UiOverflow { Show = "show", Clip = "clip", Scroll = "scroll", });
+choice!(UiFit { Contain = "contain", Cover = "cover", Stretch = "stretch", });
+choice!(UiTextAlign { Left = "left", Center = "center", Right = "right", });
 
 components! {
     /// Where an entity is, relative to its parent. Every entity has one.
@@ -358,6 +388,368 @@ components! {
         centered: bool = flag(false),
         /// Whether the cells collide as what they draw. A prefab's own Collider counts either way.
         solid: bool = flag(true),
+    }
+
+    /// Plays a clip of the entity's model, or of the first model below it.
+    Animator {
+        /// Its name. Empty is the model's first clip.
+        clip: Arc<str> = FieldKind::Text,
+        /// Off holds the pose where it is.
+        playing: bool = flag(true),
+        /// Starts again at the end.
+        loops as "loop": bool = flag(true),
+        /// A negative speed plays it backwards.
+        speed: f64 = number(1.0, -100.0, 100.0, ""),
+        /// How long a change of clip takes to blend in.
+        fade: f64 = number(0.2, 0.0, 60.0, "s"),
+        /// The frame to start from.
+        start_frame as "startFrame": f64 = number(0.0, 0.0, 1e6, ""),
+        /// The frame to end at. 0 is the clip's last.
+        end_frame as "endFrame": f64 = number(0.0, 0.0, 1e6, ""),
+        /// How many of those frames make a second of the clip.
+        frames_per_second as "framesPerSecond": f64 = number(30.0, 0.001, 1000.0, "/s"),
+    }
+
+    /// Applies one morph, or blend shape, of the entity's model or of its parent's. It overrules clips.
+    MorphWeight {
+        /// The morph's name.
+        morph: Arc<str> = FieldKind::Text,
+        /// 0 is none of it, and 1 is all.
+        weight: f64 = number(1.0, -10.0, 10.0, ""),
+    }
+
+    /// Slides, scales and turns the textures of the entity's shape or model.
+    UvTransform: Copy {
+        /// Along the texture, where 1 is its width.
+        offset_u as "offsetU": f64 = number(0.0, -1e6, 1e6, ""),
+        /// Down the texture, where 1 is its height.
+        offset_v as "offsetV": f64 = number(0.0, -1e6, 1e6, ""),
+        /// How often it repeats along.
+        scale_u as "scaleU": f64 = number(1.0, -1e6, 1e6, ""),
+        /// How often it repeats down.
+        scale_v as "scaleV": f64 = number(1.0, -1e6, 1e6, ""),
+        /// About its middle.
+        rotation: f64 = number(0.0, -1e6, 1e6, "°"),
+        /// Added to the offset along, in a running game.
+        scroll_u as "scrollU": f64 = number(0.0, -1e3, 1e3, "/s"),
+        /// Added to the offset down, in a running game.
+        scroll_v as "scrollV": f64 = number(0.0, -1e3, 1e3, "/s"),
+    }
+
+    /// Plays the Tracks that are its children.
+    Timeline: Copy {
+        /// How long it is.
+        duration: f64 = number(5.0, 0.01, 3600.0, "s"),
+        /// Starts when the entity comes into the game or is enabled.
+        autoplay: bool = flag(true),
+        /// Starts again at the end.
+        loops as "loop": bool = flag(false),
+        /// A negative speed plays it backwards.
+        speed: f64 = number(1.0, -100.0, 100.0, ""),
+    }
+
+    /// The keys of one field, for the Timeline of the entity's parent.
+    Track {
+        /// The entity that it changes.
+        target: Option<EntityId> = FieldKind::Entity,
+        /// Such as `Light.intensity`, or `cut` for cuts to a camera.
+        field: Arc<str> = FieldKind::Text,
+        /// The field's value at each of some times.
+        keys: Arc<Keys> = FieldKind::Keys,
+    }
+
+    /// Plays a sound.
+    AudioSource: Copy {
+        /// The sound to play.
+        asset: Option<AssetId> = SOUND,
+        /// 1 is as recorded.
+        volume: f64 = number(1.0, 0.0, 10.0, ""),
+        /// 2 is twice as fast and an octave higher.
+        pitch: f64 = number(1.0, 0.1, 10.0, ""),
+        /// Starts again at the end.
+        loops as "loop": bool = flag(false),
+        /// Starts when the entity comes into the game or is enabled.
+        autoplay: bool = flag(true),
+        /// The group whose volume it follows.
+        bus: Bus = Bus::KIND,
+        /// Comes from where the entity is, as the game's camera hears it. Turn it off for music.
+        spatial: bool = flag(true),
+        /// Within this distance it is at its full volume.
+        near: f64 = number(5.0, 0.01, 1e6, "m"),
+        /// Beyond this distance it is silent.
+        range: f64 = number(50.0, 0.01, 1e6, "m"),
+        /// Inverse drops quickly at first, as real sound does.
+        falloff: Falloff = Falloff::KIND,
+    }
+
+    /// How loud each bus is. A scene uses one, and its root's comes first.
+    AudioMixer: Copy {
+        /// Of everything.
+        master: f64 = number(1.0, 0.0, 2.0, ""),
+        /// Of the effects bus.
+        effects: f64 = number(1.0, 0.0, 2.0, ""),
+        /// Of the music bus.
+        music: f64 = number(1.0, 0.0, 2.0, ""),
+        /// Of the voice bus.
+        voice: f64 = number(1.0, 0.0, 2.0, ""),
+        /// Of the UI bus.
+        ui: f64 = number(1.0, 0.0, 2.0, ""),
+        /// Silences everything. Sounds go on unheard.
+        muted: bool = flag(false),
+        /// How many sounds are heard at once. The quietest of the rest go on unheard.
+        voices: f64 = number(32.0, 1.0, 128.0, ""),
+    }
+
+    /// Throws out particles along the entity's Y.
+    ParticleEmitter: Copy {
+        /// Off lets those that are out finish. Scripts can emit either way.
+        emitting: bool = flag(true),
+        /// How many it emits in a steady stream.
+        rate: f64 = number(30.0, 0.0, 1e6, "/s"),
+        /// How many it emits at once, when it begins emitting.
+        burst: f64 = number(0.0, 0.0, 1e5, ""),
+        /// The time between bursts. 0 is one burst only.
+        burst_interval as "burstInterval": f64 = number(0.0, 0.0, 3600.0, "s"),
+        /// Where they start. A disc and a ring lie flat.
+        shape: EmitterShape = EmitterShape::KIND,
+        /// The full extent of that shape.
+        extent: DVec3 = vector(1.0, 0.0, "m"),
+        /// How far from Y they may head. 180 is every way.
+        spread: f64 = number(25.0, 0.0, 180.0, "°"),
+        /// How fast they start.
+        speed: f64 = number(2.0, -1e4, 1e4, "m/s"),
+        /// How long each lasts.
+        lifetime: f64 = number(1.5, 0.01, 600.0, "s"),
+        /// How much less speed, lifetime and size any one may have.
+        variation: f64 = fraction(0.4),
+        /// What pulls on them, in the world's axes.
+        gravity: DVec3 = FieldKind::Vector { default: [0.0; 3], min: -1e3, max: 1e3, unit: "m/s²" },
+        /// Slows them, as air would.
+        drag: f64 = number(0.0, 0.0, 100.0, "/s"),
+        /// How wide each is at first.
+        size: f64 = number(0.3, 0.0, 1e3, "m"),
+        /// How wide each is at the end.
+        end_size as "endSize": f64 = number(0.1, 0.0, 1e3, "m"),
+        /// The colour at first.
+        color: DVec3 = color([1.0, 0.6, 0.15]),
+        /// The colour at the end.
+        end_color as "endColor": DVec3 = color([1.0, 0.1, 0.02]),
+        /// Multiplies both colours. Above 1 they glow.
+        intensity: f64 = number(1.0, 0.0, 1000.0, ""),
+        /// How solid each is at first.
+        opacity: f64 = fraction(1.0),
+        /// How solid each is at the end.
+        end_opacity as "endOpacity": f64 = fraction(0.0),
+        /// The part of its life that each takes to appear.
+        fade_in as "fadeIn": f64 = fraction(0.0),
+        /// How fast each may turn, either way. With any, they start at any angle.
+        spin: f64 = number(0.0, 0.0, 1e4, "°/s"),
+        /// With none, each is a soft dot.
+        texture: Option<AssetId> = IMAGE,
+        /// Additive is for fire and sparks, and blended for smoke and snow.
+        blend: ParticleBlend = ParticleBlend::KIND,
+        /// In local space, those that are out move with the entity.
+        space: ParticleSpace = ParticleSpace::KIND,
+        /// The same seed gives the same particles. With 0, each entity has its own.
+        seed: f64 = number(0.0, 0.0, HUGE, ""),
+    }
+
+    /// A screen of game UI. Its descendants are its elements.
+    UiCanvas: Copy {
+        /// Of the window that it is designed for. Its elements' pixels are that window's.
+        width: f64 = number(1280.0, 16.0, 16384.0, "px"),
+        /// Of the window that it is designed for.
+        height: f64 = number(720.0, 16.0, 16384.0, "px"),
+        /// In a window of another shape, fit has room for all of the design, and fill has no more than that.
+        scaling: UiScaling = UiScaling::KIND,
+        /// Keeps its elements clear of notches and round corners.
+        safe_area as "safeArea": bool = flag(true),
+        /// A higher one lies over a lower one.
+        order: f64 = number(0.0, -1e6, 1e6, ""),
+        /// While it shows, it has the controls: the character and the screens below get none.
+        modal: bool = flag(false),
+        /// Shows only once the player has touched the screen.
+        touch_only as "touchOnly": bool = flag(false),
+        /// Hides while the player uses a gamepad.
+        hide_with_gamepad as "hideWithGamepad": bool = flag(false),
+    }
+
+    /// Where a UI element is, and how it arranges its children.
+    UiLayout: Copy {
+        /// A hidden element takes no room, and hides its children.
+        visible: bool = flag(true),
+        /// Flow follows its siblings. The others pin it to its parent, and an edge or fill stretches it too.
+        anchor: UiAnchor = UiAnchor::KIND,
+        /// Moves it right. Where it is stretched across, it is the margin on each side.
+        x: f64 = number(0.0, -1e5, 1e5, "px"),
+        /// Moves it down. Where it is stretched from top to bottom, it is the margin at each end.
+        y: f64 = number(0.0, -1e5, 1e5, "px"),
+        /// 0 pixels is auto.
+        width: f64 = number(0.0, 0.0, 1e5, ""),
+        /// A percentage is of its parent. Auto fits what it holds.
+        width_unit as "widthUnit": UiUnit = UiUnit::KIND,
+        /// 0 pixels is auto.
+        height: f64 = number(0.0, 0.0, 1e5, ""),
+        /// A percentage is of its parent. Auto fits what it holds.
+        height_unit as "heightUnit": UiUnit = UiUnit::KIND,
+        /// Its share of the room that is left in its parent's row or column.
+        grow: f64 = number(0.0, 0.0, 1e3, ""),
+        /// Which way its children follow each other.
+        direction: UiDirection = UiDirection::KIND,
+        /// Where its children are along that way.
+        justify: UiJustify = UiJustify::KIND,
+        /// Where its children are across that way.
+        align: UiAlign = UiAlign::KIND,
+        /// Starts another row or column when one is full.
+        wrap: bool = flag(false),
+        /// The room inside its left and right sides.
+        padding_x as "paddingX": f64 = pixels(0.0),
+        /// The room inside its top and bottom.
+        padding_y as "paddingY": f64 = pixels(0.0),
+        /// The room between its children.
+        gap: f64 = pixels(0.0),
+        /// What becomes of what does not fit.
+        overflow: UiOverflow = UiOverflow::KIND,
+        /// Fades it and its children.
+        opacity: f64 = fraction(1.0),
+    }
+
+    /// The background and border of a UI element.
+    UiVisual: Copy {
+        /// Of the background.
+        color: DVec3 = color([0.012, 0.014, 0.026]),
+        /// Of the background.
+        opacity: f64 = fraction(1.0),
+        /// Rounds its corners.
+        radius: f64 = pixels(0.0),
+        /// The width of its border.
+        border: f64 = pixels(0.0),
+        /// The colour of its border.
+        border_color as "borderColor": DVec3 = grey(1.0),
+    }
+
+    /// Shows an image in a UI element.
+    UiImage: Copy {
+        /// The image to show.
+        image: Option<AssetId> = IMAGE,
+        /// Contain shows all of it, cover crops it, and stretch distorts it.
+        fit: UiFit = UiFit::KIND,
+        /// Multiplies its colours.
+        tint: DVec3 = grey(1.0),
+    }
+
+    /// Shows text in a UI element.
+    UiText {
+        /// In any script that its font or the built-in one has.
+        text: Arc<str> = FieldKind::Lines,
+        /// With none, it is the built-in font.
+        font: Option<AssetId> = FieldKind::Asset { kind: AssetKind::Font },
+        /// The height of the font.
+        size: f64 = number(24.0, 1.0, 1000.0, "px"),
+        /// The colour of the letters.
+        color: DVec3 = grey(1.0),
+        /// For the built-in font.
+        bold: bool = flag(false),
+        /// Where its lines are, from side to side. From top to bottom they are in the middle.
+        align: UiTextAlign = UiTextAlign::KIND,
+        /// Breaks lines that are too long.
+        wrap: bool = flag(true),
+        /// Multiplies the size, from one line to the next.
+        line_height as "lineHeight": f64 = number(1.25, 0.5, 5.0, ""),
+        /// How far below it a shadow falls.
+        shadow: f64 = number(0.0, 0.0, 100.0, "px"),
+    }
+
+    /// Lets the player point at, focus and press a UI element.
+    UiInteraction {
+        /// The value of the `ui.action` event that a press sends. Some, such as `input.jump`, need no script.
+        action: Arc<str> = FieldKind::Text,
+        /// A disabled element is dimmed, and does nothing.
+        enabled: bool = flag(true),
+        /// Plays when it is pressed.
+        sound: Option<AssetId> = SOUND,
+    }
+
+    /// Makes a UI element a slider, which sends `ui.change`.
+    UiSlider: Copy {
+        /// Where it stands.
+        value: f64 = number(0.5, -HUGE, HUGE, ""),
+        /// At its left end.
+        min: f64 = number(0.0, -HUGE, HUGE, ""),
+        /// At its right end.
+        max: f64 = number(1.0, -HUGE, HUGE, ""),
+        /// It moves by this much at a time. 0 is smooth.
+        step: f64 = number(0.0, 0.0, HUGE, ""),
+        /// Of the part that is filled.
+        color: DVec3 = color([0.15, 0.13, 0.9]),
+    }
+
+    /// Makes a UI element a switch, which sends `ui.change`.
+    UiToggle: Copy {
+        /// Whether it is on.
+        on: bool = flag(false),
+        /// While it is on.
+        color: DVec3 = color([0.15, 0.13, 0.9]),
+    }
+
+    /// Lets the player type one line into the element's UiText. It sends `ui.change`, and `ui.submit` for Enter.
+    UiTextInput {
+        /// Shows while it is empty.
+        placeholder: Arc<str> = FieldKind::Text,
+        /// How many characters it takes.
+        max_length as "maxLength": f64 = number(64.0, 1.0, 1000.0, ""),
+    }
+
+    /// Works out where agents can walk, from what collides around the entity. A scene uses one.
+    NavMesh: Copy {
+        /// How far agents keep from walls and edges.
+        radius: f64 = number(0.4, 0.05, 10.0, "m"),
+        /// They do not go under anything lower.
+        height: f64 = number(1.8, 0.1, 20.0, "m"),
+        /// They do not go up anything steeper.
+        max_slope as "maxSlope": f64 = number(45.0, 0.0, 85.0, "°"),
+        /// The highest ledge that they walk up.
+        step_height as "stepHeight": f64 = number(0.35, 0.0, 10.0, "m"),
+        /// The full extent of the box that it covers, along the world's axes.
+        size: DVec3 = FieldKind::Vector { default: [200.0, 100.0, 200.0], min: 1.0, max: 1e4, unit: "m" },
+    }
+
+    /// Changes what the colliders of the entity and its descendants are to the NavMesh.
+    NavModifier: Copy {
+        /// An obstacle is walked round and never on. Without this component, dynamic bodies are ignored.
+        effect: NavEffect = NavEffect::KIND,
+    }
+
+    /// Walks the entity over the NavMesh, with its -Z forward.
+    NavAgent: Copy {
+        /// What it follows, until a script gives it a destination.
+        target: Option<EntityId> = FieldKind::Entity,
+        /// At the most.
+        speed: f64 = number(3.0, 0.0, 30.0, "m/s"),
+        /// How quickly it speeds up, slows and swerves.
+        acceleration: f64 = number(20.0, 0.1, 1e4, "m/s²"),
+        /// How fast it turns to face its way. 0 leaves its rotation alone.
+        turn_speed as "turnSpeed": f64 = number(540.0, 0.0, 1e5, "°/s"),
+        /// It has arrived once it is this near.
+        stop_distance as "stopDistance": f64 = number(0.1, 0.01, 1e3, "m"),
+        /// The room that it takes among other agents. With 0 it passes through them.
+        radius: f64 = number(0.4, 0.0, 10.0, "m"),
+    }
+
+    /// Watches along the entity's -Z, and sends `perception.seen` and `perception.lost`.
+    Perception {
+        /// Watches for the members of this group. With none, it is every Character that is no NavAgent.
+        group: Arc<str> = FieldKind::Text,
+        /// How far it sees.
+        range: f64 = number(10.0, 0.0, 1e4, "m"),
+        /// How wide it sees, from side to side. 360 is all round.
+        fov: f64 = number(110.0, 0.0, 360.0, "°"),
+        /// Whether what collides blocks its sight.
+        line_of_sight as "lineOfSight": bool = flag(true),
+        /// Of its eyes above the entity's origin.
+        eye_height as "eyeHeight": f64 = number(0.5, -100.0, 100.0, "m"),
+        /// How long something is out of sight before it is lost.
+        memory: f64 = number(0.5, 0.0, 3600.0, "s"),
     }
 }
 

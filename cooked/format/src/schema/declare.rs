@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{Properties, Value};
+use super::{Keys, Properties, Value};
 use crate::{AssetId, EntityId};
 
 /// Reads a field's Rust type from a value that the schema has accepted.
@@ -30,6 +30,7 @@ from_value! {
     Arc<str>: Value::Text(ref text) => text.clone(),
     Option<EntityId>: Value::Entity(entity) => entity,
     Arc<Properties>: Value::Properties(ref properties) => properties.clone(),
+    Arc<Keys>: Value::Keys(ref keys) => keys.clone(),
 }
 
 /// Declares the options of a choice. The first is the default.

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{ComponentId, FieldKind, FieldSchema, MAX_PROPERTIES, MAX_TEXT_BYTES, number};
+use super::{ComponentId, FieldKind, FieldSchema, MAX_KEYS, MAX_LINES_BYTES, MAX_PROPERTIES, MAX_TEXT_BYTES, number};
 
 /// The schema of each component's data, by component name.
 pub fn json_schema(components: impl Iterator<Item = ComponentId>) -> Map<String, Json> {
@@ -26,6 +26,10 @@ fn field(field: &FieldSchema) -> Json {
         FieldKind::Asset { .. } | FieldKind::Entity => json!({ "type": ["string", "null"] }),
         FieldKind::Script => json!({ "type": "string", "pattern": "^(scripts\\..+)?$" }),
         FieldKind::Properties => json!({ "type": "object", "maxProperties": MAX_PROPERTIES }),
+        FieldKind::Lines => json!({ "type": "string", "maxLength": MAX_LINES_BYTES }),
+        FieldKind::Keys => {
+            json!({ "type": "array", "items": { "type": "object", "required": ["time", "value"] }, "maxItems": MAX_KEYS })
+        }
         FieldKind::Text => json!({ "type": "string", "maxLength": MAX_TEXT_BYTES }),
     };
     schema["description"] = field.help.into();

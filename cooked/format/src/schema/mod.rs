@@ -6,16 +6,18 @@
 mod builtin;
 mod declare;
 mod json_schema;
+mod keys;
 mod property;
 mod value;
 
 pub use builtin::*;
 pub use json_schema::json_schema;
+pub use keys::{Easing, KeyTime, KeyValue, Keyed, Keyframe, Keys, MAX_KEYS, value_at};
 pub use property::{MAX_PROPERTIES, Properties, Property};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 pub(crate) use value::number;
-pub use value::{MAX_TEXT_BYTES, Value};
+pub use value::{MAX_LINES_BYTES, MAX_TEXT_BYTES, Value};
 
 use crate::{AssetKind, Components, did_you_mean};
 
@@ -75,6 +77,10 @@ pub enum FieldKind {
     Script,
     /// Named values. Documents store each on its own, so they merge and are overridden one by one.
     Properties,
+    /// A text that may have line breaks.
+    Lines,
+    /// A track's keys. Documents store each on its own too.
+    Keys,
 }
 
 /// What can have a component.
@@ -138,6 +144,14 @@ impl ComponentId {
         self.fields().find(|field| field.name() == name)
     }
 
+    /// For a name that the code spells out.
+    ///
+    /// # Panics
+    /// If the schema has no such field.
+    pub fn known_field(self, name: &'static str) -> FieldId {
+        self.field(name).expect("the schema declares it")
+    }
+
     /// Like [`Self::field`], with a message for people when there is none.
     pub fn find_field(self, name: &str) -> Result<FieldId, String> {
         let names = self.fields().map(FieldId::name);
@@ -157,6 +171,7 @@ impl FieldId {
     pub const TRANSLATION: Self = Self { component: ComponentId::Transform, index: 0 };
     pub const ROTATION: Self = Self { component: ComponentId::Transform, index: 1 };
     pub const SCALE: Self = Self { component: ComponentId::Transform, index: 2 };
+    pub const KEYS: Self = Self { component: ComponentId::Track, index: 2 };
 
     pub fn component(self) -> ComponentId {
         self.component

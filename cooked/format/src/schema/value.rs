@@ -5,10 +5,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::{FieldKind, Properties, Property, property};
+use super::{FieldKind, Keys, Properties, Property, keys, property};
 use crate::{AssetId, EntityId, ScriptSource, did_you_mean};
 
 pub const MAX_TEXT_BYTES: usize = 1000;
+pub const MAX_LINES_BYTES: usize = 16_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Value {
@@ -23,6 +24,7 @@ pub enum Value {
     Text(Arc<str>),
     Entity(Option<EntityId>),
     Properties(Arc<Properties>),
+    Keys(Arc<Keys>),
 }
 
 impl FieldKind {
@@ -33,7 +35,8 @@ impl FieldKind {
             Self::Vector { default, .. } | Self::Color { default } => Value::Vector(default),
             Self::Choice { .. } => Value::Choice(0),
             Self::Asset { .. } => Value::Asset(None),
-            Self::Text | Self::Script => Value::Text(Arc::default()),
+            Self::Text | Self::Lines | Self::Script => Value::Text(Arc::default()),
+            Self::Keys => Value::Keys(Arc::default()),
             Self::Entity => Value::Entity(None),
             Self::Properties => Value::Properties(Arc::default()),
         }
@@ -58,6 +61,13 @@ impl FieldKind {
             (Self::Text, Value::Text(text)) if text.len() <= MAX_TEXT_BYTES && !text.contains(char::is_control) => {
                 Ok(())
             }
+            (Self::Lines, Value::Text(text))
+                if text.len() <= MAX_LINES_BYTES
+                    && !text.contains(|it: char| it.is_control() && !"\n\t".contains(it)) =>
+            {
+                Ok(())
+            }
+            (Self::Keys, Value::Keys(keys)) => keys::check_all(keys),
             (Self::Color { .. }, Value::Vector(numbers)) => within(numbers, 0.0, 1.0),
             (Self::Choice { options }, &Value::Choice(index)) if usize::from(index) < options.len() => Ok(()),
             _ => Err(format!("expected {}", self.description())),
@@ -76,6 +86,8 @@ impl FieldKind {
                 Some(Value::Choice(options.iter().position(|option| option == text).ok_or_else(unknown)? as u8))
             }
             (Self::Text | Self::Script, Json::String(text)) => Some(Value::Text(text.as_str().into())),
+            (Self::Lines, Json::String(text)) => Some(Value::Text(text.replace("\r\n", "\n").into())),
+            (Self::Keys, Json::Array(keys)) => Some(Value::Keys(Arc::new(keys::from_json(keys)?))),
             (Self::Entity, Json::Null) => Some(Value::Entity(None)),
             (Self::Entity, Json::String(text)) => text.parse().ok().map(|entity| Value::Entity(Some(entity))),
             (Self::Properties, Json::Object(fields)) => {
@@ -103,6 +115,7 @@ impl FieldKind {
             Value::Asset(asset) => json!(asset),
             Value::Text(ref text) => json!(text),
             Value::Entity(entity) => json!(entity),
+            Value::Keys(ref keys) => keys::to_json(keys),
             Value::Properties(ref properties) => {
                 Json::Object(properties.iter().map(|(name, it)| (name.to_string(), it.to_json())).collect())
             }
@@ -126,6 +139,8 @@ impl FieldKind {
             Self::Entity => "an entity, or null".to_owned(),
             Self::Script => "a module such as scripts.Spin, whose name is letters, digits and _".to_owned(),
             Self::Properties => "an object of names and values".to_owned(),
+            Self::Lines => format!("a text of at most {MAX_LINES_BYTES} bytes"),
+            Self::Keys => "a list of keys, each with a time and a value".to_owned(),
             Self::Text => format!("one line of text, of at most {MAX_TEXT_BYTES} bytes"),
         }
     }

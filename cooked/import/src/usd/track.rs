@@ -40,7 +40,7 @@ impl Track {
             Self::Constant(_) => vec![context.timeline.start],
             Self::Sampled(_, times) => context.timeline.times(times.iter().copied()),
         };
-        let elements = |time| Ok(self.at(context, time)?.map(|numbers| numbers.elements()).unwrap_or_default());
+        let elements = |time| self.at(context, time).map(|numbers| numbers.map(|it| it.elements()).unwrap_or_default());
         times.into_iter().map(|time| Ok((time, elements(time)?))).collect()
     }
 }

@@ -1,5 +1,4 @@
-//! Fields that have no standard home. Only the schema is asked, so a new component needs code of its own only
-//! for a field that holds an entity.
+//! Fields that have no standard home. Only the schema is asked, so a new component needs no code of its own.
 
 use glam::DVec3;
 use weft_doc::Value as Stored;
@@ -27,7 +26,13 @@ pub(super) fn write(sheet: &mut Sheet, components: &Components, assets: Assets<'
             schema::Value::Choice(index) => field.kind().option(index).unwrap_or_default().into(),
             schema::Value::Asset(asset) => assets.path(asset).into(),
             schema::Value::Text(text) => text.to_string().into(),
-            schema::Value::Entity(_) | schema::Value::Properties(_) => continue,
+            schema::Value::Entity(target) => {
+                sheet
+                    .section(field.component(), Slot::Own)
+                    .item(Item::Link { name: name(field).into(), target }, holds);
+                continue;
+            }
+            schema::Value::Properties(_) | schema::Value::Keys(_) => continue,
         };
         let (name, kind) = (name(field).into(), type_name(field.kind()).into());
         let property = Property { custom: true, kind, name, value: Some(value), ..Property::default() };
@@ -58,7 +63,12 @@ pub(super) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
                 reading.add(component);
                 reading.facts.insert(Fact::Field(field), path.text()?.into());
             }
-            Some(field) if matches!(field.kind(), FieldKind::Entity | FieldKind::Properties) => {}
+            Some(field) if matches!(field.kind(), FieldKind::Entity) => {
+                let Some(path) = prim.take_link(&name(field))? else { continue };
+                reading.add(component);
+                reading.facts.insert(Fact::Field(field), Stored::Text(path));
+            }
+            Some(field) if matches!(field.kind(), FieldKind::Properties | FieldKind::Keys) => {}
             Some(field) => reading.take(prim, &name(field), component, field.name())?,
             None => {
                 let Some(flag) = prim.take(&format!("weft:{}", component.name())) else { continue };
@@ -80,7 +90,7 @@ fn type_name(kind: &FieldKind) -> &'static str {
         FieldKind::Vector { .. } => "double3",
         FieldKind::Color { .. } => "color3d",
         FieldKind::Choice { .. } => "token",
-        FieldKind::Asset { .. } | FieldKind::Text | FieldKind::Script => "string",
-        FieldKind::Entity | FieldKind::Properties => "",
+        FieldKind::Asset { .. } | FieldKind::Text | FieldKind::Lines | FieldKind::Script => "string",
+        FieldKind::Entity | FieldKind::Properties | FieldKind::Keys => "",
     }
 }

@@ -6,6 +6,7 @@ mod camera;
 mod collider;
 mod custom;
 mod joint;
+mod keys;
 mod light;
 mod material;
 mod properties;
@@ -25,6 +26,7 @@ pub use self::tiles::read_tile;
 pub(crate) use self::{
     assets::Assets,
     custom::presence,
+    keys::attributes as key_attributes,
     reading::{Reading, Rest},
     shape::read_typed_override,
     sheet::{Entry, Item, Sheet, Slot, attribute},
@@ -90,6 +92,7 @@ pub(crate) fn read(prim: &mut Prim, reading: &mut Reading) -> Result<(), SyntaxE
     joint::read(prim, reading)?;
     properties::read(prim, reading)?;
     tiles::read(prim, reading)?;
+    keys::read(prim, reading)?;
     if matches!(&*prim.schema, "Xform" | "Scope") {
         prim.schema = "".into();
     }

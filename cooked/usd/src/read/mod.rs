@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, mem::take};
 use weft_doc::Value as Stored;
 use weft_format::{
     Cell, EntityId, LayerId, prim_name,
-    schema::{ComponentId, FieldId, FieldKind},
+    schema::{ComponentId, FieldId, FieldKind, KeyTime},
 };
 use weft_stage::{EntityField, Name, Tag, variant_name};
 
@@ -87,6 +87,7 @@ pub enum Fact {
     AssetProperty(Name),
     /// As [`read_tile`](crate::read_tile) takes it, or empty if it is erased.
     Cell(Cell),
+    Key(KeyTime),
     /// The material's colour, which Weft derives from two fields.
     Albedo,
     Foreign(Tag),
@@ -98,6 +99,7 @@ impl Fact {
         match *self {
             Self::Field(field) => Some(EntityField::Field(field)),
             Self::Cell(cell) => Some(EntityField::Cell(cell)),
+            Self::Key(time) => Some(EntityField::Key(time)),
             Self::Property(name) | Self::EntityProperty(name) | Self::AssetProperty(name) => {
                 Some(EntityField::Property(name))
             }

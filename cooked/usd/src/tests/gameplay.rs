@@ -40,6 +40,8 @@ fn other_values(field: FieldId, target: EntityId) -> Vec<Json> {
         FieldKind::Choice { options } => options.iter().map(|option| json!(option)).collect(),
         FieldKind::Asset { .. } => vec![Json::Null],
         FieldKind::Text => vec![json!("a \"b\"")],
+        FieldKind::Lines => vec![json!("a \"b\"\n扉")],
+        FieldKind::Keys => vec![Json::Null],
         FieldKind::Entity => vec![json!(target), json!(EntityId([9; 8])), Json::Null],
         FieldKind::Script => vec![json!("scripts.扉")],
         FieldKind::Properties => vec![json!({

@@ -8,7 +8,7 @@ use weft_stage::{EntityField, Layer, Loading, Node, Opinion, Severed, Tag};
 use super::Subject;
 use crate::{
     foreign::Target,
-    mapping::{Entry, Sheet, attribute, cell_attributes, declare_ops},
+    mapping::{Entry, Sheet, attribute, cell_attributes, declare_ops, key_attributes},
     paths,
     syntax::{ListOp, Metadatum, Prim, Property, Specifier, Value},
 };
@@ -46,6 +46,7 @@ impl Subject<'_> {
         sheet.write_into(&mut prim, |target| self.directory().path(target));
         prim.properties
             .extend(opinion.iter().flat_map(|it| cell_attributes(it.cells(), self.writer.content.catalog())));
+        prim.properties.extend(opinion.into_iter().flat_map(key_attributes));
         if is_home {
             self.link(&mut prim, node.id, layer);
         }

@@ -1,5 +1,7 @@
 //! Looking at assets, and collecting the originals that nothing needs.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use ts_rs::TS;
@@ -68,6 +70,24 @@ pub struct AssetDetails {
     pub problem: Option<String>,
     pub model: Option<ModelReport>,
     pub image: Option<ImageReport>,
+    pub sound: Option<SoundReport>,
+    pub font: Option<FontReport>,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct SoundReport {
+    pub seconds: f64,
+    #[ts(type = "number")]
+    pub frames: u64,
+    /// Frames a second.
+    pub rate: u32,
+    pub channels: u8,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct FontReport {
+    pub family: String,
+    pub glyphs: u16,
 }
 
 #[derive(Debug, Serialize, Deserialize, TS)]
@@ -83,6 +103,8 @@ pub struct ModelReport {
     /// In metres. Null if it draws nothing.
     pub size: Option<[f64; 3]>,
     pub clips: Vec<ClipReport>,
+    /// The names of its morphs.
+    pub morphs: BTreeSet<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize, TS)]
@@ -111,7 +133,11 @@ command!("asset": ShowAsset => AssetDetails, |ShowAsset { asset }, project, targ
     let model = cooked.as_ref().ok().and_then(|cooked| Some(ModelReport::new(cooked, cooked.model()?)));
     let image = cooked.as_ref().ok().and_then(Cooked::image);
     let image = image.map(|it| ImageReport { width: it.width, height: it.height, hdr: it.depth == Depth::Halves });
-    Ok(AssetDetails { asset: report, used_by, uses, bytes, problem: cooked.err().map(|it| it.message), model, image })
+    let sound = cooked.as_ref().ok().and_then(Cooked::sound);
+    let sound = sound.map(|it| SoundReport { seconds: it.seconds(), frames: it.frames, rate: it.rate, channels: it.channels });
+    let font = cooked.as_ref().ok().and_then(Cooked::font).map(|it| FontReport { family: it.family.clone(), glyphs: it.glyphs });
+    let problem = cooked.err().map(|error| error.message);
+    Ok(AssetDetails { asset: report, used_by, uses, bytes, problem, model, image, sound, font })
 });
 
 /// Deletes the originals that no change names, and the cooked assets that no workspace shows.
@@ -149,6 +175,7 @@ impl ModelReport {
             joints: joints.collect::<std::collections::HashSet<_>>().len(),
             collision_triangles: triangles(model.collision()),
             size: model_bounds(cooked).map(|bounds| tidy(bounds.max - bounds.min).into()),
+            morphs: model.meshes.iter().flat_map(|mesh| &mesh.morphs).map(|morph| morph.name.clone()).collect(),
             clips: clips.collect(),
         }
     }
@@ -182,7 +209,7 @@ impl Project {
         reports
     }
 
-    pub(super) fn cooked(&self, asset: &Asset) -> Result<Cooked> {
+    pub(crate) fn cooked(&self, asset: &Asset) -> Result<Cooked> {
         let absent = || Error::new(ErrorCode::Refused, format!("{} has not arrived from a peer yet", asset.path));
         self.library.load(asset).ok_or_else(absent)?
     }

@@ -1,4 +1,4 @@
-//! Adding a model or an image to the project.
+//! Adding a model, an image, a sound or a font to the project.
 
 use std::{collections::BTreeMap, path::PathBuf};
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use weft_doc::{Document, Key, Value, Write};
+use weft_format::schema::FieldId;
 use weft_stage::{EntityField, Register, properties_field};
 
 /// The register that says whether a field's component is there. A `Transform` always is.
@@ -12,13 +13,13 @@ pub(super) fn presence_of(register: Register) -> Option<Key> {
     component.is_optional().then(|| EntityField::Component(component).key(entity, layer))
 }
 
-/// The fields of the component that a register says is there or not, with every property that a script has had.
+/// The fields of the component that a register says is there or not, with each property or key that it has had.
 pub(super) fn fields_of(document: &Document, key: &Key) -> Vec<Key> {
     let Some(Register::Entity(entity, layer, EntityField::Component(component))) = Register::parse(key) else {
         return Vec::new();
     };
     let registers = |field| {
-        if field != properties_field() {
+        if field != properties_field() && field != FieldId::KEYS {
             return vec![EntityField::Field(field).key(entity, layer)];
         }
         let all = document.subject(key.subject()).map(|(other, _)| other);
@@ -27,9 +28,11 @@ pub(super) fn fields_of(document: &Document, key: &Key) -> Vec<Key> {
     component.fields().flat_map(registers).collect()
 }
 
-/// For a property or a cell.
+/// For a property, a key or a cell.
 fn presence_of_part(key: &Key) -> Option<Key> {
-    let is_part = |it: &Register| matches!(it, Register::Entity(_, _, EntityField::Property(_) | EntityField::Cell(_)));
+    let is_part = |it: &Register| {
+        matches!(it, Register::Entity(_, _, EntityField::Property(_) | EntityField::Key(_) | EntityField::Cell(_)))
+    };
     presence_of(Register::parse(key).filter(is_part)?)
 }
 

@@ -206,6 +206,9 @@ impl<'a> Describer<'a> {
                 Some(tile) if tile.turn == 0 => self.scene_file(tile.prefab).into(),
                 Some(tile) => format!("{} at {}°", self.scene_file(tile.prefab), tile.degrees()).into(),
             },
+            Register::Entity(_, _, EntityField::Key(_)) => {
+                stored.as_text().map(|key| if key.is_empty() { "Removed" } else { key }).into()
+            }
             Register::Entity(_, _, EntityField::Active) if !stored.is_null() => (*stored == Value::Bool(true)).into(),
             Register::Entity(_, _, EntityField::Foreign(_)) => stored.as_text().map(inside_braces).into(),
             Register::Layer(_, _, LayerField::Rank) => {
@@ -337,6 +340,7 @@ pub(crate) fn field_label(catalog: &Catalog, field: EntityField) -> String {
     match field {
         EntityField::Place => "parent".to_owned(),
         EntityField::Cell(cell) => format!("cell {cell}"),
+        EntityField::Key(time) => format!("key at {} s", (time.seconds() * 100.0).round() / 100.0),
         EntityField::Foreign(_) => "USD".to_owned(),
         EntityField::Variant(tag) => {
             let mut sets = catalog.scenes().flat_map(|(prefab, _)| catalog.variant_sets(prefab));

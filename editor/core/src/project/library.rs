@@ -262,6 +262,8 @@ fn idle_bytes(cooked: &Result<Cooked>) -> Option<usize> {
             Some(model.meshes.iter().map(mesh).chain(model.images.iter().map(|image| image.rgba.len())).sum())
         }
         Ok(Cooked::Image(image)) if Arc::strong_count(image) == 1 => Some(image.rgba.len()),
+        Ok(Cooked::Sound(sound)) if Arc::strong_count(sound) == 1 => Some(sound.file.len()),
+        Ok(Cooked::Font(font)) if Arc::strong_count(font) == 1 => Some(font.file.len()),
         _ => None,
     }
 }

@@ -15,6 +15,7 @@ mod players;
 mod playing;
 mod remarks;
 mod scenarios;
+mod still;
 mod template;
 mod typing;
 
@@ -42,6 +43,7 @@ pub use self::{
     folder::{Folder, FolderLock},
     joining::JoinProgress,
     mending::Checkup,
+    still::{Still, When},
     template::Template,
 };
 use crate::{Editor, Environment, Location, Result, Settings, Target};

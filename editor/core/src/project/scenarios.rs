@@ -7,7 +7,7 @@ use std::{
 };
 
 use weft_format::{ScriptMessage, ScriptMessageKind, did_you_mean};
-use weft_game::{Report, Scenario};
+use weft_game::{Game, Report, Scenario};
 
 use super::{Playing, Project, SETTINGS_FILE};
 use crate::{Error, Result, Target, commands::Finding, parse_json};
@@ -68,6 +68,10 @@ impl Project {
 
     /// Plays it on a game of its own. The editor is held only while a scene is copied, so work goes on meanwhile.
     pub(crate) fn run_scenario(&self, target: &Target, scenario: &Scenario) -> Result<Report> {
+        self.play_scenario(target, scenario).map(|(report, _)| report)
+    }
+
+    pub(super) fn play_scenario(&self, target: &Target, scenario: &Scenario) -> Result<(Report, Game)> {
         let target = Target { scene: target.scene.clone().or_else(|| scenario.scene.clone()), ..target.clone() };
         let (location, snapshot) = self.at(&target, |editor, location| Ok((location, editor.follow(location)?.0)))?;
         let (mut playing, mut game) = Playing::start(self, location, snapshot)?;
@@ -75,7 +79,7 @@ impl Project {
         if location.workspace == self.editor()?.current() {
             self.broken_files().for_each(|error| scenario.note(error, 0, &mut report));
         }
-        Ok(report)
+        Ok((report, game))
     }
 
     /// The files that were not taken in. The game has run their last good versions, which must not pass for them.

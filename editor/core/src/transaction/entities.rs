@@ -21,7 +21,16 @@ impl Drafting<'_> {
         free_name(self.scene().tree(), parent, wanted)
     }
 
-    pub(super) fn add(&mut self, Add { path, components, prefab, variants, loading }: &Add) -> Checked {
+    pub(super) fn add(&mut self, op: &Add) -> Checked {
+        self.add_as(op, None)
+    }
+
+    /// `id` must be one that the scene has never had.
+    pub(super) fn add_as(
+        &mut self,
+        Add { path, components, prefab, variants, loading }: &Add,
+        id: Option<EntityId>,
+    ) -> Checked {
         let Some((parent, name)) = path.rsplit_once('/').filter(|_| path.starts_with('/')) else {
             return Err(Error::invalid("expected a path that starts with /, such as /World/Crate")).at("path");
         };
@@ -37,7 +46,7 @@ impl Drafting<'_> {
         self.check_parent(parent, 0, "path")?;
 
         let layer = parent.map_or(Ok(self.layer), |parent| self.layer_for(parent, "path"))?;
-        let (scene, entity) = (layer.scene, self.new_entity());
+        let (scene, entity) = (layer.scene, id.unwrap_or_else(|| self.new_entity()));
         let mut values = vec![
             (EntityField::Name.key(entity, scene), name.into()),
             (EntityField::Place.key(entity, scene), self.stage().end_of(parent).encode()),

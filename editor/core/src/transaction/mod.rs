@@ -11,6 +11,8 @@ mod fields;
 mod gameplay;
 mod grouping;
 mod intake;
+mod keys;
+mod kits;
 mod layers;
 mod models;
 mod names;
@@ -37,6 +39,7 @@ pub(crate) use self::{
     drafting::{Draft, Drafting},
     fields::checked_values,
     intake::{Disk, Edited, Intake, distance},
+    keys::find_track,
     layers::find_layer,
     models::{deleted_model_prefab, model_prefab},
     names::{check_file_name, find_scene, free_name, numbered},
@@ -130,6 +133,8 @@ ops! {
     Duplicate = "duplicate",
     Group = "group",
     PaintTiles = "tiles",
+    KeyOp = "key",
+    AddKit = "kit",
     Activate = "activate",
     MoveOverride = "moveOverride",
     LayerOp = "layer",

@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 use weft_doc::{Key, Value as Stored};
 use weft_format::{
     EntityId,
-    schema::{MAX_PROPERTIES, Property},
+    schema::{FieldId, MAX_PROPERTIES, Property},
 };
 use weft_stage::{EntityField, Layer, Name, encode_property, properties_field};
 
@@ -52,7 +52,7 @@ impl Drafting<'_> {
         })
     }
 
-    /// The registers of some fields: `properties` stands for each one that the layer sets.
+    /// The registers of some fields: `properties` and `keys` stand for each one that the layer sets.
     pub(super) fn with_properties(
         &self,
         entity: EntityId,
@@ -60,9 +60,11 @@ impl Drafting<'_> {
         fields: impl IntoIterator<Item = EntityField>,
     ) -> Vec<EntityField> {
         let mut fields = Vec::from_iter(fields);
-        if let Some(index) = fields.iter().position(|&field| field == EntityField::Field(properties_field())) {
-            let own = self.content().source(layer, entity).into_iter().flat_map(|source| source.opinion.fields());
-            fields.splice(index..=index, own.filter(|field| matches!(field, EntityField::Property(_))));
+        for whole in [properties_field(), FieldId::KEYS] {
+            if let Some(index) = fields.iter().position(|&field| field == EntityField::Field(whole)) {
+                let own = self.content().source(layer, entity).into_iter().flat_map(|source| source.opinion.fields());
+                fields.splice(index..=index, own.filter(|field| field.field() == Some(whole)));
+            }
         }
         fields
     }

@@ -44,6 +44,8 @@ impl Drafting<'_> {
             Op::Duplicate(op) => self.duplicate(op),
             Op::Group(op) => self.group(op),
             Op::PaintTiles(op) => self.paint_tiles(op),
+            Op::KeyOp(op) => self.key(op),
+            Op::AddKit(op) => self.add_kit(op),
             Op::Activate(op) => self.activate(op),
             Op::MoveOverride(op) => self.move_override(op),
             Op::LayerOp(op) => self.layer_op(op),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use ts_rs::TS;
+use weft_format::schema::Easing;
 pub use weft_stage::Loading;
 
 use super::{Fields, Op};
@@ -110,6 +111,50 @@ pub struct PaintTiles {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub area: Option<[[i16; 3]; 2]>,
+}
+
+/// Sets, moves or removes one key of a timeline. The `Timeline` and the `Track` are made if need be.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct KeyOp {
+    pub timeline: String,
+    /// The entity that the key changes.
+    pub entity: String,
+    /// Such as `Transform.translation`, or `cut` to look through a camera.
+    pub field: String,
+    /// In seconds. It is rounded to a tick.
+    pub time: f64,
+    /// Else that of the key that is there, or what the field has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub value: Option<Json>,
+    /// Of the way to the next key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub easing: Option<Easing>,
+    /// Moves the key to this time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub to: Option<f64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(optional, as = "Option<bool>")]
+    pub remove: bool,
+}
+
+/// Places a ready screen of game UI under the scene's root. It becomes a prefab of the project the first time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct AddKit {
+    pub kit: Kit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Kit {
+    /// It brings the settings along.
+    Menu,
+    Settings,
+    TouchControls,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -415,6 +460,9 @@ impl Op {
             Self::Group(Group { entities, .. }) => format!("Group {} entities", entities.len()),
             Self::PaintTiles(PaintTiles { entity, prefab: None, .. }) => format!("Erase tiles of {entity}"),
             Self::PaintTiles(PaintTiles { entity, .. }) => format!("Paint tiles of {entity}"),
+            Self::KeyOp(KeyOp { entity, field, remove: true, .. }) => format!("Remove a key of {field} of {entity}"),
+            Self::KeyOp(KeyOp { entity, field, .. }) => format!("Key {field} of {entity}"),
+            Self::AddKit(AddKit { kit }) => format!("Add {kit:?}"),
             Self::Reparent(Reparent { entity, parent, .. }) => format!("Move {entity} under {parent}"),
             Self::Rename(Rename { entity, name }) => format!("Rename {entity} to {name}"),
             Self::Delete(Delete { entity }) => format!("Delete {entity}"),

@@ -32,7 +32,8 @@ impl View {
         if transaction.ops.iter().any(|step| matches!(step.op, Op::AssetOp(_))) {
             self.shelf.list_again();
         }
-        self.edit(transaction.label(), |drafting| drafting.run(transaction))?;
+        let keyed = self.keyed(transaction);
+        self.edit(transaction.label(), |drafting| drafting.run(keyed.as_ref().unwrap_or(transaction)))?;
         self.insist(transaction);
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Keeping a view's world current, in whichever workspace and scene it is in, and through whatever it looks.
 //!
-//! A preview or a lens is a detour: edits that take the world somewhere that the project is not, and others that
+//! A preview, a lens or a timeline's playhead is a detour: edits that take the world somewhere that the project is not, and others that
 //! bring it back before the next patch.
 
 use std::mem::take;
@@ -118,9 +118,10 @@ impl View {
         } else if !self.is_playing() {
             // A preview that no longer fits, say of something that a teammate has deleted, is refused when applied.
             if let Some(preview) = &self.preview {
+                let keyed = self.keyed(preview);
                 let run = |drafting: &mut Drafting<'_>| {
                     drafting.enter(self.target);
-                    drafting.run(preview)
+                    drafting.run(keyed.as_ref().unwrap_or(preview))
                 };
                 detour = editor.rehearse(self.shown, run).map(|draft| draft.detour).unwrap_or_default();
             }
@@ -131,7 +132,10 @@ impl View {
         }
         self.tell_drag(nudges);
         self.way_back = detour.back;
-        self.walk(&detour.there)
+        self.walk(&detour.there)?;
+        let Detour { there, back } = self.timeline_detour();
+        self.way_back.splice(0..0, back);
+        self.walk(&there)
     }
 
     fn take_patches(&mut self, editor: &mut Editor) -> Result<()> {

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DAffine3, DVec2, DVec3};
 use weft_format::{
     Components, Lamp, Viewpoint,
-    schema::{Camera, Light, LightKind},
+    schema::{AudioSource, Camera, EmitterShape, Light, LightKind, ParticleEmitter, Perception},
 };
 
 use super::{
@@ -38,6 +38,41 @@ impl Guides<'_> {
         if let Some(camera) = components.get::<Camera>() {
             self.frustum(&Viewpoint::of_camera(&camera, world), aspect);
         }
+        if let Some(source) = components.get::<AudioSource>().filter(|source| source.spatial) {
+            self.circle(world.translation, DVec3::Y, source.near, SELECTED);
+            self.circle(world.translation, DVec3::Y, source.range, translucent(SELECTED, 110));
+        }
+        components.get().into_iter().for_each(|emitter| self.emitter(&emitter, world));
+        components.get().into_iter().for_each(|sense| self.sight(&sense, world));
+    }
+
+    fn emitter(&mut self, emitter: &ParticleEmitter, world: &DAffine3) {
+        let round = Vec::from_iter(
+            (0..CIRCLE_CORNERS).map(|it| DVec2::from_angle(TAU * f64::from(it) / f64::from(CIRCLE_CORNERS))),
+        );
+        let square = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)].map(DVec2::from);
+        let (outline, planes): (&[DVec2], &[(usize, f64)]) = match emitter.shape {
+            EmitterShape::Point => return,
+            EmitterShape::Sphere => (&round, &[(0, 0.0), (1, 0.0), (2, 0.0)]),
+            EmitterShape::Box => (&square, &[(0, -1.0), (0, 1.0), (1, -1.0), (1, 1.0)]),
+            EmitterShape::Disc | EmitterShape::Ring => (&round, &[(1, 0.0)]),
+        };
+        for &(axis, level) in planes {
+            let [normal, across, along] = [0, 1, 2].map(|step| DVec3::AXES[(axis + step) % 3]);
+            let place = |it: DVec2| {
+                world.transform_point3((normal * level + across * it.x + along * it.y) * emitter.extent / 2.0)
+            };
+            edges(outline).for_each(|(from, to)| self.line(place(from), place(to), translucent(SELECTED, 170)));
+        }
+    }
+
+    fn sight(&mut self, sense: &Perception, world: &DAffine3) {
+        let (eye, facing) =
+            (world.translation + DVec3::Y * sense.eye_height, (-world.z_axis).with_y(0.0).normalize_or_zero());
+        let turns = (0..=CIRCLE_CORNERS)
+            .map(|step| sense.fov.to_radians() * (f64::from(step) / f64::from(CIRCLE_CORNERS) - 0.5));
+        let fan = Vec::from_iter([eye].into_iter().chain(turns.map(|turn| eye + facing.rotate_y(turn) * sense.range)));
+        edges(&fan).for_each(|(from, to)| self.line(from, to, SELECTED));
     }
 
     fn sun(&mut self, lamp: &Lamp) {

@@ -1,11 +1,11 @@
-//! Lights and cameras, which have no surface, as round icons of one size.
+//! Lights, cameras, sounds and emitters, which have no surface, as round icons of one size.
 
-use std::f64::consts::FRAC_PI_4;
+use std::{collections::BTreeSet, f64::consts::FRAC_PI_4};
 
 use glam::{DVec2, DVec3};
 use weft_format::{
     Components, EntityId,
-    schema::{Light, LightKind},
+    schema::{ComponentId, Light, LightKind},
 };
 
 use super::{
@@ -33,11 +33,35 @@ pub(super) struct Icon {
     pub(super) entity: EntityId,
     pub(super) center: DVec2,
     depth: f64,
-    /// `None` for a camera.
-    light: Option<Light>,
+    emblem: Emblem,
+}
+
+#[derive(Clone, Copy)]
+enum Emblem {
+    Light(Light),
+    Camera,
+    Emitter,
+    Sound,
+}
+
+impl Emblem {
+    /// `None` for a sound or an emitter that has a shape or a model to be seen by.
+    fn of(components: &Components) -> Option<Self> {
+        let is_drawn = components.has(ComponentId::RenderShape) || components.has(ComponentId::MeshAsset);
+        let unseen = if components.has(ComponentId::ParticleEmitter) { Self::Emitter } else { Self::Sound };
+        let camera = components.has(ComponentId::Camera).then_some(Self::Camera);
+        components.get().map(Self::Light).or(camera).or((!is_drawn).then_some(unseen))
+    }
 }
 
 impl View {
+    /// The entities that may have one.
+    pub(super) fn with_icons(&self) -> impl Iterator<Item = EntityId> + use<> {
+        let others = [ComponentId::ParticleEmitter, ComponentId::AudioSource].map(|it| self.world.with_component(it));
+        let others = others.into_iter().flatten().filter(|&entity| self.world.is_enabled(entity));
+        BTreeSet::from_iter(self.world.lights_and_cameras().into_iter().chain(others)).into_iter()
+    }
+
     /// Those in the picture, nearest first.
     pub(super) fn icons(&self) -> Vec<Icon> {
         if !self.appearance.icons || self.game_viewpoint().is_some() {
@@ -46,13 +70,12 @@ impl View {
         let viewpoint = self.viewpoint();
         let icon = |entity| {
             let (center, depth) = viewpoint.project(self.world.matrix(Some(entity)).translation, self.size)?;
-            let light = self.world.components(entity).as_deref().and_then(Components::get);
+            let emblem = Emblem::of(&*self.world.components(entity)?)?;
             let is_visible = (center - self.size / 2.0).abs().cmplt(self.size / 2.0 + RADIUS).all();
-            is_visible.then_some(Icon { entity, center, depth, light })
+            is_visible.then_some(Icon { entity, center, depth, emblem })
         };
         let has_icon = |&entity: &EntityId| self.shows(entity) && self.world.tile_layer_of(entity).is_none();
-        let mut icons: Vec<Icon> =
-            self.world.lights_and_cameras().into_iter().filter(has_icon).filter_map(icon).collect();
+        let mut icons: Vec<Icon> = self.with_icons().filter(has_icon).filter_map(icon).collect();
         icons.sort_by(|a, b| a.depth.total_cmp(&b.depth).then(a.entity.cmp(&b.entity)));
         icons.truncate(MOST_ICONS);
         icons
@@ -74,12 +97,15 @@ impl Icon {
         sketch.disc(center, RADIUS, BACKING);
         sketch.outline(&circle(center, RADIUS), width, rim);
 
-        let mut glyph = Glyph { sketch, center, color: self.light.map_or(PLAIN, |light| pale(light.color)) };
-        match self.light.map(|light| light.kind) {
-            Some(LightKind::Directional) => glyph.sun(),
-            Some(LightKind::Point) => glyph.bulb(),
-            Some(LightKind::Spot) => glyph.spot(),
-            None => glyph.camera(),
+        let color = if let Emblem::Light(light) = self.emblem { pale(light.color) } else { PLAIN };
+        let mut glyph = Glyph { sketch, center, color };
+        match self.emblem {
+            Emblem::Light(Light { kind: LightKind::Directional, .. }) => glyph.sun(),
+            Emblem::Light(Light { kind: LightKind::Point, .. }) => glyph.bulb(),
+            Emblem::Light(Light { kind: LightKind::Spot, .. }) => glyph.spot(),
+            Emblem::Camera => glyph.camera(),
+            Emblem::Emitter => glyph.sparks(),
+            Emblem::Sound => glyph.speaker(),
         }
     }
 }
@@ -132,6 +158,28 @@ impl Glyph<'_> {
             (-8.0, 4.0),
         ]);
         self.fill([(4.0, -1.4), (8.0, -4.2), (8.0, 4.2), (4.0, 1.4)]);
+    }
+
+    fn sparks(&mut self) {
+        for (x, y, radius) in [
+            (0.0, 5.0, 2.8),
+            (-4.6, 0.0, 2.1),
+            (4.4, -0.6, 2.0),
+            (-0.6, -3.6, 1.7),
+            (-5.0, -6.0, 1.1),
+            (3.6, -6.8, 1.1),
+        ] {
+            self.sketch.disc(self.center + DVec2::new(x, y), radius, self.color);
+        }
+    }
+
+    fn speaker(&mut self) {
+        self.fill([(-8.0, -2.6), (-4.0, -2.6), (-4.0, 2.6), (-8.0, 2.6)]);
+        self.fill([(-4.6, -2.6), (0.4, -6.6), (0.4, 6.6), (-4.6, 2.6)]);
+        for radius in [4.4, 7.8] {
+            let arc = [-0.75, -0.25, 0.25, 0.75].map(|angle| (DVec2::from_angle(angle) * radius).into());
+            arc.array_windows().for_each(|&[from, to]| self.line(from, to));
+        }
     }
 
     fn fill<const CORNERS: usize>(&mut self, polygon: [(f64, f64); CORNERS]) {

@@ -87,6 +87,8 @@ impl View {
             ViewInput::Hold { on } => self.play.is_holding = on,
             ViewInput::PlayThrough { camera } => self.play.camera = camera,
             ViewInput::Game { input } => self.game_input(input),
+            ViewInput::Scrub(scrubbing) => self.scrub(scrubbing),
+            ViewInput::Audition { asset } => self.audition(asset)?,
             ViewInput::SaveScenario { name } => self.save_scenario(name)?,
             ViewInput::OpenScript { script } => self.open_script(script)?,
             ViewInput::CloseScript { script } => self.close_script(script)?,

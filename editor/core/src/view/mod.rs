@@ -20,9 +20,11 @@ mod play;
 mod pointer;
 mod presence;
 mod presets;
+mod previews;
 mod protocol;
 mod selection;
 mod sketch;
+mod timeline;
 mod tools;
 mod typing;
 mod veils;
@@ -49,6 +51,7 @@ use self::{
     play::{Play, Worlds},
     pointer::{Gesture, Hover},
     presence::Presence,
+    previews::Previews,
     selection::Selection,
     tools::Tools,
     typing::Typing,
@@ -68,6 +71,7 @@ pub use self::{
     presence::Teammate,
     presets::Preset,
     protocol::*,
+    timeline::{KeyReport, Scrubbing, TimelineEntry, TrackReport},
     tools::{Arrangement, Axis, Brush, BrushMode, BrushShape, Edge, Pivot, Placeable, Snapping, Space, Tool, Toolbox},
     typing::{Caret, Typist},
     veils::{VeilReport, Veiling},
@@ -91,6 +95,8 @@ pub struct View {
     play: Play,
     typing: Typing,
     presence: Presence,
+    previews: Previews,
+    scrubbing: Scrubbing,
 
     preview: Option<Transaction>,
     lens: Option<Lens>,
@@ -156,6 +162,8 @@ impl View {
             play: Play::default(),
             typing,
             presence,
+            previews: Previews::default(),
+            scrubbing: Scrubbing::default(),
             preview: None,
             lens: None,
             lens_history: None,
@@ -200,6 +208,7 @@ impl View {
     /// came meanwhile. Returns whether [`Self::events`] is due.
     pub fn advance(&mut self, elapsed: Duration) -> bool {
         let is_due = self.typing.advance(elapsed) | self.advance_camera(elapsed) | self.presence.advance(elapsed);
+        let is_due = is_due | self.advance_previews(elapsed) | self.advance_timeline(elapsed);
         let is_report_due = self.advance_game(elapsed).inspect_err(|error| self.refused(error));
         is_report_due.unwrap_or(true) || is_due
     }
@@ -208,7 +217,7 @@ impl View {
     pub fn until_due(&self) -> Option<Duration> {
         let waits =
             [self.until_next_tick(), self.typing.until_due(), self.until_camera_moves(), self.presence.until_due()];
-        waits.into_iter().flatten().min()
+        waits.into_iter().chain([self.until_previews_move(), self.until_timeline_moves()]).flatten().min()
     }
 
     /// Catches up with the project, and returns what the UI has not been told yet.
@@ -244,6 +253,9 @@ impl View {
             ViewEvent::Camera { camera: self.camera_report() },
             ViewEvent::Veils { veils: self.veil_report() },
             ViewEvent::World { settings: self.world_settings().into() },
+            self.timeline_event(),
+            ViewEvent::Playhead { scrubbing: self.scrubbing },
+            ViewEvent::Auditioning { playing: self.is_auditioning() },
             self.teammates_event(&mut editor)?,
             ViewEvent::Scripts { scripts: ScriptEntry::all(self.world.authored.gameplay()) },
             ViewEvent::GameSettings { settings: GameSettingsReport::of(&self.world.gameplay().settings) },

@@ -27,18 +27,18 @@ impl View {
         (hit.map(|hit| self.listed_as(hit.entity)), hit.map_or_else(|| self.ground_at(pixel), |hit| hit.point))
     }
 
-    /// Icons lie over the scene, so they come first.
+    /// Game UI and icons lie over the scene, so they come first.
     pub(super) fn entity_at(&self, pixel: DVec2) -> Option<EntityId> {
         let icon = self.icons().into_iter().find(|icon| icon.covers(pixel) && self.is_selectable(icon.entity));
         let drawn = || Some(self.pick(self.ray(pixel), |entity| self.is_selectable(entity))?.entity);
-        icon.map(|icon| icon.entity).or_else(drawn).map(|entity| self.listed_as(entity))
+        self.element_at(pixel).or(icon.map(|icon| icon.entity)).or_else(drawn).map(|entity| self.listed_as(entity))
     }
 
     /// A whole instance or model first, and what is inside it once the selection is.
     pub(super) fn click_target(&self, pixel: DVec2) -> Option<EntityId> {
         let entity = self.entity_at(pixel)?;
         let entered = Vec::from_iter(self.selection.active().into_iter().flat_map(|it| self.world.tree().lineage(it)));
-        Some(self.wholes(entity).find(|whole| !entered.contains(whole)).unwrap_or(entity))
+        Some(self.wholes(entity).find(|whole| !entered.contains(whole) && !self.is_ui(entity)).unwrap_or(entity))
     }
 
     pub(super) fn click(&mut self, pixel: DVec2, extend: bool) {

@@ -3,7 +3,9 @@
 use std::{collections::BTreeMap, mem::take};
 
 use glam::DVec2;
-use weft_format::{Drawable, EntityId, Environment, Loaded, Overlay, OverlayVertex, Shading, Viewpoint};
+use weft_format::{
+    Drawable, Effects, EntityId, Environment, Loaded, Overlay, OverlayVertex, Shading, Viewpoint, schema::ComponentId,
+};
 
 use super::{
     View,
@@ -34,6 +36,7 @@ pub struct Setting {
     /// The scene's, at this person's quality.
     pub environment: Environment,
     pub overlay: Overlay,
+    pub effects: Effects,
     pub shading: Shading,
     pub traced: bool,
 }
@@ -45,8 +48,10 @@ impl View {
         let pixels = (pixels * (LARGEST_FRAME / pixels.max_element()).min(1.0)).round().max(DVec2::ONE);
         self.settle_hover();
         self.uncover_ghost();
+        self.preview_animation();
         let mut changes = self.take_changes();
         self.forget_wires(&changes);
+        let effects = self.effects(pixels.as_vec2(), &changes);
         changes.extend(self.ghost_changes());
         let mut environment = self.world.environment();
         environment.finish.quality = self.appearance.quality.unwrap_or(environment.finish.quality);
@@ -57,6 +62,7 @@ impl View {
             size: pixels.as_uvec2().into(),
             environment,
             overlay: self.overlay(pixels.y / self.size.y),
+            effects,
             shading: self.appearance.shading,
             traced: self.appearance.traced,
         };
@@ -84,13 +90,15 @@ impl View {
         changes.into_iter().map(|(entity, drawable)| (entity, self.veiled(entity, drawable))).collect()
     }
 
-    /// Through a camera of the game it has nothing but the colliders, if those were asked for.
+    /// Through a camera of the game it has nothing but the colliders and the routes, if those were asked for.
     fn overlay(&mut self, scale: f64) -> Overlay {
         let is_through_game = self.game_viewpoint().is_some();
         let roots = self.selection.roots(self.world.tree());
         let outlined = self.with_descendants(roots.into_iter().filter(|_| !is_through_game));
         let mut sketch = Sketch::new(self.size, scale);
-        self.draw_wires(&mut Guides { sketch: &mut sketch, viewpoint: self.viewpoint(), size: self.size }, &outlined);
+        let mut guides = Guides { sketch: &mut sketch, viewpoint: self.viewpoint(), size: self.size };
+        self.draw_wires(&mut guides, &outlined);
+        self.draw_routes(&mut guides);
         if is_through_game {
             return Overlay { grid: false, triangles: sketch.into_triangles(), ..Overlay::default() };
         }
@@ -129,7 +137,8 @@ impl View {
         self.draw_gate(&mut sketch);
         let mut guides = Guides { sketch: &mut sketch, viewpoint: self.viewpoint(), size: self.size };
         let is_guided = |&entity: &EntityId| self.selection.contains(entity) && Some(entity) != self.travel.through;
-        for entity in self.world.lights_and_cameras().into_iter().filter(is_guided).take(MOST_GUIDES) {
+        let watchers = self.world.with_component(ComponentId::Perception);
+        for entity in self.with_icons().chain(watchers).filter(is_guided).take(MOST_GUIDES) {
             if let Some(components) = self.world.components(entity) {
                 guides.draw(&components, &self.world.matrix(Some(entity)), self.appearance.aspect.ratio());
             }

@@ -158,6 +158,11 @@ impl View {
                 }
                 self.events.push(ViewEvent::ContextMenu { x: pixel.x, y: pixel.y });
             }
+            // A press inside the selected element may be meant for one of its children.
+            Gesture::Work(working) if matches!(*working, (Work::Shift(_), Outcome { transaction: None, .. })) => {
+                self.set_preview(None);
+                self.click(pixel, pointer.shift || pointer.ctrl);
+            }
             // The whole drag is one change.
             Gesture::Work(working) => {
                 self.set_preview(None);

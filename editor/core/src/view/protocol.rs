@@ -8,8 +8,8 @@ use weft_format::{AssetId, EntityId, LayerId, ScriptId, ScriptMessage, Shading, 
 
 use super::{
     Adjustment, Arrangement, Badge, CameraReport, Caret, ConsoleLine, DropPlace, GameInput, GameSettingsReport,
-    ImportFiles, Inspected, Navigation, Outline, Placeable, PlayCamera, PlayReport, ScriptEntry, Teammate, Toolbox,
-    Typist, VeilReport, Veiling, WorldSettings,
+    ImportFiles, Inspected, Navigation, Outline, Placeable, PlayCamera, PlayReport, ScriptEntry, Scrubbing, Teammate,
+    TimelineEntry, Toolbox, TrackReport, Typist, VeilReport, Veiling, WorldSettings,
 };
 use crate::{
     LayerReport, Lens, SceneReport,
@@ -178,6 +178,12 @@ pub enum ViewInput {
     Game {
         input: GameInput,
     },
+    /// Opens, closes, scrubs or plays a timeline.
+    Scrub(Scrubbing),
+    /// Plays a sound asset once, or with null stops it.
+    Audition {
+        asset: Option<AssetId>,
+    },
     /// Writes the input of the running game, or else of the last one, to `Tests/<name>.json`. A notice answers.
     SaveScenario {
         name: String,
@@ -254,6 +260,18 @@ pub struct Appearance {
     /// The colliders and joints nearest the camera. Those of the selection always show.
     #[serde(default)]
     pub colliders: bool,
+    /// Every canvas that a game would show. That of a selected element always shows.
+    #[serde(default)]
+    pub ui: bool,
+    /// It always shows while something of navigation is selected.
+    #[serde(default)]
+    pub navmesh: bool,
+    /// Keeps the selection's clip and particles from playing.
+    #[serde(default)]
+    pub still: bool,
+    /// Whether a game in the viewport is silent.
+    #[serde(default)]
+    pub muted: bool,
     /// Null is the scene's.
     pub quality: Option<Quality>,
     #[serde(default)]
@@ -291,6 +309,10 @@ impl Default for Appearance {
             grid: true,
             icons: true,
             colliders: false,
+            ui: false,
+            navmesh: false,
+            still: false,
+            muted: false,
             quality: None,
             aspect: Aspect::Wide,
         }
@@ -388,6 +410,19 @@ pub enum ViewEvent {
         teammates: Vec<Teammate>,
         /// The window that this one follows.
         following: Option<u32>,
+    },
+    Timelines {
+        /// The scene's, by name.
+        timelines: Vec<TimelineEntry>,
+        /// Of the open one.
+        tracks: Vec<TrackReport>,
+    },
+    Playhead {
+        scrubbing: Scrubbing,
+    },
+    /// Whether the sound that `audition` began is still playing.
+    Auditioning {
+        playing: bool,
     },
     /// The right button was clicked at these CSS pixels of the viewport, and what is there is selected.
     ContextMenu {

@@ -7,7 +7,7 @@ use weft_doc::{Branch, History, Key, Position, Value, WorkspaceId};
 use weft_format::{AssetId, EntityId, LayerId, schema::ComponentId};
 use weft_stage::{
     AssetField, EntityField, Layer, LayerField, Register, SceneField, ScriptField, Seat, Stage, decode_controls,
-    decode_field, decode_id, decode_property, decode_tile, entity_of,
+    decode_field, decode_id, decode_property, decode_tile, encode_key, entity_of,
 };
 
 use crate::team::Peer;
@@ -157,6 +157,13 @@ impl Judge<'_> {
                 let presence = Register::Entity(entity, layer, EntityField::Component(ComponentId::TileLayer));
                 let is_given = opinion.has(ComponentId::TileLayer) == Some(true);
                 opinion.cells().get(cell).filter(|_| is_given) == decode_tile(value).unwrap()
+                    || (!is_given
+                        && [Value::Null, Value::Bool(false)].iter().any(|it| self.is_ordered_with(presence, it)))
+            }
+            EntityField::Key(time) => {
+                let presence = Register::Entity(entity, layer, EntityField::Component(ComponentId::Track));
+                let is_given = opinion.has(ComponentId::Track) == Some(true);
+                opinion.key(time).filter(|_| is_given).map_or(Value::Null, encode_key) == *value
                     || (!is_given
                         && [Value::Null, Value::Bool(false)].iter().any(|it| self.is_ordered_with(presence, it)))
             }

@@ -13,7 +13,7 @@ use weft_core::{ErrorCode, Feed, Location, Result, Settlement, Side, Way};
 use weft_doc::{ChangeHash, WorkspaceId};
 use weft_format::{
     AssetKind, LayerId, Scene, Snapshot,
-    schema::{ComponentId, FieldKind},
+    schema::{ComponentId, FieldKind, Track},
 };
 use weft_net::{Message, Session};
 use weft_runtime::World;
@@ -39,6 +39,8 @@ enum Mix {
     Scripts,
     /// Tiles, groups and the order of siblings, among layers and prefabs.
     Levels,
+    /// Keys, among layers and prefabs.
+    Timelines,
 }
 
 #[test]
@@ -59,6 +61,11 @@ fn peers_that_edit_scripts_converge_and_nothing_vanishes() {
 #[test]
 fn peers_that_build_levels_converge_and_nothing_vanishes() {
     run_seeds("0..250", |_| Mix::Levels);
+}
+
+#[test]
+fn peers_that_key_timelines_converge_and_nothing_vanishes() {
+    run_seeds("0..80", |_| Mix::Timelines);
 }
 
 fn run_seeds(usual: &str, mix: fn(u64) -> Mix) {
@@ -307,6 +314,7 @@ fn act(peer: &mut Peer, random: &mut Rng, mix: Mix) -> Result<()> {
                     Mix::Assets if random.u8(..3) > 0 => op_on_assets(peer, here, &entities, random),
                     Mix::Scripts if random.u8(..4) > 0 => op_on_scripts(peer, here, &entities, random),
                     Mix::Levels if random.u8(..3) > 0 => op_on_levels(peer, here, &entities, random),
+                    Mix::Timelines if random.u8(..3) > 0 => op_on_timelines(peer, here, &entities, random),
                     _ => composing_op(peer, here, &entities, random),
                 })
                 .collect();
@@ -423,6 +431,8 @@ fn op_on_assets(peer: &mut Peer, here: Location, entities: &[String], random: &m
                 AssetKind::Model => "MeshAsset.asset",
                 AssetKind::Image => "Sky.image",
                 AssetKind::Material => "MaterialBinding.material",
+                AssetKind::Sound => "AudioSource.asset",
+                AssetKind::Font => "UiText.font",
             };
             let mut step = set(random.choice(entities).unwrap(), field, json!(id));
             step["layer"] = json!(random.choice(peer.editor.layers(here).unwrap()).unwrap().id);
@@ -475,5 +485,31 @@ fn op_on_levels(peer: &mut Peer, here: Location, entities: &[String], random: &m
         }
     };
     step["layer"] = json!(random.choice(peer.editor.layers(here).unwrap()).unwrap().id);
+    step
+}
+
+fn op_on_timelines(peer: &mut Peer, here: Location, entities: &[String], random: &mut Rng) -> Json {
+    let layer = random.choice(peer.editor.layers(here).unwrap()).unwrap().id;
+    let scene = peer.editor.stage(here).unwrap().scene().snapshot();
+    let [timeline, entity] = [(); 2].map(|()| random.choice(entities.iter().take(3).collect::<Vec<_>>()).unwrap());
+    let [time, to] = [(); 2].map(|()| f64::from(random.u8(..3)) * 3.0);
+    let keys = scene.entities.iter().filter_map(|it| Some((it.place.parent?, it.components.get::<Track>()?)));
+    let keys = keys.filter_map(|(timeline, track)| {
+        Some((timeline, track.target?, *random.choice(track.keys.keys().collect::<Vec<_>>())?))
+    });
+    let known = Vec::from_iter(keys);
+    let at = |timeline, entity, time| json!({ "op": "key", "timeline": timeline, "entity": entity, "field": "Transform.scale", "time": time, "layer": layer });
+    let mut step = at(json!(timeline), json!(entity), time);
+    match random.choice(known).filter(|_| random.bool()) {
+        Some((timeline, entity, time)) => {
+            step = at(json!(timeline), json!(entity), time.seconds());
+            let (name, value) =
+                random.choice([("to", json!(to)), ("remove", json!(true)), ("easing", json!("step"))]).unwrap();
+            step[name] = value;
+        }
+        None => {
+            step["value"] = json!([1, random.u8(1..4), 1]);
+        }
+    }
     step
 }

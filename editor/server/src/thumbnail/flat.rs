@@ -1,7 +1,9 @@
-//! An image's thumbnail, which needs no graphics device.
+//! The thumbnails of images, sounds and fonts, which need no graphics device.
+
+use std::sync::Arc;
 
 use glam::{UVec2, Vec3, Vec4};
-use weft_format::{Depth, Image};
+use weft_format::{Depth, Font, Image, Sound};
 use weft_render::Frame;
 
 /// What shows through where an image is transparent.
@@ -25,6 +27,38 @@ pub(super) fn frame(image: &Image, size: u32) -> Frame {
     };
     let rgba = (0..target.y).flat_map(|y| (0..target.x).map(move |x| UVec2::new(x, y))).flat_map(pixel).collect();
     Frame { width: target.x, height: target.y, rgba }
+}
+
+pub(super) fn waveform(sound: &Sound, size: u32) -> Frame {
+    const BARS: usize = 24;
+    let loudest = sound.peaks.iter().copied().fold(1e-6, f32::max);
+    inked(size, [125, 215, 190], |at| {
+        let place = (at.as_vec2() + 0.5) / size as f32;
+        let along = (place.x - 0.1) / 0.8 * BARS as f32;
+        let [first, last] = [along.floor(), along.ceil()].map(|bar| bar as usize * sound.peaks.len() / BARS);
+        let peak = sound.peaks.iter().take(last.max(first + 1)).skip(first).copied().fold(0.0, f32::max);
+        let is_bar = (0.0..BARS as f32).contains(&along) && along.fract() < 0.62;
+        f32::from(is_bar && (place.y - 0.5).abs() < 0.012 + 0.3 * peak / loudest)
+    })
+}
+
+pub(super) fn specimen(font: &Arc<Font>, size: u32) -> Frame {
+    let letters = weft_ui::specimen(font, f64::from(size) * 0.5);
+    inked(size, [235, 236, 242], |at| {
+        let Some(letters) = &letters else { return 0.0 };
+        let extent = UVec2::new(letters.width, letters.height);
+        let within = (at + extent / 2).checked_sub(UVec2::splat(size / 2)).filter(|within| within.cmplt(extent).all());
+        within.map_or(0.0, |within| letters.texel(within.x, within.y, false).w)
+    })
+}
+
+/// A square of the studio's grey, with as much ink on each pixel as `cover` says.
+fn inked(size: u32, ink: [u8; 3], cover: impl Fn(UVec2) -> f32) -> Frame {
+    let [paper, ink] = [[46, 48, 57], ink].map(|color| Vec3::from(color.map(f32::from)));
+    let pixel = |index: u32| {
+        paper.lerp(ink, cover(UVec2::new(index % size, index / size))).extend(255.0).as_u8vec4().to_array()
+    };
+    Frame { width: size, height: size, rgba: (0..size * size).flat_map(pixel).collect() }
 }
 
 /// As sRGB.

@@ -82,6 +82,8 @@ impl Thumbnails {
             Some(Cooked::Image(image)) => Ok(flat::frame(image, size)),
             Some(Cooked::Model(_)) => self.studio.lock().model(id, loaded, size),
             Some(Cooked::Material(_)) => self.studio.lock().material(id, loaded, size),
+            Some(Cooked::Sound(sound)) => Ok(flat::waveform(sound, size)),
+            Some(Cooked::Font(font)) => Ok(flat::specimen(font, size)),
             None => return Err(Error::refused("the asset has not arrived from a peer yet")),
         };
         frame.and_then(|frame| frame.png()).map(Bytes::from).map_err(graphics)

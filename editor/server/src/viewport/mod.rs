@@ -102,9 +102,10 @@ impl Viewport {
 
     fn draw(&mut self) {
         let Some(Picture { changes, setting, loaded }) = &mut self.picture else { return };
-        let Setting { viewpoint, size, environment, overlay, shading, .. } = setting.clone();
+        let Setting { viewpoint, size, environment, overlay, effects, shading, .. } = setting.clone();
         let traced = self.preview.as_ref().and_then(Preview::image);
-        let shot = Shot { overlay, shading, traced, ..Shot::new(viewpoint, self.resolution.size(size), environment) };
+        let shot =
+            Shot { overlay, effects, shading, traced, ..Shot::new(viewpoint, self.resolution.size(size), environment) };
         self.painter.start(Job {
             changes: take(changes),
             loaded: loaded.clone(),

@@ -116,6 +116,7 @@ mod tests {
         let setting = Setting {
             viewpoint: Viewpoint::framing(None, 1.0),
             size: [8, 6],
+            effects: Default::default(),
             environment: Environment::default(),
             overlay: Overlay::default(),
             shading: Shading::Lit,

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use weft_format::{
     GameSettings,
@@ -35,12 +35,20 @@ pub(crate) struct Held {
     touch: Option<[f64; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tilt: Option<[f64; 3]>,
+    #[serde(rename = "otherTouches", skip_serializing_if = "Vec::is_empty")]
+    other_touches: Vec<Option<[f64; 2]>>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scroll: Option<f64>,
+    #[serde(rename = "safeArea", skip_serializing_if = "Option::is_none")]
+    safe_area: Option<[f64; 4]>,
 }
 
 impl Held {
     pub(super) fn read(fields: &Fields<'_>) -> Result<Self, Refusal> {
         let own = ["action", "ticks", "move", "look", "pointer", "aspect", "actions", "keys", "touch", "tilt"];
-        fields.allow(&[&own[..], &BUTTONS[..]].concat())?;
+        fields.allow(&[&own[..], &["otherTouches", "text", "scroll", "safeArea"], &BUTTONS].concat())?;
         let mut actions = read_actions(fields)?;
         for name in BUTTONS {
             actions.extend(fields.flag(name)?.map(|is_down| (Arc::from(name), f64::from(is_down))));
@@ -51,9 +59,14 @@ impl Held {
             movement: fields.numbers("move", LARGE)?,
             look: fields.numbers("look", LARGE)?,
             pointer: fields.numbers("pointer", 1.0)?,
-            aspect: fields.read("aspect", "a number above 0", |json| json.as_f64().filter(|&it| it > 0.0))?,
+            aspect: read_aspect(fields)?,
             touch: fields.numbers("touch", 1.0)?,
             tilt: fields.numbers("tilt", LARGE)?,
+            other_touches: read_other_touches(fields)?,
+            text: fields.text("text")?.unwrap_or_default(),
+            scroll: fields
+                .read("scroll", "a number of notches", |json| json.as_f64().filter(|it| it.abs() <= LARGE))?,
+            safe_area: fields.numbers("safeArea", 0.45)?,
         })
     }
 
@@ -70,6 +83,10 @@ impl Held {
             aspect: unless(input.aspect, 0.0),
             touch: input.touch,
             tilt: unless(input.tilt, [0.0; 3]),
+            other_touches: input.other_touches.clone(),
+            text: input.text.clone(),
+            scroll: unless(input.scroll, 0.0),
+            safe_area: unless(input.safe_area, [0.0; 4]),
             ..held
         }
     }
@@ -84,6 +101,10 @@ impl Held {
             keys: self.keys.clone(),
             touch: self.touch,
             tilt: self.tilt.unwrap_or_default(),
+            other_touches: self.other_touches.clone(),
+            text: self.text.clone(),
+            scroll: self.scroll.unwrap_or_default(),
+            safe_area: self.safe_area.unwrap_or_default(),
             actions,
         }
     }
@@ -104,6 +125,20 @@ impl Held {
 
 fn unless<T: PartialEq>(value: T, implied: T) -> Option<T> {
     (value != implied).then_some(value)
+}
+
+pub(super) fn read_aspect(fields: &Fields<'_>) -> Result<Option<f64>, Refusal> {
+    fields.read("aspect", "a number above 0", |json| json.as_f64().filter(|&it| it > 0.0))
+}
+
+fn read_other_touches(fields: &Fields<'_>) -> Result<Vec<Option<[f64; 2]>>, Refusal> {
+    let is_possible = |all: &Vec<Option<[f64; 2]>>| {
+        all.len() < Input::MAX_FINGERS && all.iter().flatten().flatten().all(|part| part.abs() <= 1.0)
+    };
+    let expected = "a list of up to 9 points from -1 to 1, or nulls, such as [[0.5, -0.5]]";
+    Ok(fields
+        .read("otherTouches", expected, |json| Vec::deserialize(json).ok().filter(is_possible))?
+        .unwrap_or_default())
 }
 
 fn read_keys(fields: &Fields<'_>) -> Result<BTreeSet<Arc<str>>, Refusal> {

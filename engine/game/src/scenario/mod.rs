@@ -44,6 +44,12 @@ pub(crate) enum Action {
     Tick {
         count: u64,
     },
+    /// Presses a UI element with the mouse for one tick, and lets go in the next.
+    Click {
+        path: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        aspect: Option<f64>,
+    },
     Assert(Box<Assertion>),
     Inspect {
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -104,7 +110,7 @@ impl Scenario {
 
 impl Action {
     fn read(fields: &Fields<'_>) -> Result<Self, Refusal> {
-        const KINDS: [&str; 4] = ["input", "tick", "assert", "inspect"];
+        const KINDS: [&str; 5] = ["input", "tick", "click", "assert", "inspect"];
         let missing = || fields.refuse("action", format!("expected one of {}", KINDS.join(", ")));
         match fields.get("action").and_then(Json::as_str).ok_or_else(missing)? {
             "input" => {
@@ -114,6 +120,12 @@ impl Action {
             "tick" => {
                 fields.allow(&["action", "count"])?;
                 Ok(Self::Tick { count: fields.count("count")?.unwrap_or(1) })
+            }
+            "click" => {
+                fields.allow(&["action", "path", "aspect"])?;
+                let path =
+                    fields.text("path")?.ok_or_else(|| fields.refuse("path", "expected the path of a UI element"))?;
+                Ok(Self::Click { path, aspect: held::read_aspect(fields)? })
             }
             "assert" => Ok(Self::Assert(Box::new(Assertion::read(fields)?))),
             "inspect" => {
@@ -130,6 +142,7 @@ impl Action {
     fn ticks(&self) -> u64 {
         match *self {
             Self::Input { ticks, .. } | Self::Tick { count: ticks } => ticks,
+            Self::Click { .. } => 2,
             Self::Assert(_) | Self::Inspect { .. } => 0,
         }
     }

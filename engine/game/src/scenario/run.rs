@@ -1,7 +1,7 @@
 //! Playing a scenario.
 
 use serde_json::Value as Json;
-use weft_format::{ScriptMessage, ScriptMessageKind, did_you_mean, input::Input};
+use weft_format::{GameSettings, ScriptMessage, ScriptMessageKind, did_you_mean, input::Input};
 
 use super::{Action, Failure, Observation, Refusal, Report, Scenario};
 use crate::{Game, controls};
@@ -32,6 +32,7 @@ impl Scenario {
             match action {
                 Action::Input { held, ticks } => run.hold(&held.input(&settings), *ticks),
                 Action::Tick { count } => run.hold(&Input::default(), *count),
+                Action::Click { path, aspect } => run.click(path, aspect.unwrap_or_default(), &settings),
                 Action::Assert(assertion) => {
                     for message in assertion.check(run.game.simulation()) {
                         run.fail(assertion.label.clone(), message);
@@ -83,6 +84,21 @@ impl<Answer: FnMut(&mut Game)> Run<'_, Answer> {
                 (self.answer)(self.game);
             }
             self.take_messages();
+        }
+    }
+
+    fn click(&mut self, path: &str, aspect: f64, settings: &GameSettings) {
+        let input = Input { aspect, ..Input::default() };
+        let found = self.game.world().tree().find(path).map_err(|missing| missing.to_string());
+        let unreachable =
+            || format!("{path} cannot be clicked: it is hidden, covered or disabled, or has no UiInteraction");
+        match found.and_then(|element| self.game.aim_at(element, &input).ok_or_else(unreachable)) {
+            Ok(pointer) => {
+                let actions = controls::actions(settings, |control| f64::from(control == "mouse_left"));
+                self.hold(&Input { pointer, actions, keys: ["mouse_left".into()].into(), ..input.clone() }, 1);
+                self.hold(&Input { pointer, ..input }, 1);
+            }
+            Err(why) => self.fail(None, why),
         }
     }
 

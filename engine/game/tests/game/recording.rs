@@ -20,7 +20,7 @@ fn played() -> Game {
         game.devices().set(controls[frame as usize % controls.len()], wobble);
         game.devices().move_mouse([wobble * 7.0 - 3.0, 0.1]);
         game.devices().point([wobble * 333.0, 77.0], [333.0, 211.0]);
-        game.devices().touch((frame % 50 < 5).then_some([wobble * 99.0, 3.0]), [333.0, 211.0]);
+        game.devices().touch(0, (frame % 50 < 5).then_some([wobble * 99.0, 3.0]), [333.0, 211.0]);
         game.advance(TICK.mul_f64(wobble * 2.0));
         game.take_changed();
     }

@@ -3,15 +3,19 @@
 mod backdrop;
 mod bloom;
 mod canvas;
+mod decals;
 mod filter;
 mod finishing;
 mod grid;
+mod images;
 mod occlusion;
 mod outline;
+mod panels;
 mod shadow_fit;
 mod shadows;
 mod sky;
 mod sky_light;
+mod sprites;
 mod surfaces;
 mod traced;
 mod triangles;
@@ -20,14 +24,17 @@ pub(crate) use self::{
     backdrop::Backdrop,
     bloom::Bloom,
     canvas::Canvas,
+    decals::Decals,
     filter::Filter,
     finishing::Finishing,
     grid::Grid,
     occlusion::Occlusion,
     outline::Outline,
+    panels::Panels,
     shadows::{MOST_SHADOWS, ShadowMaps, Shadows},
     sky::Sky,
     sky_light::{FilteredSky, SkyLight},
+    sprites::Sprites,
     surfaces::Surfaces,
     traced::Traced,
     triangles::Triangles,

@@ -23,6 +23,7 @@ const BUFFERS: &[Option<wgpu::VertexBufferLayout<'static>>] = &[
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![
             5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x3, 10 => Float32x3,
+            13 => Float32x4, 14 => Float32x2,
         ],
     }),
     Some(wgpu::VertexBufferLayout {
@@ -67,13 +68,15 @@ pub(super) struct Instance {
     roughness: f32,
     /// 1 if the three fields above replace the material's, and 0 if not.
     refinished: f32,
+    /// The columns of the matrix for its texture coordinates.
+    uv: [f32; 6],
 }
 
 impl Instance {
     pub(super) fn new(surface: &Surface<'_>, pose: Option<&Run>) -> Self {
         let matrix = DMat4::from(surface.world).as_mat4();
         let (rows, pose) = ([0, 1, 2].map(|row| matrix.row(row).into()), pose.map_or(0.0, |run| run.start() as f32));
-        let plain = Self { rows, tint: surface.tint, pose, ..Self::zeroed() };
+        let plain = Self { rows, tint: surface.tint, pose, uv: surface.uv.to_cols_array(), ..Self::zeroed() };
         surface.refinish.map_or(plain, |it| Self {
             emissive: it.emissive,
             metallic: it.metallic,

@@ -42,6 +42,11 @@ fn sight_line(relative: vec3f) -> vec3f {
     return select(relative, camera.forward * dot(relative, camera.forward), camera.pixel_at_eye > 0.0);
 }
 
+// One of the six vertices of a square's two triangles, from 0 to 1.
+fn square_corner(index: u32) -> vec2f {
+    return vec2f(f32((0x32u >> index) & 1u), f32((0x2cu >> index) & 1u));
+}
+
 // Unlike `normalize`, this leaves a zero vector finite.
 fn unit(direction: vec3f) -> vec3f {
     return direction * inverseSqrt(max(dot(direction, direction), 1e-30));

@@ -18,6 +18,8 @@ struct Instance {
     @location(9) emissive: vec3f,
     // Metallic, roughness, and 1 if they and `emissive` replace the material's.
     @location(10) finish: vec3f,
+    @location(13) uv_axes: vec4f,
+    @location(14) uv_offset: vec2f,
 }
 
 struct Varyings {
@@ -80,7 +82,7 @@ fn placed(corner: Vertex, instance: Instance) -> Varyings {
     if TANGENTS {
         out.tangent = vec4f(unit(axes * corner.tangent.xyz), corner.tangent.w * hand);
     }
-    out.uvs = corner.uvs;
+    out.uvs = corner.uvs.xxzz * instance.uv_axes.xyxy + corner.uvs.yyww * instance.uv_axes.zwzw + instance.uv_offset.xyxy;
     out.color = corner.color * vec4f(instance.tint_and_pose.rgb, 1.0);
     out.emissive = instance.emissive;
     out.finish = instance.finish;

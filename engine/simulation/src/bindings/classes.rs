@@ -11,7 +11,7 @@ const POSITION: Row = ("position?", "VectorLike", "In metres.");
 const ROTATION: Row = ("rotation?", "VectorLike|Quaternion", "Degrees about X, then Y, then Z, or a quaternion.");
 const SCALE: Row = ("scale?", "VectorLike|number", "One number scales all three axes.");
 const SPEED: Row = ("degrees_per_second?", "number", "90 by default. A negative one turns the other way.");
-const EASING: &str = r#""linear"|"smooth"|"ease_in"|"ease_out""#;
+const EASING: &str = r#""linear"|"smooth"|"ease_in"|"ease_out"|"step""#;
 
 const CLASSES: &[(&str, &str, &[Row])] = &[
     (
@@ -57,6 +57,70 @@ const CLASSES: &[(&str, &str, &[Row])] = &[
         "Placement",
         "The parts of a pose to set. The others stay.",
         &[POSITION, ROTATION, ("rotation_quaternion?", "Quaternion", "Used if there is no `rotation`."), SCALE],
+    ),
+    (
+        "AnimationPlayback",
+        "What a model is playing. It is read-only.",
+        &[
+            ("clip", "string", "Its name."),
+            ("playing", "boolean", "False while it is paused, and once it has ended."),
+            ("loop", "boolean", "Whether it starts again at the end."),
+            ("speed", "number", "1 is as it was made."),
+            ("elapsed_seconds", "number", "From the start of what plays."),
+            ("start_frame", "number", "Of what plays."),
+            ("end_frame", "number", "Of what plays."),
+            ("frames_per_second", "number", "How many of those make a second of the clip."),
+            ("transition_alpha", "number", "How far it has faded in, from 0 to 1."),
+            ("clip_range_enabled", "boolean", "Whether only a part of the clip was asked for."),
+            ("clip_start_frame", "number", "As it was asked for."),
+            ("clip_end_frame", "number", "As it was asked for."),
+        ],
+    ),
+    (
+        "RuntimeUvAnimation",
+        "An entity's last `tween_uv`. It is read-only.",
+        &[
+            ("offset", "Vector", "U and V, as x and y."),
+            ("scale", "Vector", "U and V, as x and y."),
+            ("rotation_degrees", "number", "About the texture's middle."),
+            ("elapsed_seconds", "number", "Of the tween."),
+            ("duration_seconds", "number", "Of the tween."),
+            ("playing", "boolean", "False once it has ended or been stopped."),
+        ],
+    ),
+    (
+        "UvOptions",
+        "The parts that are not given stay.",
+        &[
+            ("offset?", "number[]", "U and V, where 1 is a whole texture."),
+            ("offset_u?", "number", "U alone."),
+            ("offset_v?", "number", "V alone."),
+            ("scale?", "number[]|number", "How often the texture repeats."),
+            ("scale_u?", "number", "U alone."),
+            ("scale_v?", "number", "V alone."),
+            ("rotation_degrees?", "number", "About the texture's middle."),
+            ("duration?", "number", "In seconds. 1 by default."),
+            ("relative?", "boolean", "Adds the offset and the rotation to those there are, and multiplies the scale."),
+        ],
+    ),
+    (
+        "SoundOptions",
+        "How a sound plays.",
+        &[
+            ("pitch?", "number", "From 0.1 to 10. 2 is twice as fast and an octave higher."),
+            ("bus?", "string", "`effects` by default, or `music`, `voice` or `ui`."),
+            ("position?", "VectorLike", "Where it comes from. It fades as an `AudioSource` does by default."),
+        ],
+    ),
+    (
+        "AgentStatus",
+        "How an agent is getting on.",
+        &[
+            ("state", r#""idle"|"moving"|"arrived"|"unreachable""#, "It is idle while it has no destination."),
+            ("velocity", "Vector", "Along the ground, in metres each second."),
+            ("speed", "number", "The length of that."),
+            ("remaining", "number", "The length of the way that it has left."),
+        ],
     ),
     (
         "SpawnOptions",

@@ -8,6 +8,7 @@ use super::{
     Shared, fields,
     handle::Entity,
     properties::script_of,
+    readings::Reading,
     transforms,
     values::{Key, Triple, finite, triple},
 };
@@ -86,6 +87,7 @@ pub(super) fn shown(lua: &Lua, play: &Play, entity: EntityId, aspect: Aspect) ->
         Aspect::Parent => tree.parent(entity).map(Entity).into_lua(lua),
         Aspect::Lifetime => play.lifetimes.end_of(entity).map(|end| end - play.clock.now()).into_lua(lua),
         Aspect::Groups => lua.create_sequence_from(play.groups.of(entity).map(|group| &**group))?.into_lua(lua),
+        Aspect::Playback | Aspect::UvAnimation => lua.create_any_userdata(Reading(entity, aspect))?.into_lua(lua),
         Aspect::PhysicsControl | Aspect::Disabled | Aspect::Absent => true.into_lua(lua),
     }
 }

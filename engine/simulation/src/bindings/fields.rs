@@ -13,6 +13,7 @@ use super::{
     components::{CHANNELS, RuntimeTransform},
     handle::Entity,
     properties::{in_effect, property_value},
+    readings,
     values::{Key, plain_number},
 };
 use crate::{
@@ -30,7 +31,10 @@ pub(super) fn bind(world: &mut Binder) {
         "get(entity: Entity, component: string, field: string) -> any",
         Needs::ReadsThose,
         "The value of a field. A choice is its name, and an asset is its id. A `Transform` gives the running pose.",
-        |lua, play, (Entity(entity), Key(component), Key(field))| get(lua, play, entity, find(&component)?, &field),
+        |lua, play, (Entity(entity), Key(component), Key(field))| match Aspect::find(&component)? {
+            aspect @ (Aspect::Playback | Aspect::UvAnimation) => readings::read(lua, play, entity, aspect, &field),
+            _ => get(lua, play, entity, find(&component)?, &field),
+        },
     );
     world.method(
         "set(entity: Entity, component: string, field: string, value: any)",
@@ -46,6 +50,7 @@ fn find(component: &str) -> Result<ComponentId> {
     match Aspect::find(component)? {
         Aspect::Schema(component) => Ok(component),
         Aspect::Pose => Ok(ComponentId::Transform),
+        Aspect::Playback | Aspect::UvAnimation => refuse!("{component} is read-only; change it with its methods"),
         _ => refuse!("{component} has no fields to get or set"),
     }
 }
@@ -57,10 +62,7 @@ fn channel(component: ComponentId, field: &str) -> Option<usize> {
 
 fn find_field(play: &Play, entity: EntityId, component: ComponentId, name: &str) -> Result<FieldId> {
     let field = component.find_field(name).map_err(Error::runtime)?;
-    if !play.world.has(play.alive(entity)?, component) {
-        refuse!("{} has no {}", play.path(entity), component.name());
-    }
-    Ok(field)
+    play.having(entity, component).map(|_| field)
 }
 
 pub(super) fn get(lua: &Lua, play: &mut Play, entity: EntityId, component: ComponentId, name: &str) -> Result<Value> {
@@ -68,6 +70,7 @@ pub(super) fn get(lua: &Lua, play: &mut Play, entity: EntityId, component: Compo
     if let Some(channel) = channel(component, name) {
         return RuntimeTransform::of(entity).read(play, channel).map(Value::Number);
     }
+    let name = if (component, name) == (ComponentId::AudioSource, "asset_id") { "asset" } else { name };
     let field = find_field(play, entity, component, name)?;
     let value = match field {
         FieldId::TRANSLATION => schema::Value::Vector(play.pose(entity)?.translation.into()),
@@ -83,6 +86,7 @@ pub(super) fn get(lua: &Lua, play: &mut Play, entity: EntityId, component: Compo
         schema::Value::Asset(asset) => asset.map(|asset| asset.to_string()).into_lua(lua),
         schema::Value::Text(text) => text.into_lua(lua),
         schema::Value::Entity(entity) => entity.filter(|&it| play.is_alive(it)).map(Entity).into_lua(lua),
+        schema::Value::Keys(_) => refuse!("a script cannot read a track's keys; read the field that they set"),
         schema::Value::Properties(_) => {
             let table = lua.create_table()?;
             for (name, property) in in_effect(play, &play.world.get::<Script>(entity).unwrap_or_default()) {
@@ -126,7 +130,7 @@ pub(super) fn set(
     play.place(entity, |pose| placement.over(pose))
 }
 
-fn read(lua: &Lua, play: &Play, kind: &FieldKind, value: Value) -> Result<schema::Value> {
+pub(super) fn read(lua: &Lua, play: &Play, kind: &FieldKind, value: Value) -> Result<schema::Value> {
     Ok(match (kind, value) {
         (FieldKind::Bool { .. }, Value::Boolean(flag)) => schema::Value::Bool(flag),
         (FieldKind::Number { .. }, Value::Number(number)) => schema::Value::Number(number),
@@ -136,6 +140,10 @@ fn read(lua: &Lua, play: &Play, kind: &FieldKind, value: Value) -> Result<schema
         }
         (FieldKind::Choice { .. } | FieldKind::Text, text @ Value::String(_)) => {
             kind.from_json(&(*Key::from_lua(text, lua)?.0).into()).map_err(Error::runtime)?
+        }
+        (FieldKind::Lines, text @ (Value::String(_) | Value::Integer(_) | Value::Number(_))) => {
+            let text = mlua::LuaString::from_lua(text, lua)?;
+            kind.from_json(&text.to_string_lossy().into()).map_err(Error::runtime)?
         }
         (FieldKind::Entity | FieldKind::Asset { .. }, Value::Nil) => kind.default_value(),
         (FieldKind::Entity, entity) => schema::Value::Entity(Some(play.alive(Entity::from_lua(entity, lua)?)?)),

@@ -13,7 +13,6 @@ use super::{
 use crate::{play::Command, refuse};
 
 const MAX_TIME_SCALE: f64 = 100.0;
-const DEFAULT_ASPECT: f64 = 16.0 / 9.0;
 
 pub(super) fn bind(world: &mut Binder) {
     world.section("The game", "Changes take effect after all modules have run.");
@@ -43,8 +42,7 @@ pub(super) fn bind(world: &mut Binder) {
             let Some(view) = play.world.game_camera().and_then(|camera| play.world.viewpoint(camera)) else {
                 refuse!("the scene has no active Camera for the ray to start from");
             };
-            let ([x, y], aspect) = (play.controls.now.pointer, play.controls.now.aspect);
-            let size = DVec2::new(if aspect > 0.0 { aspect } else { DEFAULT_ASPECT }, 1.0);
+            let ([x, y], size) = (play.controls.now.pointer, DVec2::new(play.controls.now.aspect_or_default(), 1.0));
             let (origin, direction) = view.ray(DVec2::new(1.0 + x, 1.0 - y) / 2.0 * size, size);
             Ok((Vector(origin), Vector(direction)))
         },

@@ -3,6 +3,7 @@
 //! Each method is given once, with its signature, what it needs declared and its help. Both Lua's method table and the
 //! [`Api`] are made from that, so they cannot differ.
 
+mod animation;
 mod classes;
 mod components;
 mod fields;
@@ -13,9 +14,13 @@ mod input;
 mod life;
 mod memory;
 mod motion;
+mod navigation;
 mod physics;
 mod properties;
+mod readings;
+mod sound;
 mod transforms;
+mod ui;
 mod values;
 
 use std::{mem, sync::Arc};
@@ -78,6 +83,8 @@ enum Needs {
     WritesPose,
     ReadsBodies,
     WritesControl,
+    /// With the words for that.
+    Writes(Aspect, &'static str),
 }
 
 impl Needs {
@@ -90,6 +97,7 @@ impl Needs {
             Self::WritesPose => "writes RuntimeTransform",
             Self::ReadsBodies => "reads RigidBody",
             Self::WritesControl => "writes RuntimePhysicsControl",
+            Self::Writes(_, text) => text,
         }
     }
 
@@ -102,6 +110,7 @@ impl Needs {
             Self::WritesPose => access.write(Aspect::Pose),
             Self::ReadsBodies => access.read(Aspect::Schema(ComponentId::RigidBody)),
             Self::WritesControl => access.write(Aspect::PhysicsControl),
+            Self::Writes(aspect, _) => access.write(aspect),
         }
     }
 }
@@ -124,6 +133,10 @@ impl<'a> Binder<'a> {
         motion::bind(&mut world);
         input::bind(&mut world);
         physics::bind(&mut world);
+        animation::bind(&mut world);
+        sound::bind(&mut world);
+        ui::bind(&mut world);
+        navigation::bind(&mut world);
         world.sections
     }
 
@@ -162,6 +175,7 @@ pub(crate) fn install(lua: &Lua, play: &Shared) -> Result<AnyUserData> {
     values::install(lua)?;
     handle::install(lua, play)?;
     components::install(lua, play)?;
+    readings::install(lua, play)?;
     lua.register_userdata_type::<World>(|registry| {
         registry.add_meta_method(MetaMethod::ToString, |_, _, ()| Ok("world"));
         Binder::bind_all(Some(registry));

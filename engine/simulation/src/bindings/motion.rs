@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use mlua::Result;
-use weft_format::did_you_mean;
+use weft_format::schema::Easing;
 
 use super::{
     Binder, Needs,
@@ -10,12 +10,9 @@ use super::{
     values::{Key, Options, Scale},
 };
 use crate::{
-    play::{Easing, Focus, Follow, Motion, Orbit, Tween},
+    play::{Focus, Follow, Motion, Orbit, Tween},
     refuse,
 };
-
-const EASINGS: [(&str, Easing); 4] =
-    [("linear", Easing::Linear), ("smooth", Easing::Smooth), ("ease_in", Easing::In), ("ease_out", Easing::Out)];
 
 pub(super) fn bind(world: &mut Binder) {
     world.section(
@@ -116,10 +113,7 @@ pub(super) fn bind(world: &mut Binder) {
 
 fn easing(options: &Options, default: Easing) -> Result<Easing> {
     let Some(Key(name)) = options.get("easing")? else { return Ok(default) };
-    match EASINGS.iter().find(|(known, _)| **known == *name) {
-        Some(&(_, easing)) => Ok(easing),
-        None => refuse!("there is no easing {name:?}{}", did_you_mean(&name, EASINGS.map(|(known, _)| known))),
-    }
+    Easing::find(&name).map_err(mlua::Error::runtime)
 }
 
 fn axis(options: &Options) -> Result<DVec3> {

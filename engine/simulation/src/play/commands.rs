@@ -7,7 +7,7 @@ use weft_physics::Drive;
 use weft_runtime::IdSet;
 use weft_script::Place;
 
-use super::{Event, Placement, Play};
+use super::{Direction, Event, Placement, Play};
 use crate::{Result, refuse};
 
 const MAX_COMMANDS: usize = 250_000;
@@ -31,6 +31,7 @@ pub(crate) enum Command {
     DestroyAfter(EntityId, f64),
     Emit(Event),
     Drive(EntityId, Drive),
+    Direct(Direction),
     Camera(Option<EntityId>),
     TimeScale(f64),
     LockPointer(bool),
@@ -50,6 +51,10 @@ impl Play {
         }
         self.commands.push(command);
         Ok(())
+    }
+
+    pub(crate) fn ask(&mut self, direction: Direction) -> Result<()> {
+        self.command(Command::Direct(direction))
     }
 
     /// Refuses a parent that would make a cycle.
@@ -84,6 +89,7 @@ impl Play {
                 Command::DestroyAfter(entity, seconds) => self.lifetimes.limit(entity, self.clock.now() + seconds),
                 Command::Emit(event) => self.events.send(event),
                 Command::Drive(entity, drive) => self.drives.push((entity, drive)),
+                Command::Direct(direction) => self.direct(direction),
                 Command::Camera(camera) => {
                     self.host.camera = camera;
                     self.world.set_camera(camera);

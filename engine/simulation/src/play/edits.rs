@@ -68,6 +68,8 @@ impl Play {
         self.roll = Roll::of(self.world.tree());
         self.store.forget_entities();
         self.host.leave_scene();
+        self.parts = self.parts.for_next_scene();
+        self.sounds.leave_scene();
         (self.events, self.groups, self.lifetimes, self.timers, self.motions, self.departures) = Default::default();
         (self.commands, self.drives, self.condemned, self.spawned, self.unborn) = Default::default();
         outcome

@@ -37,6 +37,11 @@ impl Events {
         self.sent.push(event);
     }
 
+    /// One of the engine's own.
+    pub(super) fn tell(&mut self, target: EntityId, name: &'static str, value: Option<Scalar>) {
+        self.send(Event { name: name.into(), source: Some(target), target: Some(target), value });
+    }
+
     /// Each of the two is told about the other.
     pub(super) fn send_contact(&mut self, contact: &Contact) {
         let [first, second] = contact.entities.map(Some);

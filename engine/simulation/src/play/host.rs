@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use weft_format::{AssetId, EntityId, ScriptMessageKind};
+use weft_format::{AssetId, EntityId, Loaded, ScriptMessageKind};
 use weft_script::Place;
 
 use super::Play;
@@ -34,6 +34,13 @@ impl Host {
     pub(super) fn preload(&mut self, asset: AssetId) {
         if self.preloaded.insert(asset) {
             self.requests.push(Request::Preload(asset));
+        }
+    }
+
+    /// For an asset that something is about to show or play.
+    pub(super) fn want(&mut self, asset: AssetId, loaded: &Loaded) {
+        if loaded.get(asset).is_none() {
+            self.preload(asset);
         }
     }
 

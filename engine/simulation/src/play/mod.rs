@@ -10,10 +10,13 @@ mod events;
 mod groups;
 mod hash;
 mod host;
+mod interface;
 mod motion;
+mod parts;
 mod poses;
 mod query;
 mod roll;
+mod sound;
 mod spawning;
 mod store;
 mod time;
@@ -22,7 +25,7 @@ mod turn;
 use std::{collections::BTreeMap, sync::Arc};
 
 use mlua::Result;
-use weft_format::{Entity, EntityId, Loaded, ScriptMessage, ScriptMessageKind, input::Input};
+use weft_format::{Entity, EntityId, Loaded, ScriptMessage, ScriptMessageKind, input::Input, schema::ComponentId};
 use weft_physics::{Drive, Physics};
 use weft_runtime::{IdSet, World};
 use weft_script::{DeclaredProperty, Place};
@@ -30,9 +33,11 @@ use weft_script::{DeclaredProperty, Place};
 pub(crate) use self::{
     commands::Command,
     events::Event,
-    motion::{Easing, Focus, Follow, Motion, Orbit, Tween},
+    motion::{Focus, Follow, Motion, Orbit, Tween},
+    parts::Direction,
     poses::{MAX_NUMBER, Placement, facing},
     query::Filter,
+    sound::{Fader, Slot, Sounding},
     spawning::{SpawnOptions, Template},
     store::Scalar,
     time::SLACK,
@@ -44,7 +49,9 @@ use self::{
     groups::Groups,
     host::Host,
     motion::Motions,
+    parts::Parts,
     roll::Roll,
+    sound::Sounds,
     store::Store,
     time::{Clock, Lifetimes, Timers},
     turn::Turn,
@@ -57,6 +64,8 @@ pub(crate) struct Play {
     pub(crate) world: World,
     pub(crate) loaded: Loaded,
     pub(crate) physics: Physics,
+    pub(crate) parts: Parts,
+    pub(crate) sounds: Sounds,
     pub(crate) roll: Roll,
     pub(crate) clock: Clock,
     pub(crate) controls: Controls,
@@ -97,6 +106,8 @@ impl Play {
             roll: Roll::of(world.tree()),
             world,
             loaded,
+            parts: Parts::default(),
+            sounds: Sounds::default(),
             clock: Clock::default(),
             controls: Controls::default(),
             events: Events::default(),
@@ -123,7 +134,8 @@ impl Play {
 
     pub(crate) fn begin_tick(&mut self, input: &Input) {
         self.clock.advance();
-        self.controls.advance(input);
+        let for_gameplay = self.work_interface(input);
+        self.controls.advance(for_gameplay.as_ref().unwrap_or(input));
         self.events.deliver();
     }
 
@@ -147,6 +159,15 @@ impl Play {
     pub(crate) fn alive(&self, entity: impl Into<EntityId>) -> Result<EntityId> {
         let entity = entity.into();
         if self.is_alive(entity) { Ok(entity) } else { stale(entity) }
+    }
+
+    /// Refuses an entity that is stale, or lacks a component.
+    pub(crate) fn having(&self, entity: impl Into<EntityId>, component: ComponentId) -> Result<EntityId> {
+        let entity = self.alive(entity)?;
+        if !self.world.has(entity, component) {
+            refuse!("{} has no {}", self.path(entity), component.name());
+        }
+        Ok(entity)
     }
 
     pub(crate) fn alive_if_any(&self, entity: Option<impl Into<EntityId>>) -> Result<Option<EntityId>> {

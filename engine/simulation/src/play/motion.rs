@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, f64::consts::TAU, mem};
 use glam::{DQuat, DVec3};
 use mlua::Result;
 use serde::Serialize;
-use weft_format::EntityId;
+use weft_format::{EntityId, schema::Easing};
 use weft_runtime::LocalPose;
 
 use super::{Placement, Play, facing, stale, turn::Undo};
@@ -70,14 +70,6 @@ pub(crate) enum Focus {
     Point(DVec3),
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
-pub(crate) enum Easing {
-    Linear,
-    Smooth,
-    In,
-    Out,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(super) enum Channel {
     Position,
@@ -137,17 +129,6 @@ impl Motion {
                 other.center == Focus::Entity(*own)
             }
             _ => mem::discriminant(self) == mem::discriminant(other),
-        }
-    }
-}
-
-impl Easing {
-    fn ease(self, fraction: f64) -> f64 {
-        match self {
-            Self::Linear => fraction,
-            Self::Smooth => fraction * fraction * (3.0 - 2.0 * fraction),
-            Self::In => fraction * fraction,
-            Self::Out => fraction * (2.0 - fraction),
         }
     }
 }

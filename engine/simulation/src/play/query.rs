@@ -55,6 +55,8 @@ impl Play {
             Aspect::Lifetime => self.lifetimes.end_of(entity).is_some(),
             Aspect::Groups => self.groups.of(entity).next().is_some(),
             Aspect::Disabled => !self.world.is_enabled(entity),
+            Aspect::Playback => self.parts.animations.playback(&self.world, entity).is_some(),
+            Aspect::UvAnimation => self.parts.uv.progress(entity).is_some(),
             Aspect::Absent => false,
         }
     }
@@ -186,6 +188,8 @@ impl Play {
             Aspect::Schema(component) => listed(self.world.with_component(component)),
             Aspect::Lifetime => listed(self.lifetimes.entities()),
             Aspect::Groups => listed(self.groups.entities()),
+            Aspect::Playback => listed(self.parts.animations.owners()),
+            Aspect::UvAnimation => listed(self.world.with_component(weft_format::schema::ComponentId::UvTransform)),
             Aspect::Absent => listed(std::iter::empty()),
             _ => listed(self.roll.all()),
         }

@@ -25,6 +25,10 @@ pub(crate) enum Scalar {
 }
 
 impl Scalar {
+    pub(crate) fn text(text: &str) -> Self {
+        Self::Text(text.as_bytes().into())
+    }
+
     pub(crate) fn to_json(&self) -> Json {
         match *self {
             Self::Bool(flag) => flag.into(),

@@ -80,6 +80,9 @@ impl Play {
         let components = self.world.components(entity).filter(|components| components.value(field) != value);
         if let Some(before) = components.map(|components| components.explicit(field).cloned()) {
             self.turn.note(Undo::Field(entity, field, before));
+            if let Value::Asset(Some(asset)) = value {
+                self.host.want(asset, &self.loaded);
+            }
             self.world.apply(&Edit::Set { entity, field, value: Some(value) }).map_err(mlua::Error::runtime)?;
         }
         Ok(())

@@ -63,6 +63,17 @@ return function(globals, number, options, body)
     return table.concat(names, " ")
   end
 
+  -- Waits for an event, and gives it with the ticks that it took.
+  function globals.await(name, target)
+    for ticks = 1, 900 do
+      globals.wait()
+      for event in globals.world:events(name, target) do
+        return event, ticks
+      end
+    end
+    error("no " .. name .. " came", 2)
+  end
+
   function globals.position(entity)
     return globals.world:get_world_transform(entity).position
   end

@@ -18,7 +18,9 @@ const PROMISED: &str = "view query query_count query_first has_component find_pa
     move_by_input move_by_input_3d move_by_input_2d \
     raycast sweep_box is_on_ground get_linear_velocity get_angular_velocity \
     set_linear_velocity set_angular_velocity apply_impulse apply_angular_impulse set_velocity_2d \
-    set_character_velocity set_character_movement load_scene preload_asset release_asset";
+    set_character_velocity set_character_movement load_scene preload_asset release_asset \
+    play_animation play_animation_clip_range play_animation_range pause_animation resume_animation stop_animation \
+    tween_uv stop_uv_animation play_sound set_loop_sound ui_set_text ui_set_visible ui_set_enabled";
 
 fn methods() -> Vec<&'static str> {
     api().world_methods().map(|method| method.name).collect()
@@ -47,7 +49,7 @@ fn every_promised_method_is_described_once_and_is_bound() {
 #[test]
 fn every_method_has_a_test() {
     assert_eq!(Vec::from_iter(methods().into_iter().filter(|method| !has_test(method))), [""; 0]);
-    assert!(!has_test("play_sound"));
+    assert!(!has_test("play_dead"));
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use glam::DVec3;
 use serde_json::{Value as Json, json};
 use weft_format::{
-    Components, Edit, Entity, EntityId, Loaded, Order, Place, ScriptId, ScriptMessage, ScriptMessageKind, ScriptSource,
-    Snapshot,
+    Asset, AssetId, Components, Cooked, Edit, Entity, EntityId, Loaded, Order, Place, ScriptId, ScriptMessage,
+    ScriptMessageKind, ScriptSource, Snapshot,
     input::Input,
     schema::{ComponentId, FieldId},
 };
@@ -13,7 +13,8 @@ use weft_simulation::Simulation;
 
 /// What a test's own script declares.
 const EVERYTHING: &str = "{ reads = { 'RigidBody', 'Name', 'Parent' }, \
-    writes = { 'RuntimeTransform', 'RuntimePhysicsControl', 'Light', 'Camera', 'RenderShape', 'Joint' } }";
+    writes = { 'RuntimeTransform', 'RuntimePhysicsControl', 'Light', 'Camera', 'RenderShape', 'Joint', \
+    'AnimationPlayback', 'RuntimeUvAnimation', 'Timeline', 'NavAgent', 'UiText', 'UiLayout', 'UiInteraction' } }";
 const MAX_TICKS: usize = 1000;
 
 pub(crate) struct Game {
@@ -27,6 +28,10 @@ pub(crate) struct Game {
 pub(crate) fn id(name: &str) -> EntityId {
     let hash = blake3::hash(name.as_bytes());
     if name == "World" { EntityId::WORLD } else { EntityId(std::array::from_fn(|index| hash.as_bytes()[index])) }
+}
+
+pub(crate) fn asset(path: &str) -> AssetId {
+    AssetId(id(path).0)
 }
 
 pub(crate) fn field(name: &str) -> FieldId {
@@ -123,6 +128,14 @@ impl Game {
         let mut entity = entity(path, components, Order::default());
         entity.place = self.world().tree().end_of(entity.place.parent);
         self.apply(&Edit::Spawn(entity))
+    }
+
+    /// `path` is like `Assets/Bell.wav`. Its id is that of [`asset`].
+    pub(crate) fn load(&mut self, path: &str, cooked: Cooked) -> &mut Self {
+        let (id, mut loaded) = (asset(path), self.simulation.loaded().clone());
+        loaded.insert(id, cooked);
+        self.simulation.set_loaded(loaded);
+        self.apply(&Edit::Asset { id, asset: Some(Asset { path: path.into(), ..Asset::default() }) })
     }
 
     /// `name` is like `Light.range`.

@@ -64,7 +64,7 @@ impl<'a> Spot<'a> {
     fn uvs(&self, usage: &TextureUse) -> [Vec2; 3] {
         let second = self.gather(&self.mesh.second_uvs).filter(|_| usage.second_uvs);
         let uvs = second.or_else(|| self.gather(&self.mesh.uvs)).unwrap_or_default();
-        uvs.map(|uv| usage.transform.transform_point2(uv.into()))
+        uvs.map(|uv| usage.transform.transform_point2(self.instance.uv.transform_point2(uv.into())))
     }
 
     fn tangent(&self) -> Option<(DVec3, f64)> {

@@ -29,7 +29,7 @@ function Nothing() {
     <div class="empty">
       <p>
         {atTop
-          ? "No assets yet. Drop models (glTF, USD, FBX, OBJ, .blend) or images (PNG, JPEG, WebP, HDR) here."
+          ? "No assets yet. Drop models (glTF, USD, FBX, OBJ, .blend), images, sounds or fonts here."
           : "This folder is empty. Drop files here: it becomes part of the project once it holds an asset."}
       </p>
       <div class="inline">

@@ -9,7 +9,7 @@ import { IconButton } from "../../widgets/Button";
 import { KIND_ICONS } from "../../widgets/Thumbnail";
 import { receivingInto } from "./carry";
 
-const KINDS: AssetKind[] = ["model", "material", "image"];
+const KINDS: AssetKind[] = ["model", "material", "image", "sound", "font"];
 
 function Breadcrumbs() {
   return (

@@ -30,6 +30,8 @@ export function receivingInto(folder: string) {
 
 function hintFor(asset: AssetReport): string {
   if (asset.kind === "model") return placingHint();
+  if (asset.kind === "sound") return "Drop to play it there";
+  if (asset.kind === "font") return "Drop on a text of the game UI";
   return isPanorama(asset) ? "Drop to use as the sky" : "Drop on a surface to apply";
 }
 

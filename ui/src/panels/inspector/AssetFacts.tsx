@@ -9,7 +9,7 @@ type Fact = [name: string, value: string];
 
 const measure = (number: number) => formatNumber(Number(number.toPrecision(3)));
 
-function factsOf({ model, image, bytes }: Details): Fact[] {
+function factsOf({ model, image, sound, font, bytes }: Details): Fact[] {
   const facts: Fact[] = [];
   if (model) {
     const counts = {
@@ -24,6 +24,15 @@ function factsOf({ model, image, bytes }: Details): Fact[] {
     for (const [name, count] of Object.entries(counts)) if (count > 0) facts.push([name, count.toLocaleString("en")]);
   }
   if (image) facts.push(["Size", `${image.width} × ${image.height} px${image.hdr ? ", HDR" : ""}`]);
+  if (sound) {
+    const channels = sound.channels === 1 ? "mono" : "stereo";
+    facts.push(
+      ["Length", `${measure(sound.seconds)} s`],
+      ["Format", `${formatNumber(sound.rate / 1000)} kHz, ${channels}`],
+    );
+  }
+  if (font) facts.push(["Family", font.family], ["Glyphs", font.glyphs.toLocaleString("en")]);
+  if (model?.morphs.length) facts.push(["Morphs", model.morphs.join(", ")]);
   if (bytes > 0) facts.push(["Original", formatBytes(bytes)]);
   return facts;
 }

@@ -15,6 +15,7 @@ import { DraftInput } from "../../widgets/DraftInput";
 import { Thumbnail } from "../../widgets/Thumbnail";
 import { Uses } from "../assets/Uses";
 import { AssetFacts, Problem } from "./AssetFacts";
+import { Audition } from "./Audition";
 import { Fold } from "./Fold";
 import { groupsOf } from "./layout";
 import { Property, ResetButton } from "./Property";
@@ -140,6 +141,7 @@ export function AssetInspector({ asset }: { asset: AssetReport }) {
     <div class="inspector asset-inspector">
       <Heading asset={asset} />
       <Preview asset={asset} draft={draft} />
+      {asset.kind === "sound" && asset.here && <Audition asset={asset.id} />}
       {canEdit.value && (
         <fieldset class="asset-actions" disabled={!isSubject}>
           <Button icon={actions.use.icon} {...performing(actions.use)}>

@@ -1,15 +1,19 @@
 import type { AssetId, EntityId, JsonValue } from "../../api/generated";
 import type { Triple } from "../../lib/numbers";
-import { humanize } from "../../lib/words";
+import { counted, humanize } from "../../lib/words";
+import { showPanel } from "../../state/layout";
 import { ColorField } from "../../widgets/ColorField";
 import { DraftInput } from "../../widgets/DraftInput";
 import { MIXED, NumberField, type Editing, type Range } from "../../widgets/NumberField";
 import { Picker } from "../../widgets/Picker";
+import { AnchorGrid } from "./AnchorGrid";
 import { AssetField } from "./AssetField";
 import { EntityField } from "./EntityField";
 import type { ControlKind } from "./kinds";
 import { bitOf, LayerGrid } from "./LayerGrid";
+import { LinesField } from "./LinesField";
 import { ScriptField } from "./ScriptField";
+import { Suggestions, type Source } from "./Suggestions";
 
 const AXES = ["X", "Y", "Z"];
 
@@ -42,7 +46,9 @@ export function VectorField(props: Editing<Triple> & Axes & { range: Range }) {
   );
 }
 
-function TextField({ label, value, mixed, onCommit }: Pick<Editing<string>, "label" | "value" | "mixed" | "onCommit">) {
+type TextProps = Pick<Editing<string>, "label" | "value" | "mixed" | "onCommit"> & { suggestions?: Source };
+
+function TextField({ label, value, mixed, suggestions, onCommit }: TextProps) {
   function commit(text: string): boolean {
     if (mixed || text !== value) onCommit(text);
     return true;
@@ -56,6 +62,7 @@ function TextField({ label, value, mixed, onCommit }: Pick<Editing<string>, "lab
         placeholder={mixed ? MIXED : undefined}
         onCommit={commit}
       />
+      {suggestions && <Suggestions source={suggestions} label={label} value={value} onPick={commit} />}
     </div>
   );
 }
@@ -109,7 +116,30 @@ function Input({ kind, disabled, ...editing }: Props) {
     case "properties":
       return null;
     case "text":
-      return <TextField mixed={mixed} label={label} value={value as string} onCommit={onCommit} />;
+      return (
+        <TextField
+          mixed={mixed}
+          label={label}
+          value={value as string}
+          suggestions={kind.suggestions}
+          onCommit={onCommit}
+        />
+      );
+    case "lines":
+      return <LinesField mixed={mixed} label={label} value={value as string} onCommit={onCommit} />;
+    case "anchor":
+      return <AnchorGrid label={label} value={agreed as string | null} onPick={onCommit} />;
+    case "keys":
+      return (
+        <button
+          type="button"
+          class="field"
+          data-tip="Show the timeline"
+          onClick={() => showPanel("bottom", "timeline")}
+        >
+          {counted(Array.isArray(value) ? value.length : 0, "key")}
+        </button>
+      );
   }
 }
 

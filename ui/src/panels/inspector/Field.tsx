@@ -5,6 +5,7 @@ import { adjust, apply, setField } from "../../state/edits";
 import { canEditEntity, inspected } from "../../state/project";
 import { UnkeptMark } from "../../widgets/UnkeptMark";
 import { ConflictBadge } from "../conflicts/InInspector";
+import { canKey, KeyButton } from "./KeyButton";
 import type { FieldRow } from "./kinds";
 import { Origin } from "./Origin";
 import { isLayered, isOverride } from "./origins";
@@ -27,7 +28,9 @@ export function Field({ entity: report, component, field, values, dataFor }: Pro
   const { explicit, conflicts, unkept, count, variety } = inspected.value;
   const conflict = conflicts.find((it) => it.field === name);
   const isUnkept = unkept.includes(name);
-  const data = (value: JsonValue) => dataFor?.(value) ?? { [field.name]: value };
+  // An offset from the old anchor would carry the element away from the new one.
+  const besides: Fields = field.kind.type === "anchor" ? { x: 0, y: 0 } : {};
+  const data = (value: JsonValue) => dataFor?.(value) ?? { [field.name]: value, ...besides };
   const reset = (label: string) => apply(label, { op: "clear", entity, component, fields: [field.name] });
   const common = {
     component,
@@ -73,7 +76,9 @@ export function Field({ entity: report, component, field, values, dataFor }: Pro
       onCommit={(value) => setField(entity, component, field.name, data(value))}
       onCancel={cancel}
     >
-      {isLayered() ? (
+      {canKey({ entity, component, field }) ? (
+        <KeyButton entity={entity} component={component} field={field} />
+      ) : isLayered() ? (
         <Origin address={address} />
       ) : (
         explicit.includes(name) && !inspected.value.spawned && <ResetButton field={field} reset={reset} />

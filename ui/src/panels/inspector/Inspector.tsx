@@ -1,5 +1,5 @@
 import { MousePointerClick, Plus } from "lucide-preact";
-import type { Action } from "../../actions/action";
+import type { Action, Entry } from "../../actions/action";
 import type { EntityReport } from "../../api/generated";
 import { counted, humanize } from "../../lib/words";
 import { inspectedAsset } from "../../state/assets";
@@ -19,6 +19,14 @@ import { pasteComponent, Section } from "./Section";
 
 const PHYSICS = ["RigidBody", "Collider", "Joint", "Character"];
 
+/** Each is a submenu. */
+const FAMILIES: Record<string, RegExp> = {
+  Animation: /^(Animator|MorphWeight|UvTransform|Timeline|Track)$/,
+  "Sound and particles": /^(Audio|Particle)/,
+  "Game UI": /^Ui/,
+  Navigation: /^(Nav|Perception)/,
+};
+
 function AddComponent({ entity }: { entity: EntityReport }) {
   const { anchor, close, button } = useOpener("menu");
   const absent = schema.value.filter(({ name }) => !(name in entity.components));
@@ -27,8 +35,12 @@ function AddComponent({ entity }: { entity: EntityReport }) {
     label: humanize(name),
     run: () => adjust({ kind: "add", component: name }),
   });
-  const groupOf = (name: string) => (name === "Script" ? 0 : PHYSICS.includes(name) ? 1 : 2);
-  const groups = [0, 1, 2].map((group) => absent.flatMap(({ name }) => (groupOf(name) === group ? adder(name) : [])));
+  const familyOf = (name: string) => Object.keys(FAMILIES).find((family) => FAMILIES[family]?.test(name));
+  const groupOf = (name: string) => familyOf(name) ?? (name === "Script" ? 0 : PHYSICS.includes(name) ? 1 : 2);
+  const membersOf = (group: string | number) =>
+    absent.flatMap(({ name }) => (groupOf(name) === group ? adder(name) : []));
+  const families = Object.keys(FAMILIES).map((label) => ({ label, groups: [membersOf(label)] }));
+  const groups: Entry[][] = [...[0, 1, 2].map(membersOf), families.filter((family) => family.groups.flat().length > 0)];
   return (
     <footer>
       <Button icon={Plus} {...button}>

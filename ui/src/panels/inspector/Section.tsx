@@ -12,7 +12,7 @@ import { Field } from "./Field";
 import { Fold } from "./Fold";
 import { inOrder } from "./layout";
 import { isLayered } from "./origins";
-import { rowsFor } from "./physics";
+import { rowsFor } from "./rows";
 import { ScriptProperties } from "./ScriptProperties";
 
 const ALWAYS_PRESENT = "Transform";
@@ -48,7 +48,7 @@ export function Section({ entity, component }: { entity: EntityReport; component
   const { count, variety, unkept, tiles } = inspected.value;
   const isPartial = variety.partial.includes(name);
   const removable = name !== ALWAYS_PRESENT && canEditEntity.value;
-  const rows = inOrder(component).flatMap((field) => rowsFor(name, field, entity.components[name] ?? {}));
+  const rows = inOrder(component).flatMap((field) => rowsFor(name, field, entity));
   return (
     <Fold
       name={name}

@@ -1,9 +1,12 @@
 import type { AssetKind, FieldKind, JsonValue, PropertyKind } from "../../api/generated";
 import type { Fields } from "../../state/assetEdits";
+import type { Source } from "./Suggestions";
 
 /** What a row edits: a kind of the schema, or one that only the inspector tells apart. */
 export type ControlKind =
-  | Exclude<FieldKind, { type: "asset" | "entity" }>
+  | Exclude<FieldKind, { type: "asset" | "entity" | "text" }>
+  | { type: "text"; suggestions?: Source }
+  | { type: "anchor" }
   | { type: "asset"; kind?: AssetKind; none?: string }
   | { type: "entity"; none?: string }
   | { type: "layer" }

@@ -89,6 +89,30 @@ const IDLE: Record<string, Rule[]> = {
     { fields: ["min", "max"], when: ({ limited }) => !limited, reason: "Applies when it is limited." },
     { fields: ["motorSpeed"], when: ({ motorForce }) => motorForce === 0, reason: "The motor has no force." },
   ],
+  AudioSource: [
+    { fields: ["near", "range", "falloff"], when: ({ spatial }) => !spatial, reason: "Applies when it is spatial." },
+  ],
+  ParticleEmitter: [
+    { fields: ["extent"], when: ({ shape }) => shape === "point", reason: "A point has no extent." },
+    { fields: ["burstInterval"], when: ({ burst }) => burst === 0, reason: "It has no burst." },
+  ],
+  UiLayout: [
+    { fields: ["grow"], when: ({ anchor }) => anchor !== "flow", reason: "Applies to an element that flows." },
+    { fields: ["width"], when: ({ widthUnit }) => widthUnit === "auto", reason: "It fits what it holds." },
+    { fields: ["height"], when: ({ heightUnit }) => heightUnit === "auto", reason: "It fits what it holds." },
+    {
+      fields: ["width", "widthUnit"],
+      when: ({ anchor }) => /^(fill|topEdge|bottomEdge)$/.test(anchor as string),
+      reason: "Its anchor stretches it.",
+    },
+    {
+      fields: ["height", "heightUnit"],
+      when: ({ anchor }) => /^(fill|leftEdge|rightEdge)$/.test(anchor as string),
+      reason: "Its anchor stretches it.",
+    },
+  ],
+  UiVisual: [{ fields: ["borderColor"], when: ({ border }) => border === 0, reason: "It has no border." }],
+  UiText: [{ fields: ["bold"], when: ({ font }) => font !== null, reason: "The font decides this." }],
   Material: [
     { fields: ["normalScale"], when: ({ normalMap }) => normalMap === null, reason: "Applies to a normal map." },
     {

@@ -1,5 +1,4 @@
 import type { FieldSchema } from "../../api/generated";
-import type { Fields } from "../../state/assetEdits";
 import type { FieldRow } from "./kinds";
 
 const DRIVEN = ["axis", "limited", "min", "max", "motorSpeed", "motorForce"];
@@ -15,7 +14,7 @@ const OF_JOINT: Record<string, string[]> = {
 const TURNING: Record<string, string> = { min: "°", max: "°", motorSpeed: "°/s", motorForce: "N·m" };
 const SLIDING: Record<string, string> = { min: "m", max: "m", motorSpeed: "m/s", motorForce: "N" };
 
-function ofJoint(field: FieldSchema, kind: string): FieldRow[] {
+export function ofJoint(field: FieldSchema, kind: string): FieldRow[] {
   const isOfSome = Object.values(OF_JOINT).some((names) => names.includes(field.name));
   if (isOfSome && !OF_JOINT[kind]?.includes(field.name)) return [];
   if (field.kind.type === "entity") return [{ ...field, kind: { type: "entity", none: "The world" } }];
@@ -23,15 +22,9 @@ function ofJoint(field: FieldSchema, kind: string): FieldRow[] {
   return [unit && field.kind.type === "number" ? { ...field, kind: { ...field.kind, unit } } : field];
 }
 
-function ofCollider(field: FieldSchema): FieldRow {
+export function ofCollider(field: FieldSchema): FieldRow {
   if (field.name === "layer") return { ...field, kind: { type: "layer" } };
   if (field.name !== "mask") return field;
   const help = "The layers that it collides with. Each of two colliders must meet the other's layer.";
   return { name: field.name, label: "Meets", help, kind: { type: "mask" } };
-}
-
-/** The row for a field, with the control and the unit that suit its component's `values`; none if it has no use. */
-export function rowsFor(component: string, field: FieldSchema, values: Fields): FieldRow[] {
-  if (component === "Joint") return ofJoint(field, values.kind as string);
-  return [component === "Collider" ? ofCollider(field) : field];
 }

@@ -1,5 +1,14 @@
 import {
+  AppWindow,
   Axis3d,
+  Clapperboard,
+  Diamond,
+  Map,
+  PanelTop,
+  Sparkles,
+  SquareMousePointer,
+  Type,
+  Volume2,
   Box,
   ChevronRight,
   Component,
@@ -33,6 +42,15 @@ const ICONS: Record<EntityKind, LucideIcon> = {
   light: Lightbulb,
   camera: Video,
   tiles: Grid2x2,
+  canvas: AppWindow,
+  button: SquareMousePointer,
+  text: Type,
+  element: PanelTop,
+  particles: Sparkles,
+  sound: Volume2,
+  timeline: Clapperboard,
+  track: Diamond,
+  navMesh: Map,
 };
 
 function describe({ instance, part, unloaded, disabled, hidden, locked }: Row): string | undefined {

@@ -5,6 +5,7 @@ use std::{
     fs,
 };
 
+use weft_animation::{Animations, Moment};
 use weft_format::{
     EntityId, Gameplay, Scene, ScriptId, ScriptSource,
     schema::{ComponentId, Property, Value},
@@ -26,8 +27,11 @@ pub(super) fn load_all(gameplay: &Gameplay) -> BTreeMap<ScriptId, Checked> {
     gameplay.scripts.iter().map(|(&id, it)| (id, weft_script::check(&it.module, &it.text, gameplay))).collect()
 }
 
-pub(super) fn has_physics(scene: &Scene) -> bool {
-    let physical = [ComponentId::RigidBody, ComponentId::Collider, ComponentId::Joint, ComponentId::Character];
+/// Whether [`Check::start`] has anything to try.
+pub(super) fn has_moving_parts(scene: &Scene) -> bool {
+    use ComponentId::{Animator, Character, Collider, Joint, RigidBody, Timeline};
+
+    let physical = [RigidBody, Collider, Joint, Character, Animator, Timeline];
     let mut components = scene.tree().walk(None).filter_map(|(entity, _)| scene.components(entity));
     components.any(|components| physical.iter().any(|&component| components.has(component)))
 }
@@ -96,11 +100,17 @@ impl Check<'_> {
         self.warnings.extend(lost.map(|(field, _)| finding(format!("{field} is an entity that is not in the scene"))));
     }
 
-    /// Builds a scene's bodies and joints as a game would, and reports what had to be left out.
-    pub(super) fn physics(&mut self, file: &str, snapshot: weft_format::Snapshot) -> Result<()> {
+    /// Builds a scene's bodies, joints, clips and tracks as a game would, and reports what had to be left out.
+    pub(super) fn start(&mut self, file: &str, snapshot: weft_format::Snapshot) -> Result<()> {
         let mut world = World::default();
         world.load(snapshot)?;
-        for warning in Physics::new(&world, &self.project.loaded(&world, None).0).take_warnings() {
+        let (loaded, mut animations) = (self.project.loaded(&world, None).0, Animations::default());
+        let mut warnings = Physics::new(&world, &loaded).take_warnings();
+        animations.advance(&mut world, &loaded, 0.0);
+        warnings.extend(animations.problems.take());
+        warnings
+            .extend(world.with_component(ComponentId::Timeline).flat_map(|it| Moment::of(&world, it, 0.0).problems));
+        for warning in warnings {
             self.warnings.insert(match warning.split_once(' ').filter(|_| warning.starts_with('/')) {
                 Some((path, flaw)) => {
                     Finding { path: Some(path.to_owned()), ..Finding::about(file, format!("it {flaw}")) }

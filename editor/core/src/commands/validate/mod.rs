@@ -58,7 +58,7 @@ command!("validate": Validate => Validation, |Validate { limit }, project, targe
     let sources = editor.stage(Location { workspace, scene })?.scene().gameplay().clone();
     for (scene, _) in content.catalog().scenes() {
         let cooked = editor.stage(Location { workspace, scene })?.scene();
-        physical.extend(gameplay::has_physics(cooked).then(|| (content.catalog().file(scene.into()), cooked.snapshot())));
+        physical.extend(gameplay::has_moving_parts(cooked).then(|| (content.catalog().file(scene.into()), cooked.snapshot())));
     }
     drop(editor);
 
@@ -67,7 +67,7 @@ command!("validate": Validate => Validation, |Validate { limit }, project, targe
     content.catalog().scenes().for_each(|(scene, _)| check.scene(scene));
     check.assets();
     check.scripts_and_settings();
-    physical.into_iter().try_for_each(|(file, snapshot)| check.physics(&file, snapshot))?;
+    physical.into_iter().try_for_each(|(file, snapshot)| check.start(&file, snapshot))?;
     for (file, message) in project.files.warnings(revision).iter().filter_map(|it| it.split_once(": ")) {
         if check.warnings.iter().all(|known| !message.ends_with(&known.message)) {
             let place = file.rsplit_once(':').and_then(|(file, line)| Some((file, Some(line.parse().ok()?))));

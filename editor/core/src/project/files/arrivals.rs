@@ -7,7 +7,7 @@ use std::{
 };
 
 use weft_format::{Asset, AssetId, AssetKind};
-use weft_import::{Sources, is_image, is_model};
+use weft_import::{Sources, is_image, is_model, is_standalone};
 use weft_stage::Catalog;
 use weft_usd::derived_layer;
 
@@ -52,7 +52,7 @@ impl<'a> Strays<'a> {
     /// Those that could be assets. Most archives hold no USD, so one counts only if it has been a model before.
     pub(super) fn candidates(&self) -> impl Iterator<Item = &str> {
         let is_archive = |file: &str| file.to_ascii_lowercase().ends_with(".zip") && !self.is_laid_out(file);
-        let is_asset = |file: &str| is_model(Path::new(file)) || is_image(Path::new(file)) || is_material(file);
+        let is_asset = |file: &str| is_model(Path::new(file)) || is_standalone(Path::new(file)) || is_material(file);
         self.files.iter().map(String::as_str).filter(move |file| is_asset(file) && !is_archive(file))
     }
 

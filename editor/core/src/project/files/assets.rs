@@ -36,7 +36,7 @@ pub(super) fn write(project: &Project, catalog: &Catalog, pass: &mut Pass<'_>) -
                 let model = project.library.load(asset).and_then(|cooked| cooked.ok()?.model().cloned());
                 model_files(asset, &model.unwrap_or_default())
             }
-            AssetKind::Model | AssetKind::Image => Vec::new(),
+            _ => Vec::new(),
         };
         for (file, bytes) in derived {
             pass.put(file, Entry { hash: blake3::hash(&bytes), source: Some(source.clone()) }, || Ok(bytes))?;

@@ -57,7 +57,7 @@ pub(super) fn print(asset: &Asset, catalog: &Catalog) -> Option<(String, String)
     let text = (!blocks.is_empty()).then(|| format!("{{\n{}\n}}\n", blocks.join(",\n")));
     match asset.kind() {
         AssetKind::Material => Some((asset.path.clone(), text.unwrap_or_else(|| "{}\n".to_owned()))),
-        AssetKind::Model | AssetKind::Image => Some((format!("{}{BESIDE}", asset.path), text?)),
+        _ => Some((format!("{}{BESIDE}", asset.path), text?)),
     }
 }
 

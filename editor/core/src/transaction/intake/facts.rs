@@ -209,6 +209,7 @@ impl Drafting<'_> {
                     if value.is_null() { value } else { encode_tile(painted.unwrap_or(Tile::ERASED)) },
                 )
             }
+            Fact::Key(time) => (EntityField::Key(time), value),
             Fact::Property(property) => (EntityField::Property(property), value),
             Fact::EntityProperty(property) | Fact::AssetProperty(property) => {
                 let named = match (name, fact) {

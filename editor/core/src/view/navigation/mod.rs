@@ -196,7 +196,7 @@ impl View {
     }
 
     /// The size in pixels of a scene camera's picture.
-    fn gate(&self) -> DVec2 {
+    pub(crate) fn gate(&self) -> DVec2 {
         let aspect = self.appearance.aspect.ratio();
         DVec2::new(aspect, 1.0) * (self.size.x / aspect).min(self.size.y) * GATE
     }

@@ -81,6 +81,15 @@ pub enum EntityKind {
     Light,
     Camera,
     Tiles,
+    Canvas,
+    Button,
+    Text,
+    Element,
+    Particles,
+    Sound,
+    Timeline,
+    Track,
+    NavMesh,
 }
 
 impl View {
@@ -200,6 +209,17 @@ impl EntityKind {
             (ComponentId::Light, Self::Light),
             (ComponentId::MeshAsset, if is_bare_node { Self::Node } else { Self::Model }),
             (ComponentId::RenderShape, Self::Shape),
+            (ComponentId::UiCanvas, Self::Canvas),
+            (ComponentId::UiInteraction, Self::Button),
+            (ComponentId::UiText, Self::Text),
+            (ComponentId::UiLayout, Self::Element),
+            (ComponentId::UiVisual, Self::Element),
+            (ComponentId::UiImage, Self::Element),
+            (ComponentId::ParticleEmitter, Self::Particles),
+            (ComponentId::AudioSource, Self::Sound),
+            (ComponentId::Timeline, Self::Timeline),
+            (ComponentId::Track, Self::Track),
+            (ComponentId::NavMesh, Self::NavMesh),
         ];
         kinds.into_iter().find(|&(component, _)| components.has(component)).map_or(Self::Group, |(_, kind)| kind)
     }

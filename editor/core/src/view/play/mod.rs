@@ -11,7 +11,7 @@ mod session;
 use std::{mem::replace, ops::Deref, time::Duration};
 
 use weft_format::{Drawable, EntityId, Viewpoint};
-use weft_game::Scenario;
+use weft_game::{Game, Scenario};
 use weft_runtime::World;
 
 pub use self::protocol::*;
@@ -33,6 +33,14 @@ impl Worlds {
     /// The project as the running game has it.
     pub(super) fn scratch(&self) -> Option<&Scratch> {
         self.session.as_ref().map(|session| &session.scratch)
+    }
+
+    pub(super) fn game(&self) -> Option<&Game> {
+        self.session.as_ref().map(|session| &session.game)
+    }
+
+    pub(super) fn game_mut(&mut self) -> Option<&mut Game> {
+        self.session.as_mut().map(|session| &mut session.game)
     }
 
     pub(super) fn take_changed(&mut self) -> Vec<(EntityId, Option<Drawable>)> {
@@ -111,6 +119,9 @@ impl View {
                 devices.point(at, self.size.into());
                 devices.move_mouse(by);
             }
+            GameInput::Text { text } => devices.type_text(&text),
+            GameInput::Scroll { notches } => devices.scroll(notches),
+            GameInput::Touch { finger, at } => devices.touch(finger.into(), at, self.size.into()),
             GameInput::Release => devices.release_all(),
         }
     }

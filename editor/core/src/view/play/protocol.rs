@@ -53,6 +53,12 @@ pub enum GameInput {
         /// `movementX` and `movementY`.
         by: [f64; 2],
     },
+    /// What a key gives in the keyboard's layout.
+    Text { text: String },
+    /// Towards the end of a list.
+    Scroll { notches: f64 },
+    /// A finger is at these CSS pixels, or has lifted.
+    Touch { finger: u32, at: Option<[f64; 2]> },
     /// The viewport has lost the focus, so nothing is held any more.
     Release,
 }

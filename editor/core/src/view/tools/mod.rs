@@ -1,9 +1,10 @@
-//! What changes a scene from the viewport: gizmos, faces, the tile brush, placing and arranging.
+//! What changes a scene from the viewport: gizmos, faces, the tile brush, game UI, placing and arranging.
 //!
 //! A drag only ever makes a preview, from how things were when it began. Letting go applies that as one transaction.
 
 mod arranging;
 mod brush;
+mod elements;
 mod faces;
 mod ghost;
 mod gizmo;
@@ -21,6 +22,7 @@ pub use self::protocol::*;
 use self::{
     arranging::Repetition,
     brush::Stroke,
+    elements::{Design, Shift},
     faces::{Face, Pull},
     ghost::Ghost,
     gizmo::Handle,
@@ -45,6 +47,7 @@ pub(super) struct Tools {
     pub(super) carried: Option<(Placeable, DVec2)>,
     pub(super) last_placed: Option<Placeable>,
     ghost: Ghost,
+    design: Design,
     repetition: Option<Repetition>,
 }
 
@@ -62,6 +65,7 @@ pub(super) enum Work {
     Drag(Drag),
     Pull(Pull),
     Stroke(Stroke),
+    Shift(Shift),
 }
 
 /// What a piece of work comes to so far.
@@ -87,6 +91,9 @@ impl View {
 
     /// `None` if the tool has no use for a press there.
     pub(super) fn begin_work(&mut self, pointer: Pointer, pixel: DVec2) -> Result<Option<Work>> {
+        if let Some(shift) = self.begin_shift(pixel) {
+            return Ok(Some(Work::Shift(shift)));
+        }
         if self.canvas().is_some() {
             return Ok(self.begin_stroke(pointer, pixel)?.map(Work::Stroke));
         }
@@ -105,6 +112,7 @@ impl View {
             Work::Drag(drag) => self.continue_drag(drag, snapping, pixel),
             Work::Pull(pull) => self.continue_pull(pull, snapping, pixel),
             Work::Stroke(stroke) => self.continue_stroke(stroke, pixel),
+            Work::Shift(shift) => Some(self.continue_shift(shift, snapping, pixel)),
         }
     }
 
@@ -147,7 +155,10 @@ impl View {
     }
 
     fn is_movable(&self, entity: EntityId) -> bool {
-        self.world.tree().contains(entity) && !self.is_spawned(entity) && self.is_selectable(entity)
+        self.world.tree().contains(entity)
+            && !self.is_spawned(entity)
+            && self.is_selectable(entity)
+            && !self.is_ui(entity)
     }
 }
 

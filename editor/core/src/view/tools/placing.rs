@@ -3,8 +3,8 @@
 use glam::{DQuat, DVec2, DVec3};
 use serde_json::{Value as Json, json};
 use weft_format::{
-    AssetId, AssetKind, Bounds, Cooked, Depth, EntityId, LayerId,
-    schema::{ComponentId, Material},
+    AssetId, AssetKind, Bounds, Components, Cooked, Depth, EntityId, LayerId,
+    schema::{self, ComponentId, Material},
 };
 use weft_stage::{Layer, file_name};
 
@@ -44,7 +44,7 @@ impl View {
     /// With no pixel, in the middle of the viewport and unturned.
     pub(in crate::view) fn spot(&self, at: Option<DVec2>) -> Spot {
         let selected = || self.selection.roots(self.world.tree()).into_iter().filter(|&it| it != EntityId::WORLD);
-        let pointed = at.and_then(|pixel| self.aim(pixel).0);
+        let pointed = at.and_then(|pixel| self.element_at(pixel).or(self.aim(pixel).0));
         let settings = self.tools.settings;
         Spot {
             location: self.shown,
@@ -113,6 +113,9 @@ impl View {
     }
 
     fn place_preset(&mut self, preset: Preset, at: Option<DVec2>) -> Result<()> {
+        if let Some(components) = preset.element() {
+            return self.place_element(preset, components);
+        }
         let (what, spot) = (Placeable::Preset(preset), self.spot(at));
         let drawn = self.parts_of(what)?.first().and_then(|(_, part)| part.bounds(&self.loaded));
         self.edit(format!("Add {}", preset.name()), |drafting| {
@@ -123,12 +126,41 @@ impl View {
                 components.insert("MaterialBinding".to_owned(), json!({ "material": material, "tint": preset.tint() }));
             }
             add_to_root(drafting, &preset.name(), Add { components, ..Add::default() })?;
-            if preset == Preset::TileLayer { Ok(()) } else { spot.settle(drafting, what.extent(drawn)) }
+            if preset.is_placeless() { Ok(()) } else { spot.settle(drafting, what.extent(drawn)) }
         })?;
         if preset == Preset::TileLayer {
             self.tools.settings.tool = Tool::Paint;
         }
         Ok(())
+    }
+
+    /// It joins the flow of a selected element that can hold others. On a canvas it is pinned to the middle.
+    fn place_element(&mut self, preset: Preset, mut components: Json) -> Result<()> {
+        use ComponentId::{UiCanvas, UiImage, UiInteraction, UiText};
+
+        let holds = |&it: &EntityId| {
+            self.is_ui(it) && ![UiText, UiImage, UiInteraction].iter().any(|&leaf| self.world.has(it, leaf))
+        };
+        let selected = self.selection.active().and_then(|active| self.world.tree().lineage(active).find(holds));
+        let plain =
+            self.world.enabled_with::<schema::UiCanvas>().find(|(_, canvas)| !canvas.modal && !canvas.touch_only);
+        let parent = selected.or(plain.map(|(canvas, _)| canvas));
+        if parent.is_none_or(|parent| self.world.has(parent, UiCanvas)) {
+            components["UiLayout"]["anchor"] = json!("center");
+        }
+        self.edit(format!("Add {}", preset.name()), |drafting| {
+            if parent.is_none() {
+                add_to_root(drafting, "Canvas", Add { components: Preset::Canvas.components(), ..Add::default() })?;
+            }
+            let parent = parent.or_else(|| drafting.added.pop());
+            let above = drafting.scene().tree().path(parent.unwrap_or(EntityId::WORLD));
+            let path = format!("{above}/{}", drafting.free_name(parent, &preset.name()));
+            drafting.run_op(Add {
+                path,
+                components: components.as_object().cloned().unwrap_or_default(),
+                ..Add::default()
+            })
+        })
     }
 
     /// An asset that has to be loaded first is placed when it is.
@@ -173,9 +205,15 @@ impl Spot {
         op.map_or(Ok(()), |op| drafting.run_op(op))
     }
 
+    fn is_on_ui(&self, drafting: &Drafting<'_>) -> bool {
+        let is_ui = |components: &Components| components.present().any(|component| component.name().starts_with("Ui"));
+        !self.entities.is_empty()
+            && self.entities.iter().all(|&entity| drafting.scene().components(entity).is_some_and(is_ui))
+    }
+
     /// Whether there is anything for an image to do here.
     pub(in crate::view) fn takes(&self, cooked: &Cooked) -> bool {
-        is_panorama(cooked) || !self.entities.is_empty()
+        is_panorama(cooked) || (cooked.image().is_some() && !self.entities.is_empty())
     }
 
     /// `cooked` is `None` while the asset's originals are on their way.
@@ -192,6 +230,27 @@ impl Spot {
             (AssetKind::Model, _) => {
                 drafting.place(asset, cooked.and_then(Cooked::model).map(|model| &***model), EntityId::WORLD, None)?;
                 return self.settle(drafting, cooked.and_then(model_bounds));
+            }
+            (AssetKind::Sound, _) => {
+                let name = file_name(drafting.catalog().asset_name(asset));
+                let components =
+                    [(ComponentId::AudioSource.name().to_owned(), json!({ "asset": asset }))].into_iter().collect();
+                add_to_root(drafting, &name, Add { components, ..Add::default() })?;
+                return self.settle(drafting, Placeable::Preset(Preset::Sound).extent(None));
+            }
+            (AssetKind::Font | AssetKind::Image, _) if self.is_on_ui(drafting) => {
+                let (component, field) = if kind == AssetKind::Font {
+                    (ComponentId::UiText, "font")
+                } else {
+                    (ComponentId::UiImage, "image")
+                };
+                return self
+                    .entities
+                    .iter()
+                    .try_for_each(|&it| drafting.run_op(set(it, component, json!({ field: asset }))));
+            }
+            (AssetKind::Font, _) => {
+                return Err(Error::refused("Drop it on a text of the game's UI, or select one first."));
             }
             (AssetKind::Image, None) => return Err(Error::refused("That image has not arrived from a peer yet.")),
             (_, Some(cooked)) if is_panorama(cooked) => {

@@ -1,16 +1,28 @@
 //! The methods of `world`. A test covers those that it both calls and has in its name.
 
+mod animation;
 mod finding;
 mod hierarchy;
 mod input;
 mod life;
 mod motion;
+mod navigation;
+mod particles;
 mod physics;
 mod session;
+mod sound;
 mod state;
+mod timelines;
 mod transforms;
+mod ui;
 
-pub(crate) const SOURCES: [&str; 9] = [
+pub(crate) const SOURCES: [&str; 15] = [
+    include_str!("animation.rs"),
+    include_str!("navigation.rs"),
+    include_str!("particles.rs"),
+    include_str!("sound.rs"),
+    include_str!("timelines.rs"),
+    include_str!("ui.rs"),
     include_str!("finding.rs"),
     include_str!("hierarchy.rs"),
     include_str!("input.rs"),

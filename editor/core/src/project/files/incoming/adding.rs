@@ -63,7 +63,7 @@ impl Reader<'_> {
         let files = attachments(&sources);
         let hashes: Vec<Hash> = files.iter().map(|file| file.hash).collect();
         if self.take_moved(arrival, &hashes, missing).is_none() {
-            let is_trusted = is_new && (arrival.is_laid_out || arrival.kind() == AssetKind::Image);
+            let is_trusted = is_new && (arrival.is_laid_out || arrival.kind() != AssetKind::Model);
             let cooked = (!is_trusted).then(|| self.cook(arrival, &sources, &files)).transpose()?;
             let blobs = project.replica.lock().blobs().clone();
             sources.files.iter().try_for_each(|(_, bytes)| blobs.insert(bytes).map(drop))?;

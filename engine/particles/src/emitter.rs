@@ -1,0 +1,149 @@
+//! When one emitter's particles are born.
+
+use std::mem;
+
+use fastrand::Rng;
+use glam::DAffine3;
+use serde::{Serialize, Serializer};
+use weft_format::{
+    EntityId, Loaded, Spray,
+    schema::{ParticleBlend, ParticleEmitter, ParticleSpace},
+};
+
+use crate::particle::{Look, Particle};
+
+pub(crate) struct Emitter {
+    settings: ParticleEmitter,
+    random: Rng,
+    particles: Vec<Particle>,
+    /// As of the last advance.
+    matrix: DAffine3,
+    /// Seconds since it came.
+    clock: f64,
+    /// The part of a particle that the stream has not given yet.
+    carry: f64,
+    /// Those that scripts have asked for.
+    pub(crate) owed: f64,
+    /// `None` once the only burst is over.
+    next_burst: Option<f64>,
+    /// Whether it shows just what [`Emitter::show_off`] left.
+    is_still: bool,
+}
+
+/// Its particles follow from this and its past.
+impl Serialize for Emitter {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.random.get_seed(), self.count(), self.clock, self.carry, self.owed, self.next_burst).serialize(serializer)
+    }
+}
+
+impl Emitter {
+    pub(crate) fn new(entity: EntityId, settings: ParticleEmitter, matrix: DAffine3) -> Self {
+        let (random, particles) = (random(entity, &settings), Vec::new());
+        Self {
+            settings,
+            random,
+            particles,
+            matrix,
+            clock: 0.0,
+            carry: 0.0,
+            owed: 0.0,
+            next_burst: Some(0.0),
+            is_still: false,
+        }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.particles.len()
+    }
+
+    pub(crate) fn is_new(&self) -> bool {
+        self.clock == 0.0
+    }
+
+    pub(crate) fn is_still_at(&self, matrix: DAffine3) -> bool {
+        self.is_still && self.matrix == matrix
+    }
+
+    /// The particles that are out take on the new look.
+    pub(crate) fn change(&mut self, entity: EntityId, settings: ParticleEmitter) {
+        let before = mem::replace(&mut self.settings, settings);
+        self.is_still &= before == settings;
+        if before.seed != settings.seed {
+            self.random = random(entity, &settings);
+        }
+        if before.space != settings.space {
+            self.particles.clear();
+        }
+        if (settings.emitting && !before.emitting) || before.burst_interval != settings.burst_interval {
+            self.next_burst = Some(self.clock);
+        }
+    }
+
+    /// It ends with at most `room` particles, and returns whether that is all it wanted.
+    pub(crate) fn advance(&mut self, matrix: DAffine3, dt: f64, room: usize) -> bool {
+        let ParticleEmitter { emitting, rate, burst, burst_interval, .. } = self.settings;
+        let (start, from) = (self.clock, mem::replace(&mut self.matrix, matrix).translation);
+        self.clock += dt;
+        self.is_still = false;
+        self.particles.retain(|particle| particle.dies > self.clock);
+
+        let due = self.carry + if emitting { rate * dt } else { 0.0 };
+        let streamed = (due + 1e-9).floor();
+        let stream = (1..=streamed as usize).map(|number| start + ((number as f64 - self.carry) / rate).clamp(0.0, dt));
+        let mut bursts = vec![(start, mem::take(&mut self.owed))];
+        while let Some(time) = self.next_burst.filter(|&time| emitting && time < self.clock - 1e-9) {
+            bursts.push((time.max(start), burst.round()));
+            self.next_burst = (burst_interval > 0.0).then(|| time + burst_interval.max(1.0 / 60.0));
+        }
+        let mut births =
+            bursts.into_iter().flat_map(|(time, count)| std::iter::repeat_n(time, count as usize)).chain(stream);
+        for born in births.by_ref().take(room.saturating_sub(self.particles.len())) {
+            let translation = from.lerp(matrix.translation, if dt > 0.0 { (born - start) / dt } else { 1.0 });
+            let place = match self.settings.space {
+                ParticleSpace::World => DAffine3 { translation, ..matrix },
+                ParticleSpace::Local => DAffine3::IDENTITY,
+            };
+            self.particles.push(Particle::new(&self.settings, &place, born, &mut self.random));
+        }
+        let is_all = births.next().is_none();
+        self.carry = due - streamed;
+        is_all
+    }
+
+    /// Starts again, and goes to where a stream is full or a burst has opened.
+    pub(crate) fn show_off(&mut self, entity: EntityId, matrix: DAffine3, room: usize) -> bool {
+        let ParticleEmitter { lifetime, rate, .. } = self.settings;
+        *self = Self::new(entity, self.settings, matrix);
+        let is_all = self.advance(matrix, if rate > 0.0 { lifetime } else { lifetime / 3.0 }, room);
+        self.is_still = true;
+        is_all
+    }
+
+    /// Like [`Emitter::advance`], but one that waits for a script or has only one burst shows that again and again.
+    pub(crate) fn rehearse(&mut self, matrix: DAffine3, dt: f64, room: usize) -> bool {
+        if self.particles.is_empty() && self.next_burst.is_none_or(|time| time < self.clock) {
+            self.next_burst = Some(self.clock);
+        }
+        let emitting = mem::replace(&mut self.settings.emitting, true);
+        let is_all = self.advance(matrix, dt, room);
+        self.settings.emitting = emitting;
+        is_all
+    }
+
+    pub(crate) fn spray(&self, loaded: &Loaded, behind: f64) -> Spray {
+        let look = Look::new(&self.settings, &self.matrix);
+        let mut sprites = Vec::with_capacity(self.count());
+        sprites.extend(self.particles.iter().filter_map(|particle| particle.sprite(&look, self.clock - behind)));
+        Spray {
+            origin: self.matrix.translation,
+            sprites,
+            texture: self.settings.texture.and_then(|image| loaded.get(image)?.image().cloned()),
+            is_additive: self.settings.blend == ParticleBlend::Additive,
+        }
+    }
+}
+
+fn random(entity: EntityId, settings: &ParticleEmitter) -> Rng {
+    Rng::with_seed(if settings.seed >= 1.0 { settings.seed as u64 } else { u64::from_be_bytes(entity.0) })
+}

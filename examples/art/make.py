@@ -1,0 +1,33 @@
+"""Makes the examples' model, images and sounds. Run it with no arguments; it needs only Python."""
+
+from pathlib import Path
+
+import images
+import robot
+import sounds
+
+EXAMPLES = Path(__file__).parent.parent
+
+
+def main() -> None:
+    model = robot.glb()
+    files = {
+        "animation/Assets/Robot.glb": model,
+        "animation/Assets/Belt.png": images.png(64, images.belt),
+        "guard/Assets/Robot.glb": model,
+        "menus/Assets/Star.png": images.png(128, images.badge),
+        "menus/Assets/Click.wav": sounds.wav(sounds.click()),
+        "particles/Assets/Puff.png": images.png(64, images.puff),
+        "particles/Assets/Sparkle.png": images.png(64, images.sparkle),
+        "sound/Assets/Bell.wav": sounds.wav(sounds.bell(660, 1.5)),
+        "sound/Assets/Buzz.wav": sounds.wav(sounds.buzz()),
+        "sound/Assets/Tune.wav": sounds.wav(sounds.tune()),
+    }
+    for name, contents in files.items():
+        path = EXAMPLES / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents)
+
+
+if __name__ == "__main__":
+    main()
