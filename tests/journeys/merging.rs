@@ -231,6 +231,9 @@ fn other_values(field: &Value, named: &Value) -> Vec<Value> {
     match field["type"].as_str() {
         Some("boolean") => vec![json!(field["default"] == false)],
         Some("number") => vec![number(field, 0.375)],
+        Some("array") if field["items"]["type"] == "object" => {
+            vec![json!([{ "time": 1, "value": 2, "easing": "step" }])]
+        }
         Some("array") => vec![json!([0.125, 0.25, 0.375].map(|step| number(&field["items"], step)))],
         Some("string") if field["pattern"].is_null() => vec![json!("Some \"text\"")],
         Some("object") => vec![json!({ "speed": 0.375 })],
@@ -252,8 +255,12 @@ fn case_22_a_player_patched_through_every_field_equals_a_fresh_one() {
     let script = json!({ "op": "script", "module": "scripts.Idle", "contents": "return { update = function() end }" });
     project.apply(&[add(SUBJECT), child, script]);
     let target = project.entity("/World/Poster")["id"].clone();
-    let named =
-        json!({ "asset": model, "image": image, "material": material, "target": target, "module": "scripts.Idle" });
+    let import = |name, contents| project.json(&["import", &project.file_beside(name, contents)])["asset"].clone();
+    let sound = import("Click.wav", include_bytes!("../../examples/menus/Assets/Click.wav"));
+    let named = json!({
+        "asset": model, "image": image, "texture": image, "material": material, "target": target, "sound": sound,
+        "font": import("Mono.ttf", dejavu::sans_mono::regular()), "module": "scripts.Idle",
+    });
     let _serving = project.serve();
     let patched = project.start_paused_player();
 
@@ -262,7 +269,8 @@ fn case_22_a_player_patched_through_every_field_equals_a_fresh_one() {
     assert!(components.len() >= 6, "{schema}");
     for (component, description) in components {
         for (name, field) in description["properties"].as_object().unwrap() {
-            for value in other_values(field, &named[name]) {
+            let is_sound = component == "AudioSource" && name == "asset";
+            for value in other_values(field, if is_sound { &sound } else { &named[name] }) {
                 project.apply(&[set(SUBJECT, component, json!({ name: value }))]);
                 assert_eq!(project.entity(SUBJECT)["components"][component][name], value, "{component}.{name}");
                 project.wait_for_player(&patched);

@@ -4,9 +4,11 @@
 
 mod clips;
 mod rig;
+mod sockets;
 mod timeline;
 mod uv;
 
 pub use clips::{Animations, Cue, Playback, find_clip};
+pub use sockets::Sockets;
 pub use timeline::{Moment, Playhead, Timelines};
 pub use uv::{UvMotions, UvTween};

@@ -63,6 +63,10 @@ impl World {
         self.node(entity).is_some_and(|node| node.is_bare)
     }
 
+    pub fn posture(&self, model: EntityId) -> Option<&Posture> {
+        self.postures.get(&model).map(|posture| &**posture)
+    }
+
     pub fn is_animated(&self, model: EntityId) -> bool {
         !self.postures.is_empty() && self.postures.contains_key(&model)
     }

@@ -126,7 +126,7 @@ fn a_damaged_font_is_refused_by_name() {
     {
         assert_error(
             &project.run(&["import", &project.file_beside("Cut.ttf", contents)]),
-            "invalid",
+            "bad_asset",
             &["Cut.ttf", cause],
         );
     }

@@ -54,7 +54,7 @@ fn a_sound_is_known_by_what_it_holds_and_a_damaged_one_is_refused_by_name() {
     for (name, contents) in
         [("Cut.wav", &BELL[..BELL.len() / 2]), ("Head.wav", &BELL[..30]), ("Page.ogg", b"<html>"), ("Empty.mp3", b"")]
     {
-        assert_error(&project.run(&["import", &project.file_beside(name, contents)]), "invalid", &[name]);
+        assert_error(&project.run(&["import", &project.file_beside(name, contents)]), "bad_asset", &[name]);
     }
     assert_eq!(list(&project.json(&["asset", "list"])["assets"]), [] as [Value; 0]);
     let misnamed = project.file_beside("鐘 the bell.MP3", BELL);

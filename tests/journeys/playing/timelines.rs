@@ -51,7 +51,7 @@ fn keys_play_move_undo_and_are_edited_in_the_usd_file() {
 #[test]
 fn keying_the_pose_of_a_dynamic_body_or_a_text_is_refused_with_the_reason() {
     let project = keyed();
-    assert_error(&project.try_apply(&[key(CRATE, 0.0, 1.0)]), "invalid", &["Crate is a dynamic body", "kinematic"]);
+    assert_error(&project.try_apply(&[key(CRATE, 0.0, 1.0)]), "refused", &["Crate is a dynamic body", "kinematic"]);
     let mut text = key(CRATE, 0.0, 1.0);
     text["field"] = json!("RenderShape.shape");
     assert_error(&project.try_apply(&[text]), "invalid", &["RenderShape.shape cannot be keyed"]);

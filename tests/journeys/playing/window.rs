@@ -47,3 +47,32 @@ fn keys_and_clicks_reach_scripts_through_the_bindings_and_what_they_move_is_draw
     assert!(xdotool("key q"));
     assert!(playing.wait().success());
 }
+
+#[test]
+fn a_sound_reaches_the_device_and_with_none_the_game_goes_on_and_says_so_once() {
+    if !(has_tools(&["Xvfb"]) && has_graphics()) {
+        return;
+    }
+    let (project, screen) = (yard(), Screen::start());
+    project
+        .json(&["import", &project.file_beside("Buzz.wav", include_bytes!("../../../examples/sound/Assets/Buzz.wav"))]);
+    let body = "if world:every('buzz', 0.2) then world:play_sound('Buzz') end if world:after('late', 2) then print('still here') end";
+    project.apply(&[behavior("Buzz", HERO, body)]);
+    let play_through = |device: &str| {
+        let settings = project.file_beside("alsa.conf", device.as_bytes());
+        let playing = Process::start_group(
+            project.command(&["play"]).env("DISPLAY", &screen.display).env("ALSA_CONFIG_PATH", settings),
+        );
+        playing.wait_for_log("still here");
+        playing
+    };
+    assert_eq!(play_through("").stderr().matches("no audio device").count(), 1);
+
+    // This device takes samples as fast as they come, so a pipe keeps only those that are not silence.
+    let heard = project.person.path("heard");
+    let pipe = format!("|tr -d '\\\\000' > {}", heard.display());
+    let playing =
+        play_through(&format!("pcm.default {{ type file slave.pcm {{ type null }} format raw file \"{pipe}\" }}"));
+    eventually("the device has samples", || same(heard.metadata().is_ok_and(|file| file.len() > 10_000), true));
+    assert!(!playing.stderr().contains("no audio device"));
+}

@@ -77,7 +77,7 @@ fn a_folder_stands_for_the_assets_under_it() {
     let chosen = || roots(vec![folder.path().to_owned()]);
     fs::write(folder.path().join("._Sky.png"), "a resource fork").unwrap();
     fs::write(folder.path().join("notes.txt"), "").unwrap();
-    assert!(chosen().unwrap_err().to_string().contains("no model or image"));
+    assert!(chosen().unwrap_err().to_string().contains("no model, image, sound or font"));
 
     let (model, sky) = (write_model(folder.path(), "oak.bin", "model/oak.bin"), folder.path().join("Sky.png"));
     fs::write(&sky, picture(ImageFormat::Png)).unwrap();

@@ -1,6 +1,6 @@
 //! Bodies, colliders, joints and scripts.
 
-use weft_format::schema::{FieldId, FieldKind, Property};
+use weft_format::schema::{FieldId, FieldKind, Keyframe, Property};
 use weft_stage::{Name, decode_property};
 
 use super::*;
@@ -19,6 +19,11 @@ fn components(spec: &Spec, directory: &Directory) -> Json {
                 let value = decode_field(field, value).unwrap().unwrap();
                 found[field.component().name()][field.name()] = field.kind().to_json(&value);
             }
+            Fact::Key(time) => {
+                let key: Keyframe = value.as_text().unwrap().parse().unwrap();
+                found["Track"]["keys"] =
+                    json!([{ "time": time.seconds(), "value": key.value.to_json(), "easing": key.easing }]);
+            }
             Fact::Property(name) => {
                 found["Script"]["properties"][name.as_str()] = decode_property(value).unwrap().unwrap().to_json();
             }
@@ -36,12 +41,13 @@ fn other_values(field: FieldId, target: EntityId) -> Vec<Json> {
     match *field.kind() {
         FieldKind::Bool { default } => vec![json!(!default)],
         FieldKind::Number { min, .. } => vec![json!(min.max(0.0).ceil() + 0.375)],
+        FieldKind::Vector { min, .. } if min > 0.25 => vec![json!([0.25, 0.75, 0.375].map(|it| min + it))],
         FieldKind::Vector { .. } | FieldKind::Color { .. } => vec![json!([0.25, 0.75, 0.375])],
         FieldKind::Choice { options } => options.iter().map(|option| json!(option)).collect(),
         FieldKind::Asset { .. } => vec![Json::Null],
         FieldKind::Text => vec![json!("a \"b\"")],
         FieldKind::Lines => vec![json!("a \"b\"\n扉")],
-        FieldKind::Keys => vec![Json::Null],
+        FieldKind::Keys => vec![json!([{ "time": 0.5, "value": [1, 0.25, -3], "easing": "ease_in" }])],
         FieldKind::Entity => vec![json!(target), json!(EntityId([9; 8])), Json::Null],
         FieldKind::Script => vec![json!("scripts.扉")],
         FieldKind::Properties => vec![json!({

@@ -109,6 +109,9 @@ impl Judge<'_> {
                 _ if entity.is_none() || entity != entity_of(&self.write.key) => listed == "deleted",
                 field if field.starts_with("Variant.") => listed.starts_with("variant") || listed == "deleted",
                 "Entity.place" => listed == "parent" || listed == "deleted",
+                field if let Some(Ok(tick)) = field.strip_prefix("Track.keys.").map(str::parse::<f64>) => {
+                    [&format!("key at {} s", tick / 60.0), "Track", "deleted"].contains(&listed)
+                }
                 field if field.starts_with("Cell.") => {
                     [&field.replace("Cell.", "cell "), "TileLayer", "deleted"].contains(&listed)
                 }

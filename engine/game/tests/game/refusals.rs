@@ -15,7 +15,7 @@ fn assert_refused(scenario: &Json, path: &str, hint: &str) {
 fn a_bad_action_is_refused_with_its_path_and_a_way_out() {
     let cases = [
         (json!({ "action": "tik" }), ".action", "\"tick\""),
-        (json!({ "count": 3 }), ".action", "input, tick, assert, inspect"),
+        (json!({ "count": 3 }), ".action", "input, tick, click, assert, inspect"),
         (json!("tick"), "", "an object"),
         (json!({ "action": "tick", "cuont": 3 }), ".cuont", "\"count\""),
         (json!({ "action": "tick", "count": -1 }), ".count", "whole number"),

@@ -23,6 +23,9 @@ const PLAYBACK: Needs = Needs::Writes(Aspect::Playback, "writes AnimationPlaybac
 const UV: Needs = Needs::Writes(Aspect::UvAnimation, "writes RuntimeUvAnimation");
 const TIMELINE: Needs = Needs::Writes(Aspect::Schema(ComponentId::Timeline), "writes Timeline");
 
+/// In instructions.
+const MISSING_BONE_COST: u64 = 10_000;
+
 /// A fade, whether it loops, and a speed.
 type Manner = (Option<f64>, Option<bool>, Option<f64>);
 
@@ -195,11 +198,19 @@ fn model(play: &Play, entity: EntityId) -> Result<(EntityId, Option<&LoadedModel
 
 /// The inner error is for a model that has no such bone.
 fn bone(play: &mut Play, entity: EntityId, name: &str) -> Result<std::result::Result<EntityId, String>> {
-    let nodes = Vec::from_iter(play.world.model_nodes(model(play, entity)?.0));
-    play.turn.work += 10 * nodes.len() as u64;
-    let hint = || did_you_mean(name, nodes.iter().map(|(name, _)| name));
+    let (model, loaded) = model(play, entity)?;
+    let nodes = Vec::from_iter(play.world.model_nodes(model));
+    let whole = loaded.filter(|_| nodes.is_empty());
     let found = nodes.iter().find(|(own, _)| **own == *name).map(|&(_, bone)| bone);
-    Ok(found.ok_or_else(|| format!("{} has no bone {name:?}{}", play.path(entity), hint())))
+    let needs_socket = whole.is_some_and(|whole| whole.node(name).is_some());
+    if found.is_none() && !needs_socket {
+        let names = nodes.iter().map(|it| &*it.0).chain(whole.iter().flat_map(|it| &it.nodes).map(|it| &*it.name));
+        let why = format!("{} has no bone {name:?}{}", play.path(entity), did_you_mean(name, names));
+        play.turn.work += MISSING_BONE_COST;
+        return Ok(Err(why));
+    }
+    play.turn.work += 10 * nodes.len() as u64;
+    found.map_or_else(|| play.socket(model, name), Ok).map(Ok)
 }
 
 fn cue(play: &Play, entity: EntityId, (fade, loops, speed): Manner) -> Result<Cue> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use weft_animation::{Animations, Cue, Timelines, UvMotions, UvTween};
+use weft_animation::{Animations, Cue, Sockets, Timelines, UvMotions, UvTween};
 use weft_format::{EntityId, ScriptMessageKind};
 use weft_navigation::{Crowd, Destination, Senses, Sighting, Terrain, Tidings};
 use weft_particles::Emitters;
@@ -15,6 +15,7 @@ use super::{Event, Fader, Play, Scalar, Slot, Sounding};
 #[derive(Default)]
 pub(crate) struct Parts {
     pub(crate) animations: Animations,
+    pub(crate) sockets: Sockets,
     pub(crate) timelines: Timelines,
     pub(crate) uv: UvMotions,
     pub(crate) emitters: Emitters,
@@ -50,7 +51,13 @@ pub(crate) enum Direction {
 
 impl Parts {
     pub(super) fn state(&self) -> impl Serialize {
-        (&self.animations, &self.timelines, &self.uv, &self.emitters, self.interface.state(), &self.crowd, &self.senses)
+        (
+            (&self.animations, &self.sockets, &self.timelines, &self.uv),
+            &self.emitters,
+            self.interface.state(),
+            &self.crowd,
+            &self.senses,
+        )
     }
 
     pub(super) fn for_next_scene(&self) -> Self {
@@ -108,6 +115,7 @@ impl Play {
         for (owner, clip) in parts.animations.advance(world, &self.loaded, dt) {
             self.events.tell(owner, "animation.finished", Some(Scalar::text(&clip)));
         }
+        parts.sockets.follow(world, &self.loaded);
         parts.emitters.advance(world, dt);
         parts.terrain.note_tick(world, self.clock.ticks, self.physics.moved());
         let members = |group: &str| self.groups.members(group).collect();

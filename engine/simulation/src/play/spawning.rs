@@ -163,3 +163,21 @@ impl Play {
         }
     }
 }
+
+impl Play {
+    /// The entity that follows a bone of a model that is drawn whole. It is made when first asked for.
+    pub(crate) fn socket(&mut self, model: EntityId, bone: &str) -> Result<EntityId> {
+        if let Some(socket) = self.parts.sockets.find(&self.world, model, bone) {
+            return Ok(socket);
+        }
+        self.check_room(1)?;
+        let (id, place) = (self.new_id(), self.world.tree().end_of(Some(model)));
+        self.turn.note(Undo::Spawn(id));
+        self.add(Entity { id, name: bone.into(), suffix: None, place, components: Default::default() })
+            .map_err(Error::runtime)?;
+        self.spawned.insert(id);
+        self.unborn.insert(id);
+        self.parts.sockets.add(&mut self.world, &self.loaded, (model, bone.into()), id);
+        Ok(id)
+    }
+}

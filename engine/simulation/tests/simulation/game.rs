@@ -4,7 +4,7 @@ use glam::DVec3;
 use serde_json::{Value as Json, json};
 use weft_format::{
     Asset, AssetId, Components, Cooked, Edit, Entity, EntityId, Loaded, Order, Place, ScriptId, ScriptMessage,
-    ScriptMessageKind, ScriptSource, Snapshot,
+    ScriptMessageKind, ScriptSource, Snapshot, SourceFile,
     input::Input,
     schema::{ComponentId, FieldId},
 };
@@ -135,7 +135,8 @@ impl Game {
         let (id, mut loaded) = (asset(path), self.simulation.loaded().clone());
         loaded.insert(id, cooked);
         self.simulation.set_loaded(loaded);
-        self.apply(&Edit::Asset { id, asset: Some(Asset { path: path.into(), ..Asset::default() }) })
+        let files = vec![SourceFile { path: path.into(), hash: blake3::hash(b"") }];
+        self.apply(&Edit::Asset { id, asset: Some(Asset { path: path.into(), files, ..Asset::default() }) })
     }
 
     /// `name` is like `Light.range`.

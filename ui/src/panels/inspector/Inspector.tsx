@@ -14,6 +14,7 @@ import { ConflictCard } from "../conflicts/InInspector";
 import { AssetInspector } from "./AssetInspector";
 import { HiddenChildren } from "./HiddenChildren";
 import { Instance } from "./Instance";
+import { shownOf } from "./layout";
 import { sourceTitle } from "./origins";
 import { pasteComponent, Section } from "./Section";
 
@@ -67,9 +68,9 @@ function Entity({ entity, count }: { entity: EntityReport; count: number }) {
     return name !== "";
   }
 
-  const sections = schema.value
-    .filter(({ name }) => name in entity.components)
-    .map((component) => <Section key={component.name} entity={entity} component={component} />);
+  const sections = shownOf(schema.value, entity).map((component) => (
+    <Section key={component.name} entity={entity} component={component} />
+  ));
 
   if (count > 1) {
     return (

@@ -1,4 +1,4 @@
-import type { AssetKind, ComponentSchema, FieldSchema } from "../../api/generated";
+import type { AssetKind, ComponentSchema, EntityReport, FieldSchema } from "../../api/generated";
 import { humanize } from "../../lib/words";
 import type { Fields } from "../../state/assetEdits";
 
@@ -23,6 +23,15 @@ const OF_MODELS_ONLY = ["ImportSettings.scale", "ImportSettings.collider"];
 export function inOrder({ fields }: ComponentSchema): FieldSchema[] {
   const leads = ({ kind }: FieldSchema) => kind.type === "asset" && kind.kind === "material";
   return [...fields.filter(leads), ...fields.filter((field) => !leads(field))];
+}
+
+/** Game UI has no use for a transform, and what an element shows matters before where it is. */
+export function shownOf(schema: ComponentSchema[], { components }: EntityReport): ComponentSchema[] {
+  const isUi = Object.keys(components).every((name) => /^(Ui|Transform$|Script$)/.test(name));
+  const own = schema.filter(({ name }) => name in components);
+  if (!isUi || !own.some(({ name }) => name.startsWith("Ui"))) return own;
+  const rank = ({ name }: ComponentSchema) => ["UiLayout", "UiVisual", "Script"].indexOf(name);
+  return own.filter(({ name }) => name !== "Transform").sort((one, other) => rank(one) - rank(other));
 }
 
 export function groupsOf({ name, fields }: ComponentSchema, kind: AssetKind): Group[] {

@@ -117,7 +117,7 @@ function Key({ track, at: key, duration }: Span & { track: TrackReport; at: KeyR
     <button
       ref={button}
       type="button"
-      class="key"
+      class="keyframe"
       aria-label={`Key at ${spoken(key.time)}`}
       aria-pressed={isChosen}
       data-easing={key.easing}
@@ -202,9 +202,9 @@ export function Sheet({ duration }: Span) {
   }
 
   return (
-    <div class="sheet" onWheel={wheel}>
-      <div class="sheet-rows" style={{ width: `${zoom * 100}%` }}>
-        <div class="track sheet-head">
+    <div class="tracks" onWheel={wheel}>
+      <div class="tracks-rows" style={{ width: `${zoom * 100}%` }}>
+        <div class="track tracks-head">
           <div class="track-name hint line">Seconds</div>
           <Ruler duration={duration} />
         </div>

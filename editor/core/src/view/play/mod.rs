@@ -10,7 +10,7 @@ mod session;
 
 use std::{mem::replace, ops::Deref, time::Duration};
 
-use weft_format::{Drawable, EntityId, Viewpoint};
+use weft_format::{Drawable, EntityId, Viewpoint, schema::ComponentId};
 use weft_game::{Game, Scenario};
 use weft_runtime::World;
 
@@ -159,9 +159,11 @@ impl View {
         self.world.session.as_ref()?.game.until_next_tick()
     }
 
-    /// `None` unless the picture is through a camera of the game.
+    /// `None` unless the picture is the game's. A scene of game UI needs no camera for that.
     pub(super) fn game_viewpoint(&self) -> Option<Viewpoint> {
-        self.world.session.as_ref().filter(|_| self.play.camera == PlayCamera::Game)?.game.viewpoint()
+        let game = &self.world.session.as_ref().filter(|_| self.play.camera == PlayCamera::Game)?.game;
+        let has_ui = || game.world().with_component(ComponentId::UiCanvas).len() > 0;
+        game.viewpoint().or_else(|| has_ui().then(|| self.camera.viewpoint()))
     }
 
     pub(super) fn console_event(&mut self) -> Option<ViewEvent> {

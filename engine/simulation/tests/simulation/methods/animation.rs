@@ -119,6 +119,14 @@ fn find_bone_and_attach_to_bone_carry_an_entity_with_a_clip() {
 }
 
 #[test]
+fn a_model_that_has_an_entity_for_each_node_moves_those() {
+    let mut game = arm(Some(json!({})));
+    let node = |name: &str| json!({"at": [0, 0, 0], "MeshAsset": {"asset": asset(FILE), "node": name}});
+    game.set("Arm", "MeshAsset.node", &json!("/")).add("Arm/Base", &node("Base")).add("Base/Palm", &node("Hand"));
+    game.run("equal(world:find_bone(Arm, 'Hand'), Palm) wait(60) near(position(Palm), { 1, 1, 0 })");
+}
+
+#[test]
 fn set_morph_weight_overrules_the_component_until_it_is_given_back() {
     let mut game = arm(None);
     let weight = |game: &Game| {

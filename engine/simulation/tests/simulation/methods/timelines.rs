@@ -53,6 +53,6 @@ fn play_timeline_pause_timeline_seek_timeline_stop_timeline_and_timeline_time_ag
 #[test]
 fn a_track_on_the_pose_of_a_dynamic_body_is_refused_with_the_reason() {
     let mut game = Game::new(&json!({"Crate": cube([0.0; 3]), "Show": {"Timeline": {}}, "Show/Rise": rise("Crate")}));
-    expect_one(&game.errors_in(30), "/World/Show", "dynamic body");
+    expect_one(&game.errors_in(30), "the track /World/Show/Rise", "dynamic body");
     assert!(game.position("Crate").y < -1.0);
 }
