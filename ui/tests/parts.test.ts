@@ -18,7 +18,7 @@ import {
 } from "./support/browser";
 import { Person } from "./support/person";
 import { gameButton, ticks } from "./support/scripting";
-import { fromMiddle, sweep, type Point } from "./support/viewport";
+import { fromMiddle, lookDown, sweep, type Point } from "./support/viewport";
 
 after(closeBrowser);
 
@@ -86,6 +86,12 @@ test("keys are added, recorded, scrubbed, moved, eased, removed and undone", asy
       [3, [2, 1, 1], "linear"],
     ],
   );
+  await button(page, "Record").click();
+  await lookDown(page);
+  await enter(field(page, "Time"), "1");
+  await sweep(page, await fromMiddle(page, 70), await fromMiddle(page, 160));
+  await eventually(async () => (await keys(ada, "Lift_translation"))?.map(([time]) => time), [0, 1, 3]);
+  assert.deepEqual((await ada.entity("Lift"))?.world.translation, [0, 0, 0]);
   await showTab(page, "Assets");
   await eventually(() => field(page, "Scale X").inputValue(), "1");
 });
@@ -136,7 +142,8 @@ test("a button is added, anchored, reworded and dragged, and a game takes its cl
   await page.mouse.click(...(await fromMiddle(page)));
   await row(page, "Canvas").click();
   await page.getByRole("region", { name: "UI layout" }).waitFor();
-  await row(page, "Below").press("ArrowRight");
+  await row(page, "Below").click();
+  await page.keyboard.press("ArrowRight");
   await row(page, "Name").click();
   await page.mouse.click(...(await fromMiddle(page)));
   const clicked = await ticks(page);
