@@ -24,6 +24,7 @@ mod rendering;
 mod replication;
 mod scripting;
 mod sharing;
+mod shipping;
 mod teamwork;
 mod transactions;
 mod usd;

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
 import { after, test, type TestContext } from "node:test";
 import type { Page } from "playwright-core";
 import type { EntityReport, KeyReport } from "../src/api/generated";
@@ -24,7 +23,7 @@ after(closeBrowser);
 
 async function openExample(context: TestContext, name: string): Promise<[Person, Page]> {
   const ada = new Person(context);
-  cpSync(new URL(`../../examples/${name}`, import.meta.url), ada.project, { recursive: true });
+  ada.copyExample(name);
   return [ada, await ada.openProject()];
 }
 

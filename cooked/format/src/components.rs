@@ -23,6 +23,20 @@ pub struct Components {
 }
 
 impl Components {
+    /// From such as `{"Light": {"range": 2}}`, where assets and entities go by their ids.
+    pub fn from_json(json: &serde_json::Value) -> Result<Self, String> {
+        let mut components = Self::default();
+        for (name, fields) in json.as_object().into_iter().flatten() {
+            let component = ComponentId::find(name)?;
+            components.set_present(component, true);
+            for (name, value) in fields.as_object().into_iter().flatten() {
+                let field = component.find_field(name)?;
+                components.set(field, Some(field.kind().from_json(value)?));
+            }
+        }
+        Ok(components)
+    }
+
     pub fn has(&self, component: ComponentId) -> bool {
         component == ComponentId::Transform || self.present.contains(&component)
     }

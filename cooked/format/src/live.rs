@@ -41,6 +41,13 @@ pub enum ToPlayer {
     },
     /// All that people are dragging in the scene. It replaces the last.
     Preview(Vec<Nudge>),
+    /// The player follows this workspace or version from now on. Its snapshot comes next.
+    Moved {
+        workspace: String,
+        version: Option<String>,
+        /// For people.
+        name: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -66,6 +73,8 @@ pub enum ToEditor {
     Answer { number: u64, report: Result<String, String> },
     /// A script has asked for the scene in this file.
     LoadScene(String),
+    /// The person wants to see the next workspace in the list.
+    NextWorkspace,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -74,6 +83,8 @@ pub struct Following {
     pub workspace: Option<String>,
     /// `None` is the main scene.
     pub scene: Option<String>,
+    /// A version's name or a change's id. The player stays at that point, whatever is edited.
+    pub version: Option<String>,
     pub headless: bool,
 }
 

@@ -36,6 +36,11 @@ impl Progress {
         self.shared.is_cancelled.store(true, Relaxed);
     }
 
+    /// For work that is not this crate's. Returns whether it is to go on.
+    pub fn reach(&self, fraction: f32) -> bool {
+        self.advance(fraction).is_ok()
+    }
+
     pub fn is_cancelled(&self) -> bool {
         self.shared.is_cancelled.load(Relaxed)
     }

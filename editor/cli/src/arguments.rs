@@ -9,8 +9,10 @@ use weft_format::Shading;
 use crate::{
     assets::{AssetCommand, ImportArguments, MaterialCommand},
     comments::CommentAction,
+    exporting::ExportArguments,
     gameplay::{BindingCommand, TunableCommand},
     history::{ConflictAction, HistoryAction},
+    hosting::PlayArguments,
     layers::LayerCommand,
     level::TileCommand,
     links::{LinkArguments, OpenArguments},
@@ -92,14 +94,10 @@ pub(crate) enum Action {
     Binding(BindingCommand),
     /// Checks the project's files, references, assets, scripts and physics
     Validate,
-    /// Writes the scene as one file for other tools
-    Export {
-        #[arg(long, value_enum)]
-        target: ExportTarget,
-        /// The file, or a folder to put it in
-        #[arg(short, long, value_name = "PATH")]
-        output: PathBuf,
-    },
+    /// Makes a game that stands alone, or writes the scene as one file for other tools
+    Export(ExportArguments),
+    /// Prints a script that completes this command in a shell
+    Completions { shell: clap_complete::Shell },
     /// Lists the components and their fields
     Schema,
     /// Takes back your last step, and leaves alone what others have written since
@@ -227,17 +225,7 @@ pub(crate) enum Action {
         scenario: Option<String>,
     },
     /// Runs the game in its own window, following edits live
-    Play {
-        /// Opens no window
-        #[arg(long)]
-        headless: bool,
-        /// Runs no tick before `weft runtime step` or `weft runtime resume`
-        #[arg(long)]
-        paused: bool,
-        /// Plays no sound
-        #[arg(long)]
-        mute: bool,
-    },
+    Play(PlayArguments),
     /// Runs scenarios without a window, and checks what they assert
     Test(TestArguments),
     /// Asks, pauses and steps the players that are connected
@@ -248,12 +236,6 @@ pub(crate) enum Action {
         #[command(subcommand)]
         action: RuntimeAction,
     },
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum ExportTarget {
-    /// An OpenUSD package, with the scene's layers, prefabs, models and textures
-    Usdz,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

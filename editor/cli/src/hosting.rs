@@ -18,6 +18,22 @@ use weft_server::{Access, Client, Server, Stay, with_link};
 
 use crate::context::Context;
 
+#[derive(clap::Args)]
+pub(crate) struct PlayArguments {
+    /// Opens no window
+    #[arg(long)]
+    pub(crate) headless: bool,
+    /// Runs no tick before `weft runtime step` or `weft runtime resume`
+    #[arg(long)]
+    pub(crate) paused: bool,
+    /// Plays no sound
+    #[arg(long)]
+    pub(crate) mute: bool,
+    /// Plays this named version, or the point after this change, whatever is edited later
+    #[arg(long, value_name = "VERSION")]
+    pub(crate) at: Option<String>,
+}
+
 impl Context {
     /// Outside a project it serves the start screen.
     pub(crate) fn serve(&self, open_browser: bool, link: Option<&str>) -> Result<()> {
@@ -70,10 +86,10 @@ impl Context {
         hand_over("weft-desktop", desktop)
     }
 
-    pub(crate) fn play(&self, [headless, paused, mute]: [bool; 3]) -> Result<()> {
+    pub(crate) fn play(&self, PlayArguments { headless, paused, mute, at }: PlayArguments) -> Result<()> {
         let (client, server) = self.connect(Stay::Lasting)?;
         let play = |client: Client| {
-            let arguments = client.call(PlayerTicket {}, &self.target)?.arguments;
+            let arguments = client.call(PlayerTicket { at }, &self.target)?.arguments;
             drop(client);
             let mut player = Process::new(find_executable("weft-player"));
             player.args(arguments).args(headless.then_some("--headless")).args(paused.then_some("--paused"));

@@ -6,7 +6,11 @@ use clap::Args;
 use weft_core::{Folder, Result, Settings, Target, commands::*, find_executable};
 use weft_link::{Locator, Role, Ticket};
 
-use crate::{context::Context, hosting::hand_over, output::table};
+use crate::{
+    context::Context,
+    hosting::{PlayArguments, hand_over},
+    output::table,
+};
 
 #[derive(Args)]
 #[group(multiple = false)]
@@ -42,6 +46,9 @@ pub(crate) struct OpenArguments {
     /// With --play, plays no sound
     #[arg(long, requires = "play")]
     mute: bool,
+    /// With --play, plays this named version
+    #[arg(long, value_name = "VERSION", requires = "play")]
+    at: Option<String>,
 }
 
 impl Context {
@@ -51,13 +58,13 @@ impl Context {
 
     pub(crate) fn open_link(
         &mut self,
-        OpenArguments { link, browser, play, show, headless, paused, mute }: OpenArguments,
+        OpenArguments { link, browser, play, show, headless, paused, mute, at }: OpenArguments,
     ) -> Result<()> {
         if Locator::is_invite(&link) && !show {
             if play || link.parse::<Ticket>()?.terms().role == Role::Player {
                 let mut player = Process::new(find_executable("weft-player"));
                 player.arg(&link).args(headless.then_some("--headless")).args(paused.then_some("--paused"));
-                player.args(mute.then_some("--mute"));
+                player.args(mute.then_some("--mute")).args(at.map(|at| format!("--at={at}")));
                 return hand_over("weft-player", player);
             }
             return if browser { self.serve(true, Some(&link)) } else { self.open_window(Some(&link)) };
@@ -77,7 +84,7 @@ impl Context {
         if play {
             self.target =
                 Target { workspace: destination.review.or(Some(destination.workspace)), scene: destination.file };
-            return self.play([headless, paused, mute]);
+            return self.play(PlayArguments { headless, paused, mute, at });
         }
         self.output.print(&destination, |Destination { workspace, file, path, comment, review, .. }| {
             let whole =

@@ -5,6 +5,7 @@ mod assets;
 mod comments;
 mod context;
 mod copies;
+mod exporting;
 mod gameplay;
 mod history;
 mod hosting;

@@ -3,7 +3,7 @@
 use clap::Subcommand;
 use weft_core::{
     Result,
-    commands::{ControlRuntime, ListRuntimes, QueryRuntime, RuntimeEntry},
+    commands::{ControlRuntime, ListRuntimes, QueryRuntime, RuntimeEntry, SwitchRuntime},
 };
 use weft_format::live::{Control, RuntimeReport};
 
@@ -27,6 +27,14 @@ pub(crate) enum RuntimeAction {
     },
     /// Lets a paused player run on
     Resume,
+    /// Moves a player to another workspace. Its game goes on, and keeps the assets that it has
+    Switch {
+        #[arg(id = "name", value_name = "WORKSPACE")]
+        workspace: String,
+        /// Holds it at this named version, or at the point after this change
+        #[arg(long, value_name = "VERSION")]
+        at: Option<String>,
+    },
 }
 
 impl Context {
@@ -36,6 +44,7 @@ impl Context {
             RuntimeAction::Query { path } => self.call(QueryRuntime { runtime, path }),
             RuntimeAction::Pause => self.call(ControlRuntime { runtime, control: Control::Pause }),
             RuntimeAction::Step { ticks } => self.call(ControlRuntime { runtime, control: Control::Step(ticks) }),
+            RuntimeAction::Switch { workspace, at } => self.call(SwitchRuntime { runtime, workspace, at }),
             RuntimeAction::Resume => self.call(ControlRuntime { runtime, control: Control::Resume }),
         };
         self.output.print(&report?, describe)

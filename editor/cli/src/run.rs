@@ -18,7 +18,7 @@ use weft_format::schema::{ComponentId, json_schema};
 use weft_server::Render;
 
 use crate::{
-    arguments::{Action, Arguments, ExportTarget},
+    arguments::{Action, Arguments},
     context::{Context, absolute},
     copies::share,
     output::{Output, entities, table},
@@ -59,14 +59,22 @@ impl Context {
             Action::Edit { browser: false } => self.open_window(None),
             Action::Edit { browser: true } => self.serve(true, None),
             Action::Serve => self.serve(false, None),
-            Action::Play { headless, paused, mute } => self.play([headless, paused, mute]),
+            Action::Play(arguments) => self.play(arguments),
             Action::Status => output.print(&self.call(Status {})?, status),
             Action::Apply { file } => self.apply(None, read_transaction(&file)?),
             Action::Validate => self.validate(),
-            Action::Export { target: ExportTarget::Usdz, output: file } => {
-                let exported = self.call(ExportUsdz { output: absolute(&file)? })?;
-                output.warn(&exported.warnings);
-                output.print(&exported, |exported| format!("Wrote {}.", exported.entry.display()))
+            Action::Export(arguments) => self.export(arguments),
+            Action::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(
+                    shell,
+                    &mut <Arguments as clap::CommandFactory>::command(),
+                    "weft",
+                    &mut script,
+                );
+                output.print(&json!({ "script": String::from_utf8_lossy(&script) }), |_| {
+                    String::from_utf8_lossy(&script).into()
+                })
             }
             Action::Layer(command) => self.layer(command),
             Action::Prefab(command) => self.prefab(command),

@@ -9,7 +9,7 @@ use weft_core::{
     from_json,
 };
 
-use crate::{Render, app::App, start};
+use crate::{Render, ServeWebPlayer, app::App, preview::PreviewExport, start};
 
 /// A command that needs no open project.
 pub(crate) trait AppCommand: DeserializeOwned + TS + 'static {
@@ -26,6 +26,8 @@ pub(crate) trait AppRegistry: Registry {
 pub(crate) fn register_all(registry: &mut impl AppRegistry) {
     weft_core::commands::register_all(registry);
     registry.add::<Render>();
+    registry.add::<ServeWebPlayer>();
+    registry.add::<PreviewExport>();
     start::register_all(registry);
 }
 

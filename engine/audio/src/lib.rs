@@ -5,8 +5,10 @@
 //! with any device or with none.
 
 mod mixer;
+#[cfg(not(target_family = "wasm"))]
 mod speakers;
 mod tape;
 
 pub use mixer::Mixer;
+#[cfg(not(target_family = "wasm"))]
 pub use speakers::Speakers;

@@ -139,6 +139,16 @@ impl Game {
         loaded.is_ok()
     }
 
+    /// See [`Simulation::take_saved`].
+    pub fn take_saved(&mut self) -> Option<String> {
+        self.simulation.take_saved()
+    }
+
+    /// See [`Simulation::restore_saved`].
+    pub fn restore_saved(&mut self, text: &str) -> Result<(), String> {
+        self.simulation.restore_saved(text)
+    }
+
     /// The console's new lines.
     pub fn take_messages(&mut self) -> Vec<ScriptMessage> {
         self.simulation.take_messages()
@@ -202,7 +212,7 @@ impl Game {
 
     fn tick_by_devices(&mut self) {
         let settings = self.world().gameplay().settings.clone();
-        let mut input = self.devices.take_input(&settings);
+        let mut input = self.devices.take_input(&self.simulation.settings());
         // Walking about is typing too, and would clutter a recording.
         input.text.retain(|_| self.simulation.is_typing());
         self.tick(&input);

@@ -11,12 +11,16 @@ mod controls;
 mod devices;
 mod difference;
 mod game;
+mod gate;
 mod recording;
 mod scenario;
 mod smoothing;
+mod supply;
 
 pub use devices::Devices;
 pub use difference::difference;
 pub use game::Game;
+pub use gate::Gate;
 pub use scenario::{Failure, Observation, Refusal, Report, Scenario, junit};
+pub use supply::{Supply, named_assets};
 pub use weft_simulation::{Request, Simulation, api, definitions, reference};

@@ -1,6 +1,6 @@
 //! When one emitter's particles are born.
 
-use std::mem;
+use std::{cmp::Reverse, collections::BinaryHeap, mem};
 
 use fastrand::Rng;
 use glam::DAffine3;
@@ -15,7 +15,10 @@ use crate::particle::{Look, Particle};
 pub(crate) struct Emitter {
     settings: ParticleEmitter,
     random: Rng,
+    /// Up to a quarter may be dead, so that a tick need not visit them all.
     particles: Vec<Particle>,
+    /// When each that is alive dies, as bits, which are in the order of the times.
+    deaths: BinaryHeap<Reverse<u64>>,
     /// As of the last advance.
     matrix: DAffine3,
     /// Seconds since it came.
@@ -44,6 +47,7 @@ impl Emitter {
             settings,
             random,
             particles,
+            deaths: BinaryHeap::new(),
             matrix,
             clock: 0.0,
             carry: 0.0,
@@ -54,7 +58,7 @@ impl Emitter {
     }
 
     pub(crate) fn count(&self) -> usize {
-        self.particles.len()
+        self.deaths.len()
     }
 
     pub(crate) fn is_new(&self) -> bool {
@@ -74,6 +78,7 @@ impl Emitter {
         }
         if before.space != settings.space {
             self.particles.clear();
+            self.deaths.clear();
         }
         if (settings.emitting && !before.emitting) || before.burst_interval != settings.burst_interval {
             self.next_burst = Some(self.clock);
@@ -86,7 +91,7 @@ impl Emitter {
         let (start, from) = (self.clock, mem::replace(&mut self.matrix, matrix).translation);
         self.clock += dt;
         self.is_still = false;
-        self.particles.retain(|particle| particle.dies > self.clock);
+        self.bury();
 
         let due = self.carry + if emitting { rate * dt } else { 0.0 };
         let streamed = (due + 1e-9).floor();
@@ -98,17 +103,28 @@ impl Emitter {
         }
         let mut births =
             bursts.into_iter().flat_map(|(time, count)| std::iter::repeat_n(time, count as usize)).chain(stream);
-        for born in births.by_ref().take(room.saturating_sub(self.particles.len())) {
+        for born in births.by_ref().take(room.saturating_sub(self.count())) {
             let translation = from.lerp(matrix.translation, if dt > 0.0 { (born - start) / dt } else { 1.0 });
             let place = match self.settings.space {
                 ParticleSpace::World => DAffine3 { translation, ..matrix },
                 ParticleSpace::Local => DAffine3::IDENTITY,
             };
-            self.particles.push(Particle::new(&self.settings, &place, born, &mut self.random));
+            let particle = Particle::new(&self.settings, &place, born, &mut self.random);
+            self.deaths.push(Reverse(particle.dies.to_bits()));
+            self.particles.push(particle);
         }
         let is_all = births.next().is_none();
         self.carry = due - streamed;
         is_all
+    }
+
+    fn bury(&mut self) {
+        while self.deaths.peek().is_some_and(|&Reverse(dies)| f64::from_bits(dies) <= self.clock) {
+            self.deaths.pop();
+        }
+        if 4 * self.count() < 3 * self.particles.len() {
+            self.particles.retain(|particle| particle.dies > self.clock);
+        }
     }
 
     /// Starts again, and goes to where a stream is full or a burst has opened.
@@ -122,7 +138,7 @@ impl Emitter {
 
     /// Like [`Emitter::advance`], but one that waits for a script or has only one burst shows that again and again.
     pub(crate) fn rehearse(&mut self, matrix: DAffine3, dt: f64, room: usize) -> bool {
-        if self.particles.is_empty() && self.next_burst.is_none_or(|time| time < self.clock) {
+        if self.count() == 0 && self.next_burst.is_none_or(|time| time < self.clock) {
             self.next_burst = Some(self.clock);
         }
         let emitting = mem::replace(&mut self.settings.emitting, true);

@@ -3,21 +3,23 @@
 use std::{mem, sync::Arc};
 
 use anyhow::Result;
-use weft_format::{EntityId, Viewpoint};
-use weft_link::LinkState;
-use weft_player::{Live, Session};
+use weft_format::{EntityId, Image, Viewpoint};
+use weft_game::{Game, Gate};
 use weft_render::{Renderer, Screen, Shot};
 use winit::{
     dpi::LogicalSize,
     event_loop::ActiveEventLoop,
-    window::{CursorGrabMode, Window},
+    window::{CursorGrabMode, Fullscreen, Icon, Window},
 };
+
+use crate::show::{Show, Staging};
 
 pub(crate) struct Display {
     window: Arc<Window>,
     screen: Screen,
     renderer: Renderer,
     title: String,
+    aspect: Option<f32>,
     /// The one that the last frame was seen through.
     camera: Option<EntityId>,
     /// How a scene with no camera is seen. It is kept until the next edit, so that it does not chase what falls.
@@ -26,8 +28,16 @@ pub(crate) struct Display {
 }
 
 impl Display {
-    pub(crate) fn open(events: &ActiveEventLoop) -> Result<Self> {
-        let attributes = Window::default_attributes().with_title("Weft").with_inner_size(LogicalSize::new(960, 540));
+    pub(crate) fn open(events: &ActiveEventLoop, staging: &Staging, title: String) -> Result<Self> {
+        let icon = staging
+            .icon
+            .clone()
+            .and_then(|Image { rgba, width, height, .. }| Icon::from_rgba(rgba, width, height).ok());
+        let attributes = Window::default_attributes()
+            .with_title(&title)
+            .with_inner_size(LogicalSize::<u32>::from(staging.size))
+            .with_fullscreen(staging.is_full_screen.then_some(Fullscreen::Borderless(None)))
+            .with_window_icon(icon);
         let window = Arc::new(events.create_window(attributes)?);
         let screen = Screen::new(window.clone())?;
         let renderer = Renderer::new(screen.gpu());
@@ -35,16 +45,20 @@ impl Display {
             window,
             screen,
             renderer,
-            title: String::new(),
+            title,
+            aspect: staging.aspect,
             camera: None,
             framing: None,
             is_pointer_locked: false,
         })
     }
 
-    /// In pixels.
-    pub(crate) fn size(&self) -> [f64; 2] {
-        self.window.inner_size().into()
+    pub(crate) fn gate(&self) -> Gate {
+        Gate::new(self.window.inner_size().into(), self.aspect)
+    }
+
+    pub(crate) fn toggle_full_screen(&self) {
+        self.window.set_fullscreen(self.window.fullscreen().xor(Some(Fullscreen::Borderless(None))));
     }
 
     /// For when the scene has been edited, or the window resized.
@@ -54,8 +68,8 @@ impl Display {
     }
 
     /// Asks for a frame if the game looks different.
-    pub(crate) fn follow(&self, session: &Session) {
-        if session.game.has_changed() || session.game.world().game_camera() != self.camera {
+    pub(crate) fn follow(&self, game: &Game) {
+        if game.has_changed() || game.world().game_camera() != self.camera {
             self.window.request_redraw();
         }
     }
@@ -71,18 +85,17 @@ impl Display {
         self.window.set_cursor_visible(!(is_locked && is_done));
     }
 
-    pub(crate) fn draw(&mut self, live: &Live) -> Result<()> {
-        let (size, [width, height]): ([u32; 2], _) = (self.window.inner_size().into(), self.size());
-        let mut session = live.session();
-        let (changes, effects, loaded) =
-            (session.game.take_changed(), session.game.effects(size), session.loaded().clone());
-        let world = session.game.world();
-        let everything = || Viewpoint::framing(world.overview(&loaded), width / height);
-        let viewpoint = session.game.viewpoint().unwrap_or_else(|| *self.framing.get_or_insert_with(everything));
-        let (shot, title) = (Shot { effects, ..Shot::new(viewpoint, size, world.environment()) }, title(&session));
-        self.camera = world.game_camera();
-        drop(session);
-
+    pub(crate) fn draw(&mut self, show: &mut impl Show) -> Result<()> {
+        let (size, gate, title) = (self.window.inner_size().into(), self.gate(), show.title());
+        let (shot, loaded, changes) = show.with_game(|game| {
+            let (changes, mut effects) = (game.take_changed(), game.effects(gate.size()));
+            let (world, loaded, [width, height]) =
+                (game.world(), game.simulation().loaded().clone(), gate.size().map(f64::from));
+            let everything = || Viewpoint::framing(world.overview(&loaded), width / height);
+            let viewpoint = game.viewpoint().unwrap_or_else(|| *self.framing.get_or_insert_with(everything));
+            (self.camera, effects.hud) = (world.game_camera(), gate.framed(effects.hud));
+            (Shot { effects, ..Shot::new(gate.widened(viewpoint), size, world.environment()) }, loaded, changes)
+        });
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
@@ -90,14 +103,4 @@ impl Display {
         self.renderer.update(&loaded, &changes);
         Ok(self.renderer.present(&mut self.screen, &shot)?)
     }
-}
-
-fn title(session: &Session) -> String {
-    let state = match session.state() {
-        LinkState::Synced if session.game.is_paused() => " (paused)".to_owned(),
-        LinkState::Synced => String::new(),
-        state if state.is_refusal() => format!(" ({state}. {})", state.advice()),
-        state => format!(" ({state})"),
-    };
-    session.title().unwrap_or("Weft").replace(char::is_control, " ") + &state
 }

@@ -3,11 +3,7 @@
 //! A player gets cooked data only: a snapshot, patches, prefabs, models and images. It knows nothing of Automerge or
 //! USD.
 
-mod assets;
-mod console;
-mod downloads;
 mod live;
-mod session;
 
 pub use live::{Live, LiveError, LiveOptions};
-pub use session::Session;
+pub use weft_follow::Session;

@@ -2,21 +2,19 @@
 
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
+use blake3::Hash;
 use parking_lot::{Mutex, MutexGuard};
 use tokio::{
     sync::{mpsc, watch},
-    time::{sleep, timeout},
+    task::JoinSet,
+    time::sleep,
 };
+use weft_follow::{Fault, Session};
 use weft_format::{
-    Edit,
-    live::{Following, MAX_MESSAGE_BYTES, ToEditor, ToPlayer},
+    AssetId, Cooked,
+    live::{AssetReply, Following, MAX_MESSAGE_BYTES},
 };
-use weft_link::{
-    Connection, FrameReader, Identity, Link, LinkError, LinkState, Network, Protocol, Roster, Socket, Ticket,
-    unix_millis,
-};
-
-use crate::{Session, downloads::Downloads};
+use weft_link::{Connection, FrameReader, FrameWriter, Guest, Identity, Link, LinkError, LinkState, Network, Ticket};
 
 const RETRY: Duration = Duration::from_millis(250);
 const RETRY_WHEN_REFUSED: Duration = Duration::from_secs(5);
@@ -44,19 +42,29 @@ pub enum LiveError {
 pub struct Live(Arc<Shared>);
 
 struct Shared {
-    options: LiveOptions,
-    socket: Socket,
+    guest: Guest,
+    /// What the last call came to.
+    last_call: Mutex<LinkState>,
     session: Mutex<Session>,
     changed: watch::Sender<()>,
 }
 
 impl Live {
-    pub async fn bind(options: LiveOptions) -> Result<Self, LiveError> {
-        // Each run is a device of its own, so one person can run several players.
-        let socket = Socket::bind(options.network, Identity::generate().device_key(&[]), 0, &[]).await?;
-        socket.use_relays(options.ticket.project(), options.ticket.relays().clone()).await;
-        let (session, changed) = (Mutex::new(Session::new(options.paused)), watch::Sender::new(()));
-        Ok(Self(Arc::new(Shared { options, socket, session, changed })))
+    pub async fn bind(
+        LiveOptions { ticket, identity, network, following, paused }: LiveOptions,
+    ) -> Result<Self, LiveError> {
+        let (guest, last_call) = (Guest::bind(ticket, identity, network).await?, Mutex::new(LinkState::Connecting));
+        let (session, changed) = (Mutex::new(Session::new(following, paused)), watch::Sender::new(()));
+        Ok(Self(Arc::new(Shared { guest, last_call, session, changed })))
+    }
+
+    pub fn state(&self) -> LinkState {
+        let session = self.session();
+        match (session.is_connected(), session.is_loading()) {
+            (true, true) => LinkState::Syncing,
+            (true, false) => LinkState::Synced,
+            (false, _) => *self.0.last_call.lock(),
+        }
     }
 
     /// Its game runs only as far as someone calls [`Session::advance`].
@@ -75,7 +83,8 @@ impl Live {
             let Err(error) = self.follow().await;
             let LiveError::Link(cause) = &error else { return error };
             let state = LinkState::after(cause);
-            self.update(|session| session.disconnect(state));
+            *self.0.last_call.lock() = state;
+            self.update(Session::disconnect);
             if state.is_refusal() && self.session().title().is_none() {
                 return error;
             }
@@ -86,19 +95,13 @@ impl Live {
 
     /// Tells the editor at once that this player has gone.
     pub async fn close(&self) {
-        let _ = timeout(Duration::from_millis(500), self.0.socket.endpoint().close()).await;
+        self.0.guest.close().await;
     }
 
     async fn follow(&self) -> Result<Infallible, LiveError> {
-        let Shared { options: LiveOptions { ticket, identity, .. }, socket, .. } = &*self.0;
-        let editor = ticket.peers().first().ok_or_else(|| LiveError::Refused("the invite names no editor".into()))?;
-        let mut roster = Roster::new(ticket.project());
-        let greeting = roster.greeting(identity, socket.endpoint().id(), Some(ticket));
-        let admit = |greeting, device| roster.admit(identity, greeting, device, unix_millis());
-        let link = Link::dial(socket, editor.clone(), Protocol::Live, &greeting, admit).await?;
-
-        let Link { connection, mut reader, mut writer, .. } = link;
+        let Link { connection, mut reader, mut writer, .. } = self.0.guest.dial().await?;
         let (editor, mut outgoing) = mpsc::unbounded_channel();
+        self.session().connect(move |message| drop(editor.send(message)));
         let send = async {
             while let Some(message) = outgoing.recv().await {
                 writer.send(&message).await?;
@@ -107,66 +110,40 @@ impl Live {
         };
         tokio::select! {
             biased;
-            outcome = self.receive(&connection, &mut reader, editor) => outcome,
+            outcome = self.receive(&connection, &mut reader) => outcome,
             Err(error) = send => Err(error.into()),
         }
     }
 
-    async fn receive(
-        &self,
-        connection: &Connection,
-        reader: &mut FrameReader,
-        editor: mpsc::UnboundedSender<ToEditor>,
-    ) -> Result<Infallible, LiveError> {
-        let say = |message| drop(editor.send(message));
-        let mut downloads = Downloads::new(self, connection);
-        let mut in_step = false;
-        say(self.ask_to_follow());
+    async fn receive(&self, connection: &Connection, reader: &mut FrameReader) -> Result<Infallible, LiveError> {
+        let mut downloads = JoinSet::new();
         loop {
-            match reader.receive(MAX_MESSAGE_BYTES).await? {
-                ToPlayer::Snapshot { title, snapshot } => {
-                    let taken = self.update(|session| {
-                        session.take_snapshot(title, snapshot).map(|()| session.connect(editor.clone()))
-                    });
-                    taken.map_err(|_| LinkError::Malformed)?;
-                    in_step = true;
-                    downloads.start_missing();
+            let message = reader.receive(MAX_MESSAGE_BYTES).await?;
+            let wanted = self.update(|session| session.hear(message).map(|()| session.take_wanted()));
+            while downloads.try_join_next().is_some() {}
+            match wanted {
+                Ok(wanted) => {
+                    wanted
+                        .into_iter()
+                        .for_each(|it| _ = downloads.spawn(self.clone().download(connection.clone(), it)));
                 }
-                // These were on their way before the editor heard that a snapshot is needed.
-                ToPlayer::Patch(_) if !in_step => {}
-                ToPlayer::Patch(patch) => {
-                    in_step = self.update(|session| session.take_patch(&patch)).is_ok();
-                    if !in_step {
-                        say(self.ask_to_follow());
-                    } else if patch.edits.iter().any(|edit| matches!(edit, Edit::Asset { .. })) {
-                        downloads.start_missing();
-                    }
-                }
-                ToPlayer::Preview(nudges) => self.update(|session| session.take_preview(&nudges)),
-                ToPlayer::Template { file, snapshot } => self.update(|session| session.take_template(file, snapshot)),
-                ToPlayer::Scene(answer) => {
-                    self.update(|session| session.take_scene(answer)).map_err(|_| LinkError::Malformed)?;
-                    downloads.start_missing();
-                }
-                ToPlayer::Query { number, path } => {
-                    say(ToEditor::Answer { number, report: self.session().query(path.as_deref()) });
-                }
-                ToPlayer::Control { number, control } => {
-                    say(ToEditor::Answer { number, report: self.update(|session| session.control(control)) });
-                }
-                ToPlayer::Refused(reason) => return Err(LiveError::Refused(reason)),
+                Err(Fault::Malformed) => return Err(LinkError::Malformed.into()),
+                Err(Fault::Refused(reason)) => return Err(LiveError::Refused(reason)),
             }
         }
     }
 
-    /// For the scene that the game is in now.
-    fn ask_to_follow(&self) -> ToEditor {
-        let following = self.0.options.following.clone();
-        let scene = self.session().scene().map(str::to_owned).or(following.scene);
-        ToEditor::Follow(Following { scene, ..following })
+    /// On a stream of its own. If the link is lost, the next one asks again.
+    async fn download(self, connection: Connection, (id, digest): (AssetId, Hash)) -> Result<(), LinkError> {
+        let (mut writer, mut reader) = FrameWriter::open(&connection).await?;
+        writer.send(&digest).await?;
+        let reply = reader.receive::<AssetReply>(Cooked::MAX_BYTES).await?;
+        let answer = reply.and_then(|bytes| Cooked::decode(&bytes).map_err(|error| error.to_string()));
+        self.update(|session| session.take_asset(id, digest, answer));
+        Ok(())
     }
 
-    pub(crate) fn update<T>(&self, edit: impl FnOnce(&mut Session) -> T) -> T {
+    fn update<T>(&self, edit: impl FnOnce(&mut Session) -> T) -> T {
         let outcome = edit(&mut self.session());
         self.0.changed.send_replace(());
         outcome

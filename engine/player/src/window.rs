@@ -3,104 +3,66 @@
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
-use tokio::runtime::Runtime;
 use weft_audio::Speakers;
-use weft_game::Devices;
-use weft_player::Live;
+use weft_game::{Devices, Gate};
 use winit::{
     application::ApplicationHandler,
     event::{DeviceEvent, DeviceId, KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent},
-    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy},
     keyboard::{KeyCode, PhysicalKey},
     window::WindowId,
 };
 
-use crate::{display::Display, gamepads::Gamepads, narrator::Narrator};
+use crate::{
+    display::Display,
+    gamepads::Gamepads,
+    show::{Show, Staging},
+};
 
 const PIXELS_PER_NOTCH: f64 = 60.0;
 
-enum Event {
+/// What another thread can tell the window.
+pub(crate) enum Event {
     Changed,
     Ended(Result<()>),
 }
 
-/// Runs the game until the window is closed, a script quits or `following` ends.
-pub(crate) fn show(
-    runtime: &Runtime,
-    live: &Live,
-    is_muted: bool,
-    following: impl Future<Output = Result<()>> + Send + 'static,
-) -> Result<()> {
+/// Runs the game until the window is closed, a script quits or [`Event::Ended`] comes.
+pub(crate) fn open(show: &mut impl Show, staging: Staging, connect: impl FnOnce(EventLoopProxy<Event>)) -> Result<()> {
     let events = EventLoop::with_user_event().build();
     let events =
         events.map_err(|_| anyhow!("there is no display to open a window on; use --headless to run without one"))?;
-    let (on_end, on_change, mut changed) = (events.create_proxy(), events.create_proxy(), live.subscribe());
-    runtime.spawn(async move { drop(on_end.send_event(Event::Ended(following.await))) });
-    runtime
-        .spawn(async move { while changed.changed().await.is_ok() && on_change.send_event(Event::Changed).is_ok() {} });
+    connect(events.create_proxy());
 
-    let (gamepads, narrator, speakers) = (Gamepads::open(), Narrator::default(), (!is_muted).then(Speakers::default));
+    let (gamepads, speakers) = (Gamepads::open(), (!staging.is_muted).then(Speakers::default));
     let mut application =
-        Application { live, display: None, gamepads, narrator, speakers, is_pointer_freed: false, outcome: Ok(()) };
+        Application { show, staging, display: None, gamepads, speakers, is_pointer_freed: false, outcome: Ok(()) };
     events.run_app(&mut application)?;
     application.outcome
 }
 
-struct Application<'a> {
-    live: &'a Live,
+struct Application<'a, S> {
+    show: &'a mut S,
+    staging: Staging,
     display: Option<Display>,
     gamepads: Gamepads,
-    narrator: Narrator,
     speakers: Option<Speakers>,
     /// Escape takes the pointer back from a game that has locked it, until the next click.
     is_pointer_freed: bool,
     outcome: Result<()>,
 }
 
-impl Application<'_> {
+impl<S> Application<'_, S> {
     fn end(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
         self.outcome = outcome;
         events.exit();
     }
-
-    fn take_input(&mut self, event: WindowEvent, size: [f64; 2], devices: &mut Devices) {
-        match event {
-            WindowEvent::KeyboardInput { event: KeyEvent { physical_key, state, repeat, text, .. }, .. } => {
-                text.filter(|_| state.is_pressed()).into_iter().for_each(|text| devices.type_text(&text));
-                if let (PhysicalKey::Code(code), false) = (physical_key, repeat) {
-                    self.is_pointer_freed |= code == KeyCode::Escape;
-                    // winit names keys as browsers do, and Weft takes those names.
-                    devices.set_down(&format!("{code:?}"), state.is_pressed());
-                }
-            }
-            WindowEvent::MouseWheel { delta, .. } => devices.scroll(match delta {
-                MouseScrollDelta::LineDelta(_, lines) => (-lines).into(),
-                MouseScrollDelta::PixelDelta(pixels) => -pixels.y / PIXELS_PER_NOTCH,
-            }),
-            WindowEvent::MouseInput { state, button, .. } => {
-                self.is_pointer_freed &= !state.is_pressed();
-                control_of(button).into_iter().for_each(|control| devices.set_down(control, state.is_pressed()));
-            }
-            WindowEvent::CursorMoved { position, .. } => devices.point(position.into(), size),
-            WindowEvent::Touch(Touch { id, phase, location, .. }) => {
-                let is_down = matches!(phase, TouchPhase::Started | TouchPhase::Moved);
-                devices.touch(id, is_down.then(|| location.into()), size);
-            }
-            WindowEvent::Focused(is_focused) => {
-                self.is_pointer_freed = !is_focused;
-                if !is_focused {
-                    devices.release_all();
-                }
-            }
-            _ => {}
-        }
-    }
 }
 
-impl ApplicationHandler<Event> for Application<'_> {
+impl<S: Show> ApplicationHandler<Event> for Application<'_, S> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.display.is_none() {
-            match Display::open(events) {
+            match Display::open(events, &self.staging, self.show.title()) {
                 Ok(display) => self.display = Some(display),
                 Err(error) => self.end(events, Err(error)),
             }
@@ -115,19 +77,25 @@ impl ApplicationHandler<Event> for Application<'_> {
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let (live, Some(display)) = (self.live, &mut self.display) else { return };
+        let Some(display) = &mut self.display else { return };
         match event {
             WindowEvent::CloseRequested => events.exit(),
             WindowEvent::Resized(_) => display.refresh(),
             WindowEvent::RedrawRequested => {
-                if let Err(error) = display.draw(live) {
+                if let Err(error) = display.draw(self.show) {
                     self.end(events, Err(error));
                 }
             }
-            event => {
-                let size = display.size();
-                self.take_input(event, size, live.session().game.devices());
+            WindowEvent::KeyboardInput { event: key, .. } if key.physical_key == KeyCode::F11 => {
+                if key.state.is_pressed() && !key.repeat {
+                    display.toggle_full_screen();
+                }
             }
+            WindowEvent::KeyboardInput { event: key, .. }
+                if key.physical_key == KeyCode::F2 && key.state.is_pressed() && !key.repeat && self.show.switch() => {}
+            event => self
+                .show
+                .with_game(|game| take_input(event, display.gate(), game.devices(), &mut self.is_pointer_freed)),
         }
     }
 
@@ -135,26 +103,29 @@ impl ApplicationHandler<Event> for Application<'_> {
         if let DeviceEvent::MouseMotion { delta } = event
             && !self.is_pointer_freed
         {
-            self.live.session().game.devices().move_mouse(delta.into());
+            self.show.with_game(|game| game.devices().move_mouse(delta.into()));
         }
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let Some(display) = &mut self.display else { return };
-        let mut session = self.live.session();
-        self.gamepads.poll(session.game.devices());
-        session.game.devices().resize(display.size());
-        let wait = session.advance();
-        self.narrator.tell(&mut session);
-        if let Some(silence) = self.speakers.as_mut().and_then(|speakers| speakers.play(session.game.soundscape())) {
-            tracing::warn!("{silence}");
-        }
-
-        let simulation = session.game.simulation();
-        display.lock_pointer(simulation.is_pointer_locked() && wait.is_some() && !self.is_pointer_freed);
-        display.follow(&session);
+        self.show.with_game(|game| {
+            self.gamepads.poll(game.devices());
+            game.devices().resize(display.gate().size().map(f64::from));
+        });
+        let wait = match self.show.advance() {
+            Ok(wait) => wait,
+            Err(error) => return self.end(events, Err(error)),
+        };
         events.set_control_flow(wait.map_or(ControlFlow::Wait, |wait| ControlFlow::WaitUntil(Instant::now() + wait)));
-        if simulation.has_quit() {
+        self.show.with_game(|game| {
+            if let Some(silence) = self.speakers.as_mut().and_then(|speakers| speakers.play(game.soundscape())) {
+                tracing::warn!("{silence}");
+            }
+            display.lock_pointer(game.simulation().is_pointer_locked() && wait.is_some() && !self.is_pointer_freed);
+            display.follow(game);
+        });
+        if self.show.is_over() {
             events.exit();
         }
     }
@@ -162,6 +133,40 @@ impl ApplicationHandler<Event> for Application<'_> {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface must go before the connection to the display does.
         self.display = None;
+    }
+}
+
+fn take_input(event: WindowEvent, gate: Gate, devices: &mut Devices, is_pointer_freed: &mut bool) {
+    let size = gate.size().map(f64::from);
+    match event {
+        WindowEvent::KeyboardInput { event: KeyEvent { physical_key, state, repeat, text, .. }, .. } => {
+            text.filter(|_| state.is_pressed()).into_iter().for_each(|text| devices.type_text(&text));
+            if let (PhysicalKey::Code(code), false) = (physical_key, repeat) {
+                *is_pointer_freed |= code == KeyCode::Escape;
+                // winit names keys as browsers do, and Weft takes those names.
+                devices.set_down(&format!("{code:?}"), state.is_pressed());
+            }
+        }
+        WindowEvent::MouseWheel { delta, .. } => devices.scroll(match delta {
+            MouseScrollDelta::LineDelta(_, lines) => (-lines).into(),
+            MouseScrollDelta::PixelDelta(pixels) => -pixels.y / PIXELS_PER_NOTCH,
+        }),
+        WindowEvent::MouseInput { state, button, .. } => {
+            *is_pointer_freed &= !state.is_pressed();
+            control_of(button).into_iter().for_each(|control| devices.set_down(control, state.is_pressed()));
+        }
+        WindowEvent::CursorMoved { position, .. } => devices.point(gate.inside(position.into()), size),
+        WindowEvent::Touch(Touch { id, phase, location, .. }) => {
+            let is_down = matches!(phase, TouchPhase::Started | TouchPhase::Moved);
+            devices.touch(id, is_down.then(|| gate.inside(location.into())), size);
+        }
+        WindowEvent::Focused(is_focused) => {
+            *is_pointer_freed = !is_focused;
+            if !is_focused {
+                devices.release_all();
+            }
+        }
+        _ => {}
     }
 }
 

@@ -29,7 +29,7 @@ struct Faults {
 impl Gpu {
     /// Opens a device that needs no window. `WGPU_BACKEND` chooses the backend.
     pub fn headless() -> Result<Self, RenderError> {
-        with_best_backend(|descriptor| Self::open(&wgpu::Instance::new(descriptor), None))
+        with_best_backend(|descriptor| pollster::block_on(Self::open(&wgpu::Instance::new(descriptor), None)))
     }
 
     /// Whether the processor does the drawing.
@@ -37,13 +37,16 @@ impl Gpu {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
 
-    pub(crate) fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, RenderError> {
+    pub(crate) async fn open(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self, RenderError> {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::HighPerformance,
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| RenderError::NoAdapter)?;
+        let adapter = instance.request_adapter(&options).await.map_err(|_| RenderError::NoAdapter)?;
 
         // Asking for no more than WebGL2 has makes every platform enforce its limits.
         let required_limits = wgpu::Limits {
@@ -51,7 +54,7 @@ impl Gpu {
             ..wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits())
         };
         let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(RenderError::device)?;
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(RenderError::device)?;
 
         let info = adapter.get_info();
         tracing::debug!("drawing with {} on {}", info.name, info.backend);

@@ -6,7 +6,7 @@ use wgpu::CurrentSurfaceTexture;
 
 use crate::{Gpu, RenderError, gpu::with_best_backend};
 
-type CreateSurface = dyn Fn() -> Result<wgpu::Surface<'static>, RenderError> + Send + Sync;
+type CreateSurface = dyn Fn() -> Result<wgpu::Surface<'static>, RenderError>;
 
 /// A window's surface, with a device that can draw on it.
 pub struct Screen {
@@ -35,9 +35,28 @@ impl Screen {
                 move || instance.create_surface(window.clone()).map_err(|error| RenderError::Window(error.to_string()))
             };
             let surface = create_surface()?;
-            let gpu = Gpu::open(&instance, Some(&surface))?;
+            let gpu = pollster::block_on(Gpu::open(&instance, Some(&surface)))?;
             Ok(Self { surface, create_surface: Box::new(create_surface), size: None, instance, gpu })
         })
+    }
+
+    /// A canvas that has had one kind of context cannot have the other, so try each on a canvas of its own.
+    #[cfg(target_family = "wasm")]
+    pub async fn on_canvas(canvas: wgpu::web_sys::HtmlCanvasElement, uses_webgpu: bool) -> Result<Self, RenderError> {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        descriptor.backends = if uses_webgpu { wgpu::Backends::BROWSER_WEBGPU } else { wgpu::Backends::GL };
+        descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+        let instance = wgpu::Instance::new(descriptor);
+        let create_surface = {
+            let instance = instance.clone();
+            move || {
+                let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas.clone()));
+                surface.map_err(|error| RenderError::Window(error.to_string()))
+            }
+        };
+        let surface = create_surface()?;
+        let gpu = Gpu::open(&instance, Some(&surface)).await?;
+        Ok(Self { surface, create_surface: Box::new(create_surface), size: None, instance, gpu })
     }
 
     /// The device to make this screen's [`Renderer`](crate::Renderer) with.
@@ -47,9 +66,12 @@ impl Screen {
 
     /// Opens another device, in place of one that was lost.
     pub(crate) fn reopen(&mut self) -> Result<(), RenderError> {
+        if cfg!(target_family = "wasm") {
+            return Err(RenderError::DeviceLost("reload the page".to_owned()));
+        }
         self.size = None;
         self.surface = (self.create_surface)()?;
-        self.gpu = Gpu::open(&self.instance, Some(&self.surface))?;
+        self.gpu = pollster::block_on(Gpu::open(&self.instance, Some(&self.surface)))?;
         Ok(())
     }
 

@@ -5,8 +5,8 @@ use std::{mem, sync::Arc};
 use glam::{Vec2, Vec3};
 use serde_json::Value as Json;
 use weft_format::{
-    AssetId, Edit, Effects, EntityId, Loaded, Patch, PatchError, Revision, ScriptMessage, Snapshot, Spray, Voice,
-    input::Input,
+    AssetId, Edit, Effects, EntityId, GameSettings, Loaded, Patch, PatchError, Revision, ScriptMessage, Snapshot,
+    Spray, Voice, input::Input,
 };
 use weft_navigation::Terrain;
 use weft_runtime::World;
@@ -138,6 +138,25 @@ impl Simulation {
     /// `Null` for a key that is not set.
     pub fn state(&self, key: &str) -> Json {
         self.play.store.get(None, key).map_or(Json::Null, Scalar::to_json)
+    }
+
+    /// The saved game as text, if it has changed since this or [`Self::restore_saved`] was last called.
+    pub fn take_saved(&mut self) -> Option<String> {
+        self.play.take_saved()
+    }
+
+    /// After an error nothing has changed.
+    pub fn restore_saved(&mut self, text: &str) -> Result<(), String> {
+        self.play.restore_saved(text)
+    }
+
+    /// The project's settings, with the bindings that the player has chosen.
+    pub fn settings(&self) -> Arc<GameSettings> {
+        let mut settings = self.world().gameplay().settings.clone();
+        for (action, controls) in &self.play.saved.bindings {
+            Arc::make_mut(&mut settings).bindings.insert(action.clone(), controls.clone());
+        }
+        settings
     }
 
     /// The console's new lines. Of those that nobody takes, the last few thousand are kept.

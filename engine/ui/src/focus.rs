@@ -23,6 +23,9 @@ const REPEAT: [u32; 2] = [24, 4];
 const SLIDER_STEPS: f64 = 20.0;
 
 impl State {
+    /// A caret after any text. It is no `usize::MAX`, which would hash differently on the web.
+    pub(crate) const END: usize = u32::MAX as usize;
+
     pub(crate) fn is_pressed(&self, keys: &[&str]) -> bool {
         keys.iter().any(|&key| self.held.get(key) == Some(&1))
     }
@@ -36,7 +39,7 @@ impl State {
 impl Interface {
     /// `None` gives the keys back to the game. It lapses in the next tick if the element cannot have it then.
     pub fn set_focus(&mut self, element: Option<EntityId>) {
-        (self.state.focus, self.state.shows_focus, self.state.caret, self.hud) = (element, true, usize::MAX, None);
+        (self.state.focus, self.state.shows_focus, self.state.caret, self.hud) = (element, true, State::END, None);
         let Some((screen, index)) = element.and_then(|element| self.find(element)) else { return };
         let wanted = screen.frames[index].area.grown(Vec2::splat(8.0));
         let Some(list) = screen.lineage(index).skip(1).find(|&above| screen.elements[above].scrolls()) else { return };

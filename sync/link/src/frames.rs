@@ -39,8 +39,16 @@ impl FrameWriter {
     }
 
     pub async fn send(&mut self, message: &impl Serialize) -> Result<(), LinkError> {
-        let frame = Self::encode(message)?;
-        let mut bytes = frame.as_slice();
+        self.write(&Self::encode(message)?).await
+    }
+
+    /// Passes on a message that someone else has encoded.
+    pub async fn forward(&mut self, message: &[u8]) -> Result<(), LinkError> {
+        let length = u32::try_from(message.len()).map_err(|_| LinkError::Oversized)?;
+        self.write(&[&length.to_le_bytes(), message].concat()).await
+    }
+
+    async fn write(&mut self, mut bytes: &[u8]) -> Result<(), LinkError> {
         while !bytes.is_empty() {
             let written = timeout(DEAFNESS, self.0.write(bytes)).await.map_err(|_| LinkError::Stalled)?;
             bytes = &bytes[written.map_err(LinkError::lost)?..];
@@ -70,7 +78,8 @@ impl FrameReader {
         postcard::from_bytes(&self.receive_bytes(limit).await?).map_err(|_| LinkError::Malformed)
     }
 
-    pub(crate) async fn receive_bytes(&mut self, limit: usize) -> Result<Vec<u8>, LinkError> {
+    /// The same, without decoding it.
+    pub async fn receive_bytes(&mut self, limit: usize) -> Result<Vec<u8>, LinkError> {
         let length = self.0.read_u32_le().await.map_err(LinkError::lost)? as usize;
         if length > limit {
             return Err(LinkError::Oversized);

@@ -7,6 +7,7 @@
 //! Nothing here knows about Automerge or 3D.
 
 mod frames;
+mod guest;
 mod home;
 mod identity;
 mod link;
@@ -21,6 +22,7 @@ mod ticket;
 pub mod transfer;
 
 pub use frames::{FrameReader, FrameWriter};
+pub use guest::Guest;
 pub use home::Home;
 pub use identity::{Identity, PersonId, ProjectId};
 pub use iroh::{
@@ -29,7 +31,7 @@ pub use iroh::{
 pub use link::{Denial, Link, LinkError, Protocol, complaint};
 pub use locator::{BadLocator, Locator};
 pub use network::{Network, UnknownNetwork, parse_relay};
-pub use process::{find_executable, interrupted, log_to_stderr, unix_millis};
+pub use process::{find_executable, interrupted, log_to_stderr, player_folders, unix_millis};
 pub use roster::{Greeting, Invitation, Member, Overreach, Roster};
 pub use socket::Socket;
 pub use state::LinkState;

@@ -38,6 +38,18 @@ pub fn find_executable(name: &str) -> PathBuf {
     beside.filter(|path| path.is_file()).unwrap_or_else(|| name.into())
 }
 
+/// Where a prebuilt player such as `web` or `windows-x86_64` may be: in a person's folder, and then in the installation.
+pub fn player_folders(name: &str, home: &std::path::Path) -> Vec<PathBuf> {
+    let installed = env::current_exe()
+        .into_iter()
+        .flat_map(|own| ["players", "../lib/weft/players"].map(|it| own.with_file_name(it)));
+    [home.join("players").join(env!("CARGO_PKG_VERSION"))]
+        .into_iter()
+        .chain(installed)
+        .map(|it| it.join(name))
+        .collect()
+}
+
 pub fn unix_millis() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
 }

@@ -42,6 +42,9 @@ pub(crate) struct Arguments {
     /// Where /health and /metrics answer [default: 127.0.0.1, at the port it had last]
     #[arg(long, value_name = "IP:PORT")]
     pub(crate) metrics: Option<SocketAddr>,
+    /// Serves the live web player here, in plain HTTP, and carries its link to the editor
+    #[arg(long, value_name = "IP:PORT")]
+    pub(crate) web: Option<SocketAddr>,
 }
 
 fn name(text: &str) -> Result<String, &'static str> {

@@ -6,6 +6,7 @@ mod forwarding;
 mod hosted;
 mod mirror;
 mod monitoring;
+mod web;
 
 use std::{
     collections::BTreeMap,
@@ -78,13 +79,14 @@ async fn run(arguments: Arguments) -> Result<()> {
     }
     let projects: Arc<[Hosted]> = projects.into();
     let metrics = monitoring::start(&arguments, network, projects.clone()).await?;
+    let web = web::start(&arguments, network, projects.clone()).await?;
 
     tokio::select! {
         _ = join_all(projects.iter().map(Hosted::catch_up)) => {
             let states: Vec<_> = projects.iter().map(|it| json!({ "id": it.id.to_string(), "state": it.node.state() })).collect();
             let url = forwarder.as_ref().and(arguments.url.as_ref());
             say(&match arguments.json {
-                true => json!({ "id": home.identity().id().to_string(), "projects": states, "metrics": metrics, "url": url }).to_string(),
+                true => json!({ "id": home.identity().id().to_string(), "projects": states, "metrics": metrics, "url": url, "web": web }).to_string(),
                 false => format!("Ready, with {} of its projects open. Health and metrics are at {metrics}", projects.len()),
             });
             let _ = interrupt.await;

@@ -1,6 +1,7 @@
 //! People, projects and processes, and ways to wait for them and to look at what they draw.
 
 mod browser;
+mod examples;
 mod model;
 pub(crate) mod ops;
 mod person;
@@ -16,6 +17,7 @@ mod waiting;
 
 pub(crate) use self::{
     browser::Window,
+    examples::checkout,
     model::{mirrored_model, textured_model},
     person::{Person, assert_error, feed, json_of},
     picture::{Picture, Screen, TEXTURE_COLORS},

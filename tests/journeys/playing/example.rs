@@ -1,27 +1,11 @@
 //! The games that come with Weft.
 
-use std::{collections::BTreeSet, fs, path::Path};
+use std::{collections::BTreeSet, path::Path};
 
 use serde_json::json;
 
 use super::{HERO, tick};
-use crate::harness::{Person, Project, json_of, list};
-
-/// As git would give it: with no history.
-fn checkout(name: &str) -> Project {
-    let person = Person::new();
-    let root = person.path(name);
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples").join(name), &root);
-    Project { person, root }
-}
-
-fn copy(from: &Path, to: &Path) {
-    fs::create_dir(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap).filter(|entry| entry.file_name() != ".weft") {
-        let (from, to) = (entry.path(), to.join(entry.file_name()));
-        if from.is_dir() { copy(&from, &to) } else { fs::copy(from, to).map(drop).unwrap() }
-    }
-}
+use crate::harness::{Person, Project, checkout, json_of, list};
 
 #[test]
 fn the_example_opens_cleanly_from_a_checkout_and_its_scenario_wins_it() {

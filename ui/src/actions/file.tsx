@@ -7,6 +7,7 @@ import {
   Link,
   ListChecks,
   LogOut,
+  Rocket,
   Stethoscope,
   Upload,
   User,
@@ -16,6 +17,7 @@ import { call } from "../api/client";
 import { BackUpDialog, RestoreDialog } from "../dialogs/BackupDialogs";
 import { DoctorDialog } from "../dialogs/DoctorDialog";
 import { ExportDialog } from "../dialogs/ExportDialog";
+import { ExportGameDialog } from "../dialogs/ExportGameDialog";
 import { JoinDialog } from "../dialogs/JoinDialog";
 import { NewProjectDialog } from "../dialogs/NewProjectDialog";
 import { OpenDialog } from "../dialogs/OpenDialog";
@@ -55,6 +57,14 @@ export const importModel: Action = {
   shortcut: "Ctrl+I",
   enabled: () => canEdit.value,
   run: () => chooseAndImport({ folder: openFolder.value, place: true }),
+};
+
+export const exportGame: Action = {
+  label: "Export the game…",
+  longLabel: "Export the game, for the web or to run by itself…",
+  icon: Rocket,
+  enabled: () => connected.value && lens.value === null,
+  run: () => openDialog(<ExportGameDialog />),
 };
 
 export const exportUsdz: Action = {

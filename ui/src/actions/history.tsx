@@ -5,6 +5,7 @@ import {
   FileCode2,
   GitBranchPlus,
   History,
+  Play,
   Tag,
   TriangleAlert,
   Undo2,
@@ -68,6 +69,14 @@ async function restore(what: string, entity?: string) {
   stopLooking();
   notify("info", `Restored ${what} as a new change. Undo takes it back.`);
 }
+
+export const playVersion: Action = {
+  label: "Play it in a window",
+  longLabel: "Play this point in history in a window, where no edit moves it",
+  icon: Play,
+  enabled: () => pastId.value !== null,
+  run: () => call("play", { at: pastId.value }, { workspace: here().workspace }),
+};
 
 export const restoreScene: Action = {
   label: "Restore the scene",

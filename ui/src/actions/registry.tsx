@@ -90,7 +90,7 @@ export const menus: Submenu[] = [
     label: "File",
     groups: [
       [file.newProject, file.openProject, file.joinProject],
-      [file.importModel, file.exportUsdz, file.validate],
+      [file.importModel, file.exportGame, file.exportUsdz, file.validate],
       [file.backUp, file.restore, file.doctor],
       [
         file.share,
@@ -189,7 +189,7 @@ export const menus: Submenu[] = [
     groups: [
       [history.show, history.showConflicts],
       [history.nameVersion, history.branch],
-      [history.restoreScene, history.restoreEntity, history.restoreScript, history.revert],
+      [history.playVersion, history.restoreScene, history.restoreEntity, history.restoreScript, history.revert],
       [history.present],
     ],
   },

@@ -443,6 +443,28 @@ name: string, help: string, };
  * Where an entity and each of its values come from.
  */
 export type Explain = { entity: string, };
+export type ExportGame = { target: GameTarget,
+/**
+ * Of a native game. Else this machine's.
+ */
+platform?: Platform | null,
+/**
+ * An absolute path: a folder, or a `.zip`.
+ */
+output: string, };
+export type ExportSettings = {
+/**
+ * The file of the scene that has the `Export` component, or is to have it.
+ */
+scene: string, entity: EntityId,
+/**
+ * Every field of it.
+ */
+values: Record<string, JsonValue>,
+/**
+ * The paths of the first scene's cameras.
+ */
+cameras: Array<string>, };
 export type ExportUsdz = {
 /**
  * An absolute path: the file, or a folder to put it in.
@@ -453,6 +475,19 @@ export type Exported = {
  * The file that was written.
  */
 entry: string, revision: Revision, warnings: Array<string>, };
+export type ExportedGame = {
+/**
+ * The file to run or open, or the archive.
+ */
+entry: string, revision: Revision,
+/**
+ * What takes the space, from the largest down.
+ */
+sizes: Array<Share>,
+/**
+ * The files of the project that the game does not use.
+ */
+leftOut: Array<string>, warnings: Array<string>, };
 export type FieldChange = {
 /**
  * `Component.field`, a component's name for its presence, `name`, `parent`, `deleted`, or a script's whole `text`.
@@ -528,6 +563,7 @@ bindings: Array<BindingReport>,
  * The name of every key and button.
  */
 controls: Array<string>, };
+export type GameTarget = "native" | "web";
 /**
  * Puts entities under a new one, which takes the place of the first among its siblings.
  */
@@ -996,10 +1032,15 @@ export type PickFiles = { what: Pick, };
  */
 export type Pivot = "active" | "center" | "each";
 export type Placeable = { "asset": AssetId } | { "prefab": LayerId } | { "preset": Preset };
+export type Platform = "linux-x86_64" | "linux-aarch64" | "macos-x86_64" | "macos-aarch64" | "windows-x86_64";
 /**
  * Opens a player's window.
  */
-export type Play = Record<symbol, never>;
+export type Play = {
+/**
+ * A version's name or a change's id, for a player that is to stay there.
+ */
+at?: string | null, };
 export type PlayCamera = "game" | "editor";
 /**
  * While the game runs, this is sent about ten times a second.
@@ -1033,7 +1074,11 @@ export type PlayerArguments = { arguments: Array<string>, };
 /**
  * What to give `weft-player` so that it follows this copy, as this person.
  */
-export type PlayerTicket = Record<symbol, never>;
+export type PlayerTicket = {
+/**
+ * A version's name or a change's id, for a player that is to stay there.
+ */
+at?: string | null, };
 /**
  * Button 0 selects and uses the tool. Button 1, or 0 with alt, orbits; with shift it pans, and with ctrl dollies.
  * Button 2 looks round and flies.
@@ -1063,6 +1108,20 @@ name?: string,
 component?: string, fields?: Array<string>, };
 export type Prefer = { name: string, value: string | null, };
 export type Preset = "empty" | "box" | "sphere" | "capsule" | "cylinder" | "plane" | "block" | "floor" | "wall" | "ramp" | "stairs" | "tileLayer" | "pointLight" | "spotLight" | "sun" | "camera" | "crate" | "ball" | "trigger" | "character" | "agent" | "navMesh" | "particles" | "sound" | "timeline" | "canvas" | "panel" | "text" | "image" | "button" | "slider" | "toggle" | "textInput" | "scrollList";
+export type PreviewExport = {
+/**
+ * As the export gave it.
+ */
+entry: string,
+/**
+ * Whether to show a web game in the system's browser.
+ */
+open: boolean, };
+export type Previewing = {
+/**
+ * Of a web game.
+ */
+url: string | null, };
 export type Profile = { name: string,
 /**
  * As `#rrggbb`.
@@ -1101,6 +1160,7 @@ runtime?: string | null, path?: string | null, };
  * Gives a thread, and marks it as read.
  */
 export type ReadComment = { thread: string, };
+export type ReadExportSettings = Record<symbol, never>;
 export type ReadGameSettings = Record<symbol, never>;
 export type ReadInbox = Record<symbol, never>;
 export type ReadJoinProgress = Record<symbol, never>;
@@ -1459,6 +1519,15 @@ recording: boolean,
  */
 cuts: boolean, };
 export type SelectMode = "replace" | "toggle" | "range";
+export type ServeWebPlayer = {
+/**
+ * An invite for a player.
+ */
+ticket: string,
+/**
+ * Whether to show it in the system's browser.
+ */
+open: boolean, };
 /**
  * Adds the component if need be, and writes only the fields given.
  */
@@ -1509,6 +1578,11 @@ take?: Side | null, };
  * What a picture shows of each surface.
  */
 export type Shading = "lit" | "unlit" | "wireframe" | "normals";
+export type Share = {
+/**
+ * A file of the project, or some words.
+ */
+name: string, bytes: number, };
 export type ShowAsset = {
 /**
  * Its id, path or name.
@@ -1616,6 +1690,10 @@ export type Step = {
  */
 layer?: string, } & ({ "op": "add" } & Add | { "op": "set" } & Set | { "op": "clear" } & Clear | { "op": "remove" } & Remove | { "op": "reparent" } & Reparent | { "op": "rename" } & Rename | { "op": "delete" } & Delete | { "op": "duplicate" } & Duplicate | { "op": "group" } & Group | { "op": "tiles" } & PaintTiles | { "op": "key" } & KeyOp | { "op": "kit" } & AddKit | { "op": "activate" } & Activate | { "op": "moveOverride" } & MoveOverride | { "op": "layer" } & LayerOp | { "op": "prefab" } & PrefabOp | { "op": "variant" } & VariantOp | { "op": "load" } & Load | { "op": "asset" } & AssetOp | { "op": "script" } & ScriptOp | { "op": "tunable" } & SetTunable | { "op": "binding" } & Bind);
 export type SubmitWorkspace = { text: string, };
+/**
+ * Moves a running player to another workspace, or to a version. Its game goes on, and takes what differs.
+ */
+export type SwitchRuntime = { runtime?: string | null, workspace: string, at?: string | null, };
 /**
  * If the target names a scene, the next view opens on it.
  */
@@ -1842,6 +1920,7 @@ epoch: number,
 update: Array<number>, } | { "type": "scriptCaret", script: ScriptId, caret: Caret | null, } | { "type": "shown" };
 export type ViewSide = "front" | "back" | "right" | "left" | "top" | "bottom";
 export type Way = "merge" | "update";
+export type WebPlayer = { url: string, };
 export type WithdrawInvite = {
 /**
  * An id, the start of one, or the ticket itself.
@@ -1939,6 +2018,9 @@ export type Commands = {
   writeSource: { input: WriteSource; output: SourceOutcome };
   validate: { input: Validate; output: Validation };
   exportUsdz: { input: ExportUsdz; output: Exported };
+  exportSettings: { input: ReadExportSettings; output: ExportSettings };
+  exportGame: { input: ExportGame; output: ExportedGame };
+  switchRuntime: { input: SwitchRuntime; output: RuntimeReport };
   listScripts: { input: ListScripts; output: ScriptList };
   readScript: { input: ReadScript; output: ScriptContents };
   gameSettings: { input: ReadGameSettings; output: GameSettingsReport };
@@ -1960,6 +2042,8 @@ export type Commands = {
   listScenarios: { input: ListScenarios; output: ScenarioList };
   runScenarios: { input: RunScenarios; output: ScenarioResults };
   render: { input: Render; output: Rendered };
+  serveWebPlayer: { input: ServeWebPlayer; output: WebPlayer };
+  previewExport: { input: PreviewExport; output: Previewing };
   home: { input: Home; output: HomeReport };
   setProfile: { input: Profile; output: Profile };
   prefer: { input: Prefer; output: null };

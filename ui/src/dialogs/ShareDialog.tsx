@@ -9,6 +9,7 @@ import { Choices, type Choice } from "../widgets/Choices";
 import { Dialog } from "../widgets/Dialog";
 import { Picker } from "../widgets/Picker";
 import { useTask } from "../widgets/useTask";
+import { InBrowser } from "./InBrowser";
 import { Invite } from "./Invite";
 import { Members, OpenInvites } from "./Members";
 
@@ -74,6 +75,7 @@ export function ShareDialog() {
         </div>
       )}
       {invite && <Invite key={invite.id} ticket={invite.link} role={invite.role} />}
+      {invite?.role === "player" && <InBrowser ticket={invite.ticket} />}
       <hr />
       {team.data && (
         <Members {...team.data} onAssign={(member, role) => run(() => call("setRole", { member, role }))} />

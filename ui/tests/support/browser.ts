@@ -27,6 +27,21 @@ function findChromium(): string {
   return found;
 }
 
+/** Both of the web player's backends, in software. */
+const GRAPHICS = [
+  "--use-angle=swiftshader",
+  "--enable-unsafe-swiftshader",
+  "--enable-unsafe-webgpu",
+  "--enable-features=Vulkan",
+  "--use-vulkan=swiftshader",
+  "--use-webgpu-adapter=swiftshader",
+];
+
+/** Call it before the first page of a file's tests. */
+export function launchWithGraphics() {
+  browser = chromium.launch({ executablePath: findChromium(), args: [...QUIET, ...GRAPHICS] });
+}
+
 export async function newPage(): Promise<Page> {
   browser ??= chromium.launch({ executablePath: findChromium(), args: QUIET });
   const context = await (await browser).newContext({ viewport: { width: WIDTH, height: HEIGHT } });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFile, spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -27,12 +27,14 @@ export class Person {
   };
   private server: ChildProcess | null = null;
   private player: ChildProcess | null = null;
+  private relay: ChildProcess | null = null;
   private page: Page | null = null;
 
   constructor(context: TestContext) {
     context.after(async () => {
       await this.page?.context().close();
       this.player?.kill("SIGKILL");
+      this.relay?.kill("SIGKILL");
       await this.stop();
       rmSync(this.folder, { recursive: true, force: true });
     });
@@ -81,6 +83,22 @@ export class Person {
     this.player = spawn(`${executable()}-player`, [ticket, "--headless"], { ...this.options, stdio: "ignore" });
   }
 
+  /** Starts a relay for this person's project, and gives the address of its web player. */
+  async startWebRelay(): Promise<string> {
+    const { ticket } = await this.run<{ ticket: string }>("invite", "--role", "relay");
+    const relay = spawn(`${executable()}-relay`, ["--data", "relay", "--json", "--web", "127.0.0.1:0", ticket], {
+      ...this.options,
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    this.relay = relay;
+    for await (const line of createInterface(relay.stdout)) return (JSON.parse(line) as { web: string }).web;
+    throw new Error("weft-relay ended without giving an address");
+  }
+
+  copyExample(name: string) {
+    cpSync(new URL(`../../../examples/${name}`, import.meta.url), this.project, { recursive: true });
+  }
+
   async assets(): Promise<AssetReport[]> {
     return (await this.run<{ assets: AssetReport[] }>("asset", "list")).assets;
   }
@@ -100,10 +118,10 @@ export class Person {
     throw new Error("weft serve ended without giving an address");
   }
 
-  async stop() {
+  async stop(signal: NodeJS.Signals = "SIGKILL") {
     const { server } = this;
     if (!server || server.exitCode !== null || server.signalCode !== null) return;
-    server.kill("SIGKILL");
+    server.kill(signal);
     await once(server, "exit");
   }
 

@@ -67,6 +67,7 @@ choice!(ParticleBlend { Additive = "additive", Blended = "blended", });
 choice!(ParticleSpace { World = "world", Local = "local", });
 choice!(NavEffect { Obstacle = "obstacle", Walkable = "walkable", Ignored = "ignored", });
 
+choice!(AspectPolicy { Fill = "fill", Keep = "keep", });
 choice!(UiScaling { Fit = "fit", Fill = "fill", Width = "width", Height = "height", });
 choice!(UiAnchor {
     Flow = "flow", TopLeft = "topLeft", Top = "top", TopRight = "topRight", Left = "left", Center = "center",
@@ -750,6 +751,32 @@ components! {
         eye_height as "eyeHeight": f64 = number(0.5, -100.0, 100.0, "m"),
         /// How long something is out of sight before it is lost.
         memory: f64 = number(0.5, 0.0, 3600.0, "s"),
+    }
+
+    /// How the game is exported. A project uses one: that of its main scene, or else of any other.
+    Export {
+        /// Of its window and its page. Empty is the project's name.
+        title: Arc<str> = FieldKind::Text,
+        /// Of its window and its page.
+        icon: Option<AssetId> = IMAGE,
+        /// The scene that it starts in. Empty is the main scene.
+        scene: Arc<str> = FieldKind::Text,
+        /// The path of the camera that it starts with. Empty is that scene's active one.
+        camera: Arc<str> = FieldKind::Text,
+        /// Of its window at first.
+        width: f64 = number(1280.0, 64.0, 8192.0, "px"),
+        /// Of its window at first.
+        height: f64 = number(720.0, 64.0, 8192.0, "px"),
+        /// In a window of another shape, fill uses all of it, and keep adds black bars.
+        aspect: AspectPolicy = AspectPolicy::KIND,
+        /// Starts a native game on the whole screen.
+        full_screen as "fullScreen": bool = flag(false),
+        /// Gives a web game buttons to pause, restart, choose a scene and fill the screen.
+        controls: bool = flag(true),
+        /// Keeps every pixel and sample as it is, at the cost of size.
+        lossless: bool = flag(false),
+        /// Scenes, prefabs, scripts, assets and folders to pack although nothing names them, one to a line.
+        include: Arc<str> = FieldKind::Lines,
     }
 }
 

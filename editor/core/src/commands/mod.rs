@@ -16,6 +16,7 @@ mod scene;
 mod scenes;
 mod script_help;
 mod scripts;
+mod ship;
 mod source;
 mod team;
 mod test;
@@ -31,8 +32,8 @@ use ts_rs::TS;
 
 pub use self::{
     assets::*, comments::*, export::*, find::*, gameplay::*, history::*, import::*, layers::*, level::*, links::*,
-    members::*, runtime::*, scene::*, scenes::*, script_help::*, scripts::*, source::*, team::*, test::*, upkeep::*,
-    validate::*, workspaces::*,
+    members::*, runtime::*, scene::*, scenes::*, script_help::*, scripts::*, ship::*, source::*, team::*, test::*,
+    upkeep::*, validate::*, workspaces::*,
 };
 use crate::{Project, Result, Target, from_json, transaction::Transaction};
 
@@ -67,6 +68,7 @@ pub fn register_all(registry: &mut impl Registry) {
     add!(ListComments, AddComment, Reply, ResolveComment, ReadComment, ReadInbox);
     add!(ListScenes, NewScene, DuplicateScene, RenameScene, DeleteScene, SetMainScene);
     add!(ListLayers, SetEditTarget, Explain, ReadSource, WriteSource, Validate, ExportUsdz);
+    add!(ReadExportSettings, ExportGame, SwitchRuntime);
     add!(ListScripts, ReadScript, ReadGameSettings);
     add!(Status, SyncNow, Invite, WithdrawInvite, Members, SetRole);
     add!(MakeLink, FollowLink, BackUp, Doctor);

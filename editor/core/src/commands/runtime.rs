@@ -25,33 +25,43 @@ const MOST_COMPLAINT_BYTES: u64 = 1 << 16;
 
 /// What to give `weft-player` so that it follows this copy, as this person.
 #[derive(Serialize, Deserialize, TS)]
-pub struct PlayerTicket {}
+pub struct PlayerTicket {
+    /// A version's name or a change's id, for a player that is to stay there.
+    #[ts(optional = nullable)]
+    pub at: Option<String>,
+}
 
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct PlayerArguments {
     pub arguments: Vec<String>,
 }
 
-command!("playerTicket": PlayerTicket => PlayerArguments, |_, project, target| project.player_arguments(target));
+command!("playerTicket": PlayerTicket => PlayerArguments, |PlayerTicket { at }, project, target| project.player_arguments(target, at));
 
 impl Project {
-    fn player_arguments(self: &Arc<Self>, target: &Target) -> Result<PlayerArguments> {
+    fn player_arguments(self: &Arc<Self>, target: &Target, at: Option<String>) -> Result<PlayerArguments> {
         let location = self.editor()?.locate(target)?;
         let address = self.go_online()?.address();
         let ticket = Ticket::for_member(self.replica.lock().roster().project(), address);
-        let place = [format!("--workspace={}", location.workspace), format!("--scene={}", location.scene)];
-        Ok(PlayerArguments { arguments: [ticket.to_string()].into_iter().chain(place).collect() })
+        // A version has a main scene of its own.
+        let scene = (at.is_none() || target.scene.is_some()).then(|| format!("--scene={}", location.scene));
+        let place = [Some(format!("--workspace={}", location.workspace)), scene, at.map(|at| format!("--at={at}"))];
+        Ok(PlayerArguments { arguments: [ticket.to_string()].into_iter().chain(place.into_iter().flatten()).collect() })
     }
 }
 
 /// Opens a player's window.
 #[derive(Serialize, Deserialize, TS)]
-pub struct Play {}
+pub struct Play {
+    /// A version's name or a change's id, for a player that is to stay there.
+    #[ts(optional = nullable)]
+    pub at: Option<String>,
+}
 
-command!("play": Play => (), |_, project, target| {
+command!("play": Play => (), |Play { at }, project, target| {
     let program = find_executable("weft-player");
     let mut player = Process::new(&program)
-        .args(project.player_arguments(target)?.arguments)
+        .args(project.player_arguments(target, at)?.arguments)
         .env("WEFT_HOME", project.user.home.folder())
         .stdin(Stdio::null())
         .stdout(Stdio::null())
@@ -130,6 +140,21 @@ command!("controlRuntime": ControlRuntime => RuntimeReport, |ControlRuntime { ru
         return Err(Error::invalid(format!("a player steps at most {} ticks at once", Control::MAX_STEPS)));
     }
     project.ask_player(target, runtime.as_deref(), Question::Control(control))
+});
+
+/// Moves a running player to another workspace, or to a version. Its game goes on, and takes what differs.
+#[derive(Serialize, Deserialize, TS)]
+pub struct SwitchRuntime {
+    #[ts(optional = nullable)]
+    pub runtime: Option<String>,
+    pub workspace: String,
+    #[ts(optional = nullable)]
+    pub at: Option<String>,
+}
+
+command!("switchRuntime": SwitchRuntime => RuntimeReport, |SwitchRuntime { runtime, workspace, at }, project, target| {
+    let report = project.ask_player(target, runtime.as_deref(), Question::Switch { workspace, version: at })?;
+    Ok(RuntimeReport { entities: Vec::new(), ..report })
 });
 
 impl Project {

@@ -7,6 +7,7 @@ mod components;
 mod conflicts;
 mod describe;
 mod directory;
+mod frozen;
 mod history;
 mod inbox;
 mod journal;
@@ -71,6 +72,7 @@ use crate::{
     Result, Template,
     transaction::{Applied, Draft, Drafting, Transaction, find_scene},
 };
+pub(crate) use frozen::Frozen;
 
 const CURRENT_WORKSPACE: &str = "workspace";
 const LAST_SCENE: &str = "scene";

@@ -139,7 +139,7 @@ impl Library {
         self.shown(format!("Importing {file}"), true, work)
     }
 
-    fn shown<T>(&self, label: String, is_cancellable: bool, work: impl FnOnce(&Progress) -> T) -> T {
+    pub(crate) fn shown<T>(&self, label: String, is_cancellable: bool, work: impl FnOnce(&Progress) -> T) -> T {
         let (progress, mut state) = (Progress::default(), self.state.lock());
         state.clock += 1;
         let started = state.clock;

@@ -15,6 +15,7 @@ mod players;
 mod playing;
 mod remarks;
 mod scenarios;
+mod sending;
 mod still;
 mod template;
 mod typing;
@@ -142,6 +143,10 @@ impl Project {
 
     pub fn folder(&self) -> &Folder {
         &self.folder
+    }
+
+    pub fn user(&self) -> &User {
+        &self.user
     }
 
     pub fn replica(&self) -> &SharedReplica {

@@ -4,7 +4,6 @@ use std::{
     collections::{BTreeMap, HashMap},
     future,
     sync::Arc,
-    time::Duration,
 };
 
 use parking_lot::Mutex;
@@ -14,17 +13,14 @@ use tokio::{
     task::{JoinSet, block_in_place},
     time::{Instant, sleep_until},
 };
-use weft_format::{
-    Edit, Patch,
-    live::{AssetReply, Control, Following, MAX_MESSAGE_BYTES, ToEditor, ToPlayer},
-};
+use weft_format::live::{AssetReply, Control, MAX_MESSAGE_BYTES, ToEditor, ToPlayer};
 use weft_link::{Connection, FrameReader, FrameWriter, Link, LinkError, PersonId};
 
-use super::{Drags, Project, playing::Templates};
-use crate::{Error, Feed, Location, Result, Target};
-
-/// An edit to a prefab reaches what a player spawns this much later.
-const TEMPLATE_DELAY: Duration = Duration::from_millis(100);
+use super::{
+    Drags, Project,
+    sending::{Followed, Sending},
+};
+use crate::{Location, Result};
 
 #[derive(Default)]
 pub(crate) struct Players(Mutex<BTreeMap<String, Player>>);
@@ -38,8 +34,15 @@ pub(crate) struct Player {
 }
 
 pub(crate) enum Question {
-    Query { path: Option<String> },
+    Query {
+        path: Option<String>,
+    },
     Control(Control),
+    /// Moves the player to a workspace, or to a version of it.
+    Switch {
+        workspace: String,
+        version: Option<String>,
+    },
 }
 
 /// A report as JSON, or why there is none.
@@ -88,9 +91,9 @@ fn log(error: &LinkError) {
 async fn feed(project: &Arc<Project>, link: Link) -> Result<(), LinkError> {
     let Link { member, connection, mut writer, mut reader, .. } = link;
     let ToEditor::Follow(following) = reader.receive(4096).await? else { return Err(LinkError::Malformed) };
-    let Following { workspace, scene, headless } = following;
-    let location = match block_in_place(|| project.editor()?.locate(&Target { workspace, scene })) {
-        Ok(location) => location,
+    let headless = following.headless;
+    let followed = match block_in_place(|| Followed::find(project, following)) {
+        Ok(followed) => Arc::new(Mutex::new(followed)),
         Err(error) => {
             writer.send(&ToPlayer::Refused(error.message)).await?;
             writer.finish().await;
@@ -104,12 +107,17 @@ async fn feed(project: &Arc<Project>, link: Link) -> Result<(), LinkError> {
     let id = connection.remote_id().fmt_short().to_string();
     let mut tasks = JoinSet::new();
     tasks.spawn(listen(reader, heard));
-    tasks.spawn(serve_assets(project.clone(), location, connection));
+    tasks.spawn(serve_assets(project.clone(), followed.clone(), connection));
 
-    let mut sending = Sending { project, writer, location, templates: Templates::default(), templates_due: None };
+    let mut sending = Sending::new(project, writer, followed);
     let mut patches = sending.snapshot().await?;
-    project.players.0.lock().insert(id.clone(), Player { person: member.id, location, headless, questions });
+    let player = Player { person: member.id, location: sending.location(), headless, questions };
+    project.players.0.lock().insert(id.clone(), player);
     project.notify();
+    let note_move = |location| {
+        project.players.0.lock().entry(id.clone()).and_modify(|player| player.location = location);
+        project.notify();
+    };
     let (mut number, mut waiting) = (0, HashMap::new());
     let mut drags = Drags::default();
     loop {
@@ -123,12 +131,22 @@ async fn feed(project: &Arc<Project>, link: Link) -> Result<(), LinkError> {
             heard = chatter.recv() => {
                 // If the end of a drag was missed, it must not show for ever. One that goes on is heard of again.
                 let has_changed = heard.map(|heard| drags.hear(&heard, None)).inspect_err(|_| drags = Drags::default());
-                if has_changed.unwrap_or(true) {
-                    sending.writer.send(&ToPlayer::Preview(drags.at(sending.location).cloned().collect())).await?;
+                if has_changed.unwrap_or(true) && !sending.is_frozen() {
+                    sending.writer.send(&ToPlayer::Preview(drags.at(sending.location()).cloned().collect())).await?;
                 }
             }
             () = at(sending.templates_due) => sending.templates().await?,
             Some((question, answer)) = asked.recv() => {
+                if let Question::Switch { workspace, version } = &question {
+                    match sending.switch(workspace, version.clone()).await? {
+                        Ok(feed) => patches = feed,
+                        Err(error) => {
+                            let _ = answer.send(Err(error.message));
+                            continue;
+                        }
+                    }
+                    note_move(sending.location());
+                }
                 number += 1;
                 waiting.insert(number, answer);
                 sending.question(number, question).await?;
@@ -138,8 +156,11 @@ async fn feed(project: &Arc<Project>, link: Link) -> Result<(), LinkError> {
                 Some(ToEditor::Answer { number, report }) => drop(waiting.remove(&number).map(|it| it.send(report))),
                 Some(ToEditor::LoadScene(file)) => {
                     patches = sending.scene(&file).await?.unwrap_or(patches);
-                    project.players.0.lock().entry(id.clone()).and_modify(|it| it.location = sending.location);
-                    project.notify();
+                    note_move(sending.location());
+                }
+                Some(ToEditor::NextWorkspace) => {
+                    patches = sending.next_workspace().await?.unwrap_or(patches);
+                    note_move(sending.location());
                 }
                 None => return Ok(()),
             },
@@ -161,86 +182,13 @@ async fn at(time: Option<Instant>) {
     }
 }
 
-/// What goes to one player.
-struct Sending<'a> {
-    project: &'a Project,
-    writer: FrameWriter,
-    location: Location,
-    templates: Templates,
-    /// When to look for edited prefabs. That takes the editor's lock, and so is kept out of each patch's way.
-    templates_due: Option<Instant>,
-}
-
-impl Sending<'_> {
-    async fn snapshot(&mut self) -> Result<Feed, LinkError> {
-        let (project, location) = (self.project, self.location);
-        let follow = || -> Result<_> {
-            let mut editor = project.editor()?;
-            Ok((editor.catalog(location.workspace)?.project_name().to_owned(), editor.follow(location)?))
-        };
-        let (title, (snapshot, feed)) = block_in_place(follow).map_err(lost)?;
-        self.templates().await?;
-        self.writer.send(&ToPlayer::Snapshot { title, snapshot }).await?;
-        Ok(feed)
-    }
-
-    async fn patch(&mut self, patch: Arc<Patch>) -> Result<(), LinkError> {
-        // A script may spawn a prefab that came in the same change.
-        if patch.edits.iter().any(|edit| matches!(edit, Edit::Script { .. })) {
-            self.templates().await?;
-        } else {
-            self.templates_due.get_or_insert_with(|| Instant::now() + TEMPLATE_DELAY);
-        }
-        self.writer.send(&ToPlayer::Patch(patch)).await
-    }
-
-    async fn templates(&mut self) -> Result<(), LinkError> {
-        self.templates_due = None;
-        let take =
-            || -> Result<_> { self.templates.take_changed(&mut *self.project.editor()?, self.location.workspace) };
-        for (file, snapshot) in block_in_place(take).map_err(lost)? {
-            self.writer.send(&ToPlayer::Template { file, snapshot }).await?;
-        }
-        Ok(())
-    }
-
-    async fn question(&mut self, number: u64, question: Question) -> Result<(), LinkError> {
-        if self.templates_due.is_some() {
-            self.templates().await?;
-        }
-        let message = match question {
-            Question::Query { path } => ToPlayer::Query { number, path },
-            Question::Control(control) => ToPlayer::Control { number, control },
-        };
-        self.writer.send(&message).await
-    }
-
-    /// Moves the player to another scene, and returns the patches of that one. `None` if there is no such scene.
-    async fn scene(&mut self, file: &str) -> Result<Option<Feed>, LinkError> {
-        let found = block_in_place(|| self.project.follow_scene(self.location.workspace, file));
-        let (answer, feed) = match found {
-            Ok((location, snapshot, feed)) => {
-                self.location = location;
-                (Ok(snapshot), Some(feed))
-            }
-            Err(error) => (Err(error.message), None),
-        };
-        self.writer.send(&ToPlayer::Scene(answer)).await?;
-        Ok(feed)
-    }
-}
-
-fn lost(error: Error) -> LinkError {
-    LinkError::Lost(error.message)
-}
-
-async fn serve_assets(project: Arc<Project>, location: Location, connection: Connection) {
+async fn serve_assets(project: Arc<Project>, followed: Arc<Mutex<Followed>>, connection: Connection) {
     let mut transfers = JoinSet::new();
     while let Ok((mut writer, mut reader)) = FrameWriter::accept(&connection).await {
         while transfers.try_join_next().is_some() {}
-        let project = project.clone();
+        let (project, followed) = (project.clone(), followed.clone());
         transfers.spawn(async move {
-            writer.send(&cooked(&project, location, reader.receive(64).await?).await).await?;
+            writer.send(&cooked(&project, &followed, reader.receive(64).await?).await).await?;
             writer.finish().await;
             Ok::<_, LinkError>(())
         });
@@ -248,12 +196,8 @@ async fn serve_assets(project: Arc<Project>, location: Location, connection: Con
 }
 
 /// Waits until the asset's originals are here and cooked.
-async fn cooked(project: &Project, location: Location, digest: blake3::Hash) -> AssetReply {
-    let find = || -> Result<_> {
-        let mut editor = project.editor()?;
-        let mut assets = editor.catalog(location.workspace)?.each_asset();
-        Ok(assets.find(|(_, asset)| asset.digest() == digest).map(|(_, asset)| asset.clone()))
-    };
+async fn cooked(project: &Project, followed: &Mutex<Followed>, digest: blake3::Hash) -> AssetReply {
+    let find = || followed.lock().asset(project, digest);
     let asset = block_in_place(find).map_err(|error| error.message)?.ok_or("the project has no such asset")?;
     let mut changed = project.subscribe();
     loop {

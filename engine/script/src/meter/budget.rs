@@ -3,10 +3,9 @@
 //! The budget counts instructions, so it ends at the same one on every machine. But a single instruction can copy or
 //! compare a very long string, so two limits stand far behind it, where only a script that would hang the game gets.
 
-use std::{
-    fmt,
-    time::{Duration, Instant},
-};
+use std::{fmt, time::Duration};
+
+use web_time::Instant;
 
 use super::heap::MAX_BYTES;
 

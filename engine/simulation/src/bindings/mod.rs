@@ -18,6 +18,7 @@ mod navigation;
 mod physics;
 mod properties;
 mod readings;
+mod saved;
 mod sound;
 mod transforms;
 mod ui;
@@ -137,6 +138,7 @@ impl<'a> Binder<'a> {
         sound::bind(&mut world);
         ui::bind(&mut world);
         navigation::bind(&mut world);
+        saved::bind(&mut world);
         world.sections
     }
 

@@ -31,6 +31,11 @@ struct Contact {
 }
 
 impl Controls {
+    /// A key or button that has just gone down.
+    pub(crate) fn pressed_control(&self) -> Option<&str> {
+        self.now.keys.difference(&self.before.keys).next().map(|control| &**control)
+    }
+
     pub(super) fn advance(&mut self, input: &Input) {
         self.before = mem::replace(&mut self.now, input.clone());
         let (contact, finger) = (self.contact, self.finger());

@@ -16,6 +16,7 @@ mod parts;
 mod poses;
 mod query;
 mod roll;
+mod saved;
 mod sound;
 mod spawning;
 mod store;
@@ -51,6 +52,7 @@ use self::{
     motion::Motions,
     parts::Parts,
     roll::Roll,
+    saved::Saved,
     sound::Sounds,
     store::Store,
     time::{Clock, Lifetimes, Timers},
@@ -73,6 +75,7 @@ pub(crate) struct Play {
     pub(crate) groups: Groups,
     pub(crate) lifetimes: Lifetimes,
     pub(crate) store: Store,
+    pub(crate) saved: Saved,
     pub(crate) host: Host,
     pub(crate) turn: Turn,
     /// By their files. Parents come first.
@@ -114,6 +117,7 @@ impl Play {
             groups: Groups::default(),
             lifetimes: Lifetimes::default(),
             store: Store::default(),
+            saved: Saved::default(),
             host: Host::default(),
             turn: Turn::default(),
             prefabs: BTreeMap::new(),

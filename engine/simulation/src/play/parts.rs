@@ -44,6 +44,8 @@ pub(crate) enum Direction {
     PlaySource(EntityId),
     Fade(Fader, f64),
     Mute(bool),
+    /// `None` gives an action its own controls back.
+    Rebind(Arc<str>, Option<Vec<Arc<str>>>),
     Emit(EntityId, usize),
     Focus(Option<EntityId>),
     Send(EntityId, Option<Destination>),
@@ -86,6 +88,11 @@ impl Play {
             Direction::PlaySource(entity) => self.sounds.play_source(world, entity),
             Direction::Fade(fader, volume) => self.sounds.levels[fader as usize] = volume,
             Direction::Mute(is_muted) => self.sounds.is_muted = is_muted,
+            Direction::Rebind(action, controls) => {
+                let before = self.saved.bindings.remove(&action);
+                self.saved.is_touched |= before != controls;
+                self.saved.bindings.extend(controls.map(|controls| (action, controls)));
+            }
             Direction::Emit(entity, count) => parts.emitters.emit(world, entity, count),
             Direction::Focus(element) => parts.interface.set_focus(element),
             Direction::Send(entity, destination) => parts.crowd.send(world, entity, destination),

@@ -31,6 +31,7 @@ pub(super) enum Undo {
     Pose(EntityId, LocalPose),
     Field(EntityId, FieldId, Option<Value>),
     State(Option<EntityId>, Arc<str>, Option<Scalar>),
+    Saved(Arc<str>, Option<Scalar>),
     Timer(Arc<str>, Option<Timer>),
     Motion(Track, Option<Box<Running>>),
     Spawn(EntityId),
@@ -63,6 +64,7 @@ impl Play {
             match undo {
                 Undo::Pose(entity, pose) => self.world.set_pose(entity, pose),
                 Undo::Field(entity, field, value) => drop(self.world.apply(&Edit::Set { entity, field, value })),
+                Undo::Saved(key, value) => drop(self.saved.replace(key, value)),
                 Undo::State(owner, key, value) => drop(self.store.replace(owner, key, value)),
                 Undo::Timer(key, timer) => drop(self.timers.replace(key, timer)),
                 Undo::Motion(track, motion) => drop(self.motions.replace(track, motion.map(|it| *it))),

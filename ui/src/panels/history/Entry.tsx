@@ -1,7 +1,15 @@
 import { GitMerge, Tag } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { isEnabled } from "../../actions/action";
-import { branch, nameVersion, restoreEntity, restoreScene, restoreScript, revert } from "../../actions/history";
+import {
+  branch,
+  nameVersion,
+  playVersion,
+  restoreEntity,
+  restoreScene,
+  restoreScript,
+  revert,
+} from "../../actions/history";
 import type { LogEntry } from "../../api/generated";
 import { lookAt, stopLooking } from "../../state/history";
 import { callHere, goTo } from "../../state/place";
@@ -13,7 +21,7 @@ import { Pending } from "../../widgets/Pending";
 import { Differences } from "../review/Differences";
 
 const MOST_LISTED = 20;
-const ACTIONS = [restoreScene, restoreEntity, restoreScript, revert, nameVersion, branch];
+const ACTIONS = [restoreScene, restoreEntity, restoreScript, revert, nameVersion, branch, playVersion];
 
 function Details({ change }: { change: string }) {
   const { data, error } = useQuery(change, () => callHere("showChange", { change, limit: MOST_LISTED }));

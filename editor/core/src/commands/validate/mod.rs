@@ -48,6 +48,9 @@ pub struct Finding {
     /// The scene or prefab that the file is a layer of.
     pub scene: Option<LayerId>,
     pub entity: Option<EntityId>,
+    /// Whether it is about a prefab that is gone. The editor can go on without one, and an export cannot.
+    #[serde(skip)]
+    pub(crate) is_dangling: bool,
 }
 
 command!("validate": Validate => Validation, |Validate { limit }, project, target| {
@@ -89,7 +92,15 @@ command!("validate": Validate => Validation, |Validate { limit }, project, targe
 
 impl Finding {
     pub(crate) fn about(file: &str, message: impl ToString) -> Self {
-        Self { file: file.to_owned(), line: None, path: None, message: message.to_string(), scene: None, entity: None }
+        Self {
+            file: file.to_owned(),
+            line: None,
+            path: None,
+            message: message.to_string(),
+            scene: None,
+            entity: None,
+            is_dangling: false,
+        }
     }
 
     fn located(self, editor: &mut Editor, workspace: WorkspaceId, catalog: &Catalog) -> Self {
@@ -149,7 +160,10 @@ impl Check<'_> {
                 && let Err(severed) = content.link(scene, written)
             {
                 let list = if severed == Severed::Missing { &mut self.warnings } else { &mut self.errors };
-                list.insert(finding(home, explain(severed, &catalog.file(written.into()))));
+                list.insert(Finding {
+                    is_dangling: true,
+                    ..finding(home, explain(severed, &catalog.file(written.into())))
+                });
             }
             for source in layers.iter().filter_map(|&layer| content.source(layer, node.id)) {
                 for path in weft_usd::kept_arcs(source.opinion) {
@@ -164,7 +178,10 @@ impl Check<'_> {
                 self.script_of(source.opinion, &present, |message| finding(source.layer, message));
                 for written in source.opinion.cells().prefabs().into_iter().filter(|&it| catalog.prefab(it).is_none()) {
                     let missing = explain(Severed::Missing, &catalog.file(written.into()));
-                    self.warnings.insert(finding(source.layer, format!("some cells are empty: {missing}")));
+                    self.warnings.insert(Finding {
+                        is_dangling: true,
+                        ..finding(source.layer, format!("some cells are empty: {missing}"))
+                    });
                 }
                 let own = Opinion::compose([source.opinion].into_iter());
                 self.warnings.extend(broken_references(catalog, &own).map(|it| finding(source.layer, it)));

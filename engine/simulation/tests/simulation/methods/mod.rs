@@ -9,6 +9,7 @@ mod motion;
 mod navigation;
 mod particles;
 mod physics;
+mod saved;
 mod session;
 mod sound;
 mod state;
@@ -16,7 +17,8 @@ mod timelines;
 mod transforms;
 mod ui;
 
-pub(crate) const SOURCES: [&str; 15] = [
+pub(crate) const SOURCES: [&str; 16] = [
+    include_str!("saved.rs"),
     include_str!("animation.rs"),
     include_str!("navigation.rs"),
     include_str!("particles.rs"),

@@ -12,6 +12,9 @@ pub(crate) struct Assets {
     pub(crate) missing: BTreeMap<AssetId, Hash>,
     /// The digest of each model and image that has been answered, whether or not it could be cooked.
     settled: HashMap<AssetId, Hash>,
+    /// Those of `missing` that this link has been asked for.
+    asked: BTreeMap<AssetId, Hash>,
+    may_want: bool,
 }
 
 impl Assets {
@@ -25,6 +28,25 @@ impl Assets {
         let fetched = assets.iter().filter(|(_, asset)| asset.kind() != AssetKind::Material);
         let digests = fetched.map(|(&id, asset)| (id, asset.digest()));
         self.missing = digests.filter(|(id, digest)| self.settled.get(id) != Some(digest)).collect();
+        self.may_want = true;
+    }
+
+    /// Those that are missing, and have not been asked for.
+    pub(crate) fn take_wanted(&mut self) -> Vec<(AssetId, Hash)> {
+        if !std::mem::take(&mut self.may_want) {
+            return Vec::new();
+        }
+        let asked = std::mem::replace(&mut self.asked, self.missing.clone());
+        self.missing
+            .iter()
+            .filter(|&(id, digest)| asked.get(id) != Some(digest))
+            .map(|(&id, &digest)| (id, digest))
+            .collect()
+    }
+
+    /// The answers that were on their way will not come.
+    pub(crate) fn ask_again(&mut self) {
+        (self.asked, self.may_want) = (BTreeMap::new(), true);
     }
 
     /// Takes the editor's answer, unless the asset has changed since it was asked for.

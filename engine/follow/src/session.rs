@@ -3,20 +3,26 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     mem,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use blake3::Hash;
-use tokio::sync::mpsc::UnboundedSender;
+use web_time::Instant;
 use weft_format::{
     AssetId, AssetKind, Cooked, Edit, EntityReport, Loaded, Nudge, Patch, PatchError, Previewing, Revision, Scene,
     ScriptMessage, Snapshot,
-    live::{Control, RuntimeReport, ToEditor},
+    live::{Control, Following, RuntimeReport, ToEditor, ToPlayer},
 };
 use weft_game::{Game, Request, difference};
-use weft_link::LinkState;
 
 use crate::{assets::Assets, console::Console};
+
+/// Why a link cannot go on.
+pub enum Fault {
+    Malformed,
+    /// The editor has no such workspace, scene or version.
+    Refused(String),
+}
 
 pub struct Session {
     /// Empty until the first snapshot has arrived.
@@ -26,8 +32,10 @@ pub struct Session {
     /// As the editor has it. The game may have moved, spawned and destroyed anything since.
     authored: Scene,
     previewing: Previewing,
-    /// The file of the scene, once a script has moved the game out of the one that it started in.
-    scene: Option<String>,
+    /// What to ask the next link for. It changes when a script loads a scene, and when the editor moves the player.
+    following: Following,
+    /// Of the workspace or version, once it is not the one that the game started in.
+    place: Option<String>,
     /// The scene that a script has asked for. The game goes on until it is here.
     next_scene: Option<String>,
     /// The prefabs that came before the first snapshot.
@@ -37,14 +45,16 @@ pub struct Session {
     awaited: BTreeSet<AssetId>,
     console: Console,
     /// `None` while the link is lost. The game keeps running, and catches up afterwards.
-    editor: Option<UnboundedSender<ToEditor>>,
+    editor: Option<Box<dyn Fn(ToEditor) + Send>>,
+    /// Whether this link has brought a snapshot.
+    is_connected: bool,
+    /// Whether the patches that come follow from the last snapshot.
+    is_in_step: bool,
     advanced: Instant,
-    /// What the last call came to, while there is no link.
-    last_call: LinkState,
 }
 
 impl Session {
-    pub(crate) fn new(is_paused: bool) -> Self {
+    pub fn new(following: Following, is_paused: bool) -> Self {
         let mut game = Game::default();
         game.set_paused(is_paused);
         Self {
@@ -52,14 +62,16 @@ impl Session {
             title: None,
             authored: Scene::default(),
             previewing: Previewing::default(),
-            scene: None,
+            following,
+            place: None,
             next_scene: None,
             templates: BTreeMap::new(),
             assets: Assets::default(),
             awaited: BTreeSet::new(),
             console: Console::default(),
             editor: None,
-            last_call: LinkState::Connecting,
+            is_connected: false,
+            is_in_step: false,
             advanced: Instant::now(),
         }
     }
@@ -68,16 +80,12 @@ impl Session {
         self.title.as_deref()
     }
 
-    pub fn state(&self) -> LinkState {
-        match (self.is_connected(), self.is_loading()) {
-            (true, true) => LinkState::Syncing,
-            (true, false) => LinkState::Synced,
-            (false, _) => self.last_call,
-        }
+    pub fn place(&self) -> Option<&str> {
+        self.place.as_deref()
     }
 
     pub fn is_connected(&self) -> bool {
-        self.editor.is_some()
+        self.is_connected
     }
 
     /// Whether the game is waiting for its scene, or for the models in it.
@@ -112,28 +120,65 @@ impl Session {
         mem::take(&mut self.console.unread).into()
     }
 
-    pub(crate) fn scene(&self) -> Option<&str> {
-        self.scene.as_deref()
+    /// Starts on a new link, which `say` sends on.
+    pub fn connect(&mut self, say: impl Fn(ToEditor) + Send + 'static) {
+        self.editor = Some(Box::new(say));
+        self.assets.ask_again();
+        self.ask_to_follow();
     }
 
-    pub(crate) fn missing(&self) -> &BTreeMap<AssetId, Hash> {
-        &self.assets.missing
-    }
-
-    pub(crate) fn connect(&mut self, editor: UnboundedSender<ToEditor>) {
-        if self.editor.replace(editor).is_none() {
-            self.ask_for_next_scene();
-        }
-    }
-
-    pub(crate) fn disconnect(&mut self, state: LinkState) {
-        self.last_call = state;
-        self.editor = None;
+    pub fn disconnect(&mut self) {
+        (self.editor, self.is_connected, self.is_in_step) = (None, false, false);
         self.take_preview(&[]);
     }
 
+    pub fn hear(&mut self, message: ToPlayer) -> Result<(), Fault> {
+        match message {
+            ToPlayer::Snapshot { title, snapshot } => {
+                self.take_snapshot(title, snapshot).map_err(|_| Fault::Malformed)?;
+                self.is_in_step = true;
+                if !mem::replace(&mut self.is_connected, true) {
+                    self.ask_for_next_scene();
+                }
+            }
+            // These were on their way before the editor heard that a snapshot is needed.
+            ToPlayer::Patch(_) if !self.is_in_step => {}
+            ToPlayer::Patch(patch) => {
+                self.is_in_step = self.take_patch(&patch).is_ok();
+                if !self.is_in_step {
+                    self.ask_to_follow();
+                }
+            }
+            ToPlayer::Preview(nudges) => self.take_preview(&nudges),
+            ToPlayer::Template { file, snapshot } => self.take_template(file, snapshot),
+            ToPlayer::Scene(answer) => self.take_scene(answer).map_err(|_| Fault::Malformed)?,
+            ToPlayer::Query { number, path } => {
+                let report = self.query(path.as_deref());
+                self.say(ToEditor::Answer { number, report });
+            }
+            ToPlayer::Control { number, control } => {
+                let report = self.control(control);
+                self.say(ToEditor::Answer { number, report });
+            }
+            ToPlayer::Moved { workspace, version, name } => {
+                (self.following.workspace, self.following.version, self.place) = (Some(workspace), version, Some(name));
+            }
+            ToPlayer::Refused(reason) => return Err(Fault::Refused(reason)),
+        }
+        Ok(())
+    }
+
+    /// The assets to fetch, each with its digest. Call it after each [`Self::hear`].
+    pub fn take_wanted(&mut self) -> Vec<(AssetId, Hash)> {
+        self.assets.take_wanted()
+    }
+
+    pub fn ask_for_next_workspace(&self) {
+        self.say(ToEditor::NextWorkspace);
+    }
+
     /// The first starts the game. Of a later one, the game takes only what it has missed.
-    pub(crate) fn take_snapshot(&mut self, title: String, snapshot: Snapshot) -> Result<(), PatchError> {
+    fn take_snapshot(&mut self, title: String, snapshot: Snapshot) -> Result<(), PatchError> {
         if self.title.is_some() {
             let stale = mem::replace(&mut self.authored, Scene::from_snapshot(snapshot)?);
             let edits = difference(&stale, &self.authored);
@@ -154,7 +199,7 @@ impl Session {
     }
 
     /// After an error it needs a snapshot.
-    pub(crate) fn take_patch(&mut self, patch: &Patch) -> Result<(), PatchError> {
+    fn take_patch(&mut self, patch: &Patch) -> Result<(), PatchError> {
         patch.check_follows(self.authored.revision)?;
         let fitting = patch.edits.iter().try_for_each(|edit| {
             self.authored.apply(edit)?;
@@ -165,7 +210,7 @@ impl Session {
         fitting.map(|()| self.authored.revision = patch.revision)
     }
 
-    pub(crate) fn take_preview(&mut self, nudges: &[Nudge]) {
+    fn take_preview(&mut self, nudges: &[Nudge]) {
         for edit in self.previewing.follow(nudges, &self.authored) {
             self.apply(&edit);
             // A body that is being dragged would otherwise gather speed the whole time.
@@ -173,7 +218,7 @@ impl Session {
         }
     }
 
-    pub(crate) fn take_template(&mut self, file: String, snapshot: Snapshot) {
+    fn take_template(&mut self, file: String, snapshot: Snapshot) {
         match self.title {
             Some(_) => self.game.add_template(&file, snapshot),
             None => drop(self.templates.insert(file, snapshot)),
@@ -181,28 +226,28 @@ impl Session {
     }
 
     /// The editor's answer to a script that asked for another scene.
-    pub(crate) fn take_scene(&mut self, answer: Result<Snapshot, String>) -> Result<(), PatchError> {
+    fn take_scene(&mut self, answer: Result<Snapshot, String>) -> Result<(), PatchError> {
         let authored = answer.as_ref().ok().cloned().map(Scene::from_snapshot).transpose()?;
         let file = self.next_scene.take();
         self.game.load_scene(answer);
         if let Some(authored) = authored {
-            (self.authored, self.scene) = (authored, file);
+            (self.authored, self.following.scene) = (authored, file);
             self.await_models();
         }
         Ok(())
     }
 
-    pub(crate) fn take_asset(&mut self, id: AssetId, digest: Hash, answer: Result<Cooked, String>) {
+    pub fn take_asset(&mut self, id: AssetId, digest: Hash, answer: Result<Cooked, String>) {
         self.assets.settle(id, digest, answer);
         self.hand_over_assets();
     }
 
-    pub(crate) fn query(&mut self, path: Option<&str>) -> Result<String, String> {
+    fn query(&mut self, path: Option<&str>) -> Result<String, String> {
         let entities = self.game.world().query(path).map_err(|error| error.to_string())?;
         self.report(entities)
     }
 
-    pub(crate) fn control(&mut self, control: Control) -> Result<String, String> {
+    fn control(&mut self, control: Control) -> Result<String, String> {
         // The time that has passed so far belongs to the state that the game was in.
         self.advance();
         self.game.set_paused(control != Control::Resume);
@@ -271,8 +316,19 @@ impl Session {
     }
 
     fn ask_for_next_scene(&self) {
-        if let (Some(editor), Some(file)) = (&self.editor, &self.next_scene) {
-            let _ = editor.send(ToEditor::LoadScene(file.clone()));
+        self.next_scene
+            .iter()
+            .filter(|_| self.is_connected)
+            .for_each(|file| self.say(ToEditor::LoadScene(file.clone())));
+    }
+
+    fn ask_to_follow(&self) {
+        self.say(ToEditor::Follow(self.following.clone()));
+    }
+
+    fn say(&self, message: ToEditor) {
+        if let Some(say) = &self.editor {
+            say(message);
         }
     }
 }
