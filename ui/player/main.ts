@@ -43,7 +43,7 @@ async function main() {
     [isPaused, isStale, last] = [paused, true, performance.now()];
     player.set_paused(paused);
     speakers?.setPaused(paused);
-    page.pause.textContent = paused ? "Resume" : "Pause";
+    page.pause.textContent = paused ? "Play" : "Pause";
     if (paused) return page.offer(label);
     page.cover.hidden = true;
     canvas.focus();

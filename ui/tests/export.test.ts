@@ -51,7 +51,7 @@ test("Share opens a live player in this browser, and gives a phone's link", asyn
   const ada = new Person(context);
   const page = await ada.openNewProject();
   await button(page, "Share").click();
-  await page.getByRole("dialog").getByText("Player", { exact: true }).click();
+  await page.getByRole("radio", { name: /^Player/ }).check();
   await button(page, "Create invite").click();
   await field(page, "The relay's web address").fill("https://relay.example/play/");
   assert.match(await field(page, "Link for a browser").inputValue(), /^https:\/\/relay.example\/play\/#weft/);
