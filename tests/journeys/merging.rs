@@ -258,7 +258,7 @@ fn case_22_a_player_patched_through_every_field_equals_a_fresh_one() {
     let import = |name, contents| project.json(&["import", &project.file_beside(name, contents)])["asset"].clone();
     let sound = import("Click.wav", include_bytes!("../../examples/menus/Assets/Click.wav"));
     let named = json!({
-        "asset": model, "image": image, "texture": image, "material": material, "target": target, "sound": sound,
+        "asset": model, "image": image, "texture": image, "icon": image, "material": material, "target": target, "sound": sound,
         "font": import("Mono.ttf", dejavu::sans_mono::regular()), "module": "scripts.Idle",
     });
     let _serving = project.serve();
