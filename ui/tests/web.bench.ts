@@ -29,7 +29,7 @@ async function time(backend: string): Promise<[number, number]> {
   launchWithGraphics();
   const page = await newPage();
   await page.goto(`${url}?backend=${backend}`);
-  await page.getByRole("button", { name: "Start" }).waitFor({ timeout: 120_000 });
+  await page.getByRole("button", { name: "Start", exact: true }).waitFor({ timeout: 120_000 });
   await page.screenshot({ timeout: 120_000 });
   const first = await page.evaluate<number>("performance.now()");
   const bare = await page.evaluate<number>(`(async (start) => {
