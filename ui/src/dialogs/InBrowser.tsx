@@ -8,11 +8,14 @@ import { Button } from "../widgets/Button";
 
 const relay = stored<string>("share.webRelay", "");
 
+/** A code that is cut off cannot be scanned. */
+const reveal = (code: Element | null) => code?.scrollIntoView({ block: "nearest" });
+
 function QrCode({ text }: { text: string }) {
   const { data, size } = encode(text, { border: 3 });
   const dots = data.flatMap((row, y) => row.map((isDark, x) => (isDark ? `M${x} ${y}h1v1h-1z` : "")));
   return (
-    <svg class="qr-code" role="img" aria-label="The link as a QR code" viewBox={`0 0 ${size} ${size}`}>
+    <svg ref={reveal} class="qr-code" role="img" aria-label="The link as a QR code" viewBox={`0 0 ${size} ${size}`}>
       <path d={dots.join("")} />
     </svg>
   );
