@@ -12,6 +12,7 @@ mod panels;
 mod parts;
 mod physics;
 mod prefabs;
+mod recording;
 mod rendering;
 mod report;
 mod scene;
@@ -29,12 +30,13 @@ use crate::report::Report;
 
 type Benchmark = fn(&mut Report) -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 11] = [
+const BENCHMARKS: [(&str, Benchmark); 12] = [
     ("edit", live_edit::run),
     ("workspaces", workspaces::run),
     ("prefabs", prefabs::run),
     ("physics", physics::run),
     ("tick", ticking::run),
+    ("record", recording::run),
     ("render", rendering::run),
     ("parts", parts::run),
     ("panels", panels::run),

@@ -37,6 +37,7 @@ const RULES: &[(&str, &[&[&str]])] = &[
     ("weft-particles", &[DOCUMENT, USD, GPU, NETWORK, LUA, PHYSICS]),
     ("weft-ui", &[DOCUMENT, USD, GPU, NETWORK, LUA, PHYSICS]),
     ("weft-navigation", &[DOCUMENT, USD, GPU, NETWORK, LUA]),
+    ("weft-profile", &[DOCUMENT, THREE_D, NETWORK, LUA]),
     ("weft-simulation", &[DOCUMENT, USD, GPU, NETWORK]),
     ("weft-game", &[DOCUMENT, USD, GPU, NETWORK, AUDIO]),
     ("weft-render", &[DOCUMENT, USD, LUA, &["weft-runtime"]]),
@@ -49,6 +50,7 @@ const RULES: &[(&str, &[&[&str]])] = &[
     ("weft-player", &[DOCUMENT, USD]),
     ("weft-core", &[TAURI, GPU, AUDIO, &["axum", "ureq"]]),
     ("weft-server", &[TAURI]),
+    ("weft-mcp", &[TAURI]),
     ("weft-cli", &[TAURI]),
 ];
 

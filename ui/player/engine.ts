@@ -42,6 +42,8 @@ export interface Player {
 }
 
 const BACKENDS: Record<string, string> = { webgpu: "WebGPU", webgl2: "WebGL2" };
+/** A browser whose graphics process is stuck never answers. */
+const OPENING_MS = 10_000;
 
 /** Tries WebGPU and then WebGL2, or only the one that is asked for. */
 export async function openDisplay(engine: Engine, asked: string | null): Promise<[Display, HTMLCanvasElement]> {
@@ -53,7 +55,8 @@ export async function openDisplay(engine: Engine, asked: string | null): Promise
     if (backend === "webgpu" && !("gpu" in navigator)) continue;
     const canvas = Object.assign(document.createElement("canvas"), { tabIndex: 0 });
     canvas.dataset.backend = backend;
-    const display = await engine.Display.open(canvas, backend === "webgpu").catch(console.warn);
+    const opening = engine.Display.open(canvas, backend === "webgpu").catch(console.warn);
+    const display = await Promise.race([opening, new Promise<void>((giveUp) => setTimeout(giveUp, OPENING_MS))]);
     if (display) return [display, canvas];
   }
   const names = tried.map((backend) => BACKENDS[backend]).join(" or ");

@@ -21,7 +21,7 @@ export interface Manifest {
 const MANIFEST = "content/manifest.json";
 const FORMAT = 1;
 /** Near enough for a loading bar. A server that compresses it does not say. */
-const ENGINE_BYTES = 11e6;
+const ENGINE_BYTES = 10e6;
 
 export const fileOf = ({ hash }: Blob) => `content/${hash.slice(0, 20)}.bin`;
 

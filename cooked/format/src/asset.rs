@@ -222,6 +222,10 @@ impl Loaded {
         drops
     }
 
+    pub fn ids(&self) -> impl Iterator<Item = AssetId> {
+        self.0.keys().copied()
+    }
+
     pub fn get(&self, id: AssetId) -> Option<&Cooked> {
         self.0.get(&id)
     }

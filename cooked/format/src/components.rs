@@ -140,6 +140,12 @@ impl Components {
         self.present().map(|it| (it.name().to_owned(), Json::Object(it.fields().map(field).collect()))).collect()
     }
 
+    /// Only the values that someone has set.
+    pub fn to_brief_json(&self) -> Map<String, Json> {
+        let field = |field: FieldId| Some((field.name().to_owned(), field.kind().to_json(self.explicit(field)?)));
+        self.present().map(|it| (it.name().to_owned(), Json::Object(it.fields().filter_map(field).collect()))).collect()
+    }
+
     fn search(&self, field: FieldId) -> Result<usize, usize> {
         self.values.binary_search_by_key(&field, |(field, _)| *field)
     }

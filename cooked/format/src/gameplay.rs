@@ -58,6 +58,12 @@ impl ScriptSource {
         module.strip_prefix("scripts.").filter(|name| (1..=Self::MAX_NAME_BYTES).contains(&name.len())).filter(is_plain)
     }
 
+    /// The inverse of [`Self::file_of`].
+    pub fn module_of(file: &str) -> Option<String> {
+        let name = file.strip_prefix("Scripts/")?.strip_suffix(".lua")?;
+        Some(if name.contains('.') { name.to_owned() } else { format!("scripts.{name}") })
+    }
+
     /// Where a module shows in the project folder.
     pub fn file_of(module: &str) -> String {
         format!("Scripts/{}.lua", module.strip_prefix("scripts.").unwrap_or(module))

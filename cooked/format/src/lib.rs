@@ -39,6 +39,6 @@ pub use report::{BoundsReport, EntityReport, WorldReport};
 pub use scene::Scene;
 pub use shapes::Primitive;
 pub use sound::{Sound, Soundscape, Voice};
-pub use suggest::did_you_mean;
+pub use suggest::{choose_among, did_you_mean};
 pub use tiles::{Cell, Cells, Tile, TilePrefab};
 pub use tree::{NoSuchEntity, Order, Place, Tree, is_reserved, prim_name, segment};

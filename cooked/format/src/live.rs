@@ -6,9 +6,9 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+use serde_bytes::ByteBuf;
 
-use crate::{EntityReport, Nudge, Patch, Revision, ScriptMessage, Snapshot};
+use crate::{LayerId, Nudge, Patch, Snapshot};
 
 /// The largest message on a live link's main stream.
 pub const MAX_MESSAGE_BYTES: usize = 1 << 30;
@@ -18,12 +18,13 @@ pub enum ToPlayer {
     Patch(Arc<Patch>),
     Snapshot {
         title: String,
+        scene: LayerId,
         snapshot: Snapshot,
     },
     /// Answered after every patch that came before it.
-    Query {
+    Probe {
         number: u64,
-        path: Option<String>,
+        probe: Parcel,
     },
     /// The workspace or scene that the player asked for cannot be followed, for this reason.
     Refused(String),
@@ -33,12 +34,9 @@ pub enum ToPlayer {
         snapshot: Snapshot,
     },
     /// Answers [`ToEditor::LoadScene`]. The patches that follow a snapshot are of that scene.
-    Scene(Result<Snapshot, String>),
-    /// Answered as a query is, with no entities.
-    Control {
-        number: u64,
-        control: Control,
-    },
+    Scene(Result<(LayerId, Snapshot), String>),
+    /// Answers [`ToEditor::Share`] with the link, or with why there is none.
+    Shared(Result<String, String>),
     /// All that people are dragging in the scene. It replaces the last.
     Preview(Vec<Nudge>),
     /// The player follows this workspace or version from now on. Its snapshot comes next.
@@ -50,27 +48,22 @@ pub enum ToPlayer {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-#[ts(rename = "RuntimeControl")]
-pub enum Control {
-    Pause,
-    /// Pauses, and runs this many ticks.
-    Step(u32),
-    Resume,
-}
-
-impl Control {
-    /// A minute of play.
-    pub const MAX_STEPS: u32 = 3600;
+/// A debugger's question to a game, or the answer.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Parcel {
+    pub json: String,
+    /// Empty unless a capsule goes with it.
+    pub capsule: ByteBuf,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ToEditor {
     /// Asks for a snapshot: at first, and again after a patch that did not fit.
     Follow(Following),
-    /// A [`RuntimeReport`] as JSON, or why there is none.
-    Answer { number: u64, report: Result<String, String> },
+    /// To a probe: the report, or why there is none.
+    Answer { number: u64, report: Result<Parcel, String> },
+    /// The person wants a link to the moment in this capsule.
+    Share(ByteBuf),
     /// A script has asked for the scene in this file.
     LoadScene(String),
     /// The person wants to see the next workspace in the list.
@@ -89,19 +82,4 @@ pub struct Following {
 }
 
 /// An encoded [`Cooked`](crate::Cooked), or why the asset cannot be cooked.
-pub type AssetReply = Result<serde_bytes::ByteBuf, String>;
-
-/// A running game, as `weft runtime query` shows it.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct RuntimeReport {
-    pub revision: Revision,
-    #[ts(type = "number")]
-    pub tick: u64,
-    pub paused: bool,
-    /// How many models and images have not arrived yet.
-    pub loading: usize,
-    /// The most recent, oldest first.
-    pub script_errors: Vec<ScriptMessage>,
-    pub entities: Vec<EntityReport>,
-}
+pub type AssetReply = Result<ByteBuf, String>;

@@ -15,3 +15,10 @@ pub fn did_you_mean(wrong: &str, valid: impl IntoIterator<Item = impl AsRef<str>
         Some(_) => format!("; the choices are {}", valid.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(", ")),
     }
 }
+
+/// Like [`did_you_mean`], for a fixed vocabulary. It always lists the choices too.
+pub fn choose_among<'a>(wrong: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
+    let valid = Vec::from_iter(valid);
+    let hint = did_you_mean(wrong, &valid);
+    if hint.ends_with('?') && valid.len() > 1 { format!("{hint} The choices are {}", valid.join(", ")) } else { hint }
+}

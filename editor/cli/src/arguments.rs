@@ -7,6 +7,7 @@ use weft_core::Template;
 use weft_format::Shading;
 
 use crate::{
+    agents::McpArguments,
     assets::{AssetCommand, ImportArguments, MaterialCommand},
     comments::CommentAction,
     exporting::ExportArguments,
@@ -17,8 +18,8 @@ use crate::{
     level::TileCommand,
     links::{LinkArguments, OpenArguments},
     members::{InviteArguments, MemberAction},
-    players::RuntimeAction,
     prefabs::{PrefabCommand, VariantCommand},
+    runtime::RuntimeAction,
     scenes::SceneAction,
     scripts::ScriptCommand,
     testing::TestArguments,
@@ -223,12 +224,17 @@ pub(crate) enum Action {
         /// Plays this scenario first, and shows how it ends
         #[arg(long, value_name = "NAME", conflicts_with = "play")]
         scenario: Option<String>,
+        /// Shows a capsule's file, or a link to a moment
+        #[arg(long, value_name = "CAPSULE", conflicts_with_all = ["play", "scenario"], value_parser = crate::runtime::capsule_source)]
+        from: Option<String>,
     },
     /// Runs the game in its own window, following edits live
     Play(PlayArguments),
     /// Runs scenarios without a window, and checks what they assert
     Test(TestArguments),
-    /// Asks, pauses and steps the players that are connected
+    /// Serves a coding agent over MCP, on standard input and output
+    Mcp(McpArguments),
+    /// Debugs the games that are running, here or on a peer
     Runtime {
         /// Which player, when there are several
         #[arg(long, global = true, value_name = "ID")]
@@ -281,7 +287,7 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected a number of seconds")
 }
 
-fn size(text: &str) -> Result<[u32; 2], &'static str> {
+pub(crate) fn size(text: &str) -> Result<[u32; 2], &'static str> {
     let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=8192).contains(side));
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or("expected a width and height from 1 to 8192, such as 1280x720")

@@ -3,7 +3,7 @@
 use std::process::Command as Process;
 
 use clap::Args;
-use weft_core::{Folder, Result, Settings, Target, commands::*, find_executable};
+use weft_core::{Error, Folder, Result, Settings, Target, commands::*, find_executable};
 use weft_link::{Locator, Role, Ticket};
 
 use crate::{
@@ -81,16 +81,26 @@ impl Context {
             return if browser { self.serve(true, Some(&link)) } else { self.open_window(Some(&link)) };
         }
         let destination = self.call(FollowLink { link })?;
-        if play {
+        if play && destination.moment.is_some() {
+            return Err(Error::refused(
+                "a moment opens in the editor; `weft runtime restore LINK` gives it to a player",
+            ));
+        } else if play {
             self.target =
                 Target { workspace: destination.review.or(Some(destination.workspace)), scene: destination.file };
             return self.play(PlayArguments { headless, paused, mute, at });
         }
-        self.output.print(&destination, |Destination { workspace, file, path, comment, review, .. }| {
+        self.output.print(&destination, |Destination { workspace, file, path, comment, review, moment, .. }| {
+            let tick = &moment.as_ref().map(|moment| moment.about.tick.to_string());
             let whole =
                 [("folder", &Some(folder.root().display().to_string())), ("workspace", &Some(workspace.clone()))];
-            let parts =
-                whole.into_iter().chain([("scene", file), ("entity", path), ("comment", comment), ("review", review)]);
+            let parts = whole.into_iter().chain([
+                ("scene", file),
+                ("entity", path),
+                ("comment", comment),
+                ("review", review),
+                ("tick", tick),
+            ]);
             table(parts.filter_map(|(name, value)| Some([name.to_owned(), value.clone()?])), "")
         })
     }

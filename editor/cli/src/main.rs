@@ -1,5 +1,6 @@
 //! `weft`: a project from the command line.
 
+mod agents;
 mod arguments;
 mod assets;
 mod comments;
@@ -14,9 +15,9 @@ mod level;
 mod links;
 mod members;
 mod output;
-mod players;
 mod prefabs;
 mod run;
+mod runtime;
 mod scenes;
 mod scripts;
 mod testing;

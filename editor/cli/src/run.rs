@@ -112,16 +112,32 @@ impl Context {
                 format!("Synced with {} at revision {}.", names.join(", "), synced.revision)
             }),
             Action::Members { action } => self.members(action),
-            Action::Render { output: file, size, camera, frame, trace, shading, quality, play, scenario } => {
-                let (file, shading) = (absolute(&file)?, shading.map(Into::into));
-                let rendered =
-                    self.call(Render { output: file, size, camera, frame, trace, shading, quality, play, scenario })?;
-                output.warn(&rendered.warnings);
-                output.print(&rendered, |it| format!("Wrote {} at {}x{}.", it.output.display(), it.width, it.height))
+            Action::Render { output: file, size, camera, frame, trace, shading, quality, play, scenario, from } => {
+                let (output, shading, runtime) = (absolute(&file)?, shading.map(Into::into), None);
+                self.render(Render {
+                    output,
+                    size,
+                    camera,
+                    frame,
+                    trace,
+                    shading,
+                    quality,
+                    play,
+                    scenario,
+                    from,
+                    runtime,
+                })
             }
+            Action::Mcp(arguments) => self.mcp(arguments),
             Action::Test(arguments) => self.test(arguments),
-            Action::Runtime { runtime, action } => self.ask_players(runtime, action),
+            Action::Runtime { runtime, action } => self.debug(runtime, action),
         }
+    }
+
+    pub(crate) fn render(&self, render: Render) -> Result<()> {
+        let rendered = self.call(render)?;
+        self.output.warn(&rendered.warnings);
+        self.output.print(&rendered, |it| format!("Wrote {} at {}x{}.", it.output.display(), it.width, it.height))
     }
 
     /// To `scene`, or else to the one that `--scene` names.

@@ -28,6 +28,12 @@ pub(crate) struct TestArguments {
     /// Writes the results there, as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Writes the game there as it was at the first failure [default: .weft/failures/NAME.capsule]
+    #[arg(long, value_name = "FILE")]
+    failure_capsule: Option<PathBuf>,
+    /// Starts at a capsule's file, or at a link to a moment
+    #[arg(long, value_name = "CAPSULE", value_parser = crate::runtime::capsule_source)]
+    from: Option<String>,
 }
 
 /// Its shape follows from what was asked for, and not from how many scenarios a folder happens to hold.
@@ -48,10 +54,12 @@ struct Answer<'a> {
 }
 
 impl Context {
-    pub(crate) fn test(&self, TestArguments { scenarios, report: report_file, junit }: TestArguments) -> Result<()> {
+    pub(crate) fn test(&self, arguments: TestArguments) -> Result<()> {
+        let TestArguments { scenarios, report: report_file, junit, failure_capsule, from } = arguments;
         let root = self.folder()?.root().to_owned();
-        let results =
-            self.call(RunScenarios { scenarios: scenarios.iter().map(|it| name(it)).collect::<Result<_>>()? })?;
+        let names = scenarios.iter().map(|it| name(it)).collect::<Result<_>>()?;
+        let failure_capsule = failure_capsule.as_deref().map(absolute).transpose()?;
+        let results = self.call(RunScenarios { scenarios: names, from, failure_capsule })?;
         let report = match (&scenarios[..], &results.reports[..]) {
             ([asked], [only]) if !asked.is_dir() && !root.join(asked).is_dir() => Report::One(only),
             _ => Report::Several(&results),
@@ -75,7 +83,7 @@ fn name(path: &Path) -> Result<String> {
     Ok(if path.exists() { absolute(path)? } else { path.to_owned() }.to_string_lossy().into_owned())
 }
 
-fn write(file: &Path, contents: &str) -> Result<()> {
+pub(crate) fn write(file: &Path, contents: &str) -> Result<()> {
     let made = file.parent().map_or(Ok(()), fs::create_dir_all);
     made.and_then(|()| fs::write(file, contents)).map_err(|error| Error::io(file, error))
 }
@@ -92,7 +100,9 @@ fn summary(results: &ScenarioResults) -> String {
         let verdict = if report.passed { "passed" } else { "FAILED" };
         let console = report.messages.iter().chain(&report.script_errors);
         let console: String = console.map(|line| format!("  tick {}: {line}\n", line.tick)).collect();
-        format!("{verdict}  {name} ({tick} ticks, state {state_hash:.12})\n{console}")
+        let capsule =
+            report.capsule.as_ref().map(|file| format!("  the game as it failed: {file}\n")).unwrap_or_default();
+        format!("{verdict}  {name} ({tick} ticks, state {state_hash:.12})\n{console}{capsule}")
     };
     let passed = results.reports.iter().filter(|report| report.passed).count();
     format!("{}{passed} of {} passed.", results.reports.iter().map(lines).collect::<String>(), results.reports.len())

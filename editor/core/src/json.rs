@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
-use weft_format::did_you_mean;
+use weft_format::choose_among;
 
 use crate::{Error, Result};
 
@@ -49,7 +49,7 @@ pub fn from_json<T: DeserializeOwned>(mut json: Json, path: &str) -> Result<T> {
 fn reword(message: &str) -> String {
     let unknown = |kind: &str, noun: &str| {
         let (wrong, valid) = message.strip_prefix(kind)?.rsplit_once("`, expected ")?;
-        Some(format!("there is no {noun} {wrong:?}{}", did_you_mean(wrong, valid.split('`').skip(1).step_by(2))))
+        Some(format!("there is no {noun} {wrong:?}{}", choose_among(wrong, valid.split('`').skip(1).step_by(2))))
     };
     let reworded = unknown("unknown field `", "field").or_else(|| unknown("unknown variant `", "option"));
     let message: String = reworded.unwrap_or_else(|| message.chars().take(300).collect());

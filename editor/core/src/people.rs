@@ -38,6 +38,10 @@ pub struct Person {
     pub color: String,
     /// Null for someone who is not a member.
     pub role: Option<Role>,
+    /// The name of the agent that acted for them. `name` then says both.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub agent: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -51,7 +55,12 @@ impl Person {
     pub(crate) fn new(roster: &Roster, id: PersonId) -> Self {
         let unnamed = || Profile::unnamed(id, format!("Guest {:.4}", id.to_string()));
         let Profile { name, color } = roster.profile(id).map_or_else(unnamed, Profile::from);
-        Self { id: id.to_string(), name, color, role: roster.role(id).map(Role::from) }
+        Self { id: id.to_string(), name, color, role: roster.role(id).map(Role::from), agent: None }
+    }
+
+    pub(crate) fn through(self, agent: Option<&str>) -> Self {
+        let Some(agent) = agent.map(agent_name) else { return self };
+        Self { name: format!("{agent} ({}'s agent)", self.name), agent: Some(agent), ..self }
     }
 
     pub(crate) fn rgb(&self) -> [u8; 3] {
@@ -73,6 +82,13 @@ impl Profile {
         let color = rgb(&self.color).ok_or_else(|| Error::invalid("color: expected one such as #3b82f6"))?;
         Ok(weft_link::Profile { name: name.to_owned(), color })
     }
+}
+
+/// One short line, whatever a client has called itself.
+pub(crate) fn agent_name(given: &str) -> String {
+    const MAX_CHARACTERS: usize = 40;
+    let name: String = given.trim().chars().filter(|letter| !letter.is_control()).take(MAX_CHARACTERS).collect();
+    if name.trim().is_empty() { "Agent".to_owned() } else { name.trim().to_owned() }
 }
 
 fn rgb(color: &str) -> Option<[u8; 3]> {

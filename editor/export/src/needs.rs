@@ -207,6 +207,9 @@ impl<'a> Needs<'a> {
                     self.follow_action(action, owner);
                     continue;
                 }
+                Value::Text(prefab) if field == ComponentId::Step.known_field("prefab") => {
+                    Property::Text(prefab.trim().into())
+                }
                 Value::Properties(properties) => {
                     properties
                         .iter()

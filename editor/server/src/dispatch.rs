@@ -9,7 +9,7 @@ use weft_core::{
     from_json,
 };
 
-use crate::{Render, ServeWebPlayer, app::App, preview::PreviewExport, start};
+use crate::{Observe, Render, ServeWebPlayer, app::App, preview::PreviewExport, start};
 
 /// A command that needs no open project.
 pub(crate) trait AppCommand: DeserializeOwned + TS + 'static {
@@ -26,6 +26,7 @@ pub(crate) trait AppRegistry: Registry {
 pub(crate) fn register_all(registry: &mut impl AppRegistry) {
     weft_core::commands::register_all(registry);
     registry.add::<Render>();
+    registry.add::<Observe>();
     registry.add::<ServeWebPlayer>();
     registry.add::<PreviewExport>();
     start::register_all(registry);

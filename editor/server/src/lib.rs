@@ -9,6 +9,7 @@ mod dispatch;
 #[cfg(test)]
 mod generated;
 mod http;
+mod observe;
 mod owner;
 mod preview;
 mod render;
@@ -23,6 +24,7 @@ mod web_player;
 
 pub use app::Underlay;
 pub use client::Client;
+pub use observe::{Observe, Observed};
 pub use owner::{Access, with_link};
 pub use render::{Render, Rendered};
 pub use server::{Server, Stay};

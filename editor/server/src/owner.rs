@@ -17,6 +17,9 @@ use weft_core::{Error, Folder, FolderLock, Result};
 
 use crate::client::Remote;
 
+const GUESTS: &str = "guests";
+/// Held shared by each process that waits to hold the project for long.
+const WAITING: &str = "waiting";
 const POLL: Duration = Duration::from_millis(10);
 const WAIT_FOR_GUESTS: Duration = Duration::from_secs(10);
 const WAIT_BEFORE_SAYING_SO: Duration = Duration::from_secs(5);
@@ -62,18 +65,29 @@ impl Access {
         Self::wait(folder, true)
     }
 
+    /// Never waits, and never takes the project.
+    pub fn if_held(folder: &Folder) -> Option<Remote> {
+        visit(folder, false)
+    }
+
+    /// Whether a window is waiting for a brief holder to let go.
+    pub fn is_awaited(folder: &Folder) -> bool {
+        book(folder, WAITING).is_ok_and(|waiting| waiting.try_lock().is_err())
+    }
+
     fn wait(folder: &Folder, lasting: bool) -> Result<Self> {
         let mut say_so = Some(Instant::now() + WAIT_BEFORE_SAYING_SO);
+        let waiting = book(folder, WAITING)?;
         loop {
             if let Some(lock) = folder.try_lock()? {
                 let _ = fs::remove_file(advert_path(folder));
                 return Ok(Self::Held(lock));
             }
-            let guests = guest_book(folder)?;
-            let advert = guests.try_lock_shared().ok().and_then(|()| read::<Advert>(&advert_path(folder)));
-            let advert = advert.filter(|advert| advert.lasting || !lasting);
-            if let Some(remote) = advert.and_then(|advert| Remote::connect(folder, advert.address, guests)) {
+            if let Some(remote) = visit(folder, lasting) {
                 return Ok(Self::Guest(remote));
+            }
+            if lasting {
+                let _ = waiting.try_lock_shared();
             }
             if say_so.take_if(|time| *time < Instant::now()).is_some() {
                 tracing::warn!("waiting for another weft command to finish with {}", folder.root().display());
@@ -83,13 +97,19 @@ impl Access {
     }
 }
 
+fn visit(folder: &Folder, lasting: bool) -> Option<Remote> {
+    let guests = book(folder, GUESTS).ok().filter(|guests| guests.try_lock_shared().is_ok())?;
+    let advert = read::<Advert>(&advert_path(folder)).filter(|advert| advert.lasting || !lasting)?;
+    Remote::connect(folder, advert.address, guests)
+}
+
 pub(crate) fn advertise(folder: &Folder, advert: &Advert) -> Result<()> {
     write_private(&advert_path(folder), advert)
 }
 
 pub(crate) fn withdraw(folder: &Folder) {
     let _ = fs::remove_file(advert_path(folder));
-    let (Ok(guests), started) = (guest_book(folder), Instant::now()) else { return };
+    let (Ok(guests), started) = (book(folder, GUESTS), Instant::now()) else { return };
     while guests.try_lock().is_err() && started.elapsed() < WAIT_FOR_GUESTS {
         thread::sleep(POLL);
     }
@@ -114,8 +134,8 @@ fn advert_path(folder: &Folder) -> PathBuf {
     folder.private().join("owner.json")
 }
 
-fn guest_book(folder: &Folder) -> Result<File> {
-    let path = folder.private().join("guests");
+fn book(folder: &Folder, name: &str) -> Result<File> {
+    let path = folder.private().join(name);
     File::options().create(true).append(true).open(&path).map_err(|error| Error::io(&path, error))
 }
 

@@ -14,7 +14,7 @@ const MOST_SAMPLES: u32 = 16_384;
 /// The most pixels along either side of a traced picture.
 const LARGEST_TRACE: u32 = 4096;
 
-#[derive(Serialize, Deserialize, TS)]
+#[derive(Default, Serialize, Deserialize, TS)]
 pub struct Render {
     /// An absolute path for the PNG.
     pub output: PathBuf,
@@ -39,6 +39,12 @@ pub struct Render {
     /// Plays this scenario first, and shows how it ends.
     #[ts(optional = nullable)]
     pub scenario: Option<String>,
+    /// Shows this capsule: an absolute path, or a link to a moment.
+    #[ts(optional = nullable)]
+    pub from: Option<String>,
+    /// Shows the running game with this id. An empty one is the only game.
+    #[ts(optional = nullable)]
+    pub runtime: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize, TS)]
@@ -52,29 +58,39 @@ pub struct Rendered {
 
 command!("render": Render => Rendered, |render, project, target| {
     render.check_trace()?;
-    let quality = render.quality.as_deref().map(|name| from_json(name.into(), "quality")).transpose()?;
-    let when = render.scenario.clone().map(When::Scenario).or(render.play.map(When::After)).unwrap_or(When::Authored);
-    let Still { revision, mut world, loaded, effects, warnings } = project.still(target, &when, render.size)?;
-    let mut shot = Shot::new(render.viewpoint(&world, &loaded)?, render.size, world.environment());
-    (shot.effects, shot.shading) = (effects, render.shading.unwrap_or_default());
-    shot.environment.finish.quality = match quality.unwrap_or(shot.environment.finish.quality) {
-        Quality::Auto => Quality::High,
-        chosen => chosen,
-    };
-
-    // The renderer finishes a traced picture too, and its absence should not come to light after a long trace.
-    let mut renderer = renderer().map_err(graphics)?;
-    match render.trace {
-        Some(samples) => shot.traced = Some(Arc::new(trace(&world, &loaded, &shot, samples))),
-        None => renderer.update(&loaded, &world.take_changed()),
-    }
-    let png = renderer.render(&shot).and_then(|frame| frame.png()).map_err(graphics)?;
+    let still = project.still(target, &render.when(), render.size)?;
+    let (revision, warnings) = (still.revision, still.warnings.clone());
+    let png = render.png(still)?;
     let Render { output, size: [width, height], .. } = render;
     fs::write(&output, png).map_err(|error| Error::io(&output, error))?;
     Ok(Rendered { output, width, height, revision, warnings })
 });
 
 impl Render {
+    pub(crate) fn png(&self, Still { mut world, loaded, effects, .. }: Still) -> Result<Vec<u8>> {
+        let quality = self.quality.as_deref().map(|name| from_json(name.into(), "quality")).transpose()?;
+        let mut shot = Shot::new(self.viewpoint(&world, &loaded)?, self.size, world.environment());
+        (shot.effects, shot.shading) = (effects, self.shading.unwrap_or_default());
+        shot.environment.finish.quality = match quality.unwrap_or(shot.environment.finish.quality) {
+            Quality::Auto => Quality::High,
+            chosen => chosen,
+        };
+
+        // The renderer finishes a traced picture too, and its absence should not come to light after a long trace.
+        let mut renderer = renderer().map_err(graphics)?;
+        match self.trace {
+            Some(samples) => shot.traced = Some(Arc::new(trace(&world, &loaded, &shot, samples))),
+            None => renderer.update(&loaded, &world.take_changed()),
+        }
+        renderer.render(&shot).and_then(|frame| frame.png()).map_err(graphics)
+    }
+
+    fn when(&self) -> When {
+        let running = self.runtime.clone().map(|id| When::Runtime(Some(id).filter(|id| !id.is_empty())));
+        let played = self.scenario.clone().map(When::Scenario).or(self.play.map(When::After));
+        running.or(self.from.clone().map(When::Capsule)).or(played).unwrap_or(When::Authored)
+    }
+
     fn check_trace(&self) -> Result<()> {
         let Some(samples) = self.trace else { return Ok(()) };
         if !(1..=MOST_SAMPLES).contains(&samples) {

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use weft_format::{
     EntityId, Loaded, Model, did_you_mean,
     schema::{Animator, ComponentId, MeshAsset},
@@ -16,7 +16,7 @@ const MOST_LAYERS: usize = 4;
 const MAX_MODELS: usize = 5000;
 
 /// What to play.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cue {
     /// Empty is the model's first.
     pub clip: Arc<str>,
@@ -29,7 +29,7 @@ pub struct Cue {
 }
 
 /// One clip of a model, as it now plays.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Playback {
     pub cue: Cue,
     /// Seconds from the start of the cue's range.
@@ -42,12 +42,11 @@ pub struct Playback {
     has_ended: bool,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Animations {
     /// By the entity that draws the model, or stands for its origin.
     players: BTreeMap<EntityId, Player>,
     /// Each as it was when last obeyed, with its model.
-    #[serde(skip)]
     animators: BTreeMap<EntityId, (Animator, EntityId)>,
     /// If set, no other entity's `Animator` counts.
     #[serde(skip)]
@@ -58,7 +57,7 @@ pub struct Animations {
     pub problems: Problems,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct Player {
     /// The entity that was told to play: the model, or one above it.
     owner: EntityId,
@@ -67,9 +66,7 @@ struct Player {
     morphs: BTreeMap<Arc<str>, f32>,
     /// How many advances ago it was last asked for its clip.
     since_asked: u8,
-    #[serde(skip)]
     rig: Option<Rig>,
-    #[serde(skip)]
     is_posed: bool,
 }
 
@@ -195,13 +192,9 @@ impl Animations {
                 let path = || world.tree().path(player.owner);
                 found.inspect_err(|why| self.problems.note(format!("{} cannot be animated: {why}", path()))).is_ok()
             });
-            let rig = match player.rig.take() {
-                Some(rig) if rig.is_of(model) => player.rig.insert(rig),
-                _ => {
-                    player.is_posed = false;
-                    player.rig.insert(Rig::new(world, entity, model.clone()))
-                }
-            };
+            player.rig.take_if(|rig| !rig.claims(model));
+            player.is_posed &= player.rig.is_some();
+            let rig = player.rig.get_or_insert_with(|| Rig::new(world, entity, model.clone()));
             let (count, mut blend) = (player.layers.len(), Vec::new());
             for (index, layer) in player.layers.iter_mut().enumerate() {
                 let clip = find_clip(model, &layer.cue.clip).unwrap_or_default();

@@ -2,12 +2,12 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use weft_format::{EntityId, Loaded, schema::MeshAsset};
 use weft_runtime::{LocalPose, World};
 
 /// By model and bone. Each is a child of its model.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Sockets(BTreeMap<(EntityId, Arc<str>), EntityId>);
 
 impl Sockets {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use weft_format::{
     Edit, EntityId,
     schema::{ComponentId, KeyTime, KeyValue, Keyed, Timeline, Track, value_at},
@@ -19,7 +19,7 @@ pub struct Moment {
     pub problems: Vec<String>,
 }
 
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Playhead {
     pub seconds: f64,
     pub is_playing: bool,
@@ -31,7 +31,7 @@ pub struct Playhead {
     camera: Option<EntityId>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Timelines {
     playheads: BTreeMap<EntityId, Playhead>,
     /// Those that have been started for their `autoplay`.

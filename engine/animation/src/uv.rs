@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use weft_format::{
     Edit, EntityId,
     schema::{ComponentId::UvTransform as ID, UvTransform, Value},
@@ -12,7 +12,7 @@ use weft_runtime::{Watch, World};
 /// The first fields of a `UvTransform`: offset, scale and rotation.
 type Channels<T = f64> = [T; 5];
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct UvTween {
     /// U and V of the offset, U and V of the scale, and the rotation. `None` stays as it is.
     pub goal: Channels<Option<f64>>,
@@ -21,7 +21,7 @@ pub struct UvTween {
     pub is_relative: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct Running {
     tween: UvTween,
     from: Channels,
@@ -31,7 +31,7 @@ struct Running {
     is_playing: bool,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct UvMotions {
     tweens: BTreeMap<EntityId, Running>,
     #[serde(skip)]

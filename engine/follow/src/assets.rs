@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use blake3::Hash;
 use weft_format::{Asset, AssetId, AssetKind, Cooked, Loaded};
+use weft_game::Supply;
 
 #[derive(Default)]
 pub(crate) struct Assets {
@@ -63,5 +64,13 @@ impl Assets {
                 self.loaded.retain(|other| other != id)
             }
         };
+    }
+}
+
+/// A player has only the present version of each asset.
+impl Supply for Assets {
+    fn cooked(&self, id: AssetId, asset: &Asset, _: Option<&Cooked>) -> Option<Cooked> {
+        let fetched = || self.loaded.get(id).filter(|_| self.settled.get(&id) == Some(&asset.digest())).cloned();
+        Cooked::inline(asset).or_else(fetched)
     }
 }

@@ -3,7 +3,6 @@
 //! It gets cooked data only, and knows nothing of Automerge, USD or the network.
 
 mod assets;
-mod console;
 mod session;
 
 pub use session::{Fault, Session};

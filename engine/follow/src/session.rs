@@ -9,13 +9,13 @@ use std::{
 use blake3::Hash;
 use web_time::Instant;
 use weft_format::{
-    AssetId, AssetKind, Cooked, Edit, EntityReport, Loaded, Nudge, Patch, PatchError, Previewing, Revision, Scene,
+    AssetId, AssetKind, Cooked, Edit, LayerId, Loaded, Nudge, Patch, PatchError, Previewing, Revision, Scene,
     ScriptMessage, Snapshot,
-    live::{Control, Following, RuntimeReport, ToEditor, ToPlayer},
+    live::{Following, Parcel, ToEditor, ToPlayer},
 };
-use weft_game::{Game, Request, difference};
+use weft_game::{Game, Probe, Request, RuntimeReport, difference};
 
-use crate::{assets::Assets, console::Console};
+use crate::assets::Assets;
 
 /// Why a link cannot go on.
 pub enum Fault {
@@ -43,7 +43,11 @@ pub struct Session {
     assets: Assets,
     /// The scene's models, sounds and fonts. The clock waits for them: bodies would fall through ground that is to come.
     awaited: BTreeSet<AssetId>,
-    console: Console,
+    /// The one that `authored` is of.
+    scene: LayerId,
+    /// Whether the game has gone back in time to another scene, whose patches have been asked for.
+    is_realigning: bool,
+    shared: Option<Result<String, String>>,
     /// `None` while the link is lost. The game keeps running, and catches up afterwards.
     editor: Option<Box<dyn Fn(ToEditor) + Send>>,
     /// Whether this link has brought a snapshot.
@@ -68,7 +72,9 @@ impl Session {
             templates: BTreeMap::new(),
             assets: Assets::default(),
             awaited: BTreeSet::new(),
-            console: Console::default(),
+            scene: LayerId::default(),
+            is_realigning: false,
+            shared: None,
             editor: None,
             is_connected: false,
             is_in_step: false,
@@ -116,8 +122,21 @@ impl Session {
 
     /// What scripts have said since the last call.
     pub fn take_messages(&mut self) -> Vec<ScriptMessage> {
-        self.console.add(self.game.take_messages());
-        mem::take(&mut self.console.unread).into()
+        self.game.take_messages()
+    }
+
+    /// Asks the editor for a link to this moment, which [`Self::take_shared`] then gives.
+    pub fn share(&mut self) {
+        match self.game.probe(Probe::Capture, &[], &self.assets) {
+            _ if !self.is_connected => self.shared = Some(Err("the editor cannot be reached".to_owned())),
+            Ok((_, capsule)) => capsule.into_iter().for_each(|it| self.say(ToEditor::Share(it.encode().into()))),
+            Err(why) => self.shared = Some(Err(why)),
+        }
+    }
+
+    /// The link, or why there is none.
+    pub fn take_shared(&mut self) -> Option<Result<String, String>> {
+        self.shared.take()
     }
 
     /// Starts on a new link, which `say` sends on.
@@ -134,8 +153,11 @@ impl Session {
 
     pub fn hear(&mut self, message: ToPlayer) -> Result<(), Fault> {
         match message {
-            ToPlayer::Snapshot { title, snapshot } => {
+            ToPlayer::Snapshot { title, scene, snapshot } => {
                 self.take_snapshot(title, snapshot).map_err(|_| Fault::Malformed)?;
+                if mem::replace(&mut self.scene, scene) != scene {
+                    self.game.name_scene(scene);
+                }
                 self.is_in_step = true;
                 if !mem::replace(&mut self.is_connected, true) {
                     self.ask_for_next_scene();
@@ -152,14 +174,11 @@ impl Session {
             ToPlayer::Preview(nudges) => self.take_preview(&nudges),
             ToPlayer::Template { file, snapshot } => self.take_template(file, snapshot),
             ToPlayer::Scene(answer) => self.take_scene(answer).map_err(|_| Fault::Malformed)?,
-            ToPlayer::Query { number, path } => {
-                let report = self.query(path.as_deref());
+            ToPlayer::Probe { number, probe } => {
+                let report = self.probe(&probe);
                 self.say(ToEditor::Answer { number, report });
             }
-            ToPlayer::Control { number, control } => {
-                let report = self.control(control);
-                self.say(ToEditor::Answer { number, report });
-            }
+            ToPlayer::Shared(link) => self.shared = Some(link),
             ToPlayer::Moved { workspace, version, name } => {
                 (self.following.workspace, self.following.version, self.place) = (Some(workspace), version, Some(name));
             }
@@ -184,6 +203,7 @@ impl Session {
             let edits = difference(&stale, &self.authored);
             edits.iter().for_each(|edit| self.apply(edit));
             self.follow_assets_in(&edits);
+            self.game.note_revision(self.authored.revision);
         } else {
             let is_paused = self.game.is_paused();
             self.authored = Scene::from_snapshot(snapshot.clone())?;
@@ -201,13 +221,16 @@ impl Session {
     /// After an error it needs a snapshot.
     fn take_patch(&mut self, patch: &Patch) -> Result<(), PatchError> {
         patch.check_follows(self.authored.revision)?;
-        let fitting = patch.edits.iter().try_for_each(|edit| {
+        let fitting: Result<(), PatchError> = patch.edits.iter().try_for_each(|edit| {
             self.authored.apply(edit)?;
             self.apply(edit);
             Ok(())
         });
         self.follow_assets_in(&patch.edits);
-        fitting.map(|()| self.authored.revision = patch.revision)
+        fitting?;
+        self.authored.revision = patch.revision;
+        self.game.note_revision(patch.revision);
+        Ok(())
     }
 
     fn take_preview(&mut self, nudges: &[Nudge]) {
@@ -226,12 +249,18 @@ impl Session {
     }
 
     /// The editor's answer to a script that asked for another scene.
-    fn take_scene(&mut self, answer: Result<Snapshot, String>) -> Result<(), PatchError> {
-        let authored = answer.as_ref().ok().cloned().map(Scene::from_snapshot).transpose()?;
-        let file = self.next_scene.take();
-        self.game.load_scene(answer);
-        if let Some(authored) = authored {
-            (self.authored, self.following.scene) = (authored, file);
+    fn take_scene(&mut self, answer: Result<(LayerId, Snapshot), String>) -> Result<(), PatchError> {
+        let found =
+            answer.clone().ok().map(|(scene, snapshot)| Ok((scene, Scene::from_snapshot(snapshot)?))).transpose()?;
+        let is_for_script = !mem::take(&mut self.is_realigning);
+        if is_for_script {
+            self.next_scene = None;
+            self.game.load_scene(answer.map(|(_, snapshot)| snapshot));
+        }
+        let Some((scene, authored)) = found else { return Ok(()) };
+        (self.scene, self.authored, self.following.scene) = (scene, authored, Some(scene.to_string()));
+        if is_for_script {
+            self.game.name_scene(scene);
             self.await_models();
         }
         Ok(())
@@ -242,38 +271,27 @@ impl Session {
         self.hand_over_assets();
     }
 
-    fn query(&mut self, path: Option<&str>) -> Result<String, String> {
-        let entities = self.game.world().query(path).map_err(|error| error.to_string())?;
-        self.report(entities)
-    }
-
-    fn control(&mut self, control: Control) -> Result<String, String> {
-        // The time that has passed so far belongs to the state that the game was in.
-        self.advance();
-        self.game.set_paused(control != Control::Resume);
-        if let Control::Step(ticks) = control {
-            if self.is_loading() {
-                return Err("the player is still waiting for the scene's models; try again once it has them".to_owned());
-            }
-            for _ in 0..ticks.min(Control::MAX_STEPS) {
-                self.game.step();
-                self.pass_on_requests();
-            }
+    fn probe(&mut self, parcel: &Parcel) -> Result<Parcel, String> {
+        let probe = Probe::of_parcel(parcel)?;
+        if !probe.only_reads() {
+            // The time that has passed so far belongs to the state that the game was in.
+            self.advance();
         }
-        self.report(Vec::new())
-    }
-
-    fn report(&mut self, entities: Vec<EntityReport>) -> Result<String, String> {
-        self.console.add(self.game.take_messages());
-        let report = RuntimeReport {
-            revision: self.revision(),
-            tick: self.game.simulation().ticks(),
-            paused: self.game.is_paused(),
-            loading: self.assets.missing.len(),
-            script_errors: self.console.errors.iter().cloned().collect(),
-            entities,
-        };
-        serde_json::to_string(&report).map_err(|error| error.to_string())
+        if self.is_loading() && matches!(probe, Probe::Step { .. } | Probe::Restore) {
+            return Err("the player is still waiting for the scene's models; try again once it has them".to_owned());
+        }
+        for _ in 0..probe.steps() {
+            self.game.step();
+            self.pass_on_requests();
+        }
+        let scene = self.game.scene();
+        let (report, capsule) = self.game.probe(probe, &parcel.capsule, &self.assets)?;
+        self.pass_on_requests();
+        if self.game.scene() != scene {
+            (self.is_realigning, self.next_scene) = (true, None);
+            self.say(ToEditor::LoadScene(self.game.scene().to_string()));
+        }
+        Ok(RuntimeReport { loading: self.assets.missing.len(), ..report }.to_parcel(capsule.as_ref()))
     }
 
     fn apply(&mut self, edit: &Edit) {

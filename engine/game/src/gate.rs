@@ -31,8 +31,7 @@ impl Gate {
 
     /// The view of the whole window, in which the gate shows what the camera would.
     pub fn widened(self, camera: Viewpoint) -> Viewpoint {
-        let room = f64::from(self.window.y / self.area.size().y);
-        Viewpoint { fov: 2.0 * ((camera.fov / 2.0).tan() * room).atan(), height: camera.height * room, ..camera }
+        camera.widened(f64::from(self.window.y / self.area.size().y))
     }
 
     /// Moves the game's UI into the gate, and blacks out the rest.
@@ -41,12 +40,7 @@ impl Gate {
         if area.size() == window {
             return hud;
         }
-        let moved = |rect: Rect| rect.map(|corner| corner + area.min);
-        let own = hud.iter().flat_map(|hud| &hud.panels).map(|it| Panel {
-            area: moved(it.area),
-            clip: moved(it.clip),
-            ..it.clone()
-        });
+        let own = hud.iter().flat_map(|hud| &hud.panels).map(|panel| panel.inside(area));
         let bars = Panel::outline(area.grown(Vec2::splat(window.max_element())), window.max_element(), Vec4::W);
         Some(Arc::new(Hud { size: window, panels: own.chain([bars]).collect() }))
     }

@@ -38,6 +38,7 @@ impl Game {
         mut find_scene: impl FnMut(&str) -> Result<(Snapshot, Extra), String>,
     ) -> Option<Extra> {
         let mut entered = None;
+        self.is_answering = true;
         for request in self.take_requests() {
             match request {
                 Request::Scene(file) => match find_scene(&file) {
@@ -48,6 +49,7 @@ impl Game {
                 Request::Release(id) => self.release(id),
             }
         }
+        self.is_answering = false;
         entered
     }
 

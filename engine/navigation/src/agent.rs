@@ -3,21 +3,21 @@
 use std::f64::consts::{PI, TAU};
 
 use glam::{DQuat, DVec3, Vec2, Vec3, Vec3Swizzles};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use weft_format::{EntityId, schema::NavAgent};
 use weft_physics::{Drive, Motion, Physics};
 use weft_runtime::World;
 
 use crate::Mesh;
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Destination {
     Point(DVec3),
     /// Wherever it goes.
     Entity(EntityId),
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AgentState {
     #[default]
     Idle,
@@ -27,9 +27,8 @@ pub enum AgentState {
     Unreachable,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Agent {
-    #[serde(skip)]
     pub(crate) settings: NavAgent,
     pub(crate) destination: Option<Destination>,
     pub(crate) state: AgentState,

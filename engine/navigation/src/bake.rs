@@ -7,6 +7,7 @@ use std::{
 
 use glam::{DVec3, IVec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use rerecast::{Aabb3d, AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder, PolygonNavmesh};
+use serde::{Deserialize, Serialize};
 use weft_format::schema::NavMesh;
 
 use crate::mesh::{Across, Polygon};
@@ -24,7 +25,7 @@ const OUTLINE_ERROR: f32 = 1.1;
 pub(crate) type TileId = [i32; 2];
 
 /// How the world is cut into tiles, and those into cells.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Grid {
     pub(crate) settings: NavMesh,
     pub(crate) cell: f32,

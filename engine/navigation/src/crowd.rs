@@ -7,7 +7,7 @@ use std::{
 
 use dodgy_2d::AvoidanceOptions;
 use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use weft_format::{
     EntityId,
     schema::{ComponentId, NavAgent},
@@ -41,7 +41,7 @@ pub struct Tidings {
     pub drives: Vec<(EntityId, Drive)>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Crowd {
     agents: BTreeMap<EntityId, Agent>,
     #[serde(skip)]

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 use weft_format::{Decals, WorldVertex};
 
 use crate::bake::{Grid, TileId, extent};
@@ -10,12 +11,13 @@ use crate::bake::{Grid, TileId, extent};
 /// A tile, and a position among its polygons.
 pub(crate) type PolygonId = (TileId, usize);
 
+#[derive(Serialize, Deserialize)]
 pub struct Mesh {
     pub(crate) grid: Grid,
     tiles: BTreeMap<TileId, Vec<Polygon>>,
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub(crate) struct Polygon {
     /// Each corner, with what is across the side from it to the next.
     corners: Vec<(Vec3, Across)>,
@@ -24,7 +26,7 @@ pub(crate) struct Polygon {
     extent: [Vec2; 2],
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Across {
     Nothing,
     Polygon(usize),

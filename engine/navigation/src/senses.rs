@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3Swizzles};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use weft_format::{
     EntityId,
     schema::{ComponentId, Perception},
@@ -19,7 +19,7 @@ pub struct Sighting {
     pub is_seen: bool,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Senses {
     /// By watcher and target, how many seconds ago it was last in sight.
     known: BTreeMap<(EntityId, EntityId), f64>,

@@ -6,6 +6,7 @@ use std::{
 };
 
 use glam::{DAffine3, Vec3};
+use serde::{Deserialize, Serialize};
 use weft_format::{
     EntityId, Loaded,
     schema::{ComponentId, NavEffect, NavMesh, NavModifier},
@@ -33,7 +34,7 @@ const SHAPING: [ComponentId; 8] = [
     ComponentId::NavAgent,
 ];
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Terrain {
     /// `None` while the scene has no `NavMesh`.
     baking: Option<Baking>,
@@ -41,12 +42,16 @@ pub struct Terrain {
     owner: Option<(EntityId, NavMesh)>,
     /// Rises whenever the mesh changes.
     version: u64,
+    #[serde(skip)]
     watch: Watch,
+    #[serde(skip)]
     pub problems: Problems,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Baking {
     mesh: Mesh,
+    #[serde(skip)]
     loaded: Loaded,
     solids: IdMap<Solid>,
     by_tile: BTreeMap<TileId, BTreeSet<EntityId>>,
@@ -57,6 +62,7 @@ struct Baking {
     moving: [IdSet; 2],
 }
 
+#[derive(Serialize, Deserialize)]
 struct Solid {
     matrix: DAffine3,
     triangles: Vec<[Vec3; 3]>,
@@ -76,6 +82,18 @@ impl Terrain {
     /// Whether [`Self::update`] has tiles left to bake.
     pub fn is_behind(&self) -> bool {
         self.baking.as_ref().is_some_and(|baking| !baking.stale.is_empty())
+    }
+
+    /// Whether it has yet to see some of these assets.
+    pub fn lags(&self, loaded: &Loaded) -> bool {
+        self.baking.as_ref().is_some_and(|baking| !baking.loaded.differences(loaded).is_empty())
+    }
+
+    /// Completes one that has just been decoded. `lags` is what [`Self::lags`] said of the original.
+    pub fn restore(&mut self, world: &World, loaded: &Loaded, lags: bool) {
+        let Some(baking) = &mut self.baking else { return };
+        baking.loaded = loaded.clone();
+        baking.changed.extend(world.with_component(ComponentId::MeshAsset).filter(|_| lags));
     }
 
     /// For an editor, where whatever has changed counts at once.

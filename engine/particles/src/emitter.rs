@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BinaryHeap, mem};
 
 use fastrand::Rng;
 use glam::DAffine3;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use weft_format::{
     EntityId, Loaded, Spray,
     schema::{ParticleBlend, ParticleEmitter, ParticleSpace},
@@ -12,8 +12,10 @@ use weft_format::{
 
 use crate::particle::{Look, Particle};
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Emitter {
     settings: ParticleEmitter,
+    #[serde(with = "seed")]
     random: Rng,
     /// Up to a quarter may be dead, so that a tick need not visit them all.
     particles: Vec<Particle>,
@@ -33,10 +35,16 @@ pub(crate) struct Emitter {
     is_still: bool,
 }
 
-/// Its particles follow from this and its past.
-impl Serialize for Emitter {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.random.get_seed(), self.count(), self.clock, self.carry, self.owed, self.next_burst).serialize(serializer)
+/// A generator's whole state is its seed.
+mod seed {
+    use super::{Deserialize, Rng, Serialize};
+
+    pub(super) fn serialize<S: serde::Serializer>(random: &Rng, serializer: S) -> Result<S::Ok, S::Error> {
+        random.get_seed().serialize(serializer)
+    }
+
+    pub(super) fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Rng, D::Error> {
+        u64::deserialize(deserializer).map(Rng::with_seed)
     }
 }
 
@@ -55,6 +63,11 @@ impl Emitter {
             next_burst: Some(0.0),
             is_still: false,
         }
+    }
+
+    /// Its particles follow from this and its past.
+    pub(crate) fn digest(&self) -> impl Serialize {
+        (self.random.get_seed(), self.count(), self.clock, self.carry, self.owed, self.next_burst)
     }
 
     pub(crate) fn count(&self) -> usize {

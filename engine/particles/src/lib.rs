@@ -8,7 +8,7 @@ mod particle;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use weft_format::{
     EntityId, Loaded, Spray,
     schema::{ComponentId, ParticleEmitter},
@@ -20,7 +20,7 @@ use self::emitter::Emitter;
 /// Alive at once, in a whole scene.
 pub const MAX_PARTICLES: usize = 250_000;
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Emitters {
     emitters: BTreeMap<EntityId, Emitter>,
     #[serde(skip)]
@@ -32,6 +32,11 @@ pub struct Emitters {
 impl Emitters {
     pub fn is_empty(&self) -> bool {
         self.emitters.is_empty()
+    }
+
+    /// What a state hash covers: enough to tell two runs apart, without visiting each particle.
+    pub fn digest(&self) -> impl Serialize {
+        Vec::from_iter(self.emitters.iter().map(|(entity, emitter)| (entity, emitter.digest())))
     }
 
     /// How many of an entity's are alive.

@@ -4,12 +4,14 @@ use std::f32::consts::TAU;
 
 use fastrand::Rng;
 use glam::{DAffine3, DVec3, Mat3, Vec2, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 use weft_format::{
     Sprite,
     schema::{EmitterShape, ParticleEmitter, ParticleSpace},
 };
 
 /// In its emitter's space, or in the world's.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Particle {
     origin: DVec3,
     velocity: Vec3,

@@ -6,6 +6,7 @@ use rapier3d::{
     geometry::Collider,
     math::Pose,
 };
+use serde::{Deserialize, Serialize};
 use weft_format::{
     EntityId,
     schema::{BodyKind, RigidBody},
@@ -21,7 +22,7 @@ use crate::{
 };
 
 /// What moves a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Motion {
     Static,
     Kinematic,
@@ -41,7 +42,7 @@ impl Motion {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Velocity {
     pub(crate) linear: DVec3,
     /// In radians each second.
@@ -54,6 +55,7 @@ impl Velocity {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Body {
     pub(crate) handle: RigidBodyHandle,
     pub(crate) spec: BodySpec,

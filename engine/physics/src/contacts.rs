@@ -14,11 +14,12 @@ use rapier3d::{
     geometry::{Collider, ColliderSet, CollisionEvent, ContactPair},
     pipeline::EventHandler,
 };
+use serde::{Deserialize, Serialize};
 use weft_format::EntityId;
 
 use crate::space::unpack;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum ContactKind {
     CollisionEnter,
     CollisionExit,
@@ -33,14 +34,14 @@ impl ContactKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Contact {
     pub kind: ContactKind,
     /// Two bodies, or a sensor and then what it notices. In an exit either may be gone.
     pub entities: [EntityId; 2],
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Pair {
     entities: [EntityId; 2],
     is_trigger: bool,
@@ -84,7 +85,7 @@ impl EventHandler for Inbox {
     fn handle_soft_body_tear_event(&self, _: &SoftBodySet, _: &SoftBodyTearEvent) {}
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Contacts {
     touching: BTreeMap<Colliders, Pair>,
     /// How many pairs of colliders touch. Never zero.
@@ -95,6 +96,11 @@ pub(crate) struct Contacts {
 impl Contacts {
     pub(crate) fn events(&self) -> &[Contact] {
         &self.events
+    }
+
+    pub(crate) fn touching(&self, entity: EntityId) -> impl Iterator<Item = EntityId> {
+        let pairs = self.counts.keys().filter(move |pair| pair.entities.contains(&entity));
+        pairs.map(move |&Pair { entities: [one, other], .. }| if one == entity { other } else { one })
     }
 
     /// Replaces the events with those of one step.

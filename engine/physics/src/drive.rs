@@ -1,6 +1,7 @@
 //! What a game does to a body.
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 use weft_format::EntityId;
 use weft_runtime::World;
 
@@ -16,7 +17,7 @@ const MAX_SPEED: f64 = 1e4;
 const MAX_SPIN: f64 = 1e5;
 const MAX_IMPULSE: f64 = 1e12;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Drive {
     /// `None` keeps the velocity along that axis.
     LinearVelocity([Option<f64>; 3]),

@@ -10,6 +10,7 @@ use rapier3d::{
     math::Pose,
     pipeline::PhysicsWorld,
 };
+use serde::{Deserialize, Serialize};
 use weft_format::{
     EntityId,
     schema::{ComponentId, Joint, JointKind},
@@ -26,7 +27,7 @@ use crate::{
 /// So high that only its force limits how soon a motor reaches its speed.
 const MOTOR_GAIN: f32 = 1e5;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Joints {
     links: BTreeMap<EntityId, Link>,
     /// The target of each `Joint`, joined or not. One to the world has its own entity.
@@ -37,8 +38,11 @@ pub(crate) struct Joints {
     motors: BTreeMap<EntityId, [RigidBodyHandle; 2]>,
     /// What a joint to the world holds on to.
     ground: Option<RigidBodyHandle>,
+    /// The count of steps when one was last made.
+    pub(crate) made_at: Option<u64>,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Link {
     handle: ImpulseJointHandle,
     joint: Joint,
@@ -59,6 +63,11 @@ impl Joints {
             }
         }
         affected
+    }
+
+    /// Rapier does not save its list of the joints that it has yet to take in, and this makes it look at each.
+    pub(crate) fn touch_all(&self, rapier: &mut PhysicsWorld) {
+        self.links.values().for_each(|link| _ = rapier.impulse_joints.get_mut(link.handle, false));
     }
 
     /// A slow motor's body would be taken for one at rest.
@@ -95,6 +104,7 @@ impl Physics {
         if let Some(mut link) = planned {
             let [target, own] = link.bodies;
             link.handle = self.rapier.insert_impulse_joint(target, own, constraint(&link));
+            self.joints.made_at = Some(self.steps);
             if link.joint.motor_force > 0.0 && link.joint.motor_speed != 0.0 {
                 self.joints.motors.insert(entity, link.bodies);
             }

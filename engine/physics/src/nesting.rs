@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
 use weft_format::EntityId;
 use weft_runtime::IdMap;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Nesting {
     above: IdMap<EntityId>,
     below: IdMap<BTreeSet<EntityId>>,

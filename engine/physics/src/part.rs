@@ -1,11 +1,13 @@
 //! Colliders: one for each entity that gives a body a shape.
 
+use glam::Vec3;
 use rapier3d::{
     dynamics::CoefficientCombineRule,
     geometry::{ActiveCollisionTypes, ColliderBuilder, ColliderHandle, Group, InteractionGroups, InteractionTestMode},
     math::Pose,
     pipeline::ActiveEvents,
 };
+use serde::{Deserialize, Serialize};
 use weft_format::EntityId;
 use weft_runtime::World;
 
@@ -17,11 +19,17 @@ use crate::{
     warnings::{Aspect, Flaw},
 };
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Part {
     pub(crate) spec: PartSpec,
-    handle: ColliderHandle,
+    pub(crate) handle: ColliderHandle,
     stretch: Stretch,
-    solid: Solid,
+    /// What its shape was made for, which is very nearly `stretch`.
+    pub(crate) shaped_for: Stretch,
+    /// From the entity's origin to the shape's.
+    offset: Vec3,
+    /// The count of steps when it was made.
+    pub(crate) made_at: u64,
 }
 
 impl Physics {
@@ -63,11 +71,12 @@ impl Physics {
 
     fn insert_part(&mut self, world: &World, entity: EntityId, spec: PartSpec) -> Result<Option<()>, Flaw> {
         let stretch = Stretch::of(world, entity);
-        let Some(solid) = self.solids.get(&self.loaded, spec.form, stretch)? else { return Ok(None) };
+        let (shaped_for, solid) = self.solids.get(&self.loaded, spec.form, stretch);
+        let Some(Solid { shape, offset }) = solid? else { return Ok(None) };
         let [layers, mask] = [spec.layers, spec.mask].map(Group::from_bits_truncate);
         let unforced = ActiveCollisionTypes::KINEMATIC_KINEMATIC | ActiveCollisionTypes::KINEMATIC_FIXED;
-        let collider = ColliderBuilder::new(solid.shape.clone())
-            .position(within_body(world, entity, spec.body, &solid)?)
+        let collider = ColliderBuilder::new(shape)
+            .position(within_body(world, entity, spec.body, offset)?)
             .user_data(pack([entity, if spec.is_sensor { spec.holder } else { spec.body }]))
             .sensor(spec.is_sensor)
             .density(0.0)
@@ -82,7 +91,7 @@ impl Physics {
         let handle = self.rapier.insert_collider(collider, self.bodies.get(&spec.body).map(|body| body.handle));
         self.publish(handle);
         self.reshaped.insert(spec.body);
-        self.parts.insert(entity, Part { spec, handle, stretch, solid });
+        self.parts.insert(entity, Part { spec, handle, stretch, shaped_for, offset, made_at: self.steps });
         Ok(Some(()))
     }
 
@@ -94,7 +103,7 @@ impl Physics {
             self.remove_part(entity);
             return self.insert_part(world, entity, spec)?.ok_or(Flaw::Thin);
         }
-        let (handle, pose) = (part.handle, within_body(world, entity, part.spec.body, &part.solid)?);
+        let (handle, pose) = (part.handle, within_body(world, entity, part.spec.body, part.offset)?);
         if self.rapier.colliders[handle].position_wrt_parent().is_none_or(|it| !is_same_pose(it, &pose)) {
             self.rapier.colliders[handle].set_position_wrt_parent(pose);
             self.reshaped.insert(part.spec.body);
@@ -104,10 +113,10 @@ impl Physics {
     }
 }
 
-fn within_body(world: &World, entity: EntityId, body: EntityId, solid: &Solid) -> Result<Pose, Flaw> {
+fn within_body(world: &World, entity: EntityId, body: EntityId, offset: Vec3) -> Result<Pose, Flaw> {
     if entity == body {
-        return Ok(Pose::from_translation(solid.offset));
+        return Ok(Pose::from_translation(offset));
     }
     let (position, rotation) = world.world_pose(entity).filter(|&(it, _)| is_in_reach(it)).ok_or(Flaw::Far)?;
-    Ok(relative_to(world, Some(body), position + rotation * solid.offset.as_dvec3(), rotation))
+    Ok(relative_to(world, Some(body), position + rotation * offset.as_dvec3(), rotation))
 }

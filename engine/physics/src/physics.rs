@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rapier3d::{math::Pose, pipeline::PhysicsWorld};
+use serde::{Deserialize, Serialize};
 use weft_format::{
     EntityId, Loaded,
     schema::{ComponentId, MeshAsset},
@@ -17,8 +18,10 @@ use crate::{
 const PHYSICAL: [ComponentId; 5] =
     [ComponentId::RigidBody, ComponentId::Character, ComponentId::Collider, ComponentId::Joint, ComponentId::TileLayer];
 
-#[derive(Default)]
+/// [`Physics::save`] adds what its own encoding leaves out.
+#[derive(Default, Serialize, Deserialize)]
 pub struct Physics {
+    #[serde(skip)]
     pub(crate) rapier: PhysicsWorld,
     pub(crate) bodies: IdMap<Body>,
     pub(crate) parts: IdMap<Part>,
@@ -34,7 +37,11 @@ pub struct Physics {
     pub(crate) contacts: Contacts,
     pub(crate) moved: Vec<EntityId>,
     pub(crate) warnings: Warnings,
+    /// How many steps Rapier has taken.
+    pub(crate) steps: u64,
+    #[serde(skip)]
     pub(crate) solids: Solids,
+    #[serde(skip)]
     pub(crate) loaded: Loaded,
 }
 
@@ -78,6 +85,16 @@ impl Physics {
     /// The bodies that the last step moved. Their descendants moved with them.
     pub fn moved(&self) -> &[EntityId] {
         &self.moved
+    }
+
+    /// `None` for an entity that has no body.
+    pub fn is_asleep(&self, entity: EntityId) -> Option<bool> {
+        Some(self.rapier.bodies[self.bodies.get(&entity)?.handle].is_sleeping())
+    }
+
+    /// The entities that touch this one, or are in its sensor.
+    pub fn touching(&self, entity: EntityId) -> impl Iterator<Item = EntityId> {
+        self.contacts.touching(entity)
     }
 
     /// What began or ceased to touch in the last step.

@@ -2,6 +2,7 @@
 
 use glam::{DMat3, DQuat, DVec3};
 use rapier3d::math::Pose;
+use serde::{Deserialize, Serialize};
 use weft_format::EntityId;
 use weft_runtime::World;
 
@@ -46,7 +47,7 @@ pub(crate) fn is_same_pose(one: &Pose, other: &Pose) -> bool {
 }
 
 /// What is left of an entity's matrix without its position and rotation. A collider has it built into its shape.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Stretch(pub(crate) DMat3);
 
 impl Stretch {

@@ -5,6 +5,7 @@
 //! an ancestor that draws nothing and so collides as what its descendants draw.
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 use weft_format::{
     EntityId, Loaded, Model,
     schema::{
@@ -40,7 +41,7 @@ pub(crate) fn body_of(world: &World, entity: EntityId) -> Option<EntityId> {
     declared.or_else(|| lineage().find(|&above| has_collider(world, above)))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct BodySpec {
     pub(crate) rigid: RigidBody,
     pub(crate) character: Option<Character>,
@@ -60,7 +61,7 @@ impl BodySpec {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PartSpec {
     pub(crate) body: EntityId,
     pub(crate) holder: EntityId,

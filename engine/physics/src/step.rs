@@ -39,6 +39,7 @@ impl Physics {
                 self.walk_characters(seconds / passes);
             }
             self.goals.clear();
+            self.steps += 1;
             strays.extend(self.write_back(world));
             self.rebuild(world, strays);
         }

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, mem};
 
+use serde::{Deserialize, Serialize};
 use weft_format::EntityId;
 use weft_runtime::World;
 
@@ -10,7 +11,7 @@ use crate::shape::MAX_TRIANGLES;
 /// More between two takings are dropped.
 const MAX_PENDING: usize = 100;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub(crate) enum Flaw {
     #[error("is left out of physics, because it is more than 1000 km from the origin")]
     Far,
@@ -36,14 +37,14 @@ pub(crate) enum Flaw {
     FarAnchor,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Aspect {
     Body,
     Part,
     Joint,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Warnings {
     standing: BTreeMap<(EntityId, Aspect), Flaw>,
     pending: Vec<String>,

@@ -47,13 +47,9 @@ pub(crate) fn ask(title: &str, words: &str, buttons: &[&str]) -> Result<Option<u
         let (id, place) =
             (EntityId(number.to_be_bytes()), card.game.world().tree().end_of((number > 1).then_some(EntityId::WORLD)));
         let components = Components::from_json(&part).map_err(Error::msg)?;
-        card.game.apply(&Edit::Spawn(Entity {
-            id,
-            name: format!("Part{number}").into(),
-            suffix: None,
-            place,
-            components,
-        }))?;
+        card.game
+            .apply(&Edit::Spawn(Entity { id, name: format!("Part{number}").into(), suffix: None, place, components }))
+            .map_err(anyhow::Error::msg)?;
     }
     window::open(&mut card, Staging { size, is_muted: true, ..Staging::default() }, drop).map(|()| card.chosen)
 }

@@ -4,7 +4,7 @@ use std::{mem, sync::Arc};
 
 use anyhow::Result;
 use weft_format::{EntityId, Image, Viewpoint};
-use weft_game::{Game, Gate};
+use weft_game::{Game, Gate, Profiler};
 use weft_render::{Renderer, Screen, Shot};
 use winit::{
     dpi::LogicalSize,
@@ -12,7 +12,10 @@ use winit::{
     window::{CursorGrabMode, Fullscreen, Icon, Window},
 };
 
-use crate::show::{Show, Staging};
+use crate::{
+    notes::Notes,
+    show::{Show, Staging},
+};
 
 pub(crate) struct Display {
     window: Arc<Window>,
@@ -22,9 +25,11 @@ pub(crate) struct Display {
     aspect: Option<f32>,
     /// The one that the last frame was seen through.
     camera: Option<EntityId>,
+    tick: u64,
     /// How a scene with no camera is seen. It is kept until the next edit, so that it does not chase what falls.
     framing: Option<Viewpoint>,
     is_pointer_locked: bool,
+    pub(crate) notes: Notes,
 }
 
 impl Display {
@@ -48,8 +53,10 @@ impl Display {
             title,
             aspect: staging.aspect,
             camera: None,
+            tick: 0,
             framing: None,
             is_pointer_locked: false,
+            notes: Notes::default(),
         })
     }
 
@@ -69,7 +76,8 @@ impl Display {
 
     /// Asks for a frame if the game looks different.
     pub(crate) fn follow(&self, game: &Game) {
-        if game.has_changed() || game.world().game_camera() != self.camera {
+        let has_new_notes = self.notes.are_shown() && game.simulation().ticks() != self.tick;
+        if game.has_changed() || has_new_notes || game.world().game_camera() != self.camera {
             self.window.request_redraw();
         }
     }
@@ -87,20 +95,25 @@ impl Display {
 
     pub(crate) fn draw(&mut self, show: &mut impl Show) -> Result<()> {
         let (size, gate, title) = (self.window.inner_size().into(), self.gate(), show.title());
-        let (shot, loaded, changes) = show.with_game(|game| {
+        let (shot, loaded, changes, profiler) = show.with_game(|game| {
             let (changes, mut effects) = (game.take_changed(), game.effects(gate.size()));
             let (world, loaded, [width, height]) =
                 (game.world(), game.simulation().loaded().clone(), gate.size().map(f64::from));
             let everything = || Viewpoint::framing(world.overview(&loaded), width / height);
             let viewpoint = game.viewpoint().unwrap_or_else(|| *self.framing.get_or_insert_with(everything));
             (self.camera, effects.hud) = (world.game_camera(), gate.framed(effects.hud));
-            (Shot { effects, ..Shot::new(gate.widened(viewpoint), size, world.environment()) }, loaded, changes)
+            effects.hud = self.notes.over(effects.hud, game, size, self.window.scale_factor());
+            self.tick = game.simulation().ticks();
+            let shot = Shot { effects, ..Shot::new(gate.widened(viewpoint), size, world.environment()) };
+            (shot, loaded, changes, game.profiler().cloned())
         });
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
         }
-        self.renderer.update(&loaded, &changes);
-        Ok(self.renderer.present(&mut self.screen, &shot)?)
+        Profiler::scope(profiler.as_ref(), || {
+            self.renderer.update(&loaded, &changes);
+            Ok(self.renderer.present(&mut self.screen, &shot)?)
+        })
     }
 }

@@ -176,6 +176,7 @@ impl Show for Follower {
     fn title(&self) -> String {
         let (state, session) = (self.live.state(), self.live.session());
         let state = match state {
+            LinkState::Synced if session.game.simulation().stop().is_some() => " (at a breakpoint)".to_owned(),
             LinkState::Synced if session.game.is_paused() => " (paused)".to_owned(),
             LinkState::Synced => String::new(),
             state if state.is_refusal() => format!(" ({state}. {})", state.advice()),
@@ -187,6 +188,19 @@ impl Show for Follower {
 
     fn switch(&mut self) -> bool {
         self.live.session().ask_for_next_workspace();
+        true
+    }
+
+    fn share(&mut self) -> bool {
+        self.live.session().share();
+        true
+    }
+
+    fn take_shared(&mut self) -> Option<Result<String, String>> {
+        self.live.session().take_shared()
+    }
+
+    fn is_debuggable(&self) -> bool {
         true
     }
 }

@@ -6,6 +6,7 @@ mod exported;
 mod following;
 mod gamepads;
 mod narrator;
+mod notes;
 mod recent;
 mod save_file;
 mod show;

@@ -19,6 +19,21 @@ pub(crate) trait Show {
         false
     }
 
+    /// The same for F4, which asks for a link to this moment.
+    fn share(&mut self) -> bool {
+        false
+    }
+
+    /// That link once it is made, or why there is none.
+    fn take_shared(&mut self) -> Option<Result<String, String>> {
+        None
+    }
+
+    /// Whether F3 shows the frame's timings.
+    fn is_debuggable(&self) -> bool {
+        false
+    }
+
     fn is_over(&mut self) -> bool {
         self.with_game(|game| game.simulation().has_quit())
     }

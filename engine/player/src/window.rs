@@ -92,7 +92,7 @@ impl<S: Show> ApplicationHandler<Event> for Application<'_, S> {
                 }
             }
             WindowEvent::KeyboardInput { event: key, .. }
-                if key.physical_key == KeyCode::F2 && key.state.is_pressed() && !key.repeat && self.show.switch() => {}
+                if key.state.is_pressed() && !key.repeat && obey(key.physical_key, self.show, display) => {}
             event => self
                 .show
                 .with_game(|game| take_input(event, display.gate(), game.devices(), &mut self.is_pointer_freed)),
@@ -117,6 +117,10 @@ impl<S: Show> ApplicationHandler<Event> for Application<'_, S> {
             Ok(wait) => wait,
             Err(error) => return self.end(events, Err(error)),
         };
+        if let Some(link) = self.show.take_shared() {
+            display.notes.copy(link);
+            display.refresh();
+        }
         events.set_control_flow(wait.map_or(ControlFlow::Wait, |wait| ControlFlow::WaitUntil(Instant::now() + wait)));
         self.show.with_game(|game| {
             if let Some(silence) = self.speakers.as_mut().and_then(|speakers| speakers.play(game.soundscape())) {
@@ -133,6 +137,20 @@ impl<S: Show> ApplicationHandler<Event> for Application<'_, S> {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface must go before the connection to the display does.
         self.display = None;
+    }
+}
+
+/// Returns whether the key is the player's own, and so not for the game.
+fn obey(key: PhysicalKey, show: &mut impl Show, display: &mut Display) -> bool {
+    match key {
+        PhysicalKey::Code(KeyCode::F2) => show.switch(),
+        PhysicalKey::Code(KeyCode::F3) if show.is_debuggable() => {
+            show.with_game(|game| display.notes.toggle_timings(game));
+            display.refresh();
+            true
+        }
+        PhysicalKey::Code(KeyCode::F4) => show.share(),
+        _ => false,
     }
 }
 

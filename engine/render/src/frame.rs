@@ -60,7 +60,7 @@ impl Offscreen {
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(self.stride as u32), ..Default::default() };
         let destination = wgpu::TexelCopyBufferInfo { buffer: &self.buffer, layout };
         encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
-        gpu.queue.submit([encoder.finish()]);
+        gpu.submit_measured(encoder)?;
         gpu.check()?;
 
         let (sender, receiver) = mpsc::channel();

@@ -75,6 +75,17 @@ impl Gpu {
         self.faults.loss.get().is_some()
     }
 
+    /// Under a profiler it waits for the device, which is how its time is known. A browser cannot wait.
+    pub(crate) fn submit_measured(&self, encoder: wgpu::CommandEncoder) -> Result<(), RenderError> {
+        let commands = {
+            weft_profile::measure!("render");
+            encoder.finish()
+        };
+        let measured = tracing::info_span!(target: weft_profile::TARGET, "gpu").entered();
+        self.queue.submit([commands]);
+        if measured.is_disabled() || cfg!(target_family = "wasm") { Ok(()) } else { self.wait() }
+    }
+
     /// Waits for everything that has been submitted.
     pub(crate) fn wait(&self) -> Result<(), RenderError> {
         // wgpu panics if the device is lost during the wait.

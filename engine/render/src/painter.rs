@@ -83,6 +83,7 @@ impl Painter {
         shot: &Shot,
         output: &wgpu::TextureView,
     ) -> Result<wgpu::CommandEncoder, RenderError> {
+        weft_profile::measure!("render");
         let Self { gpu, scene, camera, attachments, passes } = self;
         scene.upload();
         gpu.check()?;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use weft_format::{Drawable, Effects, EntityId, Environment, Image, Loaded, Overlay, Shading, Viewpoint};
+use weft_profile::measure;
 
 use crate::{Frame, Gpu, RenderError, Screen, frame::Offscreen, painter::Painter};
 
@@ -41,6 +42,7 @@ impl Renderer {
     /// Takes in the assets that are loaded, and the entities that have changed since the last call. `None` is one that
     /// is gone. The cost does not depend on the rest of the scene.
     pub fn update(&mut self, loaded: &Loaded, changes: &[(EntityId, Option<Drawable>)]) {
+        measure!("render");
         let scene = &mut self.painter.scene;
         scene.load(loaded);
         changes.iter().for_each(|(entity, drawable)| scene.set(*entity, drawable.as_ref()));
@@ -83,7 +85,7 @@ impl Renderer {
         gpu.check_size(shot.size)?;
         let Some(image) = screen.acquire(shot.size)? else { return Ok(()) };
         let encoder = self.painter.paint(shot, &image.texture.create_view(&Default::default()))?;
-        gpu.queue.submit([encoder.finish()]);
+        gpu.submit_measured(encoder)?;
         gpu.queue.present(image);
         gpu.check()
     }

@@ -1,11 +1,12 @@
 //! What has happened to a world, for a simulation that must keep up with it at the cost of just that.
 
+use serde::{Deserialize, Serialize};
 use weft_format::{EntityId, schema::ComponentId};
 
 use crate::World;
 
 /// The lists are in the order of events.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Journal {
     /// Each entity that came, went, got another ancestor, or began or ceased to be enabled. It may repeat.
     pub rearranged: Vec<EntityId>,

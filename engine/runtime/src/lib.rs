@@ -11,6 +11,7 @@ mod picking;
 mod pose;
 mod posture;
 mod problems;
+mod saved;
 mod tiles;
 mod versions;
 mod world;

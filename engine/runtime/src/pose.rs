@@ -6,6 +6,7 @@ use std::{
 };
 
 use glam::{DAffine3, DQuat, DVec3, EulerRot};
+use serde::{Deserialize, Serialize};
 use weft_format::{
     Components, EntityId,
     schema::{FieldId, Transform, Value, tidy},
@@ -14,7 +15,7 @@ use weft_format::{
 use crate::World;
 
 /// Where an entity is now, relative to its parent. It starts as the authored `Transform`, and is never written to it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LocalPose {
     pub translation: DVec3,
     pub rotation: DQuat,
@@ -131,7 +132,7 @@ pub(crate) struct Node {
     /// Whether it is among the changes that the renderer has yet to take.
     pub(crate) is_marked: bool,
     /// The number of the last journal that lists it as placed.
-    journal: u64,
+    pub(crate) journal: u64,
     is_enabled: bool,
 }
 

@@ -24,12 +24,12 @@ pub struct World {
     handles: IdMap<hecs::Entity>,
     pub(crate) nodes: Nodes,
     tree: Tree,
-    shape: u64,
+    pub(crate) shape: u64,
     by_component: BTreeMap<ComponentId, BTreeSet<EntityId>>,
     assets: BTreeMap<AssetId, Asset>,
     gameplay: Gameplay,
     /// The camera that the game has chosen.
-    camera: Option<EntityId>,
+    pub(crate) camera: Option<EntityId>,
     /// Entities that look different since [`World::take_changed`] was last called.
     pub(crate) changed: Changed,
     /// `None` until something is first picked.
@@ -194,13 +194,15 @@ impl World {
 
     /// The world as a snapshot, to compare with a fresh cook. Running poses are not in it.
     pub fn snapshot(&self) -> Snapshot {
-        let entity = |(id, _)| {
-            let (name, place) = (self.tree.name(id)?.clone(), self.tree.place(id)?.clone());
-            Some(Entity { id, name, suffix: self.tree.suffix(id), place, components: self.components(id)?.clone() })
-        };
-        let entities = self.listed(None, |_| true).filter_map(entity).collect();
+        let entities = self.listed(None, |_| true).filter_map(|(id, _)| self.entity(id)).collect();
         let assets = self.assets.clone().into_iter().collect();
         Snapshot { revision: self.revision, assets, entities, gameplay: self.gameplay.clone() }
+    }
+
+    /// As authored, like [`World::components`].
+    pub fn entity(&self, id: EntityId) -> Option<Entity> {
+        let (name, place) = (self.tree.name(id)?.clone(), self.tree.place(id)?.clone());
+        Some(Entity { id, name, suffix: self.tree.suffix(id), place, components: self.components(id)?.clone() })
     }
 
     pub(crate) fn handle(&self, entity: EntityId) -> Option<hecs::Entity> {

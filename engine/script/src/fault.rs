@@ -3,6 +3,7 @@
 use std::fmt;
 
 use mlua::{Error, Lua};
+use serde::{Deserialize, Serialize};
 use weft_format::{ScriptMessage, ScriptMessageKind, ScriptSource};
 
 use crate::console::shorten;
@@ -21,7 +22,7 @@ pub struct Fault {
 }
 
 /// A line of a script.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     /// Such as `Scripts/Spin.lua`.
     pub file: String,

@@ -7,10 +7,13 @@
 //! This crate knows nothing of worlds: its user passes one to the functions of a module.
 
 mod api;
+mod bytecode;
 mod check;
 mod console;
+mod debugger;
 mod examples;
 mod fault;
+mod keeping;
 mod library;
 mod loader;
 mod meter;
@@ -22,12 +25,13 @@ mod vector;
 
 pub use api::{Api, ApiEntry, ApiEntryKind, Class, Field, Method, Section};
 pub use check::{Checked, check, syntax_error};
+pub use debugger::{Attendant, Breakpoint, Debugger, Halt, Resume, StackFrame, Variable, bind};
 pub use examples::{EXAMPLES, Example};
 pub use fault::{Fault, Place};
 pub use meter::spend;
 pub use module::{Module, ModuleKind, Query};
 pub use property::{DeclaredProperty, PropertyKind};
-pub use scripts::Scripts;
+pub use scripts::{SavedScripts, Scripts};
 pub use vector::Vector;
 
 type Result<T, E = mlua::Error> = std::result::Result<T, E>;

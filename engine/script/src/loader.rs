@@ -3,11 +3,11 @@
 use std::{mem, sync::Arc};
 
 use mlua::{
-    Error, Function, Lua, LuaString, Value,
+    Error, Function, Lua, LuaString, Table, Value,
     chunk::{Chunk, ChunkMode},
 };
 use parking_lot::Mutex;
-use weft_format::{Gameplay, ScriptMessage, ScriptMessageKind, ScriptSource};
+use weft_format::{ScriptMessage, ScriptMessageKind, ScriptSource};
 
 use crate::{
     Fault, Module, Result,
@@ -21,7 +21,7 @@ const REQUIRE_COST: u64 = 50;
 
 pub(crate) struct Loader {
     /// Never locked while a script runs, since that may require another.
-    shelf: Mutex<Shelf>,
+    pub(crate) shelf: Mutex<Shelf>,
     /// Takes a script's `require`, and gives its globals.
     new_globals: Function,
     meter: Arc<Meter>,
@@ -33,8 +33,8 @@ impl Loader {
         Self { shelf: Mutex::default(), new_globals, meter, console }
     }
 
-    pub(crate) fn sync(self: &Arc<Self>, lua: &Lua, gameplay: &Gameplay) {
-        self.shelf.lock().follow(gameplay);
+    pub(crate) fn sync<'a>(self: &Arc<Self>, lua: &Lua, scripts: impl Iterator<Item = &'a ScriptSource> + Clone) {
+        self.shelf.lock().follow(scripts);
         self.meter.heap.relieve(lua, |restart| match restart {
             Restart::These(modules) => self.shelf.lock().restart(modules),
             Restart::All => {
@@ -71,6 +71,15 @@ impl Loader {
         shelf.entry(&name).fault.clone().map_or_else(|| Ok(shelf.module(&name)), Err)
     }
 
+    pub(crate) fn running_text(&self, name: &str) -> Option<Arc<str>> {
+        self.shelf.lock().running_text(name)
+    }
+
+    /// Those that every script starts with, without `require`.
+    pub(crate) fn plain_globals(&self) -> Result<Table> {
+        self.new_globals.call(())
+    }
+
     pub(crate) fn rest(&self, name: &str) {
         self.shelf.lock().rest(name);
     }
@@ -80,7 +89,7 @@ impl Loader {
     }
 
     /// Loads a script if it is new or out of date, after what it requires.
-    fn refresh(self: &Arc<Self>, lua: &Lua, name: &Arc<str>) {
+    pub(crate) fn refresh(self: &Arc<Self>, lua: &Lua, name: &Arc<str>) {
         let Some((text, is_edited)) = self.shelf.lock().enter(name) else { return };
         if !is_edited {
             let required = self.shelf.lock().entry(name).requires.clone();

@@ -1,13 +1,15 @@
 //! The Lua state of one game.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use mlua::{Lua, LuaOptions, StdLib};
-use weft_format::{Gameplay, ScriptMessage};
+use mlua::{Lua, LuaOptions, StdLib, Value};
+use serde::{Deserialize, Serialize};
+use weft_format::{EntityId, Gameplay, ScriptMessage, ScriptSource};
 
 use crate::{
-    Fault, Module,
+    Attendant, Debugger, Fault, Module, Variable,
     console::Console,
+    debugger::{Describer, Inspector, Session},
     library::{self, Random},
     loader::Loader,
     meter::Meter,
@@ -19,7 +21,16 @@ pub struct Scripts {
     meter: Arc<Meter>,
     console: Arc<Console>,
     random: Arc<Random>,
+    inspector: OnceLock<Inspector>,
     lua: Lua,
+}
+
+/// What a capsule holds of a Lua state: which texts run, and not their variables.
+#[derive(Serialize, Deserialize)]
+pub struct SavedScripts {
+    /// Each with the ticks that it has yet to sit out.
+    running: Vec<(ScriptSource, u64)>,
+    random: u64,
 }
 
 impl Scripts {
@@ -31,7 +42,7 @@ impl Scripts {
         let meter = Meter::install(&lua)?;
         let new_globals = library::open(&lua, &meter, &console, &random)?;
         let loader = Arc::new(Loader::new(new_globals, meter.clone(), console.clone()));
-        Ok(Self { loader, meter, console, random, lua })
+        Ok(Self { loader, meter, console, random, inspector: OnceLock::new(), lua })
     }
 
     /// For making the values that modules are called with. Script code must run only inside [`Self::run`].
@@ -45,7 +56,73 @@ impl Scripts {
     /// Call it before every tick. It costs a comparison for each script if nothing changed, and it is also where
     /// modules start afresh after they have filled the memory.
     pub fn sync(&self, gameplay: &Gameplay) {
-        self.loader.sync(&self.lua, gameplay);
+        self.sync_with(gameplay.scripts.values());
+    }
+
+    /// The same, for texts that are not all the project's. Give them in the same order each time.
+    pub fn sync_with<'a>(&self, scripts: impl Iterator<Item = &'a ScriptSource> + Clone) {
+        self.loader.sync(&self.lua, scripts);
+    }
+
+    /// Has a module's top level, and those that it requires, run again at the next sync.
+    pub fn restart(&self, module: &str) {
+        self.loader.shelf.lock().restart([module.into()].into());
+    }
+
+    /// The version of a module that runs, which is an earlier one while the project's does not load.
+    pub fn running_text(&self, module: &str) -> Option<Arc<str>> {
+        self.loader.running_text(module)
+    }
+
+    pub fn save(&self) -> SavedScripts {
+        SavedScripts { running: self.loader.shelf.lock().running().collect(), random: self.random_state() }
+    }
+
+    /// Runs the top levels again, in a new state. `scripts` are as for [`Self::sync_with`].
+    pub fn restore<'a>(
+        &self,
+        SavedScripts { running, random }: SavedScripts,
+        scripts: impl Iterator<Item = &'a ScriptSource>,
+    ) {
+        let as_it_ran = |script: &ScriptSource| {
+            running.iter().map(|(source, _)| source).find(|it| it.module == script.module).unwrap_or(script).clone()
+        };
+        self.sync_with(Vec::from_iter(scripts.map(as_it_ran)).iter());
+        for (ScriptSource { module, .. }, rest) in &running {
+            self.loader.refresh(&self.lua, module);
+            self.loader.shelf.lock().rest_for(module, *rest);
+        }
+        self.console.take(0);
+        self.set_random_state(random);
+    }
+
+    /// Lets `debugger` stop whatever scripts run until [`Self::detach`].
+    pub fn attach(&self, debugger: &Debugger, attendant: Arc<dyn Attendant>) {
+        let session = |inspector| Session {
+            debugger: debugger.clone(),
+            attendant,
+            loader: self.loader.clone(),
+            inspector,
+            random: self.random.clone(),
+        };
+        *self.meter.debugging.lock() = self.inspector().map(session).map(Arc::new);
+    }
+
+    pub fn detach(&self) {
+        self.meter.debugging.lock().take().inspect(|session| session.debugger.end_tick());
+    }
+
+    /// The variables of its top level that a module's update uses. `entity` is as [`Attendant::entity`].
+    pub fn variables(&self, module: &Module, entity: impl Fn(&Value) -> Option<(EntityId, String)>) -> Vec<Variable> {
+        let upvalues = self.inspector().and_then(|inspector| inspector.upvalues(&module.update).ok());
+        let mut variables = upvalues.map(|list| Describer::new(entity).list(&list)).unwrap_or_default();
+        variables.retain(|variable| variable.kind != "function");
+        variables
+    }
+
+    fn inspector(&self) -> Option<Inspector> {
+        let made = || Inspector::new(&self.lua).ok().map(|made| self.inspector.get_or_init(|| made));
+        self.inspector.get().or_else(made).cloned()
     }
 
     /// The running version of a module such as `scripts.Spin`, whose top level runs on first use. A reload gives

@@ -7,7 +7,7 @@ use std::{
 };
 
 use mlua::Value;
-use weft_format::{Gameplay, ScriptMessage, ScriptMessageKind, ScriptSource, did_you_mean};
+use weft_format::{ScriptMessage, ScriptMessageKind, ScriptSource, did_you_mean};
 
 use crate::{Fault, Module};
 
@@ -65,13 +65,13 @@ impl Entry {
 
 impl Shelf {
     /// Begins a tick.
-    pub(crate) fn follow(&mut self, gameplay: &Gameplay) {
+    pub(crate) fn follow<'a>(&mut self, scripts: impl Iterator<Item = &'a ScriptSource> + Clone) {
         self.ticks += 1;
         let is_same = |(old, new): (&ScriptSource, &ScriptSource)| {
             Arc::ptr_eq(&old.module, &new.module) && Arc::ptr_eq(&old.text, &new.text)
         };
-        let scripts = || gameplay.scripts.values();
-        if self.sources.len() == scripts().len() && self.sources.iter().zip(scripts()).all(is_same) {
+        let scripts = || scripts.clone();
+        if self.sources.len() == scripts().count() && self.sources.iter().zip(scripts()).all(is_same) {
             return;
         }
         let earlier = mem::replace(&mut self.sources, scripts().cloned().collect());
@@ -85,10 +85,29 @@ impl Shelf {
         self.entries.values_mut().for_each(|entry| entry.rests_until = None);
     }
 
-    pub(crate) fn rest(&mut self, name: &str) {
+    /// While a script loads, it is the text that is being tried.
+    pub(crate) fn running_text(&self, name: &str) -> Option<Arc<str>> {
+        let entry = self.entries.get(name)?;
+        let is_loading = self.path.iter().any(|loading| &**loading == name);
+        if is_loading { entry.tried.clone() } else { Some(entry.running.as_ref()?.text.clone()) }
+    }
+
+    /// Each script that runs, with its text and the ticks that it has yet to sit out.
+    pub(crate) fn running(&self) -> impl Iterator<Item = (ScriptSource, u64)> {
+        self.entries.iter().filter_map(|(module, entry)| {
+            let source = ScriptSource { module: module.clone(), text: entry.running.as_ref()?.text.clone() };
+            Some((source, entry.rests_until.map_or(0, |last| last.saturating_sub(self.ticks))))
+        })
+    }
+
+    pub(crate) fn rest_for(&mut self, name: &str, ticks: u64) {
         if let Some(entry) = self.entries.get_mut(name) {
-            entry.rests_until = Some(self.ticks + TICKS_OF_REST);
+            entry.rests_until = (ticks > 0).then(|| self.ticks.saturating_add(ticks));
         }
+    }
+
+    pub(crate) fn rest(&mut self, name: &str) {
+        self.rest_for(name, TICKS_OF_REST);
     }
 
     pub(crate) fn is_resting(&self, name: &str) -> bool {

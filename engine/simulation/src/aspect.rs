@@ -86,6 +86,8 @@ pub(crate) struct Access {
 }
 
 impl Access {
+    pub(crate) const READ_ALL: Self = Self { reads: u128::MAX, writes: 0 };
+
     /// Names that are no component grant nothing.
     pub(crate) fn declared(reads: &[String], writes: &[String]) -> Self {
         let set = |names: &[String]| names.iter().flat_map(|name| Aspect::find(name)).fold(0, |set, it| set | it.bit());

@@ -9,11 +9,18 @@
 mod aspect;
 mod bindings;
 mod cast;
+mod debugging;
 mod play;
+mod saving;
+mod sequence;
 mod simulation;
 
 pub use bindings::api;
+pub use debugging::{Breakpoints, LineBreakpoint, ScriptBreakpoints, Stop};
+pub use play::{BodyReport, Details, EntityDetails, EventReport};
+pub use sequence::Sequence;
 pub use simulation::{Request, Simulation};
+pub use weft_script::{ApiEntry, Resume, StackFrame, Variable};
 
 /// The API as a file for the Lua language server.
 pub fn definitions() -> String {

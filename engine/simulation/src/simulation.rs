@@ -3,23 +3,27 @@
 use std::{mem, sync::Arc};
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use weft_format::{
     AssetId, Edit, Effects, EntityId, GameSettings, Loaded, Patch, PatchError, Revision, ScriptMessage, Snapshot,
     Spray, Voice, input::Input,
 };
 use weft_navigation::Terrain;
+use weft_profile::measure;
 use weft_runtime::World;
 use weft_ui::{Showing, Window};
 
 use crate::{
+    Details,
     bindings::Shared,
     cast::Cast,
+    debugging::Debugging,
     play::{Play, Scalar},
 };
 
 /// What a game asks of whoever runs it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Request {
     /// Answer with [`Simulation::load_scene`], or with [`Simulation::refuse`]. The path is like `Scenes/Game.usda`.
     Scene(String),
@@ -29,11 +33,12 @@ pub enum Request {
 
 /// A world with its scripts, motions and physics. A tick costs what moves and what runs, whatever else the world holds.
 pub struct Simulation {
-    play: Box<Play>,
+    pub(crate) play: Box<Play>,
     /// Where the bindings find the play. It is there only while scripts run, and an empty one stands in otherwise.
-    lent: Shared,
-    cast: Cast,
-    revision: Revision,
+    pub(crate) lent: Shared,
+    pub(crate) cast: Cast,
+    pub(crate) revision: Revision,
+    pub(crate) debugging: Debugging,
     moved: Vec<EntityId>,
     /// The particles as they were last shown, and how far behind the tick that was. `None` once they differ.
     sprays: Option<(f64, Option<Arc<[Spray]>>)>,
@@ -42,23 +47,42 @@ pub struct Simulation {
 impl Simulation {
     /// No script runs before the first tick.
     pub fn new(world: World, loaded: Loaded) -> Self {
+        let mut simulation = Self::of(Box::new(Play::new(world, loaded)));
+        simulation.cast.enlist(&mut simulation.play);
+        simulation
+    }
+
+    /// With nobody cast yet.
+    pub(crate) fn of(play: Box<Play>) -> Self {
         let lent = Shared::new(Play::new(World::default(), Loaded::default()));
-        let mut cast = Cast::new(lent.clone()).expect("a new Lua state fails only when the machine is out of memory");
-        let play = Box::new(Play::new(world, loaded));
-        cast.enlist(&play);
-        Self { revision: play.world.revision(), play, lent, cast, moved: Vec::new(), sprays: None }
+        let cast = Cast::new(lent.clone()).expect("a new Lua state fails only when the machine is out of memory");
+        let (debugging, moved) = Default::default();
+        Self { revision: play.world.revision(), play, lent, cast, debugging, moved, sprays: None }
     }
 
     /// Advances by 1/60 s, times the time scale. It does nothing once the game has quit.
+    ///
+    /// With breakpoints it may end at a [`Self::stop`]. Then it must only be read, until [`Self::resume`] ends the tick.
     pub fn tick(&mut self, input: &Input) {
-        if self.has_quit() {
+        if self.has_quit() || self.stop().is_some() {
             return;
         }
+        measure!("tick");
         self.play.begin_tick(input);
         self.catch_up();
         self.play.parts.terrain.update(&self.play.world, &self.play.loaded, usize::MAX);
-        self.with_scripts(Cast::update);
+        if self.is_debugged() {
+            return self.debug_scripts();
+        }
+        {
+            measure!("scripts");
+            self.with_scripts(Cast::update);
+        }
+        self.end_tick();
+    }
 
+    /// All that comes after the scripts.
+    pub(crate) fn end_tick(&mut self) {
         self.play.obey();
         let doomed = self.play.take_doomed();
         self.dismiss(&doomed);
@@ -97,6 +121,11 @@ impl Simulation {
     /// Of the last snapshot or patch. Use this and not `world().revision()`.
     pub fn revision(&self) -> Revision {
         self.revision
+    }
+
+    /// For a caller that gives it a patch's edits one by one.
+    pub fn set_revision(&mut self, revision: Revision) {
+        self.revision = revision;
     }
 
     /// Brings the entity's body to rest.
@@ -138,6 +167,19 @@ impl Simulation {
     /// `Null` for a key that is not set.
     pub fn state(&self, key: &str) -> Json {
         self.play.store.get(None, key).map_or(Json::Null, Scalar::to_json)
+    }
+
+    /// Lua's state and the input, with the bodies and states of these entities.
+    pub fn details(&self, entities: impl Iterator<Item = EntityId>) -> Details {
+        Details { variables: self.cast.variables(&self.play), ..self.play.details(entities) }
+    }
+
+    /// Has a module's top level and its `start` run again, and clears the state of the entities that it runs for.
+    /// Returns whether it runs for any.
+    pub fn restart(&mut self, module: &str) -> bool {
+        let entities = self.cast.restart(module);
+        entities.iter().flatten().for_each(|&entity| self.play.store.forget(entity));
+        entities.is_some()
     }
 
     /// The saved game as text, if it has changed since this or [`Self::restore_saved`] was last called.
@@ -244,7 +286,7 @@ impl Simulation {
         self.moved.clear();
         self.sprays = None;
         self.play.load_scene(snapshot)?;
-        self.cast.enlist(&self.play);
+        self.cast.enlist(&mut self.play);
         Ok(())
     }
 
@@ -262,7 +304,10 @@ impl Simulation {
     fn catch_up(&mut self) -> Vec<EntityId> {
         let play = &mut *self.play;
         let journal = play.world.take_journal();
-        play.physics.sync(&play.world, &play.loaded, &journal);
+        {
+            measure!("physics");
+            play.physics.sync(&play.world, &play.loaded, &journal);
+        }
         play.parts.terrain.note_journal(&play.world, &journal);
         self.cast.follow(play, &journal);
         journal.placed
@@ -275,7 +320,7 @@ impl Simulation {
         }
     }
 
-    fn with_scripts(&mut self, run: impl FnOnce(&mut Cast)) {
+    pub(crate) fn with_scripts(&mut self, run: impl FnOnce(&mut Cast)) {
         self.lent.swap(&mut self.play);
         run(&mut self.cast);
         self.lent.swap(&mut self.play);

@@ -7,7 +7,7 @@ use std::{
 };
 
 use glam::Vec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use weft_format::{
     Edit, EntityId,
     input::Input,
@@ -28,7 +28,7 @@ const PIXELS_PER_NOTCH: f32 = 60.0;
 pub(crate) const MOUSE: usize = 0;
 
 /// What the player last used.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Device {
     #[default]
     Keyboard,
@@ -37,7 +37,7 @@ pub(crate) enum Device {
 }
 
 /// All that lasts from tick to tick.
-#[derive(Clone, Default, PartialEq, Serialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct State {
     pub(crate) device: Device,
     pub(crate) focus: Option<EntityId>,
@@ -55,7 +55,7 @@ pub struct State {
     pub(crate) swallowed: BTreeSet<Arc<str>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Press {
     /// `None` once it scrolls a list, or if it came down on nothing that can be pressed.
     pub(crate) element: Option<EntityId>,

@@ -4,6 +4,7 @@
 //! changed. Layout is in each canvas's own pixels, so it follows from the aspect alone and a game replays at any size.
 //! Text is drawn at the size that it shows at.
 
+mod caption;
 mod element;
 mod focus;
 mod gameplay;
@@ -17,6 +18,7 @@ mod typing;
 use std::{mem, sync::Arc};
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use weft_format::{
     EntityId, Hud, Loaded, Rect,
     input::Input,
@@ -24,19 +26,20 @@ use weft_format::{
 };
 use weft_runtime::{Problems, Watch, World};
 
-use self::{element::PARTS, screen::Screen, text::Fonts};
 pub use self::{
+    caption::Caption,
     element::{canvas_of, is_element},
     interaction::{Happening, Response, State},
     layout::anchor_point,
     text::specimen,
 };
+use self::{element::PARTS, screen::Screen, text::Fonts};
 
 /// That show at once, in a whole scene.
 pub const MAX_ELEMENTS: usize = 10_000;
 
 /// What layout depends on, besides the world.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Window {
     pub aspect: f32,
     /// As [`Input::safe_area`].
@@ -44,7 +47,7 @@ pub struct Window {
 }
 
 /// Which canvases show.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Showing {
     /// Those that are visible, and suit what the player plays with.
     #[default]
@@ -53,19 +56,26 @@ pub enum Showing {
     Revealing(EntityId, bool),
 }
 
-#[derive(Default)]
+/// One that has been decoded has no layout before [`Interface::follow`].
+#[derive(Default, Serialize, Deserialize)]
 pub struct Interface {
     /// From back to front.
+    #[serde(skip)]
     screens: Vec<Screen>,
     state: State,
+    #[serde(skip)]
     fonts: Fonts,
     /// What the screens were last made for.
     made_for: Option<(Window, Showing, interaction::Device)>,
+    #[serde(skip)]
     loaded: Loaded,
     /// The last that was painted, while it still holds.
+    #[serde(skip)]
     hud: Option<Arc<Hud>>,
     layouts: u64,
+    #[serde(skip)]
     watch: Watch,
+    #[serde(skip)]
     pub problems: Problems,
 }
 

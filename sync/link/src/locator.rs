@@ -27,11 +27,13 @@ pub struct Locator {
     pub comment: Option<String>,
     /// The workspace that is under review.
     pub review: Option<String>,
+    /// A game, at one tick.
+    pub moment: Option<String>,
 }
 
 impl Locator {
     pub fn new(project: ProjectId) -> Self {
-        Self { project, workspace: None, scene: None, entity: None, comment: None, review: None }
+        Self { project, workspace: None, scene: None, entity: None, comment: None, review: None, moment: None }
     }
 
     /// Whether `text` is meant as a link, rather than as a path or a bare ticket.
@@ -44,9 +46,16 @@ impl Locator {
         tidy(text).starts_with("weft://join/")
     }
 
-    fn parts(&mut self) -> [(&'static str, &mut Option<String>); 5] {
-        let Self { workspace, scene, entity, comment, review, .. } = self;
-        [("workspace", workspace), ("scene", scene), ("entity", entity), ("comment", comment), ("review", review)]
+    fn parts(&mut self) -> [(&'static str, &mut Option<String>); 6] {
+        let Self { workspace, scene, entity, comment, review, moment, .. } = self;
+        [
+            ("workspace", workspace),
+            ("scene", scene),
+            ("entity", entity),
+            ("comment", comment),
+            ("review", review),
+            ("moment", moment),
+        ]
     }
 }
 

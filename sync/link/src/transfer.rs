@@ -9,6 +9,7 @@ use std::{
 };
 
 use blake3::Hash;
+use serde::{Deserialize, Serialize};
 use tokio::{
     sync::{mpsc, watch},
     task::{block_in_place, spawn_blocking},
@@ -24,6 +25,14 @@ const CHUNK_BYTES: usize = 256 << 10;
 /// How many pieces or chunks wait between the disk and the link.
 const QUEUE: usize = 4;
 
+/// The first message on each stream beside the main one of a link between copies.
+#[derive(Serialize, Deserialize)]
+pub enum Errand {
+    File(Hash),
+    /// One question and its answer follow.
+    Inquiry,
+}
+
 /// Asks the peer for a file of `size` bytes, and returns whether it had it. `progress` is told how many are here.
 pub async fn fetch(
     connection: &Connection,
@@ -32,7 +41,7 @@ pub async fn fetch(
     mut progress: impl FnMut(u64),
 ) -> Result<bool, LinkError> {
     let (mut writer, mut reader) = FrameWriter::open(connection).await?;
-    writer.send(&hash).await?;
+    writer.send(&Errand::File(hash)).await?;
     let answer = timeout(STALL, reader.receive::<Option<Outline>>(Outline::MAX_BYTES));
     let Some(outline) = answer.await.map_err(|_| LinkError::Stalled)?? else { return Ok(false) };
 
@@ -80,8 +89,11 @@ async fn report(stored: &mut watch::Receiver<u64>, progress: &mut impl FnMut(u64
 }
 
 /// Answers one [`fetch`].
-pub async fn serve((mut writer, mut reader): (FrameWriter, FrameReader), blobs: &Blobs) -> Result<(), LinkError> {
-    let hash: Hash = reader.receive(64).await?;
+pub async fn serve(
+    (mut writer, mut reader): (FrameWriter, FrameReader),
+    hash: Hash,
+    blobs: &Blobs,
+) -> Result<(), LinkError> {
     let outline = block_in_place(|| blobs.outline(&hash)).ok();
     writer.0.set_priority(PRIORITY).map_err(LinkError::lost)?;
     writer.send(&outline).await?;

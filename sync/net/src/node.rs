@@ -12,8 +12,8 @@ use blake3::Hash;
 use parking_lot::Mutex;
 use tokio::{sync::watch, task::JoinSet, time::timeout};
 use weft_link::{
-    Address, DeviceId, Identity, Link, LinkError, LinkState, Network, Protocol, RelayUrl, Role, Socket, Ticket,
-    unix_millis,
+    Address, DeviceId, Identity, Link, LinkError, LinkState, Network, PersonId, Protocol, RelayUrl, Role, Socket,
+    Ticket, unix_millis,
 };
 
 use crate::{
@@ -32,6 +32,10 @@ pub trait Observer: Send + Sync + 'static {
     fn history_changed(&self) {}
     /// A member has connected to follow the project live. Dropping the link closes it.
     fn player_connected(&self, _link: Link) {}
+    /// Answers a member's [`Node::inquire`], whatever their role. May block.
+    fn inquire(&self, _person: PersonId, _question: &[u8]) -> Vec<u8> {
+        Vec::new()
+    }
     /// Awaited before a peer is told that its changes are stored, for a copy that also stores them elsewhere.
     fn secure_history(&self) -> Waiting<'_> {
         Box::pin(async {})
@@ -136,6 +140,12 @@ impl Node {
         let linked = statuses.values().filter(|status| status.connected).map(PeerStatus::state).min();
         let called = known.keys().map(|device| statuses.get(device).map(PeerStatus::state).unwrap_or_default());
         linked.or(called.max()).unwrap_or(LinkState::Offline)
+    }
+
+    /// Puts a question to the program around a linked copy. One that takes none answers with nothing.
+    pub async fn inquire(&self, device: DeviceId, question: &[u8]) -> Result<Vec<u8>, LinkError> {
+        let peer = self.hub.peers().into_iter().rfind(|peer| peer.connection.remote_id() == device);
+        peer.ok_or_else(|| LinkError::Lost("there is no link".to_owned()))?.inquire(question).await
     }
 
     pub fn knows_peers(&self) -> bool {

@@ -9,10 +9,13 @@ use blake3::Hash;
 use parking_lot::Mutex;
 use tokio::{
     sync::Notify,
-    task::{JoinSet, block_in_place},
+    task::{JoinSet, block_in_place, spawn_blocking},
     time::{timeout, timeout_at},
 };
-use weft_link::{Connection, FrameReader, FrameWriter, Link, LinkError, Member, complaint, transfer};
+use weft_link::{
+    Connection, FrameReader, FrameWriter, Link, LinkError, Member, complaint,
+    transfer::{self, Errand},
+};
 
 use crate::{Heard, Message, Remark, Replica, ReplicaError, Session, Speaker, hub::Hub, session::BATCH_BYTES};
 
@@ -20,6 +23,8 @@ const FETCH_AGAIN: Duration = Duration::from_secs(10);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 /// Of the messages that cost their sender nothing, a peer may send this many in a second.
 const MAX_CHATTER: u32 = 2000;
+const MAX_ERRANDS: usize = 4;
+const MAX_INQUIRY_BYTES: usize = 260 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PeerError {
@@ -55,7 +60,7 @@ pub(crate) async fn run(hub: Arc<Hub>, link: Link) -> Result<(), PeerError> {
     tasks.spawn(listen(hub.clone(), peer.clone(), reader));
     tasks.spawn(speak(hub.clone(), peer.clone(), writer));
     tasks.spawn(fetch_files(hub.clone(), peer.clone()));
-    tasks.spawn(serve_files(hub.clone(), peer.clone()));
+    tasks.spawn(run_errands(hub.clone(), peer.clone()));
     let outcome = tasks.join_next().await.and_then(Result::ok).unwrap_or(Ok(()));
     match outcome {
         Ok(()) | Err(PeerError::Link(LinkError::Lost(_))) => {
@@ -222,14 +227,37 @@ async fn fetch_files(hub: Arc<Hub>, peer: Arc<Peer>) -> Result<(), PeerError> {
     }
 }
 
-/// Peers fetch one file at a time, so they are served one at a time.
-async fn serve_files(hub: Arc<Hub>, peer: Arc<Peer>) -> Result<(), PeerError> {
-    let blobs = hub.with_replica(|replica| replica.blobs().clone());
+/// Files are served one at a time, as peers fetch them, and an inquiry does not wait behind one.
+async fn run_errands(hub: Arc<Hub>, peer: Arc<Peer>) -> Result<(), PeerError> {
+    let (mut errands, file_turn) = (JoinSet::new(), Arc::new(tokio::sync::Mutex::new(())));
     // The task that listens reports the end of the link, once it has read all that arrived before it.
-    while let Ok(stream) = FrameWriter::accept(&peer.connection).await {
-        if let Err(error) = transfer::serve(stream, &blobs).await {
-            tracing::debug!("a file was not delivered: {error}");
+    while let Ok((mut writer, mut reader)) = FrameWriter::accept(&peer.connection).await {
+        while errands.try_join_next().is_some() {}
+        if errands.len() >= MAX_ERRANDS {
+            errands.join_next().await;
         }
+        let (hub, person, file_turn) = (hub.clone(), peer.member.id, file_turn.clone());
+        let errand = async move {
+            if let Errand::File(hash) = reader.receive(64).await? {
+                let (_turn, blobs) = (file_turn.lock().await, hub.with_replica(|replica| replica.blobs().clone()));
+                return transfer::serve((writer, reader), hash, &blobs).await;
+            }
+            let question = reader.receive_bytes(MAX_INQUIRY_BYTES).await?;
+            let answer = spawn_blocking(move || hub.observer.inquire(person, &question)).await;
+            writer.forward(&answer.unwrap_or_default()).await?;
+            writer.finish().await;
+            Ok(())
+        };
+        errands.spawn(async { errand.await.inspect_err(|error| tracing::debug!("a peer was not served: {error}")) });
     }
     std::future::pending().await
+}
+
+impl Peer {
+    pub(crate) async fn inquire(&self, question: &[u8]) -> Result<Vec<u8>, LinkError> {
+        let (mut writer, mut reader) = FrameWriter::open(&self.connection).await?;
+        writer.send(&Errand::Inquiry).await?;
+        writer.forward(question).await?;
+        reader.receive_bytes(MAX_INQUIRY_BYTES).await
+    }
 }

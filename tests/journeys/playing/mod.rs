@@ -2,6 +2,7 @@
 
 mod animation;
 mod bad_scripts;
+mod debugging;
 mod example;
 mod live;
 mod mirroring;

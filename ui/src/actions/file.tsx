@@ -12,8 +12,10 @@ import {
   Upload,
   User,
   UserPlus,
+  Bot,
 } from "lucide-preact";
 import { call } from "../api/client";
+import { AgentDialog } from "../dialogs/AgentDialog";
 import { BackUpDialog, RestoreDialog } from "../dialogs/BackupDialogs";
 import { DoctorDialog } from "../dialogs/DoctorDialog";
 import { ExportDialog } from "../dialogs/ExportDialog";
@@ -120,3 +122,10 @@ export const editProfile: Action = {
 };
 
 export const close: Action = { label: "Close project", icon: LogOut, run: closeProject };
+
+export const connectAgent: Action = {
+  label: "Connect an agent…",
+  icon: Bot,
+  enabled: () => connected.value,
+  run: () => openDialog(<AgentDialog />),
+};

@@ -7,6 +7,7 @@ import { add, kits, presets } from "./add";
 import * as arrange from "./arrange";
 import * as asset from "./asset";
 import * as comment from "./comment";
+import * as debug from "./debug";
 import * as display from "./display";
 import * as edit from "./edit";
 import * as file from "./file";
@@ -94,6 +95,7 @@ export const menus: Submenu[] = [
       [file.backUp, file.restore, file.doctor],
       [
         file.share,
+        file.connectAgent,
         submenu("Links", [link.open], [link.toEntity, link.toScene, link.toWorkspace, link.toProject], [link.claim]),
         file.editProfile,
         shortcuts,
@@ -158,7 +160,7 @@ export const menus: Submenu[] = [
   {
     label: "Script",
     groups: [
-      [script.create, script.choose, script.show],
+      [script.create, script.choose, script.show, debug.addSequence],
       [script.ofOpen.attach, script.ofOpen.rename, script.ofOpen.remove],
       [script.find, script.close],
       [script.togglePane, script.widen],
@@ -173,6 +175,15 @@ export const menus: Submenu[] = [
       [play.inWindow],
       [play.showSettings, gameSettings.addTunable, gameSettings.addAction],
       [play.record, play.runScenarios, play.showScenarios],
+    ],
+  },
+  {
+    label: "Debug",
+    groups: [
+      [debug.show, debug.record, debug.timings],
+      [debug.copyMoment, debug.saveCapsule, debug.openCapsule, debug.grabFrame],
+      Object.values(debug.goes),
+      [debug.toggleBreakpoint, debug.condition, debug.clearBreakpoints, debug.restart],
     ],
   },
   {
@@ -225,4 +236,5 @@ export const menus: Submenu[] = [
 export const allActions = actionsIn([menus]);
 
 nameActions({ palette, shortcuts, add, arrange, asset, comment, display, edit, file, gameSettings, history, instance });
+nameActions({ debug });
 nameActions({ kits, layer, link, play, prefab, scene, script, source, tool, variant, veil, view, workspace });

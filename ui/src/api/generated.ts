@@ -36,6 +36,62 @@ export type Adjustment = { "kind": "set", component: string, field: string, valu
  * Of a vector, the one number to take. Each entity keeps its other two.
  */
 axis?: number | null, } | { "kind": "reset", component: string, field?: string | null, } | { "kind": "add", component: string, } | { "kind": "remove", component: string, } | { "kind": "paste" };
+export type AgentAtWork = { person: Person, workspace: string,
+/**
+ * What it last did.
+ */
+doing: string, };
+/**
+ * Applies a transaction in the target's workspace if that is the agent's own, and else in a new fork of it.
+ */
+export type AgentChange = { agent: string,
+/**
+ * A request with an id that has been applied is not applied again.
+ */
+request: string | null, transaction: JsonValue,
+/**
+ * Those that it may import from, besides the project.
+ */
+folders: Array<string>, };
+export type AgentChanged = { place: Whereabouts, repeated: boolean,
+/**
+ * The paths of the first few entities that it made, and how many it made in all.
+ */
+added: [Array<string>, number], warnings: Array<string>, };
+export type AgentCreate = { agent: string, name: string,
+/**
+ * Else a workspace, which is forked from the target's.
+ */
+scene: boolean, };
+/**
+ * Shows an agent in presence for a few seconds.
+ */
+export type AgentHere = { agent: string,
+/**
+ * Tells it from the person's other agents.
+ */
+session: number,
+/**
+ * Null once it is leaving.
+ */
+doing: string | null, };
+export type AgentLaunch = { command: string, args: Array<string>,
+/**
+ * The value of `WEFT_HOME`, if this editor was given one.
+ */
+home: string | null, };
+/**
+ * Says where the target is.
+ */
+export type AgentPlace = { agent: string, };
+/**
+ * How an MCP client starts `weft mcp` for this project, as this person.
+ */
+export type AgentSetup = Record<symbol, never>;
+/**
+ * Gives a link to the review.
+ */
+export type AgentSubmit = { agent: string, text: string, };
 /**
  * Something that an editor can complete, and explain on hover.
  */
@@ -224,7 +280,69 @@ builtIn: boolean,
  * Whether the project binds it.
  */
 changed: boolean, };
+export type BodyReport = { linearVelocity: [number, number, number],
+/**
+ * In degrees a second.
+ */
+angularVelocity: [number, number, number], asleep: boolean,
+/**
+ * Paths.
+ */
+touching: Array<string>, };
 export type BoundsReport = { min: [number, number, number], max: [number, number, number], };
+export type Breakpoints = { scripts: Array<ScriptBreakpoints>,
+/**
+ * Steps of sequences. One also stops the copies of its sequence.
+ */
+steps: Array<EntityId>, };
+/**
+ * Lists the project's files, reads the lines of one, or searches them.
+ */
+export type BrowseFiles = {
+/**
+ * A file to read, such as `Scripts/Spin.lua`.
+ */
+read: string | null,
+/**
+ * A text to find, in any letter case.
+ */
+search: string | null,
+/**
+ * Lists or searches only the files whose paths start with this.
+ */
+under: string,
+/**
+ * How many files, lines or matches to pass over.
+ */
+skip: number, };
+/**
+ * Entities of the scene, parents first, with the values that someone has set.
+ */
+export type BrowseStage = {
+/**
+ * The path or id of a subtree.
+ */
+path: string | null,
+/**
+ * How many levels below it to list. It is 2, or any number with `component` or `search`.
+ */
+depth: number | null,
+/**
+ * Only the entities that have this component.
+ */
+component: string | null,
+/**
+ * Words that a path must all have.
+ */
+search: string | null,
+/**
+ * Gives the default values too.
+ */
+defaults: boolean,
+/**
+ * How many to pass over, to continue a list.
+ */
+skip: number, };
 export type Brush = {
 /**
  * Shift erases and Ctrl picks, whichever this is.
@@ -241,6 +359,12 @@ axes: [[number, number, number], [number, number, number], [number, number, numb
  * The name of the scene's camera that the view is through.
  */
 through: string | null, };
+export type CaptureRuntime = { runtime?: string | null,
+/**
+ * An absolute path for the capsule. With none, the project keeps it as a shared moment.
+ */
+output?: string | null, };
+export type Captured = { revision: Revision, tick: number, stateHash: string, output: string | null, link: string | null, };
 /**
  * A cursor or a selection. Each end is a `Y.encodeRelativePosition`, so it keeps its place while others type.
  */
@@ -338,14 +462,6 @@ script: ScriptId | null,
  * How many times in a row it was said. The next `console` may go on with the same line.
  */
 count: number, };
-/**
- * Pauses, steps or resumes a player. The report has no entities.
- */
-export type ControlRuntime = {
-/**
- * Needed when several players are connected.
- */
-runtime?: string | null, control: RuntimeControl, };
 export type Copied = {
 /**
  * Not counting descendants.
@@ -369,7 +485,7 @@ export type Destination = { workspace: string,
 /**
  * Null if the link names no scene.
  */
-scene: LayerId | null, file: string | null, entity: EntityId | null, path: string | null, comment: string | null, review: string | null, };
+scene: LayerId | null, file: string | null, entity: EntityId | null, path: string | null, comment: string | null, review: string | null, moment: Moment | null, };
 /**
  * What a merge or an update would do. It changes nothing.
  */
@@ -412,11 +528,16 @@ name?: string, };
 export type DuplicateScene = { name: string, };
 export type Easing = "linear" | "smooth" | "ease_in" | "ease_out" | "step";
 export type Edge = "min" | "center" | "max";
+export type EntityDetails = { enabled: boolean, body: BodyReport | null,
+/**
+ * What scripts have set with `entity_state_set`.
+ */
+state: Record<string, JsonValue>, groups: Array<string>, };
 /**
  * An entity's identity. It survives renames and moves.
  */
 export type EntityId = string;
-export type EntityKind = "group" | "shape" | "model" | "node" | "light" | "camera" | "tiles" | "canvas" | "button" | "text" | "element" | "particles" | "sound" | "timeline" | "track" | "navMesh";
+export type EntityKind = "group" | "shape" | "model" | "node" | "light" | "camera" | "tiles" | "canvas" | "button" | "text" | "element" | "particles" | "sound" | "timeline" | "track" | "navMesh" | "step";
 export type EntityReport = { id: EntityId, path: string, name: string,
 /**
  * The parent's path.
@@ -434,6 +555,11 @@ triangles?: number,
  * The exact world box of what the entity and its descendants draw.
  */
 bounds?: BoundsReport, };
+export type EventReport = { name: string,
+/**
+ * A path, or the id of an entity that is gone.
+ */
+source: string | null, target: string | null, value: JsonValue, };
 export type ExampleScript = {
 /**
  * The `example` of a `script` op.
@@ -583,6 +709,18 @@ open: string | null,
  * Where new projects go unless told otherwise.
  */
 projectsFolder: string, nativeDialogs: boolean, preferences: { [key in string]: string }, };
+/**
+ * A module, or a part of the engine.
+ */
+export type HotSpot = { name: string,
+/**
+ * In a frame.
+ */
+mean: number, max: number,
+/**
+ * Of all frames' time, from 0 to 1.
+ */
+share: number, };
 export type ImageReport = {
 /**
  * As cooked, so within `ImportSettings.largestTexture`.
@@ -633,6 +771,22 @@ place?: boolean | null,
  * An asset that the one file is the next version of. Nothing is placed.
  */
 replace?: AssetId | null, };
+/**
+ * Adds a model, an image, a sound or a font. Later ops can name it by its file's name.
+ */
+export type ImportOp = {
+/**
+ * A relative path starts at the project.
+ */
+file: string,
+/**
+ * The path of a new entity that shows the model, or of an entity to put one under.
+ */
+at?: string | null,
+/**
+ * Under `Assets/`.
+ */
+folder?: string | null, };
 export type Imported = { asset: AssetId,
 /**
  * Where the asset shows in the project folder.
@@ -749,6 +903,10 @@ received: number, size: number, };
 export type JoinProject = { ticket: string, folder: string, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key: string]: JsonValue } | null;
 /**
+ * The ticks that a recording can go back to.
+ */
+export type KeptTicks = { first: number, last: number, bytes: number, budget: number, };
+/**
  * Sets, moves or removes one key of a timeline. The `Timeline` and the `Track` are made if need be.
  */
 export type KeyOp = { timeline: string,
@@ -820,6 +978,15 @@ target: boolean, };
 export type LayerSource = { file: string, text: string, };
 export type Lens = { "kind": "history", at: string, } | { "kind": "workspace", workspace: string, } | { "kind": "merged", workspace: string, way: Way, settlement: Settlement, };
 export type Level = "info" | "warning" | "error";
+export type LineBreakpoint = {
+/**
+ * From 1. One that has no code stands for the next that has.
+ */
+line: number,
+/**
+ * A Lua expression that must be true.
+ */
+condition: string | null, };
 export type LineProblem = {
 /**
  * From 1.
@@ -830,6 +997,10 @@ export type ListComments = Record<symbol, never>;
 export type ListConflicts = Record<symbol, never>;
 export type ListFolder = { folder: string | null, };
 export type ListLayers = Record<symbol, never>;
+export type ListMoments = Record<symbol, never>;
+/**
+ * Those in the target's workspace and scene, if it names any.
+ */
 export type ListRuntimes = Record<symbol, never>;
 /**
  * Those in `Tests/`.
@@ -839,6 +1010,11 @@ export type ListScenes = Record<symbol, never>;
 export type ListScripts = Record<symbol, never>;
 export type ListTiles = { entity: string, };
 export type ListWorkspaces = Record<symbol, never>;
+export type Listing = {
+/**
+ * Those after the ones that were skipped. There may be more.
+ */
+items: Array<JsonValue>, total: number, };
 /**
  * Says how an instance brings in its prefab.
  */
@@ -931,6 +1107,20 @@ size: [number, number, number] | null, clips: Array<ClipReport>,
  * The names of its morphs.
  */
 morphs: Array<string>, };
+export type Moment = { id: string, link: string, author: Person,
+/**
+ * Seconds since 1970.
+ */
+time: number,
+/**
+ * Its id.
+ */
+workspace: string, scene: LayerId, revision: Revision, tick: number, };
+export type MomentList = {
+/**
+ * Newest first.
+ */
+moments: Array<Moment>, };
 /**
  * Moves the layer's values for an entity to another layer: those named, or else all.
  */
@@ -967,6 +1157,20 @@ export type NewWorkspace = { name: string,
  * A change's id or a version's name. Else the parent as it is now.
  */
 at?: string | null, };
+export type Observe = {
+/**
+ * A scenario, or the name of one in `Tests/`.
+ */
+scenario: JsonValue, path: string | null,
+/**
+ * These three are as for `render`.
+ */
+size: [number, number], camera: string | null, frame: string | null, };
+export type Observed = { sighting: Sighting,
+/**
+ * In Base64. Null on a machine that cannot draw.
+ */
+png: string | null, };
 /**
  * Opens this person's copy of the project that a link names.
  */
@@ -1023,7 +1227,12 @@ color: string,
 /**
  * Null for someone who is not a member.
  */
-role: Role | null, };
+role: Role | null,
+/**
+ * The name of the agent that acted for them. `name` then says both.
+ */
+agent?: string, };
+export type PersonsSelection = { workspace: string, scene: string, entities: Array<JsonValue>, };
 export type Phase = "down" | "move" | "up" | "leave";
 export type Pick = "folder" | "models" | "backup";
 export type PickFiles = { what: Pick, };
@@ -1031,7 +1240,15 @@ export type PickFiles = { what: Pick, };
  * What the selection turns and grows about.
  */
 export type Pivot = "active" | "center" | "each";
+/**
+ * Makes many copies of an entity with its descendants, beside the original.
+ */
+export type PlaceCopies = { entity: string, copies: Array<Placing>, };
 export type Placeable = { "asset": AssetId } | { "prefab": LayerId } | { "preset": Preset };
+/**
+ * One copy. What is left out is as the original has it, and the name gets a number.
+ */
+export type Placing = { name?: string | null, translation?: [number, number, number] | null, rotation?: [number, number, number] | null, scale?: [number, number, number] | null, };
 export type Platform = "linux-x86_64" | "linux-aarch64" | "macos-x86_64" | "macos-aarch64" | "windows-x86_64";
 /**
  * Opens a player's window.
@@ -1045,7 +1262,15 @@ export type PlayCamera = "game" | "editor";
 /**
  * While the game runs, this is sent about ten times a second.
  */
-export type PlayReport = { paused: boolean,
+export type PlayReport = {
+/**
+ * Its id for `probeRuntime`.
+ */
+runtime: string,
+/**
+ * The id of the stop that a script is at.
+ */
+stop: number | null, paused: boolean,
 /**
  * There are 60 to a second.
  */
@@ -1122,6 +1347,16 @@ export type Previewing = {
  * Of a web game.
  */
 url: string | null, };
+export type Probe = { "kind": "status" } | { "kind": "query" } & RuntimeQuery | { "kind": "pause" } | { "kind": "step", ticks: number, } | { "kind": "resume" } | { "kind": "mode", mode: RuntimeMode,
+/**
+ * For recording, in MiB. It is 128 at first.
+ */
+budget?: number | null, } | { "kind": "seek", tick: number, } | { "kind": "capture" } | { "kind": "picture" } | { "kind": "restore" } | { "kind": "startProfile", frames: number, } | { "kind": "readProfile", trace: boolean, } | { "kind": "breakpoints" } & Breakpoints | { "kind": "continue", stop: number, how: Resume, } | { "kind": "evaluate", stop: number, frame: number, expression: string, } | { "kind": "restart", module: string, };
+export type ProbeRuntime = {
+/**
+ * Needed when there are several.
+ */
+runtime?: string | null, probe: Probe, };
 export type Profile = { name: string,
 /**
  * As `#rrggbb`.
@@ -1151,11 +1386,6 @@ overridden: boolean,
  */
 hidden: Array<HiddenEntity>, };
 export type Quality = "auto" | "low" | "medium" | "high";
-export type QueryRuntime = {
-/**
- * Needed when several players are connected.
- */
-runtime?: string | null, path?: string | null, };
 /**
  * Gives a thread, and marks it as read.
  */
@@ -1179,6 +1409,10 @@ module: string,
  * A change's id or a version's name. Else the script as it is now.
  */
 at?: string | null, };
+/**
+ * What the person has selected in their editor.
+ */
+export type ReadSelection = Record<symbol, never>;
 export type ReadSource = {
 /**
  * Else the root layer. A variant gives its prefab's file.
@@ -1224,7 +1458,15 @@ play?: number | null,
 /**
  * Plays this scenario first, and shows how it ends.
  */
-scenario?: string | null, };
+scenario?: string | null,
+/**
+ * Shows this capsule: an absolute path, or a link to a moment.
+ */
+from?: string | null,
+/**
+ * Shows the running game with this id. An empty one is the only game.
+ */
+runtime?: string | null, };
 export type Rendered = { output: string, width: number, height: number, revision: Revision, warnings: Array<string>, };
 /**
  * Makes an entity the last child of another, keeping its world pose. With `before` it also reorders.
@@ -1255,6 +1497,15 @@ at: string,
  */
 entity?: string | null, };
 export type RestoreProject = { backup: string, folder: string, };
+export type RestoreRuntime = { runtime?: string | null,
+/**
+ * An absolute path, or a link to a moment.
+ */
+capsule: string, };
+/**
+ * How a stopped script goes on.
+ */
+export type Resume = "continue" | "into" | "over" | "out";
 export type RevertMerge = {
 /**
  * The merge's id. Else the latest merge of the target's workspace into its parent.
@@ -1324,12 +1575,72 @@ export type RunScenarios = {
 /**
  * Files, folders, or names in `Tests/`. With none, it is all of `Tests/`.
  */
-scenarios: Array<string>, };
-export type RuntimeControl = "pause" | { "step": number } | "resume";
-export type RuntimeEntry = { id: string, person: Person, workspace: string, scene: string, headless: boolean, };
-export type RuntimeList = { runtimes: Array<RuntimeEntry>, };
+scenarios: Array<string>,
 /**
- * A running game, as `weft runtime query` shows it.
+ * Each starts at this capsule: an absolute path, or a link to a moment.
+ */
+from?: string | null,
+/**
+ * An absolute path for the capsule of the first scenario that fails. The others' go in `.weft/failures`.
+ */
+failureCapsule?: string | null, };
+export type RuntimeDetails = {
+/**
+ * Seconds of game time.
+ */
+time: number,
+/**
+ * What scripts have set with `state_set`.
+ */
+state: Record<string, JsonValue>,
+/**
+ * For each module, the variables of its top level that its update uses. None are known during a stop.
+ */
+variables: { [key in string]: Array<Variable> },
+/**
+ * Of the last tick.
+ */
+input: Record<string, JsonValue>,
+/**
+ * The first 200 that scripts could read in the last tick.
+ */
+events: Array<EventReport>,
+/**
+ * By path, for the entities of the query that have a body, a state or a group, or are disabled.
+ */
+entities: { [key in string]: EntityDetails }, };
+export type RuntimeEntry = { id: string, person: Person, workspace: string, scene: string, headless: boolean, kind: RuntimeKind,
+/**
+ * Whether it is reached through another copy.
+ */
+remote: boolean, };
+export type RuntimeKind = "player" | "headless" | "editor";
+export type RuntimeList = { runtimes: Array<RuntimeEntry>, };
+export type RuntimeMode = "off" | "observe" | "record";
+export type RuntimeProfile = { frames: number,
+/**
+ * Whether it has all the frames that it is going to keep.
+ */
+done: boolean, timings: Timings<Spread>, slowest: Array<SlowFrame>, hotSpots: Array<HotSpot>,
+/**
+ * In the Chrome trace format, which Perfetto opens.
+ */
+trace?: string, };
+export type RuntimeQuery = {
+/**
+ * Of a subtree, or its root's id.
+ */
+path?: string | null,
+/**
+ * Only the entities that have it.
+ */
+component?: string | null,
+/**
+ * How many entities to list at most, and how many to pass over first.
+ */
+limit?: number | null, skip?: number | null, };
+/**
+ * A running game, as `weft runtime` shows it.
  */
 export type RuntimeReport = { revision: Revision, tick: number, paused: boolean,
 /**
@@ -1339,7 +1650,43 @@ loading: number,
 /**
  * The most recent, oldest first.
  */
-scriptErrors: Array<ScriptMessage>, entities: Array<EntityReport>, };
+scriptErrors: Array<ScriptMessage>,
+/**
+ * Empty but for a query.
+ */
+entities: Array<EntityReport>,
+/**
+ * How many entities fit the query, whatever its limit.
+ */
+matches: number,
+/**
+ * For a query.
+ */
+details: RuntimeDetails | null,
+/**
+ * For a query with no limit, a step, a seek or a restore, unless a script is stopped.
+ */
+stateHash: string | null, mode: RuntimeMode, kept: KeptTicks | null,
+/**
+ * The mean of the last second, unless the mode is off.
+ */
+timings: Timings<number> | null, profile: RuntimeProfile | null, stop: ScriptStop | null,
+/**
+ * For each module, the lines whose breakpoints are on the version that runs.
+ */
+breakpoints: { [key in string]: Array<number> },
+/**
+ * Of an expression.
+ */
+value: Variable | null, };
+/**
+ * Writes the profile that a game has kept, in the Chrome trace format.
+ */
+export type SaveTrace = { runtime?: string | null,
+/**
+ * An absolute path.
+ */
+output: string, };
 export type ScenarioEntry = {
 /**
  * Such as `Tests/Win.json`.
@@ -1387,7 +1734,11 @@ scriptErrors: Array<ScriptMessage>,
 /**
  * What scripts printed, and warnings.
  */
-messages: Array<ScriptMessage>, };
+messages: Array<ScriptMessage>,
+/**
+ * The file of the game as it was at the first failure. Whoever wrote it fills this in.
+ */
+capsule?: string, };
 export type ScenarioResults = { passed: boolean, reports: Array<ScenarioReport>, };
 export type SceneList = {
 /**
@@ -1406,6 +1757,11 @@ export type SchemaReport = {
  */
 components: Array<ComponentSchema>, assetComponents: Array<ComponentSchema>, };
 export type ScriptAction = "write" | "add" | "rename" | "delete";
+export type ScriptBreakpoints = { module: string,
+/**
+ * The source that the lines are of. They stop nothing while the game runs another version.
+ */
+text: string, lines: Array<LineBreakpoint>, };
 export type ScriptContents = { id: ScriptId, module: string, file: string, contents: string, };
 export type ScriptEntry = { id: ScriptId,
 /**
@@ -1483,6 +1839,10 @@ export type ScriptReport = { id: ScriptId, module: string, file: string, kind: S
  */
 problems: Array<ScriptMessage>,
 /**
+ * Of the variables that it keeps state in, which no capsule holds.
+ */
+warnings: Array<ScriptMessage>,
+/**
  * The entities that run it, in every scene and prefab.
  */
 users: Array<AssetUse>, };
@@ -1502,6 +1862,19 @@ merged: string,
  * Whether the merged text loads, which it does if it has no problems.
  */
 compiles: boolean, problems: Array<ScriptMessage>, };
+export type ScriptStop = {
+/**
+ * Commands name it, so that one meant for an earlier stop is refused.
+ */
+id: number,
+/**
+ * The innermost first.
+ */
+frames: Array<StackFrame>,
+/**
+ * The running text of each module in the frames.
+ */
+sources: { [key in string]: string }, };
 /**
  * How one person is looking at a timeline. It is no part of the project.
  */
@@ -1519,6 +1892,11 @@ recording: boolean,
  */
 cuts: boolean, };
 export type SelectMode = "replace" | "toggle" | "range";
+export type SequenceOwner = { id: EntityId, name: string,
+/**
+ * Where another sequence can be added.
+ */
+freePath: string, sequences: Array<StepReport>, };
 export type ServeWebPlayer = {
 /**
  * An invite for a player.
@@ -1597,6 +1975,23 @@ export type ShowMenus = { menus: Array<NativeMenu>, };
  * Ours is always the parent's side, and theirs the workspace's, whichever way the merge goes.
  */
 export type Side = "ours" | "theirs";
+/**
+ * A scene and a run of it, both of one revision.
+ */
+export type Sighting = { tried: Tried,
+/**
+ * Each entity, as JSON.
+ */
+authored: Array<[EntityId, string]>,
+/**
+ * The same for those that the run has made, destroyed or changed.
+ */
+running: Array<[EntityId, string]>,
+/**
+ * Why it does not show the revision whole.
+ */
+lacks: Array<string>, };
+export type SlowFrame = { tick: number, timings: Timings<number>, };
 export type Snapping = {
 /**
  * Whether to go in the steps below. Ctrl turns this the other way.
@@ -1646,6 +2041,20 @@ name: string,
  */
 prefab: LayerId | null, value: JsonValue, };
 export type Space = "world" | "local";
+export type Spread = { mean: number, p95: number, p99: number, max: number, };
+export type StackFrame = {
+/**
+ * The function's, as its caller knew it.
+ */
+name: string | null, module: string, line: number,
+/**
+ * For a frame of a sequence, the step that it is at.
+ */
+step: EntityId | null, locals: Array<Variable>,
+/**
+ * The variables of the functions around it that it uses.
+ */
+upvalues: Array<Variable>, };
 export type Status = Record<symbol, never>;
 export type StatusReport = { project: string, folder: string, workspace: string, scene: string, revision: Revision,
 /**
@@ -1688,7 +2097,16 @@ export type Step = {
 /**
  * A sublayer's name, a variant as `Set=Name`, or `root`.
  */
-layer?: string, } & ({ "op": "add" } & Add | { "op": "set" } & Set | { "op": "clear" } & Clear | { "op": "remove" } & Remove | { "op": "reparent" } & Reparent | { "op": "rename" } & Rename | { "op": "delete" } & Delete | { "op": "duplicate" } & Duplicate | { "op": "group" } & Group | { "op": "tiles" } & PaintTiles | { "op": "key" } & KeyOp | { "op": "kit" } & AddKit | { "op": "activate" } & Activate | { "op": "moveOverride" } & MoveOverride | { "op": "layer" } & LayerOp | { "op": "prefab" } & PrefabOp | { "op": "variant" } & VariantOp | { "op": "load" } & Load | { "op": "asset" } & AssetOp | { "op": "script" } & ScriptOp | { "op": "tunable" } & SetTunable | { "op": "binding" } & Bind);
+layer?: string, } & ({ "op": "add" } & Add | { "op": "set" } & Set | { "op": "clear" } & Clear | { "op": "remove" } & Remove | { "op": "reparent" } & Reparent | { "op": "rename" } & Rename | { "op": "delete" } & Delete | { "op": "duplicate" } & Duplicate | { "op": "place" } & PlaceCopies | { "op": "group" } & Group | { "op": "tiles" } & PaintTiles | { "op": "key" } & KeyOp | { "op": "kit" } & AddKit | { "op": "activate" } & Activate | { "op": "moveOverride" } & MoveOverride | { "op": "layer" } & LayerOp | { "op": "prefab" } & PrefabOp | { "op": "variant" } & VariantOp | { "op": "load" } & Load | { "op": "asset" } & AssetOp | { "op": "import" } & ImportOp | { "op": "script" } & ScriptOp | { "op": "tunable" } & SetTunable | { "op": "binding" } & Bind);
+export type StepReport = { id: EntityId, path: string,
+/**
+ * Of its `Step`.
+ */
+fields: Record<string, JsonValue>,
+/**
+ * Why it does nothing.
+ */
+problem: string | null, steps: Array<StepReport>, };
 export type SubmitWorkspace = { text: string, };
 /**
  * Moves a running player to another workspace, or to a version. Its game goes on, and takes what differs.
@@ -1757,6 +2175,22 @@ prefab: string,
  */
 turn: number, };
 export type TimelineEntry = { id: EntityId, name: string, duration: number, loop: boolean, };
+/**
+ * What one frame took, in milliseconds.
+ */
+export type Timings<T = number> = {
+/**
+ * The tick, the rendering and the GPU together.
+ */
+frame: T, scripts: T, physics: T,
+/**
+ * The processor's share of drawing.
+ */
+render: T,
+/**
+ * From handing the device its commands until it has finished them.
+ */
+gpu: T, };
 export type Tool = "select" | "move" | "rotate" | "scale" | "resize" | "paint";
 /**
  * How one person has set their tools. It is no part of the project.
@@ -1793,6 +2227,12 @@ export type TransferReport = { file: string,
  * In bytes.
  */
 received: number, size: number, };
+export type Tried = { revision: Revision, report: ScenarioReport, state: Record<string, JsonValue>, profile: RuntimeProfile | null, };
+export type TryScenario = {
+/**
+ * A scenario, or the name of one in `Tests/`.
+ */
+scenario: JsonValue, profile: boolean, };
 export type TunableReport = { name: string, kind: PropertyKind, value: JsonValue, };
 /**
  * What an entry of Yjs's awareness needs. The name and colour come from the team's roster, not from a page.
@@ -1826,6 +2266,15 @@ valid: boolean, revision: Revision, errors: Array<Finding>, warnings: Array<Find
  * How many more the limit left out.
  */
 omitted: number, };
+export type Variable = { name: string,
+/**
+ * Lua's word for it, or `entity`.
+ */
+type: string, value: string, entity: EntityId | null,
+/**
+ * Of a table: the first 50, three tables deep.
+ */
+fields: Array<Variable>, };
 export type VariantAction = "add" | "remove" | "select";
 export type VariantOp = { action: VariantAction, set: string,
 /**
@@ -1868,7 +2317,7 @@ export type ViewEvent = { "type": "status", status: StatusReport, } | { "type": 
 /**
  * From 0 to 1, where that is known.
  */
-fraction: number | null, cancellable: boolean, } | { "type": "display", display: Appearance, } | { "type": "tools", toolbox: Toolbox, } | { "type": "readout", text: string | null, } | { "type": "camera", camera: CameraReport, } | { "type": "veils", veils: VeilReport, } | { "type": "world", settings: WorldSettings, } | { "type": "teammates", teammates: Array<Teammate>,
+fraction: number | null, cancellable: boolean, } | { "type": "display", display: Appearance, } | { "type": "tools", toolbox: Toolbox, } | { "type": "readout", text: string | null, } | { "type": "camera", camera: CameraReport, } | { "type": "veils", veils: VeilReport, } | { "type": "world", settings: WorldSettings, } | { "type": "teammates", teammates: Array<Teammate>, agents: Array<AgentAtWork>,
 /**
  * The window that this one follows.
  */
@@ -1880,7 +2329,7 @@ timelines: Array<TimelineEntry>,
 /**
  * Of the open one.
  */
-tracks: Array<TrackReport>, } | { "type": "playhead", scrubbing: Scrubbing, } | { "type": "auditioning", playing: boolean, } | { "type": "contextMenu", x: number, y: number, } | { "type": "menuChosen", id: string, } | { "type": "tracing", samples: number, of: number, } | { "type": "underlaid" } | { "type": "scenes", scenes: Array<SceneReport>, prefabs: Array<SceneReport>, open: LayerId, } | { "type": "layers", layers: Array<LayerReport>, } | { "type": "looking", lens: Lens | null, } | { "type": "badges", badges: Array<Badge>, } | { "type": "commented", thread: string, } | { "type": "play",
+tracks: Array<TrackReport>, } | { "type": "capsuleOpened", camera: PlayCamera, } | { "type": "sequences", owner: SequenceOwner | null, } | { "type": "playhead", scrubbing: Scrubbing, } | { "type": "auditioning", playing: boolean, } | { "type": "contextMenu", x: number, y: number, } | { "type": "menuChosen", id: string, } | { "type": "tracing", samples: number, of: number, } | { "type": "underlaid" } | { "type": "scenes", scenes: Array<SceneReport>, prefabs: Array<SceneReport>, open: LayerId, } | { "type": "layers", layers: Array<LayerReport>, } | { "type": "looking", lens: Lens | null, } | { "type": "badges", badges: Array<Badge>, } | { "type": "commented", thread: string, } | { "type": "play",
 /**
  * Null while no game runs.
  */
@@ -1909,7 +2358,7 @@ state: Array<number>,
  * False for a viewer, in an archived workspace and during a `look`. Updates are then refused.
  */
 writable: boolean, } | { "type": "scriptUpdate", script: ScriptId, update: Array<number>, } | { "type": "scriptTypists", script: ScriptId, typists: Array<Typist>, } | { "type": "scriptProblems", script: ScriptId, problems: Array<ScriptMessage>, } | { "type": "scriptAbsent", script: ScriptId, } | { "type": "noViewport", reason: string, } | { "type": "dropped", files: Array<string>, x: number, y: number, };
-export type ViewInput = { "type": "resize", width: number, height: number, scale: number, } | { "type": "underlay" } & Area | { "type": "display" } & Appearance | { "type": "tools", toolbox: Toolbox, } | { "type": "pointer" } & Pointer | { "type": "wheel", delta: number, } | { "type": "cancel" } | { "type": "frame" } | { "type": "navigate", to: Navigation, } | { "type": "veil", veiling: Veiling, } | { "type": "selectAll" } | { "type": "select", entity: EntityId, mode: SelectMode, } | { "type": "step", direction: Direction, } | { "type": "expand", entity: EntityId, open: boolean, } | { "type": "search", text: string, } | { "type": "rehang", target: EntityId, place: DropPlace, } | { "type": "outline", offset: number, count: number, } | { "type": "preview" } & Set | { "type": "previewAsset" } & AssetOp | { "type": "apply", transaction: Transaction, } | { "type": "adjust", adjustment: Adjustment, preview?: boolean, } | { "type": "copyComponent", component: string, } | { "type": "carry", what: Placeable, at: [number, number] | null, } | { "type": "place", what: Placeable, at: [number, number] | null, } | { "type": "stamp" } | { "type": "paintWith", model: AssetId, } | { "type": "arrange", arrangement: Arrangement, } | { "type": "copy" } | { "type": "cut" } | { "type": "paste" } | { "type": "makePrefab", name: string, } | { "type": "editTarget", layer: LayerId, } | { "type": "import" } & ImportFiles | { "type": "cancelTask" } | { "type": "duplicate" } | { "type": "delete" } | { "type": "undo" } | { "type": "redo" } | { "type": "switchWorkspace", name: string, } | { "type": "openScene", scene: LayerId, } | { "type": "look", lens: Lens | null, } | { "type": "comment", text: string, at: [number, number] | null, } | { "type": "showComment", thread: string, } | { "type": "play" } | { "type": "pause" } | { "type": "tick" } | { "type": "stop" } | { "type": "keep" } | { "type": "hold", on: boolean, } | { "type": "playThrough", camera: PlayCamera, } | { "type": "game", input: GameInput, } | { "type": "scrub" } & Scrubbing | { "type": "audition", asset: AssetId | null, } | { "type": "saveScenario", name: string, } | { "type": "openScript", script: ScriptId, } | { "type": "closeScript", script: ScriptId, } | { "type": "scriptUpdate", script: ScriptId,
+export type ViewInput = { "type": "resize", width: number, height: number, scale: number, } | { "type": "underlay" } & Area | { "type": "display" } & Appearance | { "type": "tools", toolbox: Toolbox, } | { "type": "pointer" } & Pointer | { "type": "wheel", delta: number, } | { "type": "cancel" } | { "type": "frame" } | { "type": "navigate", to: Navigation, } | { "type": "veil", veiling: Veiling, } | { "type": "selectAll" } | { "type": "select", entity: EntityId, mode: SelectMode, } | { "type": "step", direction: Direction, } | { "type": "expand", entity: EntityId, open: boolean, } | { "type": "search", text: string, } | { "type": "rehang", target: EntityId, place: DropPlace, } | { "type": "outline", offset: number, count: number, } | { "type": "preview" } & Set | { "type": "previewAsset" } & AssetOp | { "type": "apply", transaction: Transaction, } | { "type": "adjust", adjustment: Adjustment, preview?: boolean, } | { "type": "copyComponent", component: string, } | { "type": "carry", what: Placeable, at: [number, number] | null, } | { "type": "place", what: Placeable, at: [number, number] | null, } | { "type": "stamp" } | { "type": "paintWith", model: AssetId, } | { "type": "arrange", arrangement: Arrangement, } | { "type": "copy" } | { "type": "cut" } | { "type": "paste" } | { "type": "makePrefab", name: string, } | { "type": "editTarget", layer: LayerId, } | { "type": "import" } & ImportFiles | { "type": "cancelTask" } | { "type": "duplicate" } | { "type": "delete" } | { "type": "undo" } | { "type": "redo" } | { "type": "switchWorkspace", name: string, } | { "type": "openScene", scene: LayerId, } | { "type": "look", lens: Lens | null, } | { "type": "comment", text: string, at: [number, number] | null, } | { "type": "showComment", thread: string, } | { "type": "play" } | { "type": "pause" } | { "type": "breakpoints", breakpoints: Breakpoints, } | { "type": "debugMode", mode: RuntimeMode, } | { "type": "openCapsule", source: string, } | { "type": "tick" } | { "type": "stop" } | { "type": "keep" } | { "type": "hold", on: boolean, } | { "type": "playThrough", camera: PlayCamera, } | { "type": "game", input: GameInput, } | { "type": "scrub" } & Scrubbing | { "type": "audition", asset: AssetId | null, } | { "type": "saveScenario", name: string, } | { "type": "openScript", script: ScriptId, } | { "type": "closeScript", script: ScriptId, } | { "type": "scriptUpdate", script: ScriptId,
 /**
  * That of the `scriptOpened` which the document came from.
  */
@@ -1921,6 +2370,15 @@ update: Array<number>, } | { "type": "scriptCaret", script: ScriptId, caret: Car
 export type ViewSide = "front" | "back" | "right" | "left" | "top" | "bottom";
 export type Way = "merge" | "update";
 export type WebPlayer = { url: string, };
+export type Whereabouts = { project: string, workspace: string,
+/**
+ * Whether the workspace is the agent's own.
+ */
+own: boolean, scene: string, link: string,
+/**
+ * These last through a rename.
+ */
+workspaceId: string, sceneId: LayerId, };
 export type WithdrawInvite = {
 /**
  * An id, the start of one, or the ticket itself.
@@ -1939,7 +2397,11 @@ ahead: number,
 /**
  * How many of its parent's changes it lacks.
  */
-behind: number, review: Review | null, };
+behind: number, review: Review | null,
+/**
+ * Whose it is, if an agent made it.
+ */
+agent: Person | null, };
 export type WorldReport = { translation: [number, number, number],
 /**
  * Row vectors, as USD has them: the three axes, and then the translation.
@@ -2020,7 +2482,6 @@ export type Commands = {
   exportUsdz: { input: ExportUsdz; output: Exported };
   exportSettings: { input: ReadExportSettings; output: ExportSettings };
   exportGame: { input: ExportGame; output: ExportedGame };
-  switchRuntime: { input: SwitchRuntime; output: RuntimeReport };
   listScripts: { input: ListScripts; output: ScriptList };
   readScript: { input: ReadScript; output: ScriptContents };
   gameSettings: { input: ReadGameSettings; output: GameSettingsReport };
@@ -2034,14 +2495,29 @@ export type Commands = {
   followLink: { input: FollowLink; output: Destination };
   backUp: { input: BackUp; output: BackedUp };
   doctor: { input: Doctor; output: Checkup };
+  agentPlace: { input: AgentPlace; output: Whereabouts };
+  agentHere: { input: AgentHere; output: null };
+  agentChange: { input: AgentChange; output: AgentChanged };
+  agentCreate: { input: AgentCreate; output: Whereabouts };
+  agentSubmit: { input: AgentSubmit; output: string };
+  agentSetup: { input: AgentSetup; output: AgentLaunch };
+  browseStage: { input: BrowseStage; output: Listing };
+  readSelection: { input: ReadSelection; output: PersonsSelection | null };
+  browseFiles: { input: BrowseFiles; output: Listing };
+  tryScenario: { input: TryScenario; output: Tried };
   play: { input: Play; output: null };
   playerTicket: { input: PlayerTicket; output: PlayerArguments };
-  listRuntimes: { input: ListRuntimes; output: RuntimeList };
-  queryRuntime: { input: QueryRuntime; output: RuntimeReport };
-  controlRuntime: { input: ControlRuntime; output: RuntimeReport };
   listScenarios: { input: ListScenarios; output: ScenarioList };
   runScenarios: { input: RunScenarios; output: ScenarioResults };
+  listRuntimes: { input: ListRuntimes; output: RuntimeList };
+  probeRuntime: { input: ProbeRuntime; output: RuntimeReport };
+  captureRuntime: { input: CaptureRuntime; output: Captured };
+  restoreRuntime: { input: RestoreRuntime; output: RuntimeReport };
+  saveTrace: { input: SaveTrace; output: null };
+  switchRuntime: { input: SwitchRuntime; output: RuntimeReport };
+  listMoments: { input: ListMoments; output: MomentList };
   render: { input: Render; output: Rendered };
+  observe: { input: Observe; output: Observed };
   serveWebPlayer: { input: ServeWebPlayer; output: WebPlayer };
   previewExport: { input: PreviewExport; output: Previewing };
   home: { input: Home; output: HomeReport };

@@ -1,9 +1,10 @@
 import { editProfile } from "../actions/file";
 import { follower } from "../actions/view";
 import type { Person } from "../api/generated";
+import { goToWorkspace } from "../state/place";
 import { status } from "../state/project";
 import { home } from "../state/session";
-import { following, teammates } from "../state/sight";
+import { agents, following, teammates } from "../state/sight";
 import { Avatar } from "../widgets/Avatar";
 import { performing } from "../widgets/Button";
 
@@ -47,6 +48,17 @@ export function People() {
     <div class="avatars" role="group" aria-label="People here">
       {people.slice(0, MOST_SHOWN).map((person) => (
         <Teammate key={person.id} person={person} />
+      ))}
+      {agents.value.map(({ person, workspace, doing }, index) => (
+        <button
+          key={index}
+          type="button"
+          aria-label={`Watch ${person.name}`}
+          data-tip={`${person.name}\n${doing}\nClick to watch it in ${workspace}`}
+          onClick={() => goToWorkspace(workspace)}
+        >
+          <Avatar person={person} />
+        </button>
       ))}
       {rest.length > 0 && (
         <span role="img" aria-label={rest.join(", ")} data-tip={rest.join(", ")}>

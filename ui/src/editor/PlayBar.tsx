@@ -1,11 +1,12 @@
 import { CircleAlert, CircleDot, Gamepad2, Hand, Orbit, Pause, Play, Save } from "lucide-preact";
+import { copyMoment } from "../actions/debug";
 import { shortcutOf } from "../actions/keymap";
 import { editorCamera, hold, keep, record, showConsole } from "../actions/play";
 import { counted } from "../lib/words";
 import { errorCount } from "../state/console";
 import { camera, game, hasUnkept, heldChanges, holding, isPaused, secondsOf, throughGame } from "../state/play";
 import { canWrite, status } from "../state/project";
-import { Button, IconButton, performing } from "../widgets/Button";
+import { ActionButton, Button, IconButton, performing } from "../widgets/Button";
 
 function Clock() {
   const ticks = game.value?.ticks ?? 0;
@@ -72,7 +73,7 @@ export function PlayBar() {
     <div class="play-bar" role="group" aria-label="Running game">
       <span class="play-state" role="status">
         {isPaused.value ? <Pause /> : <Play />}
-        {isPaused.value ? "Paused" : "Playing"}
+        {game.value?.stop ? "At a breakpoint" : isPaused.value ? "Paused" : "Playing"}
       </span>
       <Clock />
       {errorCount.value > 0 && (
@@ -90,6 +91,7 @@ export function PlayBar() {
       <span class="gap" />
       <Cameras />
       <Hold />
+      <ActionButton action={copyMoment} />
       <IconButton icon={CircleDot} label="Save input as a scenario" {...performing(record)} />
       {canWrite.value && (
         <Button icon={Save} aria-label="Keep" data-tip={keepTip} data-unkept={hasUnkept.value} {...performing(keep)}>

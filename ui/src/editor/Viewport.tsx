@@ -1,6 +1,7 @@
 import { MonitorOff, Unplug, X } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import { send } from "../api/view";
+import { showsTimings } from "../state/debugger";
 import { uploading } from "../state/importing";
 import { isPlaying, throughGame, viewportFocused } from "../state/play";
 import { busy, connection, lens, noViewport, openPrefab } from "../state/project";
@@ -16,6 +17,7 @@ import { reportGameInput } from "./gameInput";
 import { CommentTool, Pins } from "./Pins";
 import { SightBanners } from "./SightBanners";
 import { Teammates } from "./Teammates";
+import { TimingsOverlay } from "./TimingsOverlay";
 import { ToolOptions, Tools } from "./ToolBars";
 import { reportInput } from "./viewportInput";
 
@@ -118,6 +120,7 @@ export function Viewport() {
         </div>
         {!throughGame.value && noViewport.value === null && <Compass />}
       </div>
+      {isPlaying.value && showsTimings.value && <TimingsOverlay />}
       <DropHint />
     </div>
   );

@@ -1,12 +1,13 @@
 import type { FunctionComponent } from "preact";
 import { errorCount } from "../state/console";
-import { sourceExtent, type Extent, type Side } from "../state/layout";
+import { sourceExtent, tallExtent, type Extent, type Side } from "../state/layout";
 import { status } from "../state/project";
 import { drafts } from "../state/source";
 import { Assets, AssetTools } from "./assets/Assets";
 import { Comments, CommentTools } from "./comments/Comments";
 import { Conflicts } from "./conflicts/Conflicts";
 import { Console, ConsoleTools } from "./console/Console";
+import { Debug } from "./debug/Debug";
 import { GameSettings } from "./game/GameSettings";
 import { History, HistoryTools } from "./history/History";
 import { Inspector } from "./inspector/Inspector";
@@ -17,6 +18,7 @@ import { Problems, ProblemTools } from "./problems/Problems";
 import { Review } from "./review/Review";
 import { Scenarios, ScenarioTools } from "./scenarios/Scenarios";
 import { Scripts, ScriptTools } from "./scripts/Scripts";
+import { Sequences, SequenceTools } from "./sequences/Sequences";
 import { Source, SourceTools } from "./source/Source";
 import { Tiles } from "./tiles/Tiles";
 import { Timeline } from "./timeline/Timeline";
@@ -44,6 +46,8 @@ export const panels: Panel[] = [
   { id: "tiles", title: "Tiles", side: "bottom", Content: Tiles },
   { id: "timeline", title: "Timeline", side: "bottom", Content: Timeline },
   { id: "scripts", title: "Scripts", side: "bottom", Content: Scripts, Tools: ScriptTools },
+  { id: "sequences", title: "Sequences", side: "bottom", Content: Sequences, Tools: SequenceTools, extent: tallExtent },
+  { id: "debug", title: "Debug", side: "bottom", Content: Debug, extent: tallExtent },
   {
     id: "console",
     title: "Console",

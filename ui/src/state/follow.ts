@@ -5,18 +5,20 @@ import { connect, send } from "../api/view";
 import { assetSchema, auditioned } from "./assets";
 import { badges, commenting, openThread, readThread } from "./comments";
 import { clearConsole, takeLines } from "./console";
+import { followDebugger } from "./debugger";
 import { reportDisplay, tracing } from "./display";
 import { finishTypingBehind } from "./edits";
 import { setFullScreen } from "./fullScreen";
 import { expectedSettings, reportedSettings } from "./gameSettings";
 import { destinationAt, importPaths } from "./importing";
-import { forgetGame, game, hasPlayed, holding, reportCamera } from "./play";
+import { camera, forgetGame, game, hasPlayed, holding, reportCamera } from "./play";
 import * as project from "./project";
 import { forgetScenarios, noticeScenarios } from "./scenarios";
 import { followScripts, scriptListeners, takeScripts } from "./scripts";
 import { setSearch } from "./search";
+import { sequenceOwner } from "./sequences";
 import { refreshHome } from "./session";
-import { following, forgetSight, sight, teammates, veils } from "./sight";
+import { agents, following, forgetSight, sight, teammates, veils } from "./sight";
 import { forgetTimelines, scrubbing, timelines, tracks } from "./timeline";
 import { notify, notifyError } from "./toasts";
 import { forgetTools, readout, setTools, toolbox } from "./tools";
@@ -74,6 +76,7 @@ function take(event: ViewEvent, menus: Menus) {
       break;
     case "teammates":
       teammates.value = event.teammates;
+      agents.value = event.agents;
       following.value = event.following;
       break;
     case "contextMenu":
@@ -112,6 +115,9 @@ function take(event: ViewEvent, menus: Menus) {
       holding.value = event.holding;
       if (event.game) hasPlayed.value = true;
       break;
+    case "capsuleOpened":
+      camera.value = event.camera;
+      break;
     case "console":
       takeLines(event);
       break;
@@ -132,6 +138,9 @@ function take(event: ViewEvent, menus: Menus) {
     case "timelines":
       timelines.value = event.timelines;
       tracks.value = event.tracks;
+      break;
+    case "sequences":
+      sequenceOwner.value = event.owner;
       break;
     case "playhead":
       scrubbing.value = event.scrubbing;
@@ -155,6 +164,7 @@ export function followProject(menus: Menus): () => void {
   const stopDisplay = reportDisplay();
   const stopCamera = reportCamera();
   const stopScripts = followScripts();
+  const stopDebugger = followDebugger();
   const disconnect = connect({
     opened() {
       project.connection.value = "open";
@@ -183,13 +193,14 @@ export function followProject(menus: Menus): () => void {
     stopWorkspaces();
     stopDisplay();
     stopCamera();
+    stopDebugger();
     stopScripts();
     forgetGame();
     forgetScenarios();
     forgetTools();
     forgetSight();
     forgetTimelines();
-    auditioned.value = null;
+    auditioned.value = sequenceOwner.value = null;
     setSearch("");
     setFullScreen(false).catch(notifyError);
     clearConsole();

@@ -34,6 +34,9 @@ export const docks = {
 /** The bottom dock's height while it shows text. */
 export const sourceExtent = extent("source", Math.round(innerHeight * 0.45), 160, 0.8);
 
+/** Its height for the debugger and for sequences. */
+export const tallExtent = extent("tall", Math.max(Math.round(innerHeight * 0.33), 250), 160, 0.7);
+
 /** The script editor's width. At first it has less than half of what the side docks leave. */
 export const scriptExtent = extent("script", Math.max(Math.round((innerWidth - 584) * 0.48), 340), 280, 0.6);
 
@@ -43,7 +46,7 @@ export function showPanel(side: Side, panel: string) {
 }
 
 export function resetLayout() {
-  for (const { size, usual } of [sourceExtent, scriptExtent]) size.value = usual;
+  for (const { size, usual } of [sourceExtent, tallExtent, scriptExtent]) size.value = usual;
   for (const { size, usual, collapsed } of Object.values(docks)) {
     size.value = usual;
     collapsed.value = false;

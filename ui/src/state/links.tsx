@@ -1,6 +1,7 @@
 import { effect, signal, untracked } from "@preact/signals";
 import { call, type Target } from "../api/client";
 import type { MakeLink } from "../api/generated";
+import { send } from "../api/view";
 import { JoinDialog } from "../dialogs/JoinDialog";
 import { copyText } from "../lib/clipboard";
 import { goToThread } from "./comments";
@@ -15,7 +16,10 @@ import { openReview } from "./workspaces";
 const pending = signal<string | null>(null);
 
 export async function copyLink(subject: MakeLink, target: Target = {}) {
-  const { link } = await call("makeLink", subject, target);
+  await offerLink((await call("makeLink", subject, target)).link);
+}
+
+export async function offerLink(link: string) {
   notify("info", (await copyText(link)) ? "Copied the link. It works for members only." : link);
 }
 
@@ -29,11 +33,12 @@ export async function openLink(link: string) {
 }
 
 async function follow(link: string) {
-  const { workspace, scene, entity, comment, review } = await call("followLink", { link });
+  const { workspace, scene, entity, comment, review, moment } = await call("followLink", { link });
   if (workspace !== workspaceName.value) goToWorkspace(workspace);
   goTo({ scene, entity });
   if (comment) goToThread(comment);
   if (review) openReview(review);
+  if (moment) send({ type: "openCapsule", source: link });
 }
 
 effect(() => {

@@ -23,11 +23,14 @@ export const paneShown = computed(() => paneWanted.value && tabs.value.length > 
 export const shownScript = computed(() =>
   paneShown.value ? scripts.value.find(({ id }) => id === shownTab.value) : undefined,
 );
-/** Why each open script does not load. */
+/** Why each open script does not load, and what it is warned of. */
 export const problems = signal<Record<ScriptId, ScriptMessage[]>>({});
 
 /** What an editor is to do as soon as it has its text. */
-export const errand = signal<{ script: ScriptId; task: "focus" | "find" | { line: number } } | null>(null);
+export const errand = signal<{
+  script: ScriptId;
+  task: "focus" | "find" | "breakpoint" | "condition" | { line: number };
+} | null>(null);
 
 export const scriptName = (module: string) => module.replace(/^scripts\./, "");
 export const scriptWithFile = (file: string) => scripts.value.find((script) => script.file === file);

@@ -6,6 +6,7 @@ use std::{
 };
 
 use glam::{Affine2, DAffine3, DVec3, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     AssetId, Bounds, Collision, Components, Deformation, Loaded, LoadedModel, LookKey, Mesh, MeshKey, Model, Primitive,
@@ -17,7 +18,7 @@ use crate::{
 pub type Pose = HashMap<Arc<str>, DAffine3>;
 
 /// What animation does to a model, besides moving the entities that stand for its nodes.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Posture {
     /// For a model that one entity draws whole, from each node's space to the model's.
     pub matrices: Vec<DAffine3>,

@@ -101,6 +101,12 @@ impl Panel {
         Self { border, border_color, ..Self::filled(area, Vec4::ZERO) }
     }
 
+    /// For a picture that is shown in `frame` of a larger one.
+    pub fn inside(&self, frame: Rect) -> Self {
+        let moved = |area: Rect| area.map(|corner| corner + frame.min);
+        Self { area: moved(self.area), clip: moved(self.clip).intersection(frame), ..self.clone() }
+    }
+
     pub fn rounded(self, radius: f32) -> Self {
         Self { radius, ..self }
     }

@@ -20,6 +20,11 @@ pub struct Viewpoint {
 }
 
 impl Viewpoint {
+    /// The view that shows this one in its middle, and is `room` times as high.
+    pub fn widened(self, room: f64) -> Self {
+        Self { fov: 2.0 * ((self.fov / 2.0).tan() * room).atan(), height: self.height * room, ..self }
+    }
+
     /// The way that a view faces until someone turns it.
     pub const DEFAULT_DIRECTION: DVec3 = DVec3::new(-0.52, -0.42, -0.74);
     pub const DEFAULT_FOV: f64 = 45_f64.to_radians();

@@ -56,6 +56,9 @@ choice!(Quality { Auto = "auto", Low = "low", Medium = "medium", High = "high", 
 choice!(ColliderKind { Mesh = "mesh", Hull = "hull", Box = "box", None = "none", });
 choice!(Transparency { Opaque = "opaque", Mask = "mask", Blend = "blend", });
 
+choice!(StepKind { On = "on", If = "if", Else = "else", Repeat = "repeat", Wait = "wait", Set = "set", Add = "add", Emit = "emit", Move = "move", Sound = "sound", Animate = "animate", Spawn = "spawn", Destroy = "destroy", });
+choice!(Comparison { Is = "is", IsNot = "isNot", Below = "below", Above = "above", AtLeast = "atLeast", AtMost = "atMost", });
+
 choice!(BodyKind { Dynamic = "dynamic", Static = "static", Kinematic = "kinematic", });
 choice!(ColliderShape { Auto = "auto", Box = "box", Sphere = "sphere", Capsule = "capsule", Cylinder = "cylinder", Hull = "hull", Mesh = "mesh", None = "none", });
 choice!(JointKind { Fixed = "fixed", Hinge = "hinge", Slider = "slider", Ball = "ball", Spring = "spring", });
@@ -777,6 +780,38 @@ components! {
         lossless: bool = flag(false),
         /// Scenes, prefabs, scripts, assets and folders to pack although nothing names them, one to a line.
         include: Arc<str> = FieldKind::Lines,
+    }
+
+    /// One step of a sequence. A sequence is an `on` step under the entity that it acts for, with its steps as children.
+    Step {
+        /// What it does. The children of on, if, else and repeat are the steps inside them.
+        kind: StepKind = StepKind::KIND,
+        /// For on and emit. An on with none runs when its entity starts.
+        event: Arc<str> = FieldKind::Text,
+        /// The key of the game's state, for if, set and add.
+        key: Arc<str> = FieldKind::Text,
+        /// How if compares the state with the value.
+        comparison: Comparison = Comparison::KIND,
+        /// A number, true, false or a text, for if, set, add and emit.
+        value: Arc<str> = FieldKind::Text,
+        /// How many times repeat goes round. 0 is for ever, and at most once a tick.
+        count: f64 = number(0.0, 0.0, 1e6, ""),
+        /// How long a wait or a move takes.
+        seconds: f64 = number(1.0, 0.0, 1e6, "s"),
+        /// How far a move goes, or where a spawn appears from its target.
+        offset: DVec3 = vector(0.0, -HUGE, "m"),
+        /// What it acts on. With none it is the sequence's own entity, and an event goes to everyone.
+        target: Option<EntityId> = FieldKind::Entity,
+        /// Acts on the entity that the sequence's event came from, in place of the target.
+        other: bool = flag(false),
+        /// What a sound step plays.
+        sound: Option<AssetId> = SOUND,
+        /// The clip that an animate step plays.
+        clip: Arc<str> = FieldKind::Text,
+        /// Whether that clip repeats.
+        loops as "loop": bool = flag(false),
+        /// The name of the prefab that a spawn step makes.
+        prefab: Arc<str> = FieldKind::Text,
     }
 }
 

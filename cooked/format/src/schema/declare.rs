@@ -93,7 +93,8 @@ macro_rules! components {
 
         $(
             #[doc = $help]
-            #[derive(Clone, Debug, PartialEq, $($derive)?)]
+            #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, $($derive)?)]
+            #[serde(default)]
             pub struct $component {
                 $(#[doc = $field_help] pub $field: $type,)*
             }

@@ -19,7 +19,7 @@ use ts_rs::TS;
 pub(crate) use value::number;
 pub use value::{MAX_LINES_BYTES, MAX_TEXT_BYTES, Value};
 
-use crate::{AssetKind, Components, did_you_mean};
+use crate::{AssetKind, Components, choose_among};
 
 #[derive(Debug, Serialize, TS)]
 pub struct ComponentSchema {
@@ -133,7 +133,7 @@ impl ComponentId {
     /// Like [`Self::named`], with a message for people when there is none.
     pub fn find(name: &str) -> Result<Self, String> {
         let names = Self::all().map(Self::name);
-        Self::named(name).ok_or_else(|| format!("there is no component {name:?}{}", did_you_mean(name, names)))
+        Self::named(name).ok_or_else(|| format!("there is no component {name:?}{}", choose_among(name, names)))
     }
 
     pub fn fields(self) -> impl Iterator<Item = FieldId> {
@@ -155,13 +155,13 @@ impl ComponentId {
     /// Like [`Self::field`], with a message for people when there is none.
     pub fn find_field(self, name: &str) -> Result<FieldId, String> {
         let names = self.fields().map(FieldId::name);
-        self.field(name).ok_or_else(|| format!("{} has no field {name:?}{}", self.name(), did_you_mean(name, names)))
+        self.field(name).ok_or_else(|| format!("{} has no field {name:?}{}", self.name(), choose_among(name, names)))
     }
 }
 
 /// One field of one component. It always names a field that exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "(ComponentId, u8)")]
+#[serde(try_from = "(ComponentId, u8)", into = "(ComponentId, u8)")]
 pub struct FieldId {
     component: ComponentId,
     index: u8,
@@ -187,6 +187,12 @@ impl FieldId {
 
     pub fn kind(self) -> &'static FieldKind {
         &self.schema().kind
+    }
+}
+
+impl From<FieldId> for (ComponentId, u8) {
+    fn from(FieldId { component, index }: FieldId) -> Self {
+        (component, index)
     }
 }
 

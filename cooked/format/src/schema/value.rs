@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::{FieldKind, Keys, Properties, Property, keys, property};
-use crate::{AssetId, EntityId, ScriptSource, did_you_mean};
+use crate::{AssetId, EntityId, ScriptSource, choose_among};
 
 pub const MAX_TEXT_BYTES: usize = 1000;
 pub const MAX_LINES_BYTES: usize = 16_000;
@@ -82,7 +82,7 @@ impl FieldKind {
                 Deserialize::deserialize(json).ok().map(Value::Vector)
             }
             (Self::Choice { options }, Json::String(text)) => {
-                let unknown = || format!("{text:?} is not an option{}", did_you_mean(text, *options));
+                let unknown = || format!("{text:?} is not an option{}", choose_among(text, options.iter().copied()));
                 Some(Value::Choice(options.iter().position(|option| option == text).ok_or_else(unknown)? as u8))
             }
             (Self::Text | Self::Script, Json::String(text)) => Some(Value::Text(text.as_str().into())),

@@ -44,7 +44,7 @@ command!("findEntities": FindEntities => FoundEntities, |FindEntities { query, i
 });
 
 /// A word may be in the path or in a name along it, since a path spells `Red crate` as `Red_crate`.
-fn matching(tree: &Tree, query: &str) -> Vec<EntityId> {
+pub(super) fn matching(tree: &Tree, query: &str) -> Vec<EntityId> {
     let query = query.to_lowercase();
     // The path and the names that lead to the last entity of each depth.
     let mut trail: Vec<[String; 2]> = Vec::new();

@@ -60,11 +60,6 @@ command!("import": Import => Imported, |Import { file, at, folder, replace, sett
     })?;
     let progress = Progress::default();
     project.import(location, &Sources::obtain(&file, &progress)?, &intent, &progress, |drafting, asset, cooked| {
-        let Some(at) = &at else { return Ok(()) };
-        let model = cooked.model().ok_or_else(|| Error::refused("only a model can be placed at a path"))?;
-        match drafting.scene().tree().find(at) {
-            Ok(parent) => drafting.place(asset, Some(model), parent, None),
-            Err(_) => drafting.place_as(at.clone(), asset, Some(model), None),
-        }
+        at.as_deref().map_or(Ok(()), |at| drafting.show_at(at, asset, cooked))
     })
 });

@@ -5,7 +5,7 @@ use ts_rs::TS;
 use weft_format::{EntityId, LayerId};
 use weft_link::Locator;
 
-use crate::{Error, Target, command};
+use crate::{Error, Target, command, editor::Moment};
 
 /// Links to what is given, else to the target's scene or workspace if it names one, and else to the project.
 #[derive(Default, Serialize, Deserialize, TS)]
@@ -56,12 +56,17 @@ pub struct Destination {
     pub path: Option<String>,
     pub comment: Option<String>,
     pub review: Option<String>,
+    pub moment: Option<Moment>,
 }
 
 command!("followLink": FollowLink => Destination, |FollowLink { link }, project, _| {
-    let Locator { project: id, workspace, scene, entity, comment, review } = link.parse()?;
+    let Locator { project: id, mut workspace, mut scene, entity, comment, review, moment } = link.parse()?;
     if id != project.replica.lock().roster().project() {
         return Err(Error::not_found("the link is to another project"));
+    }
+    let moment = moment.map(|id| project.editor()?.moment(&id)).transpose()?.map(|(moment, _)| moment);
+    if let Some(Moment { about, .. }) = &moment {
+        (workspace, scene) = (Some(about.workspace.clone()), Some(about.scene.to_string()));
     }
     let names_scene = scene.is_some();
     let found = project.at(&Target { workspace, scene }, |editor, at| {
@@ -70,6 +75,7 @@ command!("followLink": FollowLink => Destination, |FollowLink { link }, project,
         Ok(Destination {
             path: entity.map(|entity| tree.path(entity)),
             entity,
+            moment,
             workspace: editor.workspace_name(at.workspace),
             scene: names_scene.then_some(at.scene),
             file: Some(editor.catalog(at.workspace)?.file(at.scene.into())).filter(|_| names_scene),

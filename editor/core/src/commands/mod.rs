@@ -1,5 +1,6 @@
 //! Everything that can be asked of a project. The UI and the command line both come through here.
 
+pub mod agent;
 mod assets;
 mod comments;
 mod export;
@@ -11,6 +12,7 @@ mod layers;
 mod level;
 mod links;
 mod members;
+mod players;
 mod runtime;
 mod scene;
 mod scenes;
@@ -32,8 +34,8 @@ use ts_rs::TS;
 
 pub use self::{
     assets::*, comments::*, export::*, find::*, gameplay::*, history::*, import::*, layers::*, level::*, links::*,
-    members::*, runtime::*, scene::*, scenes::*, script_help::*, scripts::*, ship::*, source::*, team::*, test::*,
-    upkeep::*, validate::*, workspaces::*,
+    members::*, players::*, runtime::*, scene::*, scenes::*, script_help::*, scripts::*, ship::*, source::*, team::*,
+    test::*, upkeep::*, validate::*, workspaces::*,
 };
 use crate::{Project, Result, Target, from_json, transaction::Transaction};
 
@@ -68,11 +70,13 @@ pub fn register_all(registry: &mut impl Registry) {
     add!(ListComments, AddComment, Reply, ResolveComment, ReadComment, ReadInbox);
     add!(ListScenes, NewScene, DuplicateScene, RenameScene, DeleteScene, SetMainScene);
     add!(ListLayers, SetEditTarget, Explain, ReadSource, WriteSource, Validate, ExportUsdz);
-    add!(ReadExportSettings, ExportGame, SwitchRuntime);
+    add!(ReadExportSettings, ExportGame);
     add!(ListScripts, ReadScript, ReadGameSettings);
     add!(Status, SyncNow, Invite, WithdrawInvite, Members, SetRole);
     add!(MakeLink, FollowLink, BackUp, Doctor);
-    add!(Play, PlayerTicket, ListRuntimes, QueryRuntime, ControlRuntime, ListScenarios, RunScenarios);
+    agent::register_all(registry);
+    add!(Play, PlayerTicket, ListScenarios, RunScenarios);
+    add!(ListRuntimes, ProbeRuntime, CaptureRuntime, RestoreRuntime, SaveTrace, SwitchRuntime, ListMoments);
 }
 
 /// Implements [`Command`]: its name, its output, and the body of `run`.

@@ -1,89 +1,19 @@
-//! Starting players, and asking those that are connected.
+//! Debugging running games, and sharing their moments.
 
-use std::{
-    io::{self, Read},
-    process::{Command as Process, Stdio},
-    sync::{Arc, mpsc},
-    thread,
-    time::Duration,
-};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use weft_format::{
-    did_you_mean,
-    live::{Control, RuntimeReport},
+use weft_format::Revision;
+use weft_game::{Probe, RuntimeReport};
+
+use crate::{Error, command, project::Question};
+pub use crate::{
+    editor::Moment,
+    project::{RuntimeEntry, RuntimeKind},
 };
-use weft_link::Ticket;
 
-use crate::{Error, ErrorCode, Person, Project, Result, Target, command, find_executable, project::Question};
-
-const QUERY_TIMEOUT: Duration = Duration::from_secs(30);
-/// A player that is still running after this long has opened its window.
-const STARTING_TIME: Duration = Duration::from_secs(1);
-const MOST_COMPLAINT_BYTES: u64 = 1 << 16;
-
-/// What to give `weft-player` so that it follows this copy, as this person.
-#[derive(Serialize, Deserialize, TS)]
-pub struct PlayerTicket {
-    /// A version's name or a change's id, for a player that is to stay there.
-    #[ts(optional = nullable)]
-    pub at: Option<String>,
-}
-
-#[derive(Debug, Serialize, Deserialize, TS)]
-pub struct PlayerArguments {
-    pub arguments: Vec<String>,
-}
-
-command!("playerTicket": PlayerTicket => PlayerArguments, |PlayerTicket { at }, project, target| project.player_arguments(target, at));
-
-impl Project {
-    fn player_arguments(self: &Arc<Self>, target: &Target, at: Option<String>) -> Result<PlayerArguments> {
-        let location = self.editor()?.locate(target)?;
-        let address = self.go_online()?.address();
-        let ticket = Ticket::for_member(self.replica.lock().roster().project(), address);
-        // A version has a main scene of its own.
-        let scene = (at.is_none() || target.scene.is_some()).then(|| format!("--scene={}", location.scene));
-        let place = [Some(format!("--workspace={}", location.workspace)), scene, at.map(|at| format!("--at={at}"))];
-        Ok(PlayerArguments { arguments: [ticket.to_string()].into_iter().chain(place.into_iter().flatten()).collect() })
-    }
-}
-
-/// Opens a player's window.
-#[derive(Serialize, Deserialize, TS)]
-pub struct Play {
-    /// A version's name or a change's id, for a player that is to stay there.
-    #[ts(optional = nullable)]
-    pub at: Option<String>,
-}
-
-command!("play": Play => (), |Play { at }, project, target| {
-    let program = find_executable("weft-player");
-    let mut player = Process::new(&program)
-        .args(project.player_arguments(target, at)?.arguments)
-        .env("WEFT_HOME", project.user.home.folder())
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(Stdio::piped())
-        .spawn()
-        .map_err(|error| Error::io(&program, error))?;
-    let (ended, ending) = mpsc::channel();
-    thread::spawn(move || {
-        let mut complaints = String::new();
-        if let Some(mut stderr) = player.stderr.take() {
-            let _ = stderr.by_ref().take(MOST_COMPLAINT_BYTES).read_to_string(&mut complaints);
-            // Scripts may print for hours, and the player would stall on a full pipe.
-            let _ = io::copy(&mut stderr, &mut io::sink());
-        }
-        ended.send((player.wait().is_ok_and(|status| status.success()), complaints))
-    });
-    match ending.recv_timeout(STARTING_TIME) {
-        Ok((false, complaints)) => Err(Error::new(ErrorCode::Graphics, complaints.trim().trim_start_matches("error: "))),
-        _ => Ok(()),
-    }
-});
-
+/// Those in the target's workspace and scene, if it names any.
 #[derive(Serialize, Deserialize, TS)]
 pub struct ListRuntimes {}
 
@@ -92,97 +22,99 @@ pub struct RuntimeList {
     pub runtimes: Vec<RuntimeEntry>,
 }
 
-#[derive(Debug, Serialize, Deserialize, TS)]
-pub struct RuntimeEntry {
-    pub id: String,
-    pub person: Person,
-    pub workspace: String,
-    pub scene: String,
-    pub headless: bool,
+command!("listRuntimes": ListRuntimes => RuntimeList, |_, project, target| {
+    Ok(RuntimeList { runtimes: project.list_runtimes(target)? })
+});
+
+#[derive(Serialize, Deserialize, TS)]
+pub struct ProbeRuntime {
+    /// Needed when there are several.
+    #[ts(optional = nullable)]
+    pub runtime: Option<String>,
+    pub probe: Probe,
 }
 
-command!("listRuntimes": ListRuntimes => RuntimeList, |_, project, _| {
-    let mut editor = project.editor()?;
-    let mut runtimes = Vec::new();
-    for (id, player) in project.players.connected() {
-        let scene = editor.catalog(player.location.workspace)?.file(player.location.scene.into());
-        let workspace = editor.workspace_name(player.location.workspace);
-        let person = Person::new(project.replica.lock().roster(), player.person);
-        runtimes.push(RuntimeEntry { id, person, workspace, scene, headless: player.headless });
-    }
-    Ok(RuntimeList { runtimes })
+command!("probeRuntime": ProbeRuntime => RuntimeReport, |ProbeRuntime { runtime, probe }, project, target| {
+    Ok(project.ask_runtime(target, runtime.as_deref(), Question::Probe(probe.to_parcel(Vec::new())))?.0)
 });
 
 #[derive(Default, Serialize, Deserialize, TS)]
-pub struct QueryRuntime {
-    /// Needed when several players are connected.
-    #[ts(optional = nullable)]
+#[ts(optional_fields = nullable)]
+pub struct CaptureRuntime {
     pub runtime: Option<String>,
-    #[ts(optional = nullable)]
-    pub path: Option<String>,
+    /// An absolute path for the capsule. With none, the project keeps it as a shared moment.
+    pub output: Option<PathBuf>,
 }
 
-command!("queryRuntime": QueryRuntime => RuntimeReport, |QueryRuntime { runtime, path }, project, target| {
-    project.ask_player(target, runtime.as_deref(), Question::Query { path })
+#[derive(Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Captured {
+    pub revision: Revision,
+    #[ts(type = "number")]
+    pub tick: u64,
+    pub state_hash: String,
+    pub output: Option<PathBuf>,
+    pub link: Option<String>,
+}
+
+command!("captureRuntime": CaptureRuntime => Captured, |CaptureRuntime { runtime, output }, project, target| {
+    let (_, capsule) = project.ask_runtime(target, runtime.as_deref(), Question::Probe(Probe::Capture.to_parcel(Vec::new())))?;
+    let capsule = capsule.ok_or_else(|| Error::invalid("the player sent no capsule"))?;
+    let link = match &output {
+        Some(path) => project.write_capsule(&capsule, path).map(|()| None)?,
+        None => Some(project.share(&capsule)?.link),
+    };
+    Ok(Captured { revision: capsule.revision, tick: capsule.tick, state_hash: capsule.state_hash, output, link })
 });
 
-/// Pauses, steps or resumes a player. The report has no entities.
 #[derive(Serialize, Deserialize, TS)]
-pub struct ControlRuntime {
-    /// Needed when several players are connected.
+pub struct RestoreRuntime {
     #[ts(optional = nullable)]
     pub runtime: Option<String>,
-    pub control: Control,
+    /// An absolute path, or a link to a moment.
+    pub capsule: String,
 }
 
-command!("controlRuntime": ControlRuntime => RuntimeReport, |ControlRuntime { runtime, control }, project, target| {
-    if matches!(control, Control::Step(ticks) if ticks > Control::MAX_STEPS) {
-        return Err(Error::invalid(format!("a player steps at most {} ticks at once", Control::MAX_STEPS)));
-    }
-    project.ask_player(target, runtime.as_deref(), Question::Control(control))
+command!("restoreRuntime": RestoreRuntime => RuntimeReport, |RestoreRuntime { runtime, capsule }, project, target| {
+    let question = Question::Probe(Probe::Restore.to_parcel(project.read_capsule(&capsule)?.encode()));
+    Ok(project.ask_runtime(target, runtime.as_deref(), question)?.0)
+});
+
+/// Writes the profile that a game has kept, in the Chrome trace format.
+#[derive(Serialize, Deserialize, TS)]
+pub struct SaveTrace {
+    #[ts(optional = nullable)]
+    pub runtime: Option<String>,
+    /// An absolute path.
+    pub output: PathBuf,
+}
+
+command!("saveTrace": SaveTrace => (), |SaveTrace { runtime, output }, project, target| {
+    let report = ProbeRuntime { runtime, probe: Probe::ReadProfile { trace: true } }.run(project, target)?;
+    let trace = report.profile.and_then(|profile| profile.trace).unwrap_or_default();
+    weft_store::write_atomically(&output, trace.as_bytes()).map_err(|error| Error::io(&output, error))
 });
 
 /// Moves a running player to another workspace, or to a version. Its game goes on, and takes what differs.
 #[derive(Serialize, Deserialize, TS)]
+#[ts(optional_fields = nullable)]
 pub struct SwitchRuntime {
-    #[ts(optional = nullable)]
     pub runtime: Option<String>,
     pub workspace: String,
-    #[ts(optional = nullable)]
     pub at: Option<String>,
 }
 
 command!("switchRuntime": SwitchRuntime => RuntimeReport, |SwitchRuntime { runtime, workspace, at }, project, target| {
-    let report = project.ask_player(target, runtime.as_deref(), Question::Switch { workspace, version: at })?;
-    Ok(RuntimeReport { entities: Vec::new(), ..report })
+    Ok(project.ask_runtime(target, runtime.as_deref(), Question::Switch { workspace, version: at })?.0)
 });
 
-impl Project {
-    fn ask_player(&self, target: &Target, runtime: Option<&str>, question: Question) -> Result<RuntimeReport> {
-        let mut players = self.players.connected();
-        if target.workspace.is_some() {
-            let workspace = self.editor()?.locate_workspace(target)?;
-            players.retain(|_, player| player.location.workspace == workspace);
-        }
-        let ids = || players.keys().cloned().collect::<Vec<_>>().join(", ");
-        let player = match (runtime, players.values().next()) {
-            (_, None) => Err(Error::not_found("no player is connected; start one with `weft play`")),
-            (Some(id), _) => {
-                let missing =
-                    || Error::not_found(format!("there is no runtime {id:?}{}", did_you_mean(id, players.keys())));
-                players.get(id).ok_or_else(missing)
-            }
-            (None, Some(only)) if players.len() == 1 => Ok(only),
-            (None, _) => {
-                Err(Error::refused(format!("several players are connected; choose with --runtime: {}", ids())))
-            }
-        }?;
-        let answer = self.runtime.block_on(async { tokio::time::timeout(QUERY_TIMEOUT, player.ask(question)).await });
-        let answer = answer
-            .ok()
-            .and_then(Result::ok)
-            .ok_or_else(|| Error::new(ErrorCode::Unreachable, "the player did not answer"))?;
-        serde_json::from_str(&answer.map_err(Error::not_found)?)
-            .map_err(|error| Error::invalid(error).at("the player's answer"))
-    }
+#[derive(Serialize, Deserialize, TS)]
+pub struct ListMoments {}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct MomentList {
+    /// Newest first.
+    pub moments: Vec<Moment>,
 }
+
+command!("listMoments": ListMoments => MomentList, |_, project, _| Ok(MomentList { moments: project.editor()?.moments() }));

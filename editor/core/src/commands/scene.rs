@@ -1,6 +1,6 @@
 //! Reading and editing a scene.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, path::Path, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -9,6 +9,7 @@ use weft_format::{
     Bounds, Drawable, EntityId, EntityReport, Loaded, Revision, Surface,
     schema::{ComponentId, ComponentSchema},
 };
+use weft_import::{Progress, Sources};
 use weft_runtime::World;
 
 use super::Command;
@@ -26,7 +27,8 @@ impl Command for Transaction {
     }
 
     fn run(self, project: &Arc<Project>, target: &Target) -> Result<Applied> {
-        project.at(target, |editor, at| editor.apply(at, &self))
+        let gather = |file: &Path| Ok(Sources::obtain(file, &Progress::default())?);
+        project.transact(target, &self, gather, |editor, at, run| editor.edit(at, self.label(), run))
     }
 }
 

@@ -31,6 +31,8 @@ pub struct ScriptReport {
     pub properties: Vec<PropertyReport>,
     /// Why it does not load.
     pub problems: Vec<ScriptMessage>,
+    /// Of the variables that it keeps state in, which no capsule holds.
+    pub warnings: Vec<ScriptMessage>,
     /// The entities that run it, in every scene and prefab.
     pub users: Vec<AssetUse>,
 }
@@ -66,7 +68,8 @@ command!("listScripts": ListScripts => ScriptList, |_, project, target| {
 });
 
 impl ScriptReport {
-    fn new(id: ScriptId, module: &str, Checked { problems, kind, properties }: Checked, users: Vec<AssetUse>) -> Self {
+    fn new(id: ScriptId, module: &str, checked: Checked, users: Vec<AssetUse>) -> Self {
+        let Checked { problems, warnings, kind, properties } = checked;
         let kind = match kind {
             Some(ModuleKind::Behavior) => ScriptKind::Behavior,
             Some(ModuleKind::System) => ScriptKind::System,
@@ -79,7 +82,7 @@ impl ScriptReport {
             default: default.map_or(Json::Null, |value| value.to_json()),
         };
         let (file, properties) = (ScriptSource::file_of(module), properties.into_iter().map(property).collect());
-        Self { id, module: module.to_owned(), file, kind, properties, problems, users }
+        Self { id, module: module.to_owned(), file, kind, properties, problems, warnings, users }
     }
 }
 

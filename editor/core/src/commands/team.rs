@@ -134,7 +134,7 @@ impl Project {
             transfers,
             me: Person::new(replica.roster(), editor.me()),
             peers,
-            players: self.players.connected().len(),
+            players: self.runtimes.count_players(),
             missing_files: replica.missing_files(),
             problems,
             undo,

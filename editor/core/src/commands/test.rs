@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use weft_game::Game;
 pub use weft_game::Report as ScenarioReport;
 
 use crate::{Result, command};
@@ -40,10 +41,16 @@ command!("listScenarios": ListScenarios => ScenarioList, |_, project, _| {
 });
 
 /// Plays each on a game of its own. If one is malformed, none is run.
-#[derive(Serialize, Deserialize, TS)]
+#[derive(Default, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields = nullable)]
 pub struct RunScenarios {
     /// Files, folders, or names in `Tests/`. With none, it is all of `Tests/`.
     pub scenarios: Vec<String>,
+    /// Each starts at this capsule: an absolute path, or a link to a moment.
+    pub from: Option<String>,
+    /// An absolute path for the capsule of the first scenario that fails. The others' go in `.weft/failures`.
+    pub failure_capsule: Option<PathBuf>,
 }
 
 #[derive(Debug, Serialize, Deserialize, TS)]
@@ -58,17 +65,25 @@ impl ScenarioResults {
     }
 }
 
-command!("runScenarios": RunScenarios => ScenarioResults, |RunScenarios { scenarios: names }, project, target| {
+command!("runScenarios": RunScenarios => ScenarioResults, |RunScenarios { scenarios: names, from, mut failure_capsule }, project, target| {
     let files = match names.is_empty() {
         true => project.all_scenarios()?,
         false => names.iter().map(|name| project.find_scenarios(name)).collect::<Result<Vec<_>>>()?.concat(),
     };
     let scenarios = files.iter().map(|path| project.read_scenario(path)).collect::<Result<Vec<_>>>()?;
+    let from = from.map(|source| project.read_capsule(&source)).transpose()?;
     let mut reports = Vec::new();
     for (path, scenario) in files.iter().zip(&scenarios) {
         let file = project.scenario_label(path);
-        let report = project.run_scenario(target, scenario).map_err(|error| error.at(&file))?;
-        reports.push(ScenarioReport { file, ..report });
+        let mut captured = None;
+        let failed = |game: &Game, workspace| captured = Some(project.stamp(game.capture(), workspace));
+        let (report, _) = project.play_scenario(target, scenario, from.as_ref(), failed).map_err(|error| error.at(&file))?;
+        let usual = || project.folder.private().join("failures").join(path.with_extension("capsule").file_name().unwrap_or_default());
+        let write = |capsule| {
+            let place = failure_capsule.take().unwrap_or_else(usual);
+            project.write_capsule(&capsule, &place).map(|()| place.display().to_string())
+        };
+        reports.push(ScenarioReport { file, capsule: captured.map(write).transpose()?, ..report });
     }
     Ok(ScenarioResults { passed: reports.iter().all(|report| report.passed), reports })
 });

@@ -221,7 +221,7 @@ impl Editor {
         Key::new(format_args!("{PREFIX}{thread}"), self.me(), field)
     }
 
-    fn write_comments(&mut self, values: Vec<(Key, Value)>) -> Result<()> {
+    pub(super) fn write_comments(&mut self, values: Vec<(Key, Value)>) -> Result<()> {
         let change = self.comments.draft(&self.replica, &mut self.pen, values)?;
         self.commit_all(vec![change])
     }

@@ -5,6 +5,8 @@
 //! | `workspace:<id>//name` | text; `main` has no entry |
 //! | `workspace:<id>//parent` | a workspace's id |
 //! | `workspace:<id>//archived` | true |
+//! | `workspace:<id>//agent` | true, for one that an agent has made for itself |
+//! | `request:<hash of its id>/<workspace>/digest` | the hash of an agent's transaction that has been applied there |
 
 use weft_doc::{DocumentId, Key, Value, WorkspaceId};
 use weft_format::did_you_mean;

@@ -76,7 +76,7 @@ impl Editor {
                 id: change_id(change.hash()),
                 label: note.display(),
                 kind: note.kind,
-                author: self.person(author),
+                author: self.person(author).through(note.agent.as_deref()),
                 time,
                 workspace: self.workspace_name(made_in),
                 versions: versions

@@ -13,6 +13,8 @@ use crate::Result;
 pub(super) struct Pen {
     pub(super) identity: Identity,
     pub(super) environment: Environment,
+    /// While there is one, each change is marked as that agent's.
+    pub(super) agent: Option<String>,
 }
 
 pub(super) struct Ledger {
@@ -69,6 +71,7 @@ impl Ledger {
         let origin = Origin { author: Author(pen.identity.id().0), branch: self.branch };
         let actor = *self.actor.get_or_insert_with(|| ActorId::new(&origin, now, pen.environment.random.u64(..)));
         let mut draft = replica.lock().history().draft(actor, &[&self.heads, also].concat());
+        let note = Note { agent: pen.agent.clone(), ..note.clone() };
         (draft.unix_seconds, draft.message, draft.writes) = (now / 1000, note.encode(), writes);
         Ok((self.branch, draft.seal()?))
     }

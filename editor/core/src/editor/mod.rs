@@ -1,6 +1,7 @@
 //! The project in memory: transactions in, changes to the replica, patches out.
 
 mod activity;
+mod agents;
 mod changes;
 mod comments;
 mod components;
@@ -15,6 +16,7 @@ mod layers;
 mod ledger;
 mod lens;
 mod merge;
+mod moments;
 mod note;
 mod plan;
 mod provenance;
@@ -59,6 +61,7 @@ pub use self::{
     layers::LayerReport,
     lens::Lens,
     merge::{Comparison, Settlement, Side, Way},
+    moments::Moment,
     note::Kind as ChangeKind,
     provenance::{FieldSources, HiddenEntity, InstanceReport, Provenance, SourceReport, VariantSetReport},
     reviews::{Review, ReviewNote, ReviewState},
@@ -126,7 +129,7 @@ impl Editor {
         let seen = replica.lock().local_value(comments::SEEN)?.and_then(|bytes| serde_json::from_slice(&bytes).ok());
         let mut editor = Self {
             replica,
-            pen: Pen { identity, environment },
+            pen: Pen { identity, environment, agent: None },
             workspaces: BTreeMap::new(),
             current: current.map_or(WorkspaceId::MAIN, |bytes| WorkspaceId(u64::from_le_bytes(bytes))),
             directory: Table::new(Branch::only(DocumentId::WORKSPACES)),

@@ -28,6 +28,9 @@ pub(crate) struct Note {
     /// For an edit that was made on an older state, such as a file that had been open for a while: that state's heads.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) seen: Vec<String>,
+    /// The agent that made it, for the person who signed it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) agent: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

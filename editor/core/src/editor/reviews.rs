@@ -6,7 +6,6 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use weft_doc::{Key, Value, WorkspaceId};
-use weft_link::PersonId;
 
 use super::{Editor, comments::check_text, directory::key};
 use crate::{Error, Person, Result};
@@ -80,7 +79,7 @@ impl Editor {
     pub(super) fn review(&self, workspace: WorkspaceId) -> Option<Review> {
         let (submission, submitted) = self.remark(workspace, "submission")?;
         let verdict = self.remark(workspace, "verdict").filter(|(verdict, _)| verdict.round >= submission.round);
-        let note = |remark: Remark, (author, time)| ReviewNote { author: self.person(author), time, text: remark.text };
+        let note = |remark: Remark, (author, time)| ReviewNote { author, time, text: remark.text };
         Some(Review {
             state: verdict.as_ref().map_or(ReviewState::Open, |(verdict, _)| verdict.state),
             submission: note(submission, submitted),
@@ -92,9 +91,9 @@ impl Editor {
         self.remark(workspace, "submission").map_or(0, |(submission, _)| submission.round)
     }
 
-    fn remark(&self, workspace: WorkspaceId, field: &str) -> Option<(Remark, (PersonId, u64))> {
+    fn remark(&self, workspace: WorkspaceId, field: &str) -> Option<(Remark, (Person, u64))> {
         let version = self.directory.ledger.document.versions(&key(workspace, field)).pop()?;
-        Some((serde_json::from_str(version.value.as_text()?).ok()?, self.author_of(version.op)?))
+        Some((serde_json::from_str(version.value.as_text()?).ok()?, self.maker_of(version.op)?))
     }
 }
 

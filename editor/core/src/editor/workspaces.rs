@@ -6,7 +6,7 @@ use weft_doc::{Branch, ChangeHash, DocumentId, Key, Value, WorkspaceId, Write};
 use weft_format::Revision;
 
 use super::{CURRENT_WORKSPACE, Editor, Note, directory, ledger::Ledger, note::Kind, reviews::Review};
-use crate::{Error, Result, transaction::MAX_NAME_BYTES};
+use crate::{Error, Person, Result, transaction::MAX_NAME_BYTES};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct WorkspaceReport {
@@ -22,6 +22,8 @@ pub struct WorkspaceReport {
     /// How many of its parent's changes it lacks.
     pub behind: usize,
     pub review: Option<Review>,
+    /// Whose it is, if an agent made it.
+    pub agent: Option<Person>,
 }
 
 impl Editor {
@@ -48,6 +50,7 @@ impl Editor {
                 ahead,
                 behind,
                 review: self.review(entry.id),
+                agent: self.agent_of(entry.id),
             }
         };
         entries.iter().map(report).collect()
@@ -74,7 +77,8 @@ impl Editor {
             (directory::key(id, "name"), name.into()),
             (directory::key(id, "parent"), Value::Text(parent.to_string())),
         ];
-        let entry = self.directory.draft(&self.replica, &mut self.pen, entry)?;
+        let agent = self.pen.agent.is_some().then(|| (directory::key(id, "agent"), Value::Bool(true)));
+        let entry = self.directory.draft(&self.replica, &mut self.pen, entry.into_iter().chain(agent))?;
         self.commit_all(vec![fork, entry]).map(|()| id)
     }
 

@@ -98,7 +98,7 @@ impl Folder {
     }
 
     /// The paths in the project of all files under `folder`, without following links.
-    pub(super) fn files_in(&self, folder: &str) -> Vec<String> {
+    pub(crate) fn files_in(&self, folder: &str) -> Vec<String> {
         let within = |entry: fs::DirEntry| {
             let (path, kind) = (format!("{folder}/{}", entry.file_name().to_str()?), entry.file_type().ok()?);
             if kind.is_dir() { Some(self.files_in(&path)) } else { kind.is_file().then(|| vec![path]) }

@@ -3,19 +3,21 @@
 //! Files are cooked before anything is stored, and while edits go on, so an import that fails or is cancelled changes
 //! nothing.
 
+use std::{collections::VecDeque, path::Path, sync::Arc};
+
 use weft_doc::Attachment;
 use weft_format::{
     Asset, AssetId, AssetKind, Cooked, SourceFile,
     schema::{FieldId, Value},
 };
 use weft_import::{Outcome, Progress, Sources};
-use weft_stage::{AssetField, Catalog, file_name};
+use weft_stage::Catalog;
 
 use super::Project;
 use crate::{
-    Error, ErrorCode, Location, Result,
+    Editor, Error, ErrorCode, Location, Result, Target,
     commands::Imported,
-    transaction::{Drafting, neighbours},
+    transaction::{Applied, Arrival, Drafting, ImportOp, Op, Transaction, check_folder},
 };
 
 /// What to make of some files.
@@ -39,61 +41,86 @@ impl Project {
         progress: &Progress,
         place: impl Fn(&mut Drafting<'_>, AssetId, &Cooked) -> Result<()>,
     ) -> Result<Imported> {
+        let arrival = self.prepare(location, sources, intent, progress)?;
+        let (mut asset, mut path) = (AssetId::default(), String::new());
+        let mut edit = |drafting: &mut Drafting<'_>| {
+            asset = drafting.add_import(&arrival)?;
+            path = drafting.catalog().asset_path(asset).unwrap_or_default();
+            place(drafting, asset, &arrival.cooked)
+        };
+
+        // The bytes are durable before a change names them, and not stored at all if the change would be refused.
+        self.editor()?.rehearse(location, &mut edit)?;
+        let check = || match progress.is_cancelled() {
+            true => {
+                Err(Error::new(ErrorCode::Cancelled, format!("the import of {} was cancelled", arrival.wanted.path)))
+            }
+            false => Ok(()),
+        };
+        check()?;
+        let _importing = self.importing.read();
+        self.store(&arrival, sources)?;
+        check()?;
+        let again = arrival.replaced.as_ref().map(|(old, _)| format!("Import {} again", old.path));
+        let label = again.unwrap_or_else(|| format!("Import {}", arrival.name()));
+        let Applied { revision, warnings, added } = self.editor()?.edit(location, label, edit)?;
+        let animations = arrival.cooked.model().map_or(0, |model| model.clips.len());
+        Ok(Imported { asset, path, entity: added.first().copied(), revision, warnings, animations })
+    }
+
+    /// Cooks and stores the files of a transaction's `import` ops, which `gather` reads. Then `commit` is given the
+    /// editor, and what runs the transaction.
+    pub(crate) fn transact<T>(
+        &self,
+        target: &Target,
+        transaction: &Transaction,
+        gather: impl Fn(&Path) -> Result<Sources>,
+        commit: impl FnOnce(&mut Editor, Location, &dyn Fn(&mut Drafting<'_>) -> Result<()>) -> Result<T>,
+    ) -> Result<T> {
+        let (mut arrivals, mut all_sources) = (VecDeque::new(), Vec::new());
+        for (index, step) in transaction.ops.iter().enumerate() {
+            let Op::ImportOp(ImportOp { file, folder, .. }) = &step.op else { continue };
+            let at = |part: &str, error: Error| error.at(format_args!("ops[{index}].{part}"));
+            let folder = check_folder(folder.as_deref().unwrap_or_default()).map_err(|error| at("folder", error))?;
+            let sources = gather(&self.folder.root().join(file)).map_err(|error| at("file", error))?;
+            let (location, intent) = (self.editor()?.locate(target)?, Intent { folder, ..Intent::default() });
+            let arrival = self.prepare(location, &sources, &intent, &Progress::default());
+            arrivals.push_back(Arc::new(arrival.map_err(|error| at("file", error))?));
+            all_sources.push(sources);
+        }
+        let run = |drafting: &mut Drafting<'_>| {
+            drafting.arrivals.clone_from(&arrivals);
+            drafting.run(transaction)
+        };
+        let _importing = (!arrivals.is_empty()).then(|| self.importing.read());
+        if !arrivals.is_empty() {
+            self.at(target, |editor, at| editor.rehearse(at, run))?;
+            arrivals.iter().zip(&all_sources).try_for_each(|(arrival, sources)| self.store(arrival, sources))?;
+        }
+        self.at(target, |editor, at| commit(editor, at, &run))
+    }
+
+    fn prepare(&self, location: Location, sources: &Sources, intent: &Intent, progress: &Progress) -> Result<Arrival> {
         let files = attachments(sources);
         let mut editor = self.editor()?;
         editor.check_writable(location.workspace)?;
         let (wanted, replaced) = intent.resolve(editor.catalog(location.workspace)?, &files)?;
         drop(editor);
 
-        let Outcome { cooked, mut warnings } = self.library.cook(&wanted, sources, progress)?;
+        let Outcome { cooked, warnings } = self.library.cook(&wanted, sources, progress)?;
         // Under the new settings, so that the two cooks differ only as their files do.
-        let old = replaced
-            .as_ref()
-            .filter(|_| wanted.kind() == AssetKind::Model)
-            .and_then(|old| self.library.load(&Asset { components: wanted.components.clone(), ..old.clone() })?.ok());
-        let name = stem(&wanted.path);
-        let (mut asset, mut path) = (AssetId::default(), String::new());
-        let mut edit = |drafting: &mut Drafting<'_>| {
-            asset = match intent.replace.zip(replaced.as_ref()) {
-                Some((id, replaced)) => drafting.replace_files(id, replaced, &files)?,
-                None => drafting.find_or_add(&wanted, (&intent.folder, &name), &files),
-            };
-            drafting.set_asset(asset, intent.values.iter().map(|(field, value)| (*field, Some(value.clone()))))?;
-            match cooked.model() {
-                Some(model) if replaced.is_some() => {
-                    drafting.follow_model(asset, old.as_ref().and_then(Cooked::model).map(|old| &***old), model);
-                }
-                Some(model) => _ = drafting.provide_prefab(asset, model),
-                None => {}
-            }
-            path = drafting.catalog().asset_path(asset).unwrap_or_default();
-            place(drafting, asset, &cooked)
-        };
+        let recooked =
+            |old: &Asset| self.library.load(&Asset { components: wanted.components.clone(), ..old.clone() })?.ok();
+        let replaced =
+            replaced.map(|old| (old.clone(), (wanted.kind() == AssetKind::Model).then(|| recooked(&old)).flatten()));
+        Ok(Arrival { intent: intent.clone(), files, wanted, cooked, replaced, warnings })
+    }
 
-        // The bytes are durable before a change names them, and not stored at all if the change would be refused.
-        self.editor()?.rehearse(location, &mut edit)?;
-        let check = || match progress.is_cancelled() {
-            true => Err(Error::new(ErrorCode::Cancelled, format!("the import of {} was cancelled", wanted.path))),
-            false => Ok(()),
-        };
-        check()?;
-        let _importing = self.importing.read();
+    fn store(&self, arrival: &Arrival, sources: &Sources) -> Result<()> {
         let blobs = self.replica.lock().blobs().clone();
         sources.files.iter().try_for_each(|(_, bytes)| blobs.insert(bytes).map(drop))?;
-        self.library.insert(&wanted, cooked.clone());
-        check()?;
-        let label = replaced.as_ref().map_or(format!("Import {name}"), |old| format!("Import {} again", old.path));
-        let applied = self.editor()?.edit(location, label, edit)?;
-        warnings.extend(applied.warnings);
-        let animations = cooked.model().map_or(0, |model| model.clips.len());
-        Ok(Imported {
-            asset,
-            path,
-            entity: applied.added.first().copied(),
-            revision: applied.revision,
-            warnings,
-            animations,
-        })
+        self.library.insert(&arrival.wanted, arrival.cooked.clone());
+        Ok(())
     }
 }
 
@@ -118,38 +145,6 @@ impl Intent {
     }
 }
 
-impl Drafting<'_> {
-    fn replace_files(&mut self, id: AssetId, replaced: &Asset, files: &[Attachment]) -> Result<AssetId> {
-        if self.catalog().asset(id).is_none_or(|now| now.digest() != replaced.digest()) {
-            return Err(Error::refused(format!("someone changed {} meanwhile; import it again", replaced.path)));
-        }
-        self.write(vec![(AssetField::Files.key(id), Attachment::encode(files))]);
-        Ok(id)
-    }
-
-    fn find_or_add(&mut self, wanted: &Asset, (folder, name): (&str, &str), files: &[Attachment]) -> AssetId {
-        let (catalog, lower_case) = (self.catalog(), name.to_lowercase());
-        let same = catalog.each_asset().find(|(_, it)| it.files == wanted.files && it.digest() == wanted.digest());
-        if let Some((id, same)) = same {
-            if !folder.is_empty() && catalog.asset_folder(id).to_lowercase() != folder.to_lowercase() {
-                self.warn(format!("{} is in the project already, and stays at {}", wanted.path, same.path));
-            }
-            return id;
-        }
-        let namesake = neighbours(catalog, folder, wanted.kind()).find(|(_, other)| *other == lower_case);
-        let (namesake, id) = (namesake.and_then(|(other, _)| catalog.asset_path(other)), self.new_asset());
-        self.add_asset(id, (folder, name), files);
-        if let Some(other) = namesake {
-            let own = self.catalog().asset_path(id).unwrap_or_default();
-            self.warn(format!(
-                "{other} is another asset, so this one is {own}; to update that one instead, undo this and import \
-                 into it: Re-import in the editor, or --replace {other:?}"
-            ));
-        }
-        id
-    }
-}
-
 pub(crate) fn attachments(sources: &Sources) -> Vec<Attachment> {
     let attach = |(path, bytes): &(String, Vec<u8>)| Attachment {
         path: path.clone(),
@@ -157,10 +152,4 @@ pub(crate) fn attachments(sources: &Sources) -> Vec<Attachment> {
         size: bytes.len() as u64,
     };
     sources.files.iter().map(attach).collect()
-}
-
-/// A file's name without its folders and extension, as an asset's name.
-fn stem(path: &str) -> String {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    file_name(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
 }

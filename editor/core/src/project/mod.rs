@@ -1,6 +1,7 @@
 //! A project that this process holds: its editor, its folder, and its place on the network.
 
 mod backup;
+mod capsules;
 mod clipboard;
 mod collect;
 mod create;
@@ -14,6 +15,7 @@ mod mending;
 mod players;
 mod playing;
 mod remarks;
+mod runtimes;
 mod scenarios;
 mod sending;
 mod still;
@@ -24,7 +26,8 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::{Mutex, MutexGuard, RwLock};
 use tokio::{runtime::Handle, sync::watch, task::JoinSet};
-use weft_link::{Home, Link, LinkState, Network, unix_millis};
+use weft_format::EntityId;
+use weft_link::{Home, Link, LinkState, Network, PersonId, unix_millis};
 use weft_net::{Node, NodeOptions, Observer, Replica, SharedReplica};
 use weft_store::Store;
 
@@ -34,16 +37,17 @@ pub(crate) use self::files::{
 pub(crate) use self::{
     drags::Drags,
     import::Intent,
-    players::Question,
     playing::Playing,
     remarks::{Topic, Voice},
+    runtimes::{Answer, Question, Questions},
     typing::Manuscript,
 };
-use self::{files::Files, library::Library, players::Players, typing::Manuscripts};
+use self::{files::Files, library::Library, runtimes::Runtimes, typing::Manuscripts};
 pub use self::{
     folder::{Folder, FolderLock},
     joining::JoinProgress,
     mending::Checkup,
+    runtimes::{RuntimeEntry, RuntimeKind},
     still::{Still, When},
     template::Template,
 };
@@ -71,9 +75,11 @@ pub struct Project {
     pub(crate) user: User,
     pub(crate) replica: SharedReplica,
     pub(crate) library: Library,
-    pub(crate) players: Players,
+    pub(crate) runtimes: Runtimes,
     pub(crate) files: Files,
     pub(crate) runtime: Handle,
+    /// What this copy's person has selected, in the window where that last changed.
+    pub(crate) selection: Mutex<Option<(Location, Vec<EntityId>)>>,
     /// Read from when originals are stored until a change names them, and written while they are collected.
     importing: RwLock<()>,
     editor: Mutex<Editor>,
@@ -125,8 +131,9 @@ impl Project {
         let changed = watch::Sender::new(());
         Ok(Arc::new(Self {
             library: Library::new(blobs, folder.cache(), changed.clone()),
-            players: Players::default(),
+            runtimes: Runtimes::default(),
             files: Files::default(),
+            selection: Mutex::default(),
             importing: RwLock::default(),
             editor: Mutex::new(editor),
             manuscripts: Manuscripts::default(),
@@ -267,6 +274,10 @@ impl Observer for Notices {
         {
             tracing::error!("cannot take in a peer's change: {error}");
         }
+    }
+
+    fn inquire(&self, person: PersonId, question: &[u8]) -> Vec<u8> {
+        self.0.upgrade().map(|project| project.answer_inquiry(person, question)).unwrap_or_default()
     }
 
     fn player_connected(&self, link: Link) {

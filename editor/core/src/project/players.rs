@@ -1,70 +1,23 @@
 //! The editor's end of the live link.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    future,
-    sync::Arc,
-};
+use std::{collections::HashMap, future, sync::Arc};
 
 use parking_lot::Mutex;
 use serde_bytes::ByteBuf;
 use tokio::{
-    sync::{broadcast::error::RecvError, mpsc, oneshot},
+    sync::{broadcast::error::RecvError, mpsc},
     task::{JoinSet, block_in_place},
     time::{Instant, sleep_until},
 };
-use weft_format::live::{AssetReply, Control, MAX_MESSAGE_BYTES, ToEditor, ToPlayer};
-use weft_link::{Connection, FrameReader, FrameWriter, Link, LinkError, PersonId};
+use weft_format::live::{AssetReply, MAX_MESSAGE_BYTES, ToEditor, ToPlayer};
+use weft_game::Capsule;
+use weft_link::{Connection, FrameReader, FrameWriter, Link, LinkError, PersonId, Role};
 
 use super::{
-    Drags, Project,
+    Drags, Project, Question, RuntimeKind,
     sending::{Followed, Sending},
 };
-use crate::{Location, Result};
-
-#[derive(Default)]
-pub(crate) struct Players(Mutex<BTreeMap<String, Player>>);
-
-#[derive(Clone)]
-pub(crate) struct Player {
-    pub(crate) person: PersonId,
-    pub(crate) location: Location,
-    pub(crate) headless: bool,
-    questions: mpsc::UnboundedSender<(Question, oneshot::Sender<Answer>)>,
-}
-
-pub(crate) enum Question {
-    Query {
-        path: Option<String>,
-    },
-    Control(Control),
-    /// Moves the player to a workspace, or to a version of it.
-    Switch {
-        workspace: String,
-        version: Option<String>,
-    },
-}
-
-/// A report as JSON, or why there is none.
-type Answer = Result<String, String>;
-
-impl Players {
-    /// By id.
-    pub(crate) fn connected(&self) -> BTreeMap<String, Player> {
-        let mut players = self.0.lock();
-        players.retain(|_, player| !player.questions.is_closed());
-        players.clone()
-    }
-}
-
-impl Player {
-    /// The answer comes after every patch made before the question. It is dropped if the player leaves.
-    pub(crate) fn ask(&self, question: Question) -> oneshot::Receiver<Answer> {
-        let (answer, receiver) = oneshot::channel();
-        let _ = self.questions.send((question, answer));
-        receiver
-    }
-}
+use crate::{Error, Location, Result};
 
 pub(super) async fn serve(project: Arc<Project>, link: Link) {
     let (person, mut roster) = (link.member.id, block_in_place(|| project.replica.lock().subscribe_to_roster()));
@@ -91,7 +44,7 @@ fn log(error: &LinkError) {
 async fn feed(project: &Arc<Project>, link: Link) -> Result<(), LinkError> {
     let Link { member, connection, mut writer, mut reader, .. } = link;
     let ToEditor::Follow(following) = reader.receive(4096).await? else { return Err(LinkError::Malformed) };
-    let headless = following.headless;
+    let kind = if following.headless { RuntimeKind::Headless } else { RuntimeKind::Player };
     let followed = match block_in_place(|| Followed::find(project, following)) {
         Ok(followed) => Arc::new(Mutex::new(followed)),
         Err(error) => {
@@ -102,7 +55,6 @@ async fn feed(project: &Arc<Project>, link: Link) -> Result<(), LinkError> {
     };
 
     let mut chatter = project.listen();
-    let (questions, mut asked) = mpsc::unbounded_channel();
     let (heard, mut messages) = mpsc::channel(1);
     let id = connection.remote_id().fmt_short().to_string();
     let mut tasks = JoinSet::new();
@@ -111,11 +63,10 @@ async fn feed(project: &Arc<Project>, link: Link) -> Result<(), LinkError> {
 
     let mut sending = Sending::new(project, writer, followed);
     let mut patches = sending.snapshot().await?;
-    let player = Player { person: member.id, location: sending.location(), headless, questions };
-    project.players.0.lock().insert(id.clone(), player);
+    let mut asked = project.runtimes.enter(id.clone(), member.id, sending.location(), kind);
     project.notify();
     let note_move = |location| {
-        project.players.0.lock().entry(id.clone()).and_modify(|player| player.location = location);
+        project.runtimes.note_move(&id, location);
         project.notify();
     };
     let (mut number, mut waiting) = (0, HashMap::new());
@@ -158,6 +109,10 @@ async fn feed(project: &Arc<Project>, link: Link) -> Result<(), LinkError> {
                     patches = sending.scene(&file).await?.unwrap_or(patches);
                     note_move(sending.location());
                 }
+                Some(ToEditor::Share(capsule)) => {
+                    let link = block_in_place(|| share(project, member.id, sending.location(), &capsule));
+                    sending.writer.send(&ToPlayer::Shared(link.map_err(|error| error.message))).await?;
+                }
                 Some(ToEditor::NextWorkspace) => {
                     patches = sending.next_workspace().await?.unwrap_or(patches);
                     note_move(sending.location());
@@ -166,6 +121,14 @@ async fn feed(project: &Arc<Project>, link: Link) -> Result<(), LinkError> {
             },
         }
     }
+}
+
+/// The moment is stored in the name of this copy's person.
+fn share(project: &Project, asker: PersonId, location: Location, capsule: &[u8]) -> Result<String> {
+    if project.role_of(asker) < Some(Role::Viewer) {
+        return Err(Error::refused("sharing a moment needs the viewer role; ask a teammate to capture this game"));
+    }
+    Ok(project.share(&project.stamp(Capsule::decode(capsule)?, location.workspace))?.link)
 }
 
 async fn listen(mut reader: FrameReader, heard: mpsc::Sender<ToEditor>) {

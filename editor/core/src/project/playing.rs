@@ -23,6 +23,7 @@ impl Playing {
     /// `snapshot` is the scene at `location`. Whoever follows its feed passes the edits to [`Game::apply`].
     pub(crate) fn start(project: &Project, location: Location, snapshot: Snapshot) -> Result<(Self, Game)> {
         let mut game = Game::supplied(snapshot, project)?;
+        game.name_scene(location.scene);
         let mut playing = Self { location, templates: Templates::default() };
         playing.follow_prefabs(project, &mut game)?;
         Ok((playing, game))
@@ -42,7 +43,18 @@ impl Playing {
         };
         let (location, feed) = game.answer(project, find_scene)?;
         self.location = location;
+        game.name_scene(location.scene);
         Some(feed)
+    }
+
+    /// For a game that has been restored, and so has its prefabs.
+    pub(crate) fn resume(workspace: WorkspaceId, game: &Game) -> Self {
+        Self { location: Location { workspace, scene: game.scene() }, templates: Templates::default() }
+    }
+
+    /// Follows a game that has gone back in time to another scene. Returns whether it has.
+    pub(crate) fn realign(&mut self, game: &Game) -> bool {
+        mem::replace(&mut self.location.scene, game.scene()) != game.scene()
     }
 
     /// Brings the game's prefabs up to date. Call it when the project has changed.

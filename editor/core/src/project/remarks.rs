@@ -14,6 +14,7 @@ pub(crate) enum Topic {
     Caret,
     Whereabouts,
     Drag,
+    Agent,
 }
 
 /// One window's way of speaking.

@@ -6,8 +6,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use weft_doc::WorkspaceId;
 use weft_format::{ScriptMessage, ScriptMessageKind, did_you_mean};
-use weft_game::{Game, Report, Scenario};
+use weft_game::{Capsule, Game, Report, Scenario};
 
 use super::{Playing, Project, SETTINGS_FILE};
 use crate::{Error, Result, Target, commands::Finding, parse_json};
@@ -66,17 +67,30 @@ impl Project {
         Ok(scenario)
     }
 
-    /// Plays it on a game of its own. The editor is held only while a scene is copied, so work goes on meanwhile.
-    pub(crate) fn run_scenario(&self, target: &Target, scenario: &Scenario) -> Result<Report> {
-        self.play_scenario(target, scenario).map(|(report, _)| report)
-    }
-
-    pub(super) fn play_scenario(&self, target: &Target, scenario: &Scenario) -> Result<(Report, Game)> {
+    /// Plays it on a game of its own, from the start or from a capsule. The editor is held only while a scene is copied,
+    /// so work goes on meanwhile. `failed` is given the game as it was at the first failure.
+    pub(crate) fn play_scenario(
+        &self,
+        target: &Target,
+        scenario: &Scenario,
+        from: Option<&Capsule>,
+        mut failed: impl FnMut(&Game, WorkspaceId),
+    ) -> Result<(Report, Game)> {
         let target = Target { scene: target.scene.clone().or_else(|| scenario.scene.clone()), ..target.clone() };
-        let (location, snapshot) = self.at(&target, |editor, location| Ok((location, editor.follow(location)?.0)))?;
-        let (mut playing, mut game) = Playing::start(self, location, snapshot)?;
-        let mut report = scenario.run(&mut game, |game| drop(playing.answer(self, game))).map_err(Error::invalid)?;
-        if location.workspace == self.editor()?.current() {
+        let location = self.editor()?.locate(&target)?;
+        let (mut playing, mut game) = match from {
+            Some(capsule) => {
+                Game::of_capsule(capsule, self).map(|game| (Playing::resume(location.workspace, &game), game))?
+            }
+            None => {
+                let (snapshot, _) = self.editor()?.follow(location)?;
+                Playing::start(self, location, snapshot)?
+            }
+        };
+        let answer = |game: &mut Game| drop(playing.answer(self, game));
+        let report = scenario.run_watched(&mut game, answer, |game| failed(game, location.workspace));
+        let mut report = report.map_err(Error::invalid)?;
+        if from.is_none() && location.workspace == self.editor()?.current() {
             self.broken_files().for_each(|error| scenario.note(error, 0, &mut report));
         }
         Ok((report, game))

@@ -8,10 +8,11 @@ use weft_format::{
     Asset, Edit, Patch, Snapshot,
     live::{Following, ToPlayer},
 };
+use weft_game::Probe;
 use weft_link::{FrameWriter, LinkError};
 use weft_stage::Catalog;
 
-use super::{Project, players::Question, playing::Templates};
+use super::{Project, Question, playing::Templates};
 use crate::{Error, Feed, Location, Result, Target, editor::Frozen};
 
 /// An edit to a prefab reaches what a player spawns this much later.
@@ -98,7 +99,7 @@ impl<'a> Sending<'a> {
         };
         let (title, (snapshot, feed)) = block_in_place(follow).map_err(lost)?;
         self.templates().await?;
-        self.writer.send(&ToPlayer::Snapshot { title, snapshot }).await?;
+        self.writer.send(&ToPlayer::Snapshot { title, scene: self.location().scene, snapshot }).await?;
         Ok(feed)
     }
 
@@ -128,18 +129,18 @@ impl<'a> Sending<'a> {
         if self.templates_due.is_some() {
             self.templates().await?;
         }
-        let message = match question {
-            Question::Query { path } => ToPlayer::Query { number, path },
-            Question::Switch { .. } => ToPlayer::Query { number, path: None },
-            Question::Control(control) => ToPlayer::Control { number, control },
+        let probe = match question {
+            Question::Probe(probe) => probe,
+            Question::Switch { .. } => Probe::Status.to_parcel(Vec::new()),
         };
-        self.writer.send(&message).await
+        self.writer.send(&ToPlayer::Probe { number, probe }).await
     }
 
     /// Moves the player to another scene, and returns the patches of that one. `None` if there is no such scene.
     pub(super) async fn scene(&mut self, file: &str) -> Result<Option<Feed>, LinkError> {
-        let (answer, feed) = match block_in_place(|| self.followed.lock().follow(self.project, Some(file))) {
-            Ok((snapshot, feed)) => (Ok(snapshot), Some(feed)),
+        let followed = block_in_place(|| self.followed.lock().follow(self.project, Some(file)));
+        let (answer, feed) = match followed {
+            Ok((snapshot, feed)) => (Ok((self.location().scene, snapshot)), Some(feed)),
             Err(error) => (Err(error.message), None),
         };
         self.writer.send(&ToPlayer::Scene(answer)).await?;

@@ -3,12 +3,12 @@
 use glam::UVec2;
 use serde_json::json;
 use weft_format::{Effects, Loaded, Revision, ScriptMessageKind};
-use weft_game::Scenario;
+use weft_game::{Capsule, Game, Probe, Scenario};
 use weft_particles::Emitters;
 use weft_runtime::{TICKS_PER_SECOND, World};
 use weft_ui::{Interface, Showing, Window};
 
-use super::Project;
+use super::{Project, Question};
 use crate::{Error, Result, Target};
 
 pub enum When {
@@ -18,6 +18,10 @@ pub enum When {
     After(f64),
     /// At the end of a scenario, which is named as for `weft test`.
     Scenario(String),
+    /// As in a capsule's file, or at a moment's link.
+    Capsule(String),
+    /// As a running game is now. With no id it is the only one.
+    Runtime(Option<String>),
 }
 
 pub struct Still {
@@ -47,6 +51,12 @@ impl Project {
                 };
                 return Ok(Still { revision: world.revision(), world, loaded, effects, warnings });
             }
+            When::Capsule(source) => return self.still_of(&self.read_capsule(source)?, size),
+            When::Runtime(id) => {
+                let (_, capsule) =
+                    self.ask_runtime(target, id.as_deref(), Question::Probe(Probe::Picture.to_parcel(Vec::new())))?;
+                return self.still_of(&capsule.ok_or_else(|| Error::invalid("the player sent no capsule"))?, size);
+            }
             When::After(seconds) => {
                 let ticks = (seconds * f64::from(TICKS_PER_SECOND)).round();
                 let json = json!({ "actions": [{ "action": "input", "aspect": pixels.x / pixels.y, "ticks": ticks }] });
@@ -59,13 +69,23 @@ impl Project {
                 _ => return Err(Error::invalid(format!("{name} has several scenarios; name one"))),
             },
         };
-        let (report, mut game) = self.play_scenario(target, &scenario)?;
-        game.set_paused(true);
+        let (report, game) = self.play_scenario(target, &scenario, None, |_, _| {})?;
         let cautions = report.messages.iter().filter(|message| message.kind == ScriptMessageKind::Warning);
         let warnings =
             report.failures.iter().map(|it| it.message.clone()).chain(cautions.map(ToString::to_string)).collect();
+        Ok(Still::of(game, size, warnings))
+    }
+
+    fn still_of(&self, capsule: &Capsule, size: [u32; 2]) -> Result<Still> {
+        Ok(Still::of(Game::of_capsule(capsule, self)?, size, Vec::new()))
+    }
+}
+
+impl Still {
+    pub(crate) fn of(mut game: Game, size: [u32; 2], warnings: Vec<String>) -> Self {
+        game.set_paused(true);
         let (effects, simulation) = (game.effects(size), game.simulation());
         let (revision, loaded) = (simulation.revision(), simulation.loaded().clone());
-        Ok(Still { revision, world: game.into_world(), loaded, effects, warnings })
+        Self { revision, world: game.into_world(), loaded, effects, warnings }
     }
 }

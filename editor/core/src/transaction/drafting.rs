@@ -3,8 +3,12 @@
 //! Each op must see the ones before it, so writes go to the stage at once. They are always taken back: the document
 //! is untouched until the change is durable, and then the change reaches the stage the way a peer's does.
 
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    collections::{BTreeMap, HashSet, VecDeque},
+    sync::Arc,
+};
 
+use super::Arrival;
 use weft_doc::{Document, Key, Value, Write};
 use weft_format::{Edit, EntityId, LayerId, Scene};
 use weft_stage::{Catalog, Composer, Content, Layer, Stage, entity_of};
@@ -30,6 +34,8 @@ pub(crate) struct Drafting<'a> {
     edits: Vec<Edit>,
     warnings: Vec<String>,
     pub(crate) added: Vec<EntityId>,
+    /// The cooked files of the `import` ops to come, in their order.
+    pub(crate) arrivals: VecDeque<Arc<Arrival>>,
 }
 
 struct Pending {
@@ -60,6 +66,7 @@ impl<'a> Drafting<'a> {
             edits: Vec::new(),
             warnings: Vec::new(),
             added: Vec::new(),
+            arrivals: VecDeque::new(),
         }
     }
 

@@ -10,13 +10,16 @@ mod fault;
 mod fields;
 mod gameplay;
 mod grouping;
+mod importing;
 mod intake;
 mod keys;
 mod kits;
+mod labels;
 mod layers;
 mod models;
 mod names;
 mod overrides;
+mod placing;
 mod prefabs;
 mod properties;
 mod references;
@@ -30,7 +33,7 @@ mod vocabulary;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use ts_rs::TS;
-use weft_format::{EntityId, Revision, did_you_mean};
+use weft_format::{EntityId, Revision, choose_among};
 
 pub(crate) use self::{
     assets::{check_folder, find_asset, neighbours},
@@ -38,6 +41,7 @@ pub(crate) use self::{
     declarations::{kind_of, suits},
     drafting::{Draft, Drafting},
     fields::checked_values,
+    importing::Arrival,
     intake::{Disk, Edited, Intake, distance},
     keys::find_track,
     layers::find_layer,
@@ -95,7 +99,7 @@ pub struct Applied {
 macro_rules! ops {
     ($($op:ident = $name:literal,)*) => {
         /// Wherever an op names an entity, it takes a path or an id.
-        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, schemars::JsonSchema)]
         #[serde(tag = "op")]
         pub enum Op {
             $(#[serde(rename = $name)] $op($op),)*
@@ -107,7 +111,7 @@ macro_rules! ops {
                 match name {
                     $($name => from_json(fields, path).map(Self::$op),)*
                     _ => {
-                        let message = format!("there is no op {name:?}{}", did_you_mean(name, [$($name),*]));
+                        let message = format!("there is no op {name:?}{}", choose_among(name, [$($name),*]));
                         Err(Error::invalid(message).at(format_args!("{path}.op")))
                     }
                 }
@@ -131,6 +135,7 @@ ops! {
     Rename = "rename",
     Delete = "delete",
     Duplicate = "duplicate",
+    Place = "place",
     Group = "group",
     PaintTiles = "tiles",
     KeyOp = "key",
@@ -142,6 +147,7 @@ ops! {
     VariantOp = "variant",
     Load = "load",
     AssetOp = "asset",
+    ImportOp = "import",
     ScriptOp = "script",
     SetTunable = "tunable",
     Bind = "binding",

@@ -42,6 +42,8 @@ impl Drafting<'_> {
             Op::Rename(op) => self.rename(op),
             Op::Delete(op) => self.delete(op),
             Op::Duplicate(op) => self.duplicate(op),
+            Op::Place(op) => self.place_copies(op),
+            Op::ImportOp(op) => self.import(op),
             Op::Group(op) => self.group(op),
             Op::PaintTiles(op) => self.paint_tiles(op),
             Op::KeyOp(op) => self.key(op),

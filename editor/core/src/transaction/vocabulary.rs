@@ -1,17 +1,18 @@
 //! The ops, as people and programs write them.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, path::PathBuf};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use ts_rs::TS;
 use weft_format::schema::Easing;
 pub use weft_stage::Loading;
 
-use super::{Fields, Op};
+use super::Fields;
 
 /// Makes an entity. The last part of the path is its name.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Add {
     pub path: String,
@@ -28,11 +29,12 @@ pub struct Add {
     pub variants: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
+    #[schemars(with = "Option<String>", extend("enum" = ["reference", "payload", "unloaded"]))]
     pub loading: Option<Loading>,
 }
 
 /// Adds the component if need be, and writes only the fields given.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Set {
     pub entity: String,
@@ -43,7 +45,7 @@ pub struct Set {
 }
 
 /// Takes the layer's values off fields: those named, or else all of the component's.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Clear {
     pub entity: String,
@@ -54,7 +56,7 @@ pub struct Clear {
 }
 
 /// Takes a component off an entity.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Remove {
     pub entity: String,
@@ -62,7 +64,7 @@ pub struct Remove {
 }
 
 /// Makes an entity the last child of another, keeping its world pose. With `before` it also reorders.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Reparent {
     pub entity: String,
@@ -79,7 +81,7 @@ fn given<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Opt
 }
 
 /// Puts entities under a new one, which takes the place of the first among its siblings.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Group {
     pub entities: Vec<String>,
@@ -93,7 +95,7 @@ pub struct Group {
 }
 
 /// Paints cells of a tile layer, or erases them. The entity gets a `TileLayer` if need be.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PaintTiles {
     pub entity: String,
@@ -114,7 +116,7 @@ pub struct PaintTiles {
 }
 
 /// Sets, moves or removes one key of a timeline. The `Timeline` and the `Track` are made if need be.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct KeyOp {
     pub timeline: String,
@@ -131,6 +133,7 @@ pub struct KeyOp {
     /// Of the way to the next key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
+    #[schemars(with = "Option<String>", extend("enum" = ["linear", "smooth", "easeIn", "easeOut", "step"]))]
     pub easing: Option<Easing>,
     /// Moves the key to this time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -142,13 +145,13 @@ pub struct KeyOp {
 }
 
 /// Places a ready screen of game UI under the scene's root. It becomes a prefab of the project the first time.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AddKit {
     pub kit: Kit,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Kit {
     /// It brings the settings along.
@@ -157,7 +160,7 @@ pub enum Kit {
     TouchControls,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rename {
     pub entity: String,
@@ -166,14 +169,14 @@ pub struct Rename {
 
 /// Deletes an entity with its descendants. A part of an instance is hidden instead, as is an entity in a sublayer or
 /// variant that does not define it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Delete {
     pub entity: String,
 }
 
 /// Copies an entity with its descendants, beside the original.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Duplicate {
     pub entity: String,
@@ -183,8 +186,41 @@ pub struct Duplicate {
     pub name: Option<String>,
 }
 
+/// Makes many copies of an entity with its descendants, beside the original.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[ts(rename = "PlaceCopies")]
+pub struct Place {
+    pub entity: String,
+    pub copies: Vec<Placing>,
+}
+
+/// One copy. What is left out is as the original has it, and the name gets a number.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields = nullable)]
+pub struct Placing {
+    pub name: Option<String>,
+    pub translation: Option<[f64; 3]>,
+    pub rotation: Option<[f64; 3]>,
+    pub scale: Option<[f64; 3]>,
+}
+
+/// Adds a model, an image, a sound or a font. Later ops can name it by its file's name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields = nullable)]
+pub struct ImportOp {
+    /// A relative path starts at the project.
+    pub file: PathBuf,
+    /// The path of a new entity that shows the model, or of an entity to put one under.
+    pub at: Option<String>,
+    /// Under `Assets/`.
+    pub folder: Option<String>,
+}
+
 /// Shows an entity that was hidden, or hides one with its descendants.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Activate {
     pub entity: String,
@@ -192,7 +228,7 @@ pub struct Activate {
 }
 
 /// Moves the layer's values for an entity to another layer: those named, or else all.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct MoveOverride {
     pub entity: String,
@@ -206,7 +242,7 @@ pub struct MoveOverride {
 }
 
 /// Changes a scene's sublayers.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct LayerOp {
     pub action: LayerAction,
@@ -221,7 +257,7 @@ pub struct LayerOp {
     pub index: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum LayerAction {
     /// Above the other sublayers.
@@ -238,7 +274,7 @@ pub enum LayerAction {
     Merge,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PrefabOp {
     pub action: PrefabAction,
@@ -262,7 +298,7 @@ pub struct PrefabOp {
     pub fields: Option<Vec<String>>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum PrefabAction {
     /// Makes a prefab of entities, and leaves an instance in their place.
@@ -276,7 +312,7 @@ pub enum PrefabAction {
     Unpack,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct VariantOp {
     pub action: VariantAction,
@@ -291,7 +327,7 @@ pub struct VariantOp {
     pub entity: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum VariantAction {
     #[default]
@@ -301,15 +337,16 @@ pub enum VariantAction {
 }
 
 /// Says how an instance brings in its prefab.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Load {
     pub entity: String,
+    #[schemars(with = "String", extend("enum" = ["reference", "payload", "unloaded"]))]
     pub loading: Loading,
 }
 
 /// Changes the project's assets, whatever scene and layer the transaction is for.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AssetOp {
     pub action: AssetAction,
@@ -343,7 +380,7 @@ pub struct AssetOp {
     pub force: Option<bool>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum AssetAction {
     #[default]
@@ -357,7 +394,7 @@ pub enum AssetAction {
 }
 
 /// Changes one of the project's scripts.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ScriptOp {
     #[serde(default)]
@@ -391,7 +428,7 @@ pub struct ScriptOp {
     pub force: Option<bool>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum ScriptAction {
     /// Makes the script if need be.
@@ -404,7 +441,7 @@ pub enum ScriptAction {
 }
 
 /// Sets a value that every script can read with `world:tunable(name)`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SetTunable {
     pub name: String,
@@ -413,78 +450,11 @@ pub struct SetTunable {
 }
 
 /// Says which keys and buttons make an action.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Bind {
     pub action: String,
     /// Null gives one of Weft's actions its usual controls back, and removes any other.
     #[serde(deserialize_with = "Option::deserialize")]
     pub controls: Option<Vec<String>>,
-}
-
-impl ScriptOp {
-    fn label(&self) -> String {
-        let module = &self.module;
-        match self.action {
-            ScriptAction::Write if self.contents.is_none() && !self.attach.is_empty() => format!("Attach {module}"),
-            ScriptAction::Write => format!("Write {module}"),
-            ScriptAction::Add => format!("Add {module}"),
-            ScriptAction::Rename => format!("Rename {module} to {}", self.to.as_deref().unwrap_or_default()),
-            ScriptAction::Delete => format!("Delete {module}"),
-        }
-    }
-}
-
-impl AssetOp {
-    fn label(&self) -> String {
-        let [asset, name, folder, component] =
-            [&self.asset, &self.name, &self.folder, &self.component].map(|it| it.as_deref().unwrap_or_default());
-        match self.action {
-            AssetAction::AddMaterial => format!("Add material {name}"),
-            AssetAction::Set => format!("Set {component} of {asset}"),
-            AssetAction::Clear => format!("Reset {component} of {asset}"),
-            AssetAction::Rename => format!("Rename {asset} to {name}"),
-            AssetAction::Move => format!("Move {asset} to Assets/{}", folder.trim_start_matches("Assets/")),
-            AssetAction::Delete => format!("Delete {asset}"),
-        }
-    }
-}
-
-impl Op {
-    pub(super) fn label(&self) -> String {
-        match self {
-            Self::Add(Add { path, .. }) => format!("Add {path}"),
-            Self::Set(Set { entity, component, .. }) => format!("Set {component} of {entity}"),
-            Self::Clear(Clear { entity, component, .. }) => format!("Reset {component} of {entity}"),
-            Self::Remove(Remove { entity, component }) => format!("Remove {component} from {entity}"),
-            Self::Group(Group { entities, .. }) => format!("Group {} entities", entities.len()),
-            Self::PaintTiles(PaintTiles { entity, prefab: None, .. }) => format!("Erase tiles of {entity}"),
-            Self::PaintTiles(PaintTiles { entity, .. }) => format!("Paint tiles of {entity}"),
-            Self::KeyOp(KeyOp { entity, field, remove: true, .. }) => format!("Remove a key of {field} of {entity}"),
-            Self::KeyOp(KeyOp { entity, field, .. }) => format!("Key {field} of {entity}"),
-            Self::AddKit(AddKit { kit }) => format!("Add {kit:?}"),
-            Self::Reparent(Reparent { entity, parent, .. }) => format!("Move {entity} under {parent}"),
-            Self::Rename(Rename { entity, name }) => format!("Rename {entity} to {name}"),
-            Self::Delete(Delete { entity }) => format!("Delete {entity}"),
-            Self::Duplicate(Duplicate { entity, .. }) => format!("Duplicate {entity}"),
-            Self::Activate(Activate { entity, active }) => {
-                format!("{} {entity}", if *active { "Show" } else { "Hide" })
-            }
-            Self::MoveOverride(MoveOverride { entity, to, .. }) => format!("Move values of {entity} to {to}"),
-            Self::LayerOp(LayerOp { action, name, .. }) => format!("{action:?} layer {name}"),
-            Self::PrefabOp(PrefabOp { action, entity, name, .. }) => {
-                format!("{action:?} prefab {}", name.as_deref().or(entity.as_deref()).unwrap_or("of several entities"))
-            }
-            Self::VariantOp(VariantOp { action, set, name, .. }) => {
-                format!("{action:?} variant {set}={}", name.as_deref().unwrap_or_default())
-            }
-            Self::Load(Load { entity, loading: Loading::Unloaded }) => format!("Unload {entity}"),
-            Self::Load(Load { entity, .. }) => format!("Load {entity}"),
-            Self::AssetOp(op) => op.label(),
-            Self::ScriptOp(op) => op.label(),
-            Self::SetTunable(SetTunable { name, value: Json::Null }) => format!("Remove the tunable {name}"),
-            Self::SetTunable(SetTunable { name, .. }) => format!("Set the tunable {name}"),
-            Self::Bind(Bind { action, .. }) => format!("Bind {action}"),
-        }
-    }
 }

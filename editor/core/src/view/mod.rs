@@ -23,6 +23,7 @@ mod presets;
 mod previews;
 mod protocol;
 mod selection;
+mod sequences;
 mod sketch;
 mod timeline;
 mod tools;
@@ -68,9 +69,10 @@ pub use self::{
     outliner::{DropPlace, EntityKind, Outline, Row},
     picture::{Picture, Setting},
     play::{ConsoleLine, GameInput, PlayCamera, PlayReport},
-    presence::Teammate,
+    presence::{AgentAtWork, Teammate},
     presets::Preset,
     protocol::*,
+    sequences::{SequenceOwner, StepReport},
     timeline::{KeyReport, Scrubbing, TimelineEntry, TrackReport},
     tools::{Arrangement, Axis, Brush, BrushMode, BrushShape, Edge, Pivot, Placeable, Snapping, Space, Tool, Toolbox},
     typing::{Caret, Typist},
@@ -225,6 +227,7 @@ impl View {
         self.store_due_typing();
         self.hear_teammates();
         self.catch_up()?;
+        self.answer_debuggers();
         self.tell_whereabouts();
         self.prepare_ghost()?;
         let (of_assets, of_console) = (self.asset_events()?, self.console_event());
@@ -254,6 +257,7 @@ impl View {
             ViewEvent::Veils { veils: self.veil_report() },
             ViewEvent::World { settings: self.world_settings().into() },
             self.timeline_event(),
+            ViewEvent::Sequences { owner: self.sequence_owner() },
             ViewEvent::Playhead { scrubbing: self.scrubbing },
             ViewEvent::Auditioning { playing: self.is_auditioning() },
             self.teammates_event(&mut editor)?,

@@ -159,6 +159,18 @@ pub enum ViewInput {
     /// game alone and is marked, and `undo` and `redo` walk those edits. Edits to scripts are stored as usual.
     Play,
     Pause,
+    /// For the game in this viewport, and for the next ones from their first tick.
+    Breakpoints {
+        breakpoints: weft_game::Breakpoints,
+    },
+    /// The same.
+    DebugMode {
+        mode: weft_game::Mode,
+    },
+    /// Plays from a link to a moment, or from a capsule's file. It starts paused.
+    OpenCapsule {
+        source: String,
+    },
     /// Pauses, and runs one tick. It starts the game if need be.
     Tick,
     /// Gives back the authored scene, and drops the edits that were not kept.
@@ -408,6 +420,7 @@ pub enum ViewEvent {
     },
     Teammates {
         teammates: Vec<Teammate>,
+        agents: Vec<super::AgentAtWork>,
         /// The window that this one follows.
         following: Option<u32>,
     },
@@ -416,6 +429,14 @@ pub enum ViewEvent {
         timelines: Vec<TimelineEntry>,
         /// Of the open one.
         tracks: Vec<TrackReport>,
+    },
+    /// A capsule has been opened, and is seen through this camera.
+    CapsuleOpened {
+        camera: PlayCamera,
+    },
+    /// Of the selected entity, or of the one whose step is selected.
+    Sequences {
+        owner: Option<super::SequenceOwner>,
     },
     Playhead {
         scrubbing: Scrubbing,

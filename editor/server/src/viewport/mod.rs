@@ -63,7 +63,7 @@ impl Viewport {
             preview.start();
         }
         if take(&mut self.is_due) {
-            self.draw();
+            self.draw(view);
         }
         self.preview.as_mut()?.progress()
     }
@@ -100,7 +100,7 @@ impl Viewport {
         (self.picture, self.is_due) = (Some(picture), true);
     }
 
-    fn draw(&mut self) {
+    fn draw(&mut self, view: &View) {
         let Some(Picture { changes, setting, loaded }) = &mut self.picture else { return };
         let Setting { viewpoint, size, environment, overlay, effects, shading, .. } = setting.clone();
         let traced = self.preview.as_ref().and_then(Preview::image);
@@ -110,6 +110,7 @@ impl Viewport {
             changes: take(changes),
             loaded: loaded.clone(),
             shot,
+            profiler: view.profiler().cloned(),
             underlay: self.underlay.clone(),
         });
     }

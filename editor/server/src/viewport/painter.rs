@@ -9,6 +9,7 @@ use std::{
 
 use tokio::task::{JoinError, JoinHandle, spawn_blocking};
 use weft_format::{Drawable, EntityId, Loaded};
+use weft_game::Profiler;
 use weft_render::{RenderError, Renderer, Shot};
 
 use crate::{Underlay, render};
@@ -17,6 +18,7 @@ pub(super) struct Job {
     pub(super) changes: Vec<(EntityId, Option<Drawable>)>,
     pub(super) loaded: Loaded,
     pub(super) shot: Shot,
+    pub(super) profiler: Option<Profiler>,
     /// Without one, the frame is for the page.
     pub(super) underlay: Option<Arc<dyn Underlay>>,
 }
@@ -90,8 +92,10 @@ impl Painter {
 impl Job {
     fn run(self, renderer: Option<Box<Renderer>>) -> Drawn {
         let mut renderer = renderer.map_or_else(|| render::renderer().map(Box::new), Ok)?;
-        renderer.update(&self.loaded, &self.changes);
-        let frame = renderer.render(&self.shot)?;
+        let frame = Profiler::scope(self.profiler.as_ref(), || {
+            renderer.update(&self.loaded, &self.changes);
+            renderer.render(&self.shot)
+        })?;
         let Some(underlay) = self.underlay else {
             let bytes = [&frame.width.to_le_bytes(), &frame.height.to_le_bytes(), frame.rgba.as_slice()].concat();
             return Ok((renderer, Painted::ForPage(bytes)));

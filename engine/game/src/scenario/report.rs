@@ -27,6 +27,10 @@ pub struct Report {
     pub script_errors: Vec<ScriptMessage>,
     /// What scripts printed, and warnings.
     pub messages: Vec<ScriptMessage>,
+    /// The file of the game as it was at the first failure. Whoever wrote it fills this in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub capsule: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

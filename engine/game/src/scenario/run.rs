@@ -12,8 +12,18 @@ const MOST_MESSAGES: usize = 1000;
 const MOST_OBSERVED: usize = 200_000;
 
 impl Scenario {
-    /// Plays it on a game that has just started. `answer` is called after each tick that leaves requests.
+    /// Plays it on a game that has just started, or been restored. `answer` is called after each tick that leaves requests.
     pub fn run(&self, game: &mut Game, answer: impl FnMut(&mut Game)) -> Result<Report, Refusal> {
+        self.run_watched(game, answer, |_| {})
+    }
+
+    /// The same. `failed` is shown the game as it is at the first failure.
+    pub fn run_watched(
+        &self,
+        game: &mut Game,
+        answer: impl FnMut(&mut Game),
+        mut failed: impl FnMut(&Game),
+    ) -> Result<Report, Refusal> {
         let settings = game.world().gameplay().settings.clone();
         for (index, action) in self.actions.iter().enumerate() {
             if let Action::Input { held, .. } = action
@@ -25,7 +35,15 @@ impl Scenario {
             }
         }
 
-        let mut run = Run { scenario: self, game, answer, index: 0, observed: 0, report: Report::default() };
+        let mut run = Run {
+            scenario: self,
+            game,
+            answer,
+            failed: Some(&mut failed),
+            index: 0,
+            observed: 0,
+            report: Report::default(),
+        };
         run.take_messages();
         for (index, action) in self.actions.iter().enumerate() {
             run.index = index;
@@ -63,10 +81,14 @@ impl Scenario {
     }
 }
 
+type Watcher<'a> = &'a mut dyn FnMut(&Game);
+
 struct Run<'a, Answer> {
     scenario: &'a Scenario,
     game: &'a mut Game,
     answer: Answer,
+    /// `None` once it has been called.
+    failed: Option<Watcher<'a>>,
     /// Of the action that is being run.
     index: usize,
     observed: usize,
@@ -106,6 +128,7 @@ impl<Answer: FnMut(&mut Game)> Run<'_, Answer> {
         for message in self.game.take_messages() {
             self.scenario.note(message, self.index, &mut self.report);
         }
+        self.show_failure();
     }
 
     /// With neither a path nor a key, it looks at the whole scene.
@@ -127,6 +150,11 @@ impl<Answer: FnMut(&mut Game)> Run<'_, Answer> {
     fn fail(&mut self, label: Option<String>, message: String) {
         let tick = self.game.simulation().ticks();
         self.report.failures.push(Failure { action: self.index, label, tick, message });
+        self.show_failure();
+    }
+
+    fn show_failure(&mut self) {
+        self.failed.take_if(|_| !self.report.failures.is_empty()).into_iter().for_each(|failed| failed(self.game));
     }
 
     fn finish(self) -> Report {

@@ -4,9 +4,10 @@ use std::{sync::Arc, time::Duration};
 
 use serde_json::{Value as Json, json};
 use weft_format::{
-    Components, Edit, Entity, EntityId, Loaded, Scene, ScriptId, ScriptSource, Snapshot, schema::ComponentId,
+    Asset, AssetId, Components, Cooked, Edit, Entity, EntityId, Loaded, Scene, ScriptId, ScriptSource, Snapshot,
+    schema::ComponentId,
 };
-use weft_game::{Game, Report, Scenario};
+use weft_game::{Game, Probe, Report, RuntimeReport, Scenario, Supply};
 
 /// A little over 1/60 s, so that each one runs a tick.
 pub(crate) const TICK: Duration = Duration::from_nanos(16_666_667);
@@ -93,4 +94,50 @@ pub(crate) fn position(game: &Game, name: &str) -> [f64; 3] {
 pub(crate) fn state(game: &mut Game, key: &str) -> f64 {
     let value = game.simulation().state(key);
     value.as_f64().unwrap_or_else(|| panic!("{key} is {value}; the console says {:?}", game.take_messages()))
+}
+
+pub(crate) struct NoAssets;
+
+impl Supply for NoAssets {
+    fn cooked(&self, _: AssetId, _: &Asset, _: Option<&Cooked>) -> Option<Cooked> {
+        None
+    }
+}
+
+pub(crate) fn probe(game: &mut Game, probe: Json) -> Result<RuntimeReport, String> {
+    game.probe(serde_json::from_value::<Probe>(probe).unwrap(), &[], &NoAssets).map(|(report, _)| report)
+}
+
+pub(crate) fn step(game: &mut Game, ticks: u64) {
+    (0..ticks).for_each(|_| game.step());
+}
+
+pub(crate) fn hash(game: &Game) -> String {
+    game.simulation().state_hash().to_string()
+}
+
+/// Crates that fall asleep, a chain, a walker, particles, and a script that spawns, destroys, tweens and rolls dice.
+pub(crate) fn bustle() -> Snapshot {
+    let at = |x: f64, y: f64| json!({ "translation": [x, y, 0.1 * x] });
+    let mut entities = json!({
+        "/World/Floor": { "Transform": at(0.0, -0.5), "RenderShape": { "size": [60, 1, 60] }, "Collider": {}, "NavMesh": { "size": [20, 9, 20] } },
+        "/World/Hero": { "Transform": at(-4.0, 1.0), "RenderShape": {}, "Character": {}, "Script": { "module": "scripts.Main" } },
+        "/World/Guard": { "Transform": at(8.0, 0.0), "NavAgent": { "target": id("Hero") }, "Perception": {} },
+        "/World/Sparks": { "ParticleEmitter": {} },
+        "/World/Link0": { "Transform": at(5.0, 6.0), "RenderShape": {}, "RigidBody": {}, "Joint": { "kind": "ball", "anchor": [-1, 0, 0] } },
+        "/World/Link1": { "Transform": at(6.5, 6.0), "RenderShape": {}, "RigidBody": {}, "Joint": { "kind": "ball", "target": id("Link0") } },
+    });
+    for index in 0..6 {
+        let place = at(0.3 * f64::from(index % 2), 1.0 + 1.2 * f64::from(index));
+        entities[format!("/World/Crate{index}")] = json!({ "Transform": place, "RenderShape": {}, "RigidBody": {} });
+    }
+    let mut scene = scene(&entities);
+    let body = r#"world:move_by_input_3d(entity, 3, dt, 5)
+        if world:every("drop", 0.7) then
+          world:spawn("/World/Crate0", { position = { weft.random() * 4, 4, 3 }, lifetime = 2 })
+          world:tween_transform(world:find_name("Sparks"), { position = { weft.random(), 1, 0 }, duration = 0.5 })
+        end
+        for event in world:events("collision.enter") do world:state_add("bumps") end"#;
+    scene.apply(&script(body)).unwrap();
+    scene.snapshot()
 }

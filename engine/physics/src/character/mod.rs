@@ -13,6 +13,7 @@ use rapier3d::{
     math::Pose,
     parry::bounding_volume::BoundingVolume,
 };
+use serde::{Deserialize, Serialize};
 use weft_format::EntityId;
 
 use self::sweep::{Sweeper, Touch};
@@ -22,7 +23,7 @@ use crate::{Physics, PhysicsError, body::Body, error::check_number, shape::THINN
 const FASTEST_FALL: f64 = 400.0;
 
 /// What a game sets in place of the `Character` component's values. `None` leaves a value as it is.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Movement {
     pub step_height: Option<f64>,
     pub ground_snap: Option<f64>,
@@ -73,7 +74,7 @@ impl Body {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Walker {
     footing: Option<Footing>,
     /// Its velocity over the ground.
@@ -93,7 +94,7 @@ impl Walker {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Footing {
     ground: ColliderHandle,
     /// Where the ground was.

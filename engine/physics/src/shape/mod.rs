@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use glam::{DVec3, Vec3};
 use rapier3d::geometry::SharedShape;
+use serde::{Deserialize, Serialize};
 use weft_format::{
     AssetId, Loaded,
     schema::{ColliderKind, Shape},
@@ -19,14 +20,14 @@ use crate::{space::Stretch, warnings::Flaw};
 pub(crate) const THINNEST: f32 = 5e-4;
 
 /// A shape in its entity's space.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Form {
     /// With its size and its centre.
     Simple(Shape, DVec3, DVec3),
     Model(ModelForm),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct ModelForm {
     pub(crate) asset: AssetId,
     /// `None` is the whole model.
@@ -60,17 +61,18 @@ impl Form {
 
 /// The last solid that was made of each model, so that its instances share one.
 #[derive(Default)]
-pub(crate) struct Solids(HashMap<ModelForm, (Stretch, Result<Option<Solid>, Flaw>)>);
+pub(crate) struct Solids(pub(crate) HashMap<ModelForm, Made>);
+
+/// With the stretch that it was made for.
+pub(crate) type Made = (Stretch, Result<Option<Solid>, Flaw>);
 
 impl Solids {
-    pub(crate) fn get(&mut self, loaded: &Loaded, form: Form, stretch: Stretch) -> Result<Option<Solid>, Flaw> {
-        let Form::Model(model) = form else { return form.solid(loaded, stretch) };
-        if let Some((_, solid)) = self.0.get(&model).filter(|(made_for, _)| made_for.is_same(stretch)) {
-            return solid.clone();
+    pub(crate) fn get(&mut self, loaded: &Loaded, form: Form, stretch: Stretch) -> Made {
+        let Form::Model(model) = form else { return (stretch, form.solid(loaded, stretch)) };
+        if let Some(made) = self.0.get(&model).filter(|(made_for, _)| made_for.is_same(stretch)) {
+            return made.clone();
         }
-        let solid = form.solid(loaded, stretch);
-        self.0.insert(model, (stretch, solid.clone()));
-        solid
+        self.0.entry(model).insert_entry((stretch, form.solid(loaded, stretch))).get().clone()
     }
 
     pub(crate) fn forget(&mut self, assets: &[AssetId]) {

@@ -64,6 +64,10 @@ impl Budget {
         Ok(())
     }
 
+    pub(super) fn restart_stride(&mut self) {
+        self.last_look = Instant::now();
+    }
+
     /// Call it once a stride.
     pub(super) fn check_pace(&mut self, churn: u64) -> Result<(), Excess> {
         let now = Instant::now();

@@ -6,7 +6,7 @@ mod metatables;
 
 use std::{cell::Cell, mem, sync::Arc};
 
-use mlua::{Error, HookTriggers, Lua, VmState};
+use mlua::{Error, HookTriggers, Lua, VmState, debug::DebugEvent};
 use parking_lot::Mutex;
 
 use self::{
@@ -14,7 +14,7 @@ use self::{
     heap::Heap,
 };
 pub(crate) use self::{heap::Restart, metatables::Metatables};
-use crate::{Fault, Place, Result, fault::is_out_of_memory};
+use crate::{Fault, Place, Result, debugger::Session, fault::is_out_of_memory};
 
 /// Instructions between two looks at the budget.
 pub(crate) const STRIDE: u32 = 200;
@@ -28,6 +28,7 @@ pub(crate) struct Meter {
     run: Mutex<Option<Run>>,
     pub(crate) heap: Arc<Heap>,
     pub(crate) metatables: Metatables,
+    pub(crate) debugging: Mutex<Option<Arc<Session>>>,
 }
 
 struct Run {
@@ -55,8 +56,8 @@ pub fn spend(lua: &Lua, instructions: u64) -> Result<()> {
 
 impl Meter {
     pub(crate) fn install(lua: &Lua) -> Result<Arc<Self>> {
-        let meter =
-            Arc::new(Self { run: Mutex::default(), heap: Heap::watch(lua)?, metatables: Metatables::new(lua)? });
+        let (heap, metatables) = (Heap::watch(lua)?, Metatables::new(lua)?);
+        let meter = Arc::new(Self { run: Mutex::default(), heap, metatables, debugging: Mutex::default() });
         lua.set_app_data(meter.clone());
         Ok(meter)
     }
@@ -93,11 +94,40 @@ impl Meter {
         halt.map_or_else(|| outcome.map_err(blame), |fault| Err(Failure { fault, is_halt: true }))
     }
 
+    /// Runs a debugger's expression, which no breakpoint stops.
+    pub(crate) fn aside<T>(
+        self: &Arc<Self>,
+        lua: &Lua,
+        module: &Arc<str>,
+        body: impl FnOnce() -> Result<T>,
+    ) -> Result<T, Fault> {
+        let session = self.debugging.lock().take();
+        let outcome = self.guard(lua, module, 1, 0, body).map_err(|failure| failure.fault);
+        *self.debugging.lock() = session;
+        self.hook(lua).map_err(|error| Fault::of(&error, module, 1)).and(outcome)
+    }
+
+    /// The time that a run has spent stopped is no stall of its own.
+    pub(crate) fn forgive_pause(&self) {
+        self.run.lock().iter_mut().for_each(|run| run.budget.restart_stride());
+    }
+
     /// Setting the hook anew restarts its count, so where a run stops does not depend on the runs before it.
     fn start(self: &Arc<Self>, lua: &Lua, ceiling: usize) -> Result<()> {
         Heap::limit(lua, Some(ceiling))?;
+        self.hook(lua)
+    }
+
+    fn hook(self: &Arc<Self>, lua: &Lua) -> Result<()> {
         let (meter, strides) = (self.clone(), Cell::new(0));
-        lua.set_global_hook(HookTriggers::new().every_nth_instruction(STRIDE), move |lua, _| {
+        let mut triggers = HookTriggers::new().every_nth_instruction(STRIDE);
+        triggers.every_line = self.debugging.lock().is_some();
+        lua.set_global_hook(triggers, move |lua, frame| {
+            if frame.event() == DebugEvent::Line {
+                let session = meter.debugging.lock().clone();
+                session.inspect(|session| session.line(lua, &meter, frame));
+                return Ok(VmState::Continue);
+            }
             strides.set((strides.get() + 1) % STRIDES_PER_SOUNDING);
             let verdict = meter.look(lua, strides.get() == 0);
             if verdict.is_err() {

@@ -56,3 +56,22 @@ fn a_syntax_check_runs_nothing() {
     let error = syntax_error("scripts.Main", "\r\nif true then").unwrap();
     assert_eq!(error.to_string(), "Scripts/Main.lua:2: 'end' expected near <eof>");
 }
+
+#[test]
+fn variables_that_last_from_tick_to_tick_are_warned_of() {
+    let text = "local count, seen, queue, SPEEDS = 0, {}, {}, { walk = 1 }
+        return weft.behavior('', {}, function(world, entity)
+          local own, speed = {}, SPEEDS.walk
+          own.speed = speed
+          table.insert(own, SPEEDS)
+          local function bump() speed = speed + 1 end
+          count = count + 1
+          seen[entity.id] = true
+          table.insert(queue, entity)
+          last = entity
+        end)";
+    let warnings = weft_script::check("scripts.Main", text, &Default::default()).warnings;
+    let named =
+        Vec::from_iter(warnings.iter().map(|it| (it.line.unwrap(), it.message.split([' ', ':']).nth(5).unwrap())));
+    assert_eq!(named, [(7, "count"), (8, "seen"), (9, "queue"), (10, "last")]);
+}

@@ -53,6 +53,11 @@ pub(crate) fn handle_of(lua: &Lua, entity: EntityId) -> Result<AnyUserData> {
     Ok(handle)
 }
 
+/// The entity that a value is the handle of.
+pub(crate) fn entity_of(value: &Value) -> Option<EntityId> {
+    value.as_userdata()?.borrow_scoped(|Entity(entity): &Entity| *entity).ok()
+}
+
 impl From<Entity> for EntityId {
     fn from(Entity(entity): Entity) -> Self {
         entity

@@ -31,7 +31,10 @@ use parking_lot::{Mutex, MutexGuard};
 use weft_format::schema::ComponentId;
 use weft_script::{Api, Method, Section, spend};
 
-pub(crate) use self::{handle::handle_of, properties::script_of};
+pub(crate) use self::{
+    handle::{entity_of, handle_of},
+    properties::script_of,
+};
 use crate::{aspect::Aspect, play::Play, refuse};
 
 /// What any call into the game counts for, in instructions.

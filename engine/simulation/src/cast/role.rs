@@ -7,7 +7,9 @@ use std::{
 };
 
 use mlua::{AnyUserData, Function, Table};
+use serde::{Deserialize, Serialize};
 use weft_format::{EntityId, ScriptMessageKind, ScriptSource};
+use weft_profile::measure;
 use weft_script::{Fault, Module, ModuleKind, Place};
 
 use super::Sandbox;
@@ -16,6 +18,7 @@ use crate::{
     aspect::{Access, Aspect},
     bindings::{handle_of, script_of},
     play::{Filter, SLACK},
+    sequence::{PREFIX, Sequence},
 };
 
 /// Each fault gives the entities after it a new budget, so the rest wait for the next tick after this many.
@@ -40,6 +43,16 @@ pub(super) struct Role {
     reported: BTreeSet<(String, u32)>,
 }
 
+/// What a capsule holds of it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedRole {
+    is_loaded: bool,
+    members: BTreeMap<u64, (EntityId, Start)>,
+    leavers: Vec<(EntityId, Start)>,
+    system: Start,
+    waited: f64,
+}
+
 /// A module's running text, with its declarations checked.
 #[derive(Clone)]
 struct Version {
@@ -56,7 +69,7 @@ struct Member {
     arguments: Option<(AnyUserData, Table)>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 enum Start {
     #[default]
     Due,
@@ -65,7 +78,50 @@ enum Start {
     Missed,
 }
 
+impl SavedRole {
+    pub(super) fn restore(self, name: &Arc<str>, sandbox: &Sandbox) -> Role {
+        let Self { is_loaded, members, leavers, system, waited } = self;
+        let member = |(entity, start)| Member { entity, start, arguments: None };
+        let module = is_loaded.then(|| sandbox.scripts.module(name)).flatten();
+        Role {
+            version: module.map(|module| Version::check(module, sandbox)),
+            newcomers: members
+                .iter()
+                .filter(|(_, (_, start))| *start == Start::Due)
+                .map(|(&number, _)| number)
+                .collect(),
+            members: members.into_iter().map(|(number, saved)| (number, member(saved))).collect(),
+            leavers: leavers.into_iter().map(member).collect(),
+            reported: BTreeSet::new(),
+            system,
+            waited,
+        }
+    }
+}
+
 impl Role {
+    pub(super) fn save(&self) -> SavedRole {
+        let saved = |member: &Member| (member.entity, member.start);
+        SavedRole {
+            is_loaded: self.version.is_some(),
+            members: self.members.iter().map(|(&number, member)| (number, saved(member))).collect(),
+            leavers: self.leavers.iter().map(saved).collect(),
+            system: self.system,
+            waited: self.waited,
+        }
+    }
+
+    pub(super) fn module(&self) -> Option<&Module> {
+        self.version.as_ref().map(|version| &*version.module)
+    }
+
+    /// Makes each `start` due again, and returns the members.
+    pub(super) fn restart(&mut self) -> Vec<EntityId> {
+        (self.system, self.waited, self.newcomers) = (Start::Due, 0.0, self.members.keys().copied().collect());
+        self.members.values_mut().for_each(|member| member.start = Start::Due);
+        self.members.values().map(|member| member.entity).collect()
+    }
+
     /// For a member, it means that its properties may have changed.
     pub(super) fn enter(&mut self, number: u64, entity: EntityId) {
         let member = self.members.entry(number).or_insert(Member { entity, start: Start::Due, arguments: None });
@@ -105,6 +161,8 @@ impl Role {
 
     pub(super) fn perform(&mut self, sandbox: &Sandbox) {
         let Some(version) = self.version.clone() else { return };
+        let name = &*version.module.name;
+        measure!("module", if name.starts_with(PREFIX) { "sequences" } else { name });
         self.start_newcomers(&version, sandbox);
         let Some(dt) = self.take_time(&version, sandbox) else { return };
         let (module, world) = (&version.module, &sandbox.world);
@@ -192,7 +250,14 @@ impl Role {
     fn report(&mut self, fault: Fault, sandbox: &Sandbox) {
         if self.reported.insert((fault.file.clone(), fault.line)) {
             let mut play = sandbox.play.lock();
-            let message = fault.into_message(play.clock.ticks);
+            let mut message = fault.into_message(play.clock.ticks);
+            if self.module().is_some_and(|module| module.name.starts_with(PREFIX))
+                && let Some(root) = self.members.values().next().map(|member| member.entity)
+            {
+                let step = message.line.take().and_then(|line| Sequence::compile(&play.world, root).step_at(line));
+                message.message = format!("{}: {}", play.label(step.unwrap_or(root)), message.message);
+                message.file.clear();
+            }
             play.say(message);
         }
     }

@@ -2,6 +2,7 @@
 
 use std::{mem, sync::Arc};
 
+use serde::{Deserialize, Serialize};
 use weft_format::{AssetId, Edit, EntityId, ScriptMessageKind};
 use weft_physics::Drive;
 use weft_runtime::IdSet;
@@ -12,6 +13,7 @@ use crate::{Result, refuse};
 
 const MAX_COMMANDS: usize = 250_000;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) enum Command {
     Reparent {
         entity: EntityId,

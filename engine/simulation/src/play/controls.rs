@@ -3,7 +3,7 @@
 use std::mem;
 
 use glam::DVec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use weft_format::input::Input;
 
 /// A tap lasts at most this many ticks, and moves at most this far across a picture that is 2 wide.
@@ -12,7 +12,7 @@ const TAP_REACH: f64 = 0.05;
 /// How far a finger is dragged to push its stick all the way.
 const STICK_REACH: f64 = 0.25;
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Controls {
     pub(crate) now: Input,
     before: Input,
@@ -22,7 +22,7 @@ pub(crate) struct Controls {
 }
 
 /// A finger that is down.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Contact {
     start: DVec2,
     ticks: u32,

@@ -1,12 +1,13 @@
 //! Entities coming and going, and people's edits to a scene that the game has changed since.
 
+use serde::{Deserialize, Serialize};
 use weft_format::{Edit, Entity, EntityId, PatchError, Snapshot, Tree};
 use weft_runtime::IdSet;
 
 use super::{Play, Roll};
 
 /// How the game's tree has left the authored one, which is the one that edits are written for.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Departures {
     /// Authored entities that are no longer in the game.
     gone: IdSet,

@@ -2,14 +2,14 @@
 
 use std::{borrow::Cow, collections::HashMap, mem};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use weft_format::EntityId;
 use weft_physics::Contact;
 use weft_runtime::IdMap;
 
 use super::Scalar;
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Event {
     pub(crate) name: Cow<'static, str>,
     pub(crate) source: Option<EntityId>,
@@ -17,11 +17,12 @@ pub(crate) struct Event {
     pub(crate) value: Option<Scalar>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Events {
     pub(super) sent: Vec<Event>,
-    delivered: Vec<Event>,
+    pub(super) delivered: Vec<Event>,
     /// Made when a script first asks, since a heap of crates sends many that nobody reads.
+    #[serde(skip)]
     index: Option<HashMap<Cow<'static, str>, Positions>>,
 }
 

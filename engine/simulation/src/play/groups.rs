@@ -6,14 +6,14 @@ use std::{
 };
 
 use mlua::Result;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use weft_format::EntityId;
 
 use crate::refuse;
 
 const MAX_MEMBERSHIPS: usize = 500_000;
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Groups {
     members: BTreeMap<Arc<str>, BTreeSet<EntityId>>,
     of_entity: BTreeMap<EntityId, BTreeSet<Arc<str>>>,

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
 use weft_format::{AssetId, EntityId, Loaded, ScriptMessageKind};
 use weft_script::Place;
 
 use super::Play;
 use crate::Request;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Host {
     pub(crate) is_pointer_locked: bool,
     pub(crate) has_quit: bool,

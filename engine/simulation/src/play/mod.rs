@@ -5,6 +5,7 @@
 mod commands;
 mod controls;
 mod crowding;
+mod details;
 mod edits;
 mod events;
 mod groups;
@@ -26,11 +27,14 @@ mod turn;
 use std::{collections::BTreeMap, sync::Arc};
 
 use mlua::Result;
+use serde::{Deserialize, Serialize};
 use weft_format::{Entity, EntityId, Loaded, ScriptMessage, ScriptMessageKind, input::Input, schema::ComponentId};
 use weft_physics::{Drive, Physics};
+use weft_profile::measure;
 use weft_runtime::{IdSet, World};
 use weft_script::{DeclaredProperty, Place};
 
+pub use self::details::{BodyReport, Details, EntityDetails, EventReport};
 pub(crate) use self::{
     commands::Command,
     events::Event,
@@ -62,8 +66,11 @@ use crate::refuse;
 
 const MAX_MESSAGES: usize = 4000;
 
+/// A capsule holds it field by field, by position. So, here and in all that it has, only append, with a default.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Play {
     pub(crate) world: World,
+    #[serde(skip)]
     pub(crate) loaded: Loaded,
     pub(crate) physics: Physics,
     pub(crate) parts: Parts,
@@ -77,11 +84,14 @@ pub(crate) struct Play {
     pub(crate) store: Store,
     pub(crate) saved: Saved,
     pub(crate) host: Host,
+    #[serde(skip)]
     pub(crate) turn: Turn,
     /// By their files. Parents come first.
     pub(crate) prefabs: BTreeMap<String, Vec<Entity>>,
     /// The properties of each module that runs.
+    #[serde(skip)]
     pub(crate) declared: BTreeMap<Arc<str>, Vec<DeclaredProperty>>,
+    #[serde(skip)]
     pub(crate) messages: Vec<ScriptMessage>,
     timers: Timers,
     motions: Motions,
@@ -144,6 +154,7 @@ impl Play {
     }
 
     pub(crate) fn step_physics(&mut self) {
+        measure!("physics");
         for (entity, drive) in self.drives.drain(..) {
             // The body was there when the script asked, so it has been destroyed or disabled since.
             let _ = self.physics.drive(&self.world, entity, drive);

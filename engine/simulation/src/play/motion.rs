@@ -6,13 +6,13 @@ use std::{collections::BTreeMap, f64::consts::TAU, mem};
 
 use glam::{DQuat, DVec3};
 use mlua::Result;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use weft_format::{EntityId, schema::Easing};
 use weft_runtime::LocalPose;
 
 use super::{Placement, Play, facing, stale, turn::Undo};
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Motion {
     Tween(Tween),
     Follow(Follow),
@@ -34,14 +34,14 @@ pub(crate) enum Motion {
     },
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tween {
     pub(crate) goal: Placement,
     pub(crate) duration: f64,
     pub(crate) easing: Easing,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Follow {
     pub(crate) target: EntityId,
     pub(crate) offset: DVec3,
@@ -52,7 +52,7 @@ pub(crate) struct Follow {
     pub(crate) looks_at_target: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Orbit {
     pub(crate) center: Focus,
     /// In the world, and 1 long.
@@ -64,14 +64,14 @@ pub(crate) struct Orbit {
 }
 
 /// A point in the world, or wherever an entity is.
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Focus {
     Entity(EntityId),
     Point(DVec3),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub(super) enum Channel {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Channel {
     Position,
     Rotation,
     Scale,
@@ -80,8 +80,8 @@ pub(super) enum Channel {
 /// An entity's number on the roll, and one of its channels.
 pub(super) type Track = (u64, Channel);
 
-#[derive(Clone, Copy, Serialize)]
-pub(super) struct Running {
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Running {
     entity: EntityId,
     motion: Motion,
     /// The pose that it began from. For an orbit, its position is from the center.
@@ -90,7 +90,7 @@ pub(super) struct Running {
     phase: f64,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Motions(BTreeMap<Track, Running>);
 
 const CHANNELS: [Channel; 3] = [Channel::Position, Channel::Rotation, Channel::Scale];

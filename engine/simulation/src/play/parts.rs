@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use weft_animation::{Animations, Cue, Sockets, Timelines, UvMotions, UvTween};
 use weft_format::{EntityId, ScriptMessageKind};
 use weft_navigation::{Crowd, Destination, Senses, Sighting, Terrain, Tidings};
 use weft_particles::Emitters;
+use weft_profile::measure;
 use weft_ui::Interface;
 
 use super::{Event, Fader, Play, Scalar, Slot, Sounding};
 
 /// They belong to a scene, and keep up with its components by themselves.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Parts {
     pub(crate) animations: Animations,
     pub(crate) sockets: Sockets,
@@ -26,6 +27,7 @@ pub(crate) struct Parts {
 }
 
 /// What a script asks of a part.
+#[derive(Serialize, Deserialize)]
 pub(crate) enum Direction {
     Animate(EntityId, Cue),
     SetAnimating(EntityId, bool),
@@ -55,7 +57,7 @@ impl Parts {
     pub(super) fn state(&self) -> impl Serialize {
         (
             (&self.animations, &self.sockets, &self.timelines, &self.uv),
-            &self.emitters,
+            self.emitters.digest(),
             self.interface.state(),
             &self.crowd,
             &self.senses,
@@ -101,6 +103,7 @@ impl Play {
 
     /// Those whose moves physics is to see in this tick.
     pub(crate) fn advance_parts_before_physics(&mut self) {
+        measure!("timelines and agents");
         let (parts, world, dt) = (&mut self.parts, &mut self.world, self.clock.dt);
         for timeline in parts.timelines.advance(world, dt) {
             self.events.tell(timeline, "timeline.finished", None);
@@ -118,6 +121,7 @@ impl Play {
     }
 
     pub(crate) fn advance_parts_after_physics(&mut self) {
+        measure!("animation, particles, sound and UI");
         let (parts, world, dt) = (&mut self.parts, &mut self.world, self.clock.dt);
         for (owner, clip) in parts.animations.advance(world, &self.loaded, dt) {
             self.events.tell(owner, "animation.finished", Some(Scalar::text(&clip)));

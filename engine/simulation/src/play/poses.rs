@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DQuat, DVec3};
 use mlua::Result;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use weft_format::EntityId;
 use weft_runtime::LocalPose;
 
@@ -13,7 +13,7 @@ use crate::refuse;
 pub(crate) const MAX_NUMBER: f64 = 1e9;
 
 /// Some parts of a pose.
-#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Placement {
     pub(crate) position: Option<DVec3>,
     pub(crate) rotation: Option<DQuat>,

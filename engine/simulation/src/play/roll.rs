@@ -5,12 +5,13 @@ use std::{
     sync::Arc,
 };
 
+use serde::{Deserialize, Serialize};
 use weft_format::{EntityId, Tree};
 use weft_runtime::IdMap;
 
 /// Numbers entities as the outliner listed them at the start, and then as they came. Scripts see them in that order,
 /// which means something to people where the order of ids does not.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Roll {
     numbers: IdMap<u64>,
     by_name: HashMap<Arc<str>, BTreeMap<u64, EntityId>>,

@@ -17,12 +17,11 @@ const ENTRY_BYTES: usize = 32;
 
 pub(crate) type Controls = Vec<Arc<str>>;
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Saved {
     pub(crate) values: BTreeMap<Arc<str>, Scalar>,
     /// The actions that the player has bound anew.
     pub(crate) bindings: BTreeMap<Arc<str>, Controls>,
-    #[serde(skip)]
     bytes: usize,
     /// Whether either may have changed since it was last written.
     #[serde(skip)]

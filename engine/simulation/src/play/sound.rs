@@ -10,7 +10,7 @@ use std::{
 };
 
 use glam::DVec3;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use weft_format::{
     AssetId, EntityId, Voice, did_you_mean,
     schema::{AudioMixer, AudioSource, Bus, ComponentId, Falloff},
@@ -24,7 +24,7 @@ const MAX_SOUNDS: usize = 1024;
 const PATIENCE: u32 = 120;
 
 /// What a playing sound is known by.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Slot {
     Source(EntityId),
     Loop(Arc<str>),
@@ -33,7 +33,7 @@ pub(crate) enum Slot {
 }
 
 /// How a sound is to be played.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Sounding {
     pub(crate) asset: AssetId,
     pub(crate) volume: f64,
@@ -45,7 +45,7 @@ pub(crate) struct Sounding {
 }
 
 /// A volume that the player can set. After the first they are in the order of the buses.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum Fader {
     Master,
     Effects,
@@ -54,7 +54,7 @@ pub(crate) enum Fader {
     Ui,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Sounds {
     playing: BTreeMap<Slot, Playing>,
     started: u64,
@@ -62,7 +62,6 @@ pub(crate) struct Sounds {
     pub(crate) levels: [f64; 5],
     pub(crate) is_muted: bool,
     /// The enabled ones, as they were when last obeyed.
-    #[serde(skip)]
     sources: BTreeMap<EntityId, AudioSource>,
     #[serde(skip)]
     watch: Watch,
@@ -70,7 +69,7 @@ pub(crate) struct Sounds {
     pub(super) problems: Problems,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct Playing {
     id: u64,
     sounding: Sounding,

@@ -74,6 +74,7 @@ impl Play {
             };
             if !options.include_scripts {
                 entity.components.set_present(ComponentId::Script, false);
+                entity.components.set_present(ComponentId::Step, false);
             }
             // So that a copied joint holds the copy together.
             entity.components.redirect(|target| ids.get(&target).copied());
@@ -100,12 +101,9 @@ impl Play {
 
     /// As they are now, parents first. Copies that were hung under it in this tick are not part of it yet.
     fn parts_of_entity(&self, root: Option<EntityId>, limit: usize) -> Vec<Original> {
-        let tree = self.world.tree();
         let is_new = root.is_some_and(|root| self.unborn.contains(&root));
         let original = |id| {
-            let (name, place) = (tree.name(id)?.clone(), tree.place(id)?.clone());
-            let components = self.world.components(id)?.clone();
-            let entity = Entity { id, name, suffix: tree.suffix(id), place, components };
+            let entity = self.world.entity(id)?;
             Some(Original { entity, pose: self.world.pose(id)?, is_enabled: self.world.is_enabled_self(id) })
         };
         let parts = self.world.listed(root, |_| limit > 1).map(|(entity, _)| entity);

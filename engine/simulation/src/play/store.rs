@@ -3,8 +3,8 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use mlua::Result;
-use serde::Serialize;
-use serde_json::Value as Json;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
 use weft_format::EntityId;
 
 use super::{Play, turn::Undo};
@@ -14,7 +14,7 @@ const MAX_BYTES: usize = 64 << 20;
 /// About what an entry takes, apart from its key and text.
 const ENTRY_BYTES: usize = 64;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Scalar {
     Bool(bool),
     Integer(i64),
@@ -61,7 +61,7 @@ impl Scalar {
     }
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Store {
     /// The game's own are under `None`.
     values: BTreeMap<Option<EntityId>, BTreeMap<Arc<str>, Scalar>>,
@@ -71,6 +71,10 @@ pub(crate) struct Store {
 impl Store {
     pub(crate) fn get(&self, owner: Option<EntityId>, key: &str) -> Option<&Scalar> {
         self.values.get(&owner)?.get(key)
+    }
+
+    pub(super) fn all(&self, owner: Option<EntityId>) -> Map<String, Json> {
+        self.values.get(&owner).into_iter().flatten().map(|(key, value)| (key.to_string(), value.to_json())).collect()
     }
 
     pub(super) fn replace(&mut self, owner: Option<EntityId>, key: Arc<str>, value: Option<Scalar>) -> Option<Scalar> {
@@ -87,7 +91,7 @@ impl Store {
         before
     }
 
-    pub(super) fn forget(&mut self, entity: EntityId) {
+    pub(crate) fn forget(&mut self, entity: EntityId) {
         let values = self.values.remove(&Some(entity)).unwrap_or_default();
         self.bytes -= values.iter().map(|(key, value)| size(key, value)).sum::<usize>();
     }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use mlua::Result;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use weft_format::EntityId;
 use weft_runtime::TICKS_PER_SECOND;
 
@@ -17,7 +17,7 @@ use crate::refuse;
 pub(crate) const SLACK: f64 = 1e-7;
 const MAX_TIMERS: usize = 200_000;
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Clock {
     pub(crate) ticks: u64,
     /// For the ticks to come.
@@ -51,13 +51,13 @@ impl Clock {
     }
 }
 
-#[derive(Clone, Copy, Serialize)]
-pub(super) enum Timer {
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum Timer {
     Running { since: f64 },
     Spent,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Timers(BTreeMap<Arc<str>, Timer>);
 
 impl Timers {
@@ -105,7 +105,7 @@ impl Play {
 }
 
 /// When entities are to be destroyed.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Lifetimes {
     ends: BTreeMap<EntityId, f64>,
     /// No time is negative, so their bits sort as they do.

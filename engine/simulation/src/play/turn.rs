@@ -24,10 +24,13 @@ pub(crate) struct Turn {
     undo: Vec<Undo>,
     /// How many commands stand if the turn is taken back.
     kept_commands: usize,
+    /// The writes that stand, for as long as a debugger may need to show the tick as it began.
+    pub(crate) past: Option<Vec<Undo>>,
 }
 
 /// What something was before a write.
-pub(super) enum Undo {
+#[derive(Clone)]
+pub(crate) enum Undo {
     Pose(EntityId, LocalPose),
     Field(EntityId, FieldId, Option<Value>),
     State(Option<EntityId>, Arc<str>, Option<Scalar>),
@@ -53,6 +56,7 @@ impl Play {
 
     /// What has been done so far stands.
     pub(crate) fn commit(&mut self) {
+        self.turn.past.iter_mut().for_each(|past| past.append(&mut self.turn.undo));
         self.turn.undo.clear();
         self.turn.kept_commands = self.commands.len();
     }
@@ -60,7 +64,28 @@ impl Play {
     /// Takes back the writes and commands since the last commit.
     pub(crate) fn roll_back(&mut self) {
         self.commands.truncate(self.turn.kept_commands);
-        for undo in mem::take(&mut self.turn.undo).into_iter().rev() {
+        let writes = mem::take(&mut self.turn.undo);
+        self.undo(writes);
+    }
+
+    /// Has `other`, a copy of this play, take back all that scripts have written in this tick.
+    pub(crate) fn undo_tick_in(&self, other: &mut Self) {
+        other.undo(self.turn.past.iter().flatten().chain(&self.turn.undo).cloned().collect());
+    }
+
+    /// Sets the turn aside, for something that [`Play::resume_turn`] is to take back. That may read everything.
+    pub(crate) fn suspend_turn(&mut self) -> Turn {
+        let aside = Turn { access: Access::READ_ALL, kept_commands: self.commands.len(), ..Turn::default() };
+        mem::replace(&mut self.turn, aside)
+    }
+
+    pub(crate) fn resume_turn(&mut self, turn: Turn) {
+        self.roll_back();
+        self.turn = turn;
+    }
+
+    fn undo(&mut self, writes: Vec<Undo>) {
+        for undo in writes.into_iter().rev() {
             match undo {
                 Undo::Pose(entity, pose) => self.world.set_pose(entity, pose),
                 Undo::Field(entity, field, value) => drop(self.world.apply(&Edit::Set { entity, field, value })),

@@ -46,9 +46,12 @@ export function VectorField(props: Editing<Triple> & Axes & { range: Range }) {
   );
 }
 
-type TextProps = Pick<Editing<string>, "label" | "value" | "mixed" | "onCommit"> & { suggestions?: Source };
+type TextProps = Pick<Editing<string>, "label" | "value" | "mixed" | "onCommit"> & {
+  suggestions?: Source;
+  placeholder?: string;
+};
 
-function TextField({ label, value, mixed, suggestions, onCommit }: TextProps) {
+function TextField({ label, value, mixed, suggestions, placeholder, onCommit }: TextProps) {
   function commit(text: string): boolean {
     if (mixed || text !== value) onCommit(text);
     return true;
@@ -59,7 +62,7 @@ function TextField({ label, value, mixed, suggestions, onCommit }: TextProps) {
       <DraftInput
         aria-label={label}
         value={mixed ? "" : value}
-        placeholder={mixed ? MIXED : undefined}
+        placeholder={mixed ? MIXED : placeholder}
         onCommit={commit}
       />
       {suggestions && <Suggestions source={suggestions} label={label} value={value} onPick={commit} />}
@@ -122,6 +125,7 @@ function Input({ kind, disabled, ...editing }: Props) {
           label={label}
           value={value as string}
           suggestions={kind.suggestions}
+          placeholder={kind.placeholder}
           onCommit={onCommit}
         />
       );

@@ -5,7 +5,7 @@ import type { Source } from "./Suggestions";
 /** What a row edits: a kind of the schema, or one that only the inspector tells apart. */
 export type ControlKind =
   | Exclude<FieldKind, { type: "asset" | "entity" | "text" }>
-  | { type: "text"; suggestions?: Source }
+  | { type: "text"; suggestions?: Source; placeholder?: string }
   | { type: "anchor" }
   | { type: "asset"; kind?: AssetKind; none?: string }
   | { type: "entity"; none?: string }

@@ -25,11 +25,11 @@ export function inOrder({ fields }: ComponentSchema): FieldSchema[] {
   return [...fields.filter(leads), ...fields.filter((field) => !leads(field))];
 }
 
-/** Game UI has no use for a transform, and what an element shows matters before where it is. */
+/** Game UI and steps have no use for a transform, and what an element shows matters before where it is. */
 export function shownOf(schema: ComponentSchema[], { components }: EntityReport): ComponentSchema[] {
-  const isUi = Object.keys(components).every((name) => /^(Ui|Transform$|Script$)/.test(name));
+  const isUi = Object.keys(components).every((name) => /^(Ui|Transform$|Script$|Step$)/.test(name));
   const own = schema.filter(({ name }) => name in components);
-  if (!isUi || !own.some(({ name }) => name.startsWith("Ui"))) return own;
+  if (!isUi || !own.some(({ name }) => /^(Ui|Step$)/.test(name))) return own;
   const rank = ({ name }: ComponentSchema) => ["UiLayout", "UiVisual", "Script"].indexOf(name);
   return own.filter(({ name }) => name !== "Transform").sort((one, other) => rank(one) - rank(other));
 }

@@ -1,4 +1,5 @@
 import type { AssetId, EntityReport, FieldSchema } from "../../api/generated";
+import { usesField } from "../sequences/kinds";
 import type { FieldRow } from "./kinds";
 import { ofCollider, ofJoint } from "./physics";
 
@@ -13,6 +14,7 @@ const UI_ACTIONS = [
 /** The row for a field, with the control and the unit that suit the entity; none if it has no use. */
 export function rowsFor(component: string, field: FieldSchema, { components }: EntityReport): FieldRow[] {
   if (component === "Joint") return ofJoint(field, components.Joint?.kind as string);
+  if (component === "Step") return usesField(components.Step ?? {}, field.name) ? [field] : [];
   if (component === "Collider") return [ofCollider(field)];
   const model = components.MeshAsset?.asset as AssetId | null | undefined;
   const special: Record<string, FieldRow["kind"]> = {

@@ -17,6 +17,7 @@ import {
   Grid2x2,
   Group,
   Lightbulb,
+  ListTree,
   Lock,
   LockOpen,
   Package,
@@ -49,6 +50,7 @@ const ICONS: Record<EntityKind, LucideIcon> = {
   particles: Sparkles,
   sound: Volume2,
   timeline: Clapperboard,
+  step: ListTree,
   track: Diamond,
   navMesh: Map,
 };

@@ -1,6 +1,7 @@
 import { ChevronRight, CircleCheck, CircleDashed, CircleX, Clock, Play } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { ScenarioEntry, ScenarioReport } from "../../api/generated";
+import { send } from "../../api/view";
 import { counted } from "../../lib/words";
 import { secondsOf } from "../../state/play";
 import { connected, status } from "../../state/project";
@@ -10,7 +11,8 @@ import { ScriptLine } from "../../widgets/ScriptLine";
 
 const MOST_LISTED = 100;
 
-function Details({ report: { failures, scriptErrors, messages, stateHash, tick, quit } }: { report: ScenarioReport }) {
+function Details({ report }: { report: ScenarioReport }) {
+  const { failures, scriptErrors, messages, stateHash, tick, quit, capsule } = report;
   // A script's error is a failure too, and the error has the link.
   const missed = failures.filter((failure) => !scriptErrors.some(({ message }) => failure.message.endsWith(message)));
   const said = [...scriptErrors, ...messages];
@@ -31,6 +33,13 @@ function Details({ report: { failures, scriptErrors, messages, stateHash, tick, 
         {quit ? "The game quit" : "It ended"} at tick {tick.toLocaleString("en")}, with the state hash{" "}
         <code data-tip={stateHash}>{stateHash.slice(0, 12)}</code>
       </li>
+      {capsule && (
+        <li>
+          <button type="button" class="link" onClick={() => send({ type: "openCapsule", source: capsule })}>
+            Open the game as it failed
+          </button>
+        </li>
+      )}
     </ul>
   );
 }

@@ -14,23 +14,26 @@ import { EmptyState } from "../../widgets/EmptyState";
 import { Pending } from "../../widgets/Pending";
 import { Manuscript } from "./manuscript";
 
-function Trouble({ problem: { file, line, message }, own }: { problem: ScriptMessage; own: ScriptEntry }) {
+function Trouble({ problem: { kind, file, line, message }, own }: { problem: ScriptMessage; own: ScriptEntry }) {
   const script = scriptWithFile(file) ?? own;
+  const tone = kind === "error" ? "danger" : "warning";
   return (
     <>
-      <CircleAlert class="danger" />
+      <CircleAlert class={tone} />
       {line !== null && (
         <button type="button" class="link" data-tip="Go to the line" onClick={() => openScript(script.id, line)}>
           {script.id === own.id ? `Line ${line}` : `${scriptName(script.module)}, line ${line}`}
         </button>
       )}
-      <p class="danger">{message}</p>
+      <p class={tone}>{message}</p>
     </>
   );
 }
 
 function Standing({ script, writable }: { script: ScriptEntry; writable: boolean }) {
-  const problem = problems.value[script.id]?.[0] ?? faults.value.find((it) => it.script === script.id)?.message;
+  const ofGame = faults.value.filter((it) => it.script === script.id).map(({ message }) => message);
+  const all = [...(problems.value[script.id] ?? []), ...ofGame];
+  const problem = all.find(({ kind }) => kind === "error") ?? all[0];
   if (!connected.value || !writable) {
     return (
       <>

@@ -17,7 +17,8 @@ const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block:
 
 function Tab({ script: { id, module, file }, index }: { script: ScriptEntry; index: number }) {
   const [name, isShown] = [scriptName(module), id === shownTab.value];
-  const isBroken = Boolean(problems.value[id]?.length) || faults.value.some(({ script }) => script === id);
+  const isBroken =
+    problems.value[id]?.some(({ kind }) => kind === "error") || faults.value.some(({ script }) => script === id);
 
   function press(event: KeyboardEvent) {
     const step = ARROWS[event.key];

@@ -15,6 +15,7 @@ import { connected } from "../../state/project";
 import { problems, scriptListeners, scripts, type errand, type ScriptEvent } from "../../state/scripts";
 import { notify } from "../../state/toasts";
 import { basics, diagnosticAt, goToLine } from "../source/basics";
+import { Breaking } from "./breaking";
 import { caretOf, remoteCarets, showTypists } from "./carets";
 import { apiHover, completeLua } from "./help";
 import { lua } from "./lua";
@@ -61,7 +62,11 @@ export class Manuscript {
   /** As JSON. Typing does not change it, because it holds on to the character that follows. */
   private toldCaret = "null";
 
-  constructor(private readonly script: ScriptId) {}
+  private readonly breaking: Breaking;
+
+  constructor(private readonly script: ScriptId) {
+    this.breaking = new Breaking(script, this.view);
+  }
 
   /** Shows the script in `parent` until the returned function is called. */
   open(parent: HTMLElement): () => void {
@@ -72,6 +77,7 @@ export class Manuscript {
       effect(() => void (connected.value && send({ type: "openScript", script }))),
       effect(() => view.dispatch({ effects: this.locking.reconfigure(this.lock()) })),
       effect(() => this.mark(this.troubles())),
+      effect(() => this.breaking.show()),
     ];
     return () => {
       stops.forEach((stop) => stop());
@@ -86,6 +92,8 @@ export class Manuscript {
   run(task: Task) {
     if (task === "focus") this.view.focus();
     else if (task === "find") openSearchPanel(this.view);
+    else if (task === "breakpoint") this.breaking.toggle();
+    else if (task === "condition") this.breaking.askCondition();
     else goToLine(this.view, task.line);
   }
 
@@ -131,6 +139,7 @@ export class Manuscript {
         doc: text.toJSON(),
         selection: { anchor },
         extensions: [
+          this.breaking.extension,
           editing,
           this.locking.of(this.lock()),
           yCollab(text, null, { undoManager }),
@@ -140,6 +149,7 @@ export class Manuscript {
       }),
     );
     former?.doc?.destroy();
+    this.breaking.follow();
     this.setProblems([]);
     view.dispatch({ effects: EditorView.scrollIntoView(anchor) });
   }
@@ -177,15 +187,15 @@ export class Manuscript {
   private troubles(): ScriptMessage[] {
     const ofText = problems.value[this.script] ?? [];
     const ofGame = faults.value.filter(({ script }) => script === this.script).map(({ message }) => message);
-    return ofText.length > 0 ? ofText : ofGame;
+    return ofText.some(({ kind }) => kind === "error") ? ofText : [...ofText, ...ofGame];
   }
 
   private mark(troubles: ScriptMessage[]) {
     const { state } = this.view;
     const own = untracked(() => scripts.value.find(({ id }) => id === this.script)?.file);
-    const diagnostics = troubles.map(({ file, line, message }) =>
+    const diagnostics = troubles.map(({ kind, file, line, message }) =>
       file === own || file === ""
-        ? diagnosticAt(state, line ?? 1, message)
+        ? diagnosticAt(state, line ?? 1, message, kind === "error" ? "error" : "warning")
         : diagnosticAt(state, 1, `${file}${line === null ? "" : `:${line}`}: ${message}`),
     );
     this.view.dispatch(setDiagnostics(state, diagnostics));

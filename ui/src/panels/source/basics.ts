@@ -51,9 +51,14 @@ export function basics(label: string): Extension {
 
 const lineAt = ({ doc }: EditorState, line: number) => doc.line(clamp(line, 1, doc.lines));
 
-export function diagnosticAt(state: EditorState, line: number, message: string): Diagnostic {
+export function diagnosticAt(
+  state: EditorState,
+  line: number,
+  message: string,
+  severity: Diagnostic["severity"] = "error",
+): Diagnostic {
   const { from, to, text } = lineAt(state, line);
-  return { from: from + Math.max(text.search(/\S/), 0), to, severity: "error", message };
+  return { from: from + Math.max(text.search(/\S/), 0), to, severity, message };
 }
 
 export function goToLine(view: EditorView, line: number) {

@@ -10,6 +10,7 @@ use weft_format::{
     EntityId, Gameplay, Scene, ScriptId, ScriptSource,
     schema::{ComponentId, Property, Value},
 };
+use weft_game::Sequence;
 use weft_physics::Physics;
 use weft_runtime::World;
 use weft_script::Checked;
@@ -29,9 +30,9 @@ pub(super) fn load_all(gameplay: &Gameplay) -> BTreeMap<ScriptId, Checked> {
 
 /// Whether [`Check::start`] has anything to try.
 pub(super) fn has_moving_parts(scene: &Scene) -> bool {
-    use ComponentId::{Animator, Character, Collider, Joint, RigidBody, Timeline};
+    use ComponentId::{Animator, Character, Collider, Joint, RigidBody, Step, Timeline};
 
-    let physical = [RigidBody, Collider, Joint, Character, Animator, Timeline];
+    let physical = [RigidBody, Collider, Joint, Character, Animator, Timeline, Step];
     let mut components = scene.tree().walk(None).filter_map(|(entity, _)| scene.components(entity));
     components.any(|components| physical.iter().any(|&component| components.has(component)))
 }
@@ -110,6 +111,15 @@ impl Check<'_> {
         warnings.extend(animations.problems.take());
         warnings
             .extend(world.with_component(ComponentId::Timeline).flat_map(|it| Moment::of(&world, it, 0.0).problems));
+        for step in world.with_component(ComponentId::Step) {
+            let problems = match Sequence::root_of(&world, step) {
+                Some(root) if root == step => Sequence::compile(&world, root).problems,
+                Some(_) => Vec::new(),
+                None => vec![(step, "it is not inside an on step")],
+            };
+            warnings
+                .extend(problems.iter().map(|(step, why)| format!("{} does nothing: {why}", world.tree().path(*step))));
+        }
         for warning in warnings {
             self.warnings.insert(match warning.split_once(' ').filter(|_| warning.starts_with('/')) {
                 Some((path, flaw)) => {

@@ -132,10 +132,7 @@ impl View {
 
     /// What the picture is seen from.
     pub(super) fn viewpoint(&self) -> Viewpoint {
-        let widened = |camera: Viewpoint| {
-            let room = self.size.y / self.gate().y;
-            Viewpoint { fov: 2.0 * (camera.half_heights()[1] * room).atan(), height: camera.height * room, ..camera }
-        };
+        let widened = |camera: Viewpoint| camera.widened(self.size.y / self.gate().y);
         self.game_viewpoint().or_else(|| self.scene_viewpoint().map(widened)).unwrap_or_else(|| self.camera.viewpoint())
     }
 

@@ -90,6 +90,7 @@ pub enum EntityKind {
     Timeline,
     Track,
     NavMesh,
+    Step,
 }
 
 impl View {
@@ -220,6 +221,7 @@ impl EntityKind {
             (ComponentId::Timeline, Self::Timeline),
             (ComponentId::Track, Self::Track),
             (ComponentId::NavMesh, Self::NavMesh),
+            (ComponentId::Step, Self::Step),
         ];
         kinds.into_iter().find(|&(component, _)| components.has(component)).map_or(Self::Group, |(_, kind)| kind)
     }

@@ -4,6 +4,7 @@
 //! to restore: it only shows the authored world again.
 
 mod console;
+mod debugging;
 mod editing;
 mod protocol;
 mod session;
@@ -11,7 +12,7 @@ mod session;
 use std::{mem::replace, ops::Deref, time::Duration};
 
 use weft_format::{Drawable, EntityId, Viewpoint, schema::ComponentId};
-use weft_game::{Game, Scenario};
+use weft_game::{Breakpoints, Capsule, Game, Mode, Scenario};
 use weft_runtime::World;
 
 pub use self::protocol::*;
@@ -64,6 +65,8 @@ impl Deref for Worlds {
 pub(super) struct Play {
     pub(super) camera: PlayCamera,
     pub(super) is_holding: bool,
+    mode: Mode,
+    breakpoints: Breakpoints,
     console: Console,
     last_recording: Option<Scenario>,
     since_report: Duration,
@@ -77,7 +80,7 @@ impl View {
     }
 
     pub(super) fn resume(&mut self) -> Result<()> {
-        self.session()?.game.set_paused(false);
+        self.session()?.game.resume();
         self.after_ticks()
     }
 
@@ -144,11 +147,12 @@ impl View {
     /// Returns whether the panels are due a report.
     pub(super) fn advance_game(&mut self, elapsed: Duration) -> Result<bool> {
         let Some(session) = &mut self.world.session else { return Ok(false) };
-        let ticks = session.game.simulation().ticks();
+        let progress = |game: &Game| (game.simulation().ticks(), game.simulation().stop().is_some());
+        let before = progress(&session.game);
         session.game.devices().resize(self.size.into());
         session.game.advance(elapsed);
         self.play.since_report = self.play.since_report.saturating_add(elapsed);
-        if session.game.simulation().ticks() == ticks {
+        if progress(&session.game) == before {
             return Ok(false);
         }
         self.after_ticks()?;
@@ -173,9 +177,11 @@ impl View {
 
     pub(super) fn play_event(&mut self) -> ViewEvent {
         self.play.since_report = Duration::ZERO;
-        let game = self.world.session.as_deref().map(|Session { game, scratch, .. }| {
+        let game = self.world.session.as_deref().map(|Session { game, scratch, runtime, .. }| {
             let [undo, redo] = scratch.next_steps();
             PlayReport {
+                runtime: runtime.0.clone(),
+                stop: game.simulation().stop().map(|stop| stop.id),
                 paused: game.until_next_tick().is_none(),
                 ticks: game.simulation().ticks(),
                 pointer_locked: game.simulation().is_pointer_locked(),
@@ -193,14 +199,14 @@ impl View {
     fn session(&mut self) -> Result<&mut Session> {
         let session = match self.world.session.take() {
             Some(session) => session,
-            None => self.start()?,
+            None => self.start(None)?,
         };
         let session = self.world.session.insert(session);
         session.game.devices().resize(self.size.into());
         Ok(session)
     }
 
-    fn start(&mut self) -> Result<Box<Session>> {
+    fn start(&mut self, from: Option<&Capsule>) -> Result<Box<Session>> {
         if self.lens.is_some() {
             return Err(Error::refused("This is not the present scene. Go back to it to play."));
         }
@@ -208,7 +214,11 @@ impl View {
             return Err(Error::refused("A prefab cannot be played. Open a scene that has it."));
         }
         self.project.store_manuscripts()?;
-        let session = Session::start(&self.project, self.location)?;
+        let mut session = Session::start(&self.project, self.location, from)?;
+        session.game.set_breakpoints(self.play.breakpoints.clone());
+        if let Err(why) = session.game.set_mode(self.play.mode, None) {
+            self.refused(&Error::refused(why));
+        }
         self.play.console = Console::of_new_game();
         self.redrawn.extend(self.world.authored.take_changed().into_iter().map(|(entity, _)| entity));
         self.change_worlds();

@@ -8,6 +8,11 @@ use weft_format::{ScriptId, ScriptMessage};
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct PlayReport {
+    /// Its id for `probeRuntime`.
+    pub runtime: String,
+    /// The id of the stop that a script is at.
+    #[ts(type = "number | null")]
+    pub stop: Option<u64>,
     pub paused: bool,
     /// There are 60 to a second.
     #[ts(type = "number")]

@@ -9,19 +9,21 @@ use weft_format::{
     AssetId, Edit, EntityId, Previewing, Revision,
     schema::{ComponentId, FieldId, Value, tidy},
 };
-use weft_game::{Game, Scenario};
+use weft_game::{Capsule, Game, Scenario};
 use weft_runtime::World;
 use weft_stage::Layer;
 
 use crate::{
     Location, Project, Result,
     editor::{Detour, Scratch},
-    project::{Drags, Playing},
+    project::{Drags, Playing, Questions, RuntimeKind},
     transaction::{Clear, Draft, Drafting, Op, Set, Transaction, named_assets},
 };
 
 pub(super) struct Session {
     pub(super) game: Game,
+    /// What debuggers know it by, and what they ask.
+    pub(super) runtime: (String, Questions),
     /// The project as the game has been told it.
     pub(super) scratch: Scratch,
     playing: Playing,
@@ -38,16 +40,23 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub(super) fn start(project: &Project, location: Location) -> Result<Self> {
+    pub(super) fn start(project: &Project, location: Location, from: Option<&Capsule>) -> Result<Self> {
         let mut editor = project.editor()?;
         let scratch = editor.scratch(location)?;
+        let me = editor.me();
         drop(editor);
         let (catalog, snapshot) = (scratch.stage().catalog(), scratch.stage().scene().snapshot());
         let first_scene = (location.scene != catalog.main_scene()).then(|| catalog.file(location.scene.into()));
         let prefabs_at = snapshot.revision;
-        let (playing, game) = Playing::start(project, location, snapshot)?;
+        let (playing, game) = match from.map(|capsule| Game::of_capsule(capsule, project)).transpose()? {
+            Some(game) => (Playing::resume(location.workspace, &game), game),
+            None => Playing::start(project, location, snapshot)?,
+        };
+        let id = format!("editor-{:06x}", fastrand::u32(..1 << 24));
+        let runtime = (id.clone(), project.runtimes.enter(id, me, location, RuntimeKind::Editor));
         let (detour, previewing, awaited) = Default::default();
-        let mut session = Self { game, scratch, playing, prefabs_at, first_scene, detour, previewing, awaited };
+        let mut session =
+            Self { game, runtime, scratch, playing, prefabs_at, first_scene, detour, previewing, awaited };
         session.await_missing_assets();
         Ok(session)
     }
@@ -58,9 +67,11 @@ impl Session {
 
     /// Gives the game what its last ticks asked for.
     pub(super) fn answer(&mut self, project: &Project) -> Result<()> {
-        if self.playing.answer(project, &mut self.game).is_none() {
+        let has_gone_back = self.playing.realign(&self.game);
+        if self.playing.answer(project, &mut self.game).is_none() && !has_gone_back {
             return Ok(());
         }
+        project.runtimes.note_move(&self.runtime.0, self.playing.location());
         self.detour = Detour::default();
         self.scratch.hear(&mut *project.editor()?)?;
         let edits = self.scratch.enter(self.playing.location().scene);
@@ -73,6 +84,7 @@ impl Session {
         if replace(&mut self.prefabs_at, revision) == revision {
             return Ok(());
         }
+        self.game.note_revision(revision);
         self.playing.follow_prefabs(project, &mut self.game)
     }
 

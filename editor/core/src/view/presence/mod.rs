@@ -1,5 +1,6 @@
 //! Where teammates are, what they have selected, and what they are dragging. None of it is stored.
 
+mod agents;
 mod showing;
 
 use std::{collections::BTreeMap, mem::replace, time::Duration};
@@ -10,7 +11,8 @@ use weft_doc::WorkspaceId;
 use weft_format::{EntityId, LayerId, Nudge};
 use weft_net::{Chatter, Heard};
 
-pub use self::showing::Teammate;
+use self::agents::Agents;
+pub use self::{agents::AgentAtWork, showing::Teammate};
 use super::{View, navigation::Orbit};
 use crate::{
     Error, Location, Person, Project, Result,
@@ -26,6 +28,7 @@ pub(super) struct Presence {
     voice: Voice,
     chatter: Chatter,
     others: BTreeMap<Voice, (Person, Whereabouts)>,
+    agents: Agents,
     pub(super) drags: Drags,
     /// The window whose camera this one takes.
     pub(super) followed: Option<u32>,
@@ -64,17 +67,28 @@ impl Presence {
     pub(super) fn new(project: &Project, voice: Voice) -> Self {
         let (chatter, (others, drags, followed, said, dragged, rest)) = (project.listen(), Default::default());
         voice.say(project, Topic::Whereabouts, &Greeting::Hello);
-        Self { voice, chatter, others, drags, followed, said, dragged, rest, is_behind: false }
+        Self {
+            voice,
+            chatter,
+            others,
+            agents: Agents::default(),
+            drags,
+            followed,
+            said,
+            dragged,
+            rest,
+            is_behind: false,
+        }
     }
 
     /// Returns whether anything has come due.
     pub(super) fn advance(&mut self, elapsed: Duration) -> bool {
         self.rest = self.rest.saturating_sub(elapsed);
-        self.until_due() == Some(Duration::ZERO)
+        self.agents.advance(elapsed) | (self.until_due() == Some(Duration::ZERO))
     }
 
     pub(super) fn until_due(&self) -> Option<Duration> {
-        self.is_behind.then_some(self.rest)
+        self.is_behind.then_some(self.rest).into_iter().chain(self.agents.until_due()).min()
     }
 }
 
@@ -97,6 +111,7 @@ impl View {
     fn hear(&mut self, heard: &Heard) {
         let presence = &mut self.presence;
         self.detour_is_stale |= presence.drags.hear(heard, Some(presence.voice));
+        presence.agents.hear(heard);
         match heard {
             Heard::Arrived => presence.said = None,
             &Heard::Left(device) => presence.others.retain(|voice, _| voice.speaker.device != Some(device)),
@@ -132,6 +147,9 @@ impl View {
         let is_only_camera =
             presence.said.as_ref().is_some_and(|said| *said == Whereabouts { camera: said.camera, ..now.clone() });
         presence.is_behind = is_news && is_only_camera && !presence.rest.is_zero();
+        if is_news && !is_only_camera {
+            *self.project.selection.lock() = Some((self.location, now.selection.clone()));
+        }
         if is_news && !presence.is_behind {
             presence.voice.say(&self.project, Topic::Whereabouts, &Greeting::At(now.clone()));
             (presence.said, presence.rest) = (Some(now), CAMERA_INTERVAL);
@@ -147,6 +165,7 @@ impl View {
 
     pub(super) fn say_goodbye(&mut self) {
         self.tell_drag(Vec::new());
+        self.project.selection.lock().take();
         self.presence.voice.say(&self.project, Topic::Whereabouts, &Greeting::Gone);
     }
 

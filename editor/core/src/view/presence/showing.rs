@@ -50,7 +50,7 @@ impl View {
             });
         }
         let following = self.followed().and(self.presence.followed);
-        Ok(ViewEvent::Teammates { teammates, following })
+        Ok(ViewEvent::Teammates { teammates, agents: self.presence.agents.report(editor), following })
     }
 
     /// The colours of those who have it selected.

@@ -182,14 +182,8 @@ impl View {
 
 /// The UI in its frame, under the marks of the selection. `scale` is how many pixels make a CSS pixel.
 fn framed(hud: Option<&Hud>, (_, frame, selected): &Marks, scale: f32, has_handles: bool) -> Vec<Panel> {
-    let inside = |area: Rect| area.map(|corner| corner + frame.min);
-    let placed = |panel: &Panel| Panel {
-        area: inside(panel.area),
-        clip: inside(panel.clip).intersection(*frame),
-        ..panel.clone()
-    };
-    let (mut panels, line) =
-        (Vec::from_iter(hud.iter().flat_map(|hud| &hud.panels).map(placed)), scale.round().max(1.0));
+    let mut panels = Vec::from_iter(hud.iter().flat_map(|hud| &hud.panels).map(|panel| panel.inside(*frame)));
+    let line = scale.round().max(1.0);
     panels.push(Panel::outline(frame.grown(Vec2::splat(line)), line, Vec4::ONE.with_w(0.55)));
     panels.extend(selected.iter().map(|area| Panel::outline(area.grown(Vec2::splat(line)), line, SELECTED)));
     if let Some(area) = selected.last().filter(|_| has_handles) {

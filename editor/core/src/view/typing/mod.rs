@@ -228,7 +228,8 @@ impl View {
             }
             if sheet.take_due_check(self.typing.now) {
                 let text = sheet.manuscript.text.lock().text();
-                let problems = weft_script::check(&stored.module, &text, gameplay).problems;
+                let checked = weft_script::check(&stored.module, &text, gameplay);
+                let problems = [checked.problems, checked.warnings].concat();
                 if sheet.problems.replace(problems.clone()).as_ref() != Some(&problems) {
                     self.events.push(ViewEvent::ScriptProblems { script, problems });
                 }

@@ -115,7 +115,9 @@ fn saved_input_replays_to_the_same_state_even_after_stop() {
     window.send(json!({ "type": "saveScenario", "name": "Walk right" }));
     assert_eq!(window.notice(), "Saved Tests/Walk_right.json.");
 
-    let replay = |window: &mut Window| window.run(None, RunScenarios { scenarios: Vec::new() }).reports.remove(0);
+    let replay = |window: &mut Window| {
+        window.run(None, RunScenarios { scenarios: Vec::new(), ..Default::default() }).reports.remove(0)
+    };
     let report = replay(&mut window);
     assert_eq!((report.passed, report.tick), (true, 25), "{report:?}");
     window.apply(None, behavior("world:move_by_input(entity, 5, dt)"));
