@@ -15,6 +15,7 @@ mod prefabs;
 mod recording;
 mod rendering;
 mod report;
+mod room;
 mod scene;
 mod stock;
 mod ticking;
@@ -30,13 +31,14 @@ use crate::report::Report;
 
 type Benchmark = fn(&mut Report) -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 12] = [
+const BENCHMARKS: [(&str, Benchmark); 13] = [
     ("edit", live_edit::run),
     ("workspaces", workspaces::run),
     ("prefabs", prefabs::run),
     ("physics", physics::run),
     ("tick", ticking::run),
     ("record", recording::run),
+    ("room", room::run),
     ("render", rendering::run),
     ("parts", parts::run),
     ("panels", panels::run),

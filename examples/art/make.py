@@ -14,6 +14,13 @@ def main() -> None:
     files = {
         "animation/Assets/Robot.glb": model,
         "animation/Assets/Belt.png": images.png(64, images.belt),
+        "emberlight/Assets/Robot.glb": model,
+        "emberlight/Assets/Puff.png": images.png(64, images.puff),
+        "emberlight/Assets/Sparkle.png": images.png(64, images.sparkle),
+        "emberlight/Assets/Chime.wav": sounds.wav(sounds.bell(880, 0.8)),
+        "emberlight/Assets/Hop.wav": sounds.wav(sounds.slide(260, 620, 0.18)),
+        "emberlight/Assets/Ouch.wav": sounds.wav(sounds.slide(330, 70, 0.4)),
+        "emberlight/Assets/Tune.wav": sounds.wav(sounds.tune()),
         "guard/Assets/Robot.glb": model,
         "menus/Assets/Star.png": images.png(128, images.badge),
         "menus/Assets/Click.wav": sounds.wav(sounds.click()),

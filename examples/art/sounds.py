@@ -48,3 +48,15 @@ def tune() -> list[float]:
         for offset, sample in enumerate(bell(262 * 2 ** (semitone / 12), 1.2)):
             samples[(index * beat + offset) % len(samples)] += sample
     return samples
+
+
+def slide(start: float, end: float, seconds: float) -> list[float]:
+    """A note that glides from one pitch to another."""
+
+    def phase(time: float) -> float:
+        return math.tau * (start + (end - start) * time / (2 * seconds)) * time
+
+    return [
+        (math.sin(phase(time)) + 0.3 * math.sin(3 * phase(time))) * min(time * 200, 1) * (1 - time / seconds)
+        for time in times(seconds)
+    ]

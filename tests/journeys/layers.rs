@@ -45,6 +45,7 @@ const RULES: &[(&str, &[&[&str]])] = &[
     ("weft-bridge", &[DOCUMENT, THREE_D]),
     ("weft-follow", &[DOCUMENT, USD, GPU, NETWORK]),
     ("weft-pack", &[DOCUMENT, USD, GPU, NETWORK]),
+    ("weft-room", &[DOCUMENT, USD, GPU, NETWORK]),
     ("weft-export", &[DOCUMENT, USD, GPU, NETWORK]),
     ("weft-web", &[DOCUMENT, USD, NETWORK]),
     ("weft-player", &[DOCUMENT, USD]),

@@ -1,4 +1,4 @@
-//! Journeys through the real executables, which know nothing of Weft's crates, except to play a bad peer.
+//! Journeys through the real executables, which know nothing of Weft's crates, except to play a bad peer or a bad network.
 //!
 //! Everything stays on loopback or in network namespaces of its own, and in temporary folders. A journey that lacks a tool says so and passes, unless
 //! `WEFT_TEST_ALL` is set. `WEFT_TEST_SEED` varies the random ones, `WEFT_SEEDS=0..500` chooses the projects that
@@ -17,11 +17,14 @@ mod harness;
 mod kills;
 mod layers;
 mod main_loop;
+mod manual;
 mod merging;
 mod outside_edits;
+mod packages;
 mod playing;
 mod rendering;
 mod replication;
+mod rooms;
 mod scripting;
 mod sharing;
 mod shipping;

@@ -6,6 +6,7 @@ export interface Engine {
   Player: {
     new (files: InstanceType<Engine["Files"]>): Player;
     following(workspace?: string, scene?: string, version?: string): Player;
+    visiting(name: string): Player;
   };
   Display: { open(canvas: HTMLCanvasElement, usesWebGpu: boolean): Promise<Display> };
 }

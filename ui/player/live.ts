@@ -17,11 +17,19 @@ function personalKey(): number[] {
   }
 }
 
-/** Follows the editor that made the invite, through any number of lost links. It settles once the scene is here. */
+/** Who the other players of a room see. */
+function playerName(query: URLSearchParams): string {
+  return query.get("name") ?? `Guest ${personalKey()[0] ?? 0}`;
+}
+
+/** Follows an invite's editor, or plays in a ticket's room, through any number of lost links. It settles once the scene is here. */
 export async function follow(ticket: string): Promise<[Engine, Player, flush: () => void]> {
   const engine = await loadEngine((fraction) => (page.progress.value = fraction));
   const query = new URLSearchParams(location.search);
-  const player = engine.Player.following(...["workspace", "scene", "at"].map((name) => query.get(name) ?? undefined));
+  const player = /^weftroom/i.test(ticket)
+    ? engine.Player.visiting(playerName(query))
+    : engine.Player.following(...["workspace", "scene", "at"].map((name) => query.get(name) ?? undefined));
+  const server = query.get("relay")?.replace(/\/*$/, "/") ?? document.baseURI;
   const hello = JSON.stringify({ ticket, key: personalKey() });
   let socket: WebSocket;
 
@@ -32,7 +40,7 @@ export async function follow(ticket: string): Promise<[Engine, Player, flush: ()
 
   function dial(ready: () => void) {
     let ending = { words: "Offline. This page cannot reach its server.", refused: false };
-    socket = new WebSocket(new URL("link", document.baseURI).href.replace(/^http/, "ws"));
+    socket = new WebSocket(new URL("link", server).href.replace(/^http/, "ws"));
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       socket.send(hello);

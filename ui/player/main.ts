@@ -20,7 +20,7 @@ interface Source {
   settle: () => void;
 }
 
-/** An invite after the # makes it a live player. Else it is the game that was exported with it. */
+/** An invite or a room's ticket after the # makes it a live player. Else it is the game that was exported with it. */
 async function open(): Promise<Source> {
   if (/^#weft\w{100}/i.test(location.hash)) {
     const [engine, player, settle] = await follow(location.hash.slice(1));

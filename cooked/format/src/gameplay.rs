@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Edit, LayerId, ScriptId, TilePrefab, schema::Properties};
+use crate::{Edit, LayerId, Package, ScriptId, TilePrefab, schema::Properties};
 
 /// The same in every scene of a workspace. Clones share their texts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,6 +28,15 @@ pub struct GameSettings {
     pub tunables: Properties,
     /// The controls of each action that the project adds or binds anew. [`crate::input`] has the others.
     pub bindings: BTreeMap<Arc<str>, Vec<Arc<str>>>,
+    /// By name.
+    pub packages: BTreeMap<Arc<str>, Arc<Package>>,
+}
+
+impl GameSettings {
+    /// The one that a module came with.
+    pub fn package_of(&self, module: &str) -> Option<(&Arc<str>, &Arc<Package>)> {
+        self.packages.iter().find(|(_, package)| package.modules.contains_key(module))
+    }
 }
 
 impl Gameplay {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::did_you_mean;
 
 /// The actions that every game has, with their controls until the project binds others.
-pub const DEFAULT_BINDINGS: [(&str, &[&str]); 11] = [
+pub const DEFAULT_BINDINGS: [(&str, &[&str]); 12] = [
     ("move_forward", &["w", "up", "pad_left_stick_up", "pad_up"]),
     ("move_back", &["s", "down", "pad_left_stick_down", "pad_down"]),
     ("move_left", &["a", "left", "pad_left_stick_left", "pad_left"]),
@@ -22,6 +22,7 @@ pub const DEFAULT_BINDINGS: [(&str, &[&str]); 11] = [
     ("jump", &["space", "pad_south"]),
     ("primary", &["mouse_left", "pad_right_trigger"]),
     ("secondary", &["mouse_right", "pad_left_trigger"]),
+    ("interact", &["e", "pad_west"]),
 ];
 
 /// How fast a stick that is pushed all the way turns the view.
@@ -87,6 +88,22 @@ impl Input {
     /// The picture's width over its height.
     pub fn aspect_or_default(&self) -> f64 {
         if self.aspect > 0.0 { self.aspect } else { 16.0 / 9.0 }
+    }
+
+    /// Whether devices could have given it.
+    pub fn is_plausible(&self) -> bool {
+        const MOST_NAMES: usize = 300;
+        let within = |numbers: &[f64], most: f64| numbers.iter().all(|number| number.abs() <= most);
+        let mut names = self.actions.keys().chain(&self.keys);
+        self.movement.iter().map(|part| part * part).sum::<f64>() <= 1.001
+            && [&self.look[..], &self.pointer, &self.tilt, &self.safe_area, &[self.aspect, self.scroll]]
+                .iter()
+                .all(|it| within(it, 1e6))
+            && self.fingers().flatten().all(|finger| within(&finger, 1e6))
+            && self.actions.values().all(|amount| (0.0..=1.0).contains(amount))
+            && names.clone().count() <= MOST_NAMES
+            && names.all(|name| name.len() <= 64)
+            && self.other_touches.len() < Self::MAX_FINGERS
     }
 
     pub fn fingers(&self) -> impl Iterator<Item = Option<[f64; 2]>> {

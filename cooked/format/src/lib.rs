@@ -15,6 +15,7 @@ mod image;
 pub mod input;
 pub mod live;
 mod model;
+mod package;
 mod patch;
 mod preview;
 mod report;
@@ -33,6 +34,7 @@ pub use gameplay::{GameSettings, Gameplay, ScriptMessage, ScriptMessageKind, Scr
 pub use ids::{AssetId, EntityId, LayerId, Revision, ScriptId};
 pub use image::{Depth, Image};
 pub use model::*;
+pub use package::{Capability, Package};
 pub use patch::{Edit, Entity, Patch, PatchError, Snapshot};
 pub use preview::{Nudge, Previewing};
 pub use report::{BoundsReport, EntityReport, WorldReport};

@@ -70,7 +70,7 @@ impl Catalog {
         let (text, flag) = (value.as_text().map(str::to_owned), *value == Value::Bool(true));
         match register {
             Register::Entity(..) | Register::Script(..) | Register::Burst(..) => {}
-            Register::Tunable(_) | Register::Binding(_) => {}
+            Register::Tunable(_) | Register::Binding(_) | Register::Package(_) => {}
             Register::Asset(asset, field) => self.assets.update(asset, field, value)?,
             Register::Scene(scene, field) => {
                 let entry = self.scenes.entry(scene).or_default();

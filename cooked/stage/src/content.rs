@@ -13,7 +13,7 @@ use crate::{
     decode_id, encode_tile,
     hierarchy::Hierarchy,
     nesting::{Nesting, Uses},
-    settings::{read_binding, read_tunable},
+    settings::{read_binding, read_package, read_tunable},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -295,6 +295,10 @@ impl Content {
                 Some(Register::Tunable(name)) => {
                     changes.settings = true;
                     read_tunable(Arc::make_mut(&mut self.settings), name, value)
+                }
+                Some(Register::Package(name)) => {
+                    changes.settings = true;
+                    read_package(Arc::make_mut(&mut self.settings), name, value)
                 }
                 Some(Register::Binding(action)) => {
                     changes.settings = true;

@@ -34,6 +34,7 @@
 //! | `script:<script>//name`, `deleted` | text such as `Spin`, and a script exists once it has one; true |
 //! | `burst:<hash>/<script>/edit` | a [`Burst`](weft_doc::Burst) of the script's text, written once |
 //! | `tunables//<name>`, `bindings//<action>` | a property; the names of controls, with spaces between |
+//! | `packages//<name>` | a [`Package`](weft_format::Package), as JSON |
 //!
 //! `Script.module` holds a script's id, or a module that no script was when it was written. A reference to an entity
 //! holds the id that the entity has in the scene or prefab of `<layer>`.
@@ -62,6 +63,7 @@ pub enum Register {
     Burst(ScriptId, BurstId),
     Tunable(Name),
     Binding(Name),
+    Package(Name),
 }
 
 /// Something that holds opinions: the root layer of a scene or prefab, or one of its sublayers or variants.
@@ -184,6 +186,7 @@ impl Register {
             ("burst", script, "edit") => Self::Burst(script.parse().ok()?, id.parse().ok()?),
             (_, "", name) if key.subject() == "tunables" => Self::Tunable(Name::new(name).ok()?),
             (_, "", action) if key.subject() == "bindings" => Self::Binding(Name::new(action).ok()?),
+            (_, "", name) if key.subject() == "packages" => Self::Package(Name::new(name).ok()?),
             (_, "", "mainScene") if key.subject() == "project" => Self::MainScene,
             (_, "", "name") if key.subject() == "project" => Self::ProjectName,
             (_, layer, field) => {
@@ -214,6 +217,7 @@ impl Register {
             Self::Burst(script, burst) => Key::new(format_args!("burst:{burst}"), script, "edit"),
             Self::Tunable(name) => Key::new("tunables", "", name),
             Self::Binding(action) => Key::new("bindings", "", action),
+            Self::Package(name) => Key::new("packages", "", name),
         }
     }
 

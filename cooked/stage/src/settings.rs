@@ -35,3 +35,11 @@ pub(crate) fn read_binding(settings: &mut GameSettings, action: Name, stored: &V
     settings.bindings.extend(decode_controls(stored)?.map(|controls| (action.into(), controls)));
     Ok(())
 }
+
+/// A value that is no package is an error, and reads as none.
+pub(crate) fn read_package(settings: &mut GameSettings, name: Name, stored: &Value) -> Result<(), String> {
+    settings.packages.remove(name.as_str());
+    let package = stored.as_text().map(serde_json::from_str).transpose().map_err(|error| error.to_string())?;
+    settings.packages.extend(package.map(|package| (name.into(), package)));
+    Ok(())
+}

@@ -18,7 +18,9 @@ use crate::{
     level::TileCommand,
     links::{LinkArguments, OpenArguments},
     members::{InviteArguments, MemberAction},
+    packages::PackageAction,
     prefabs::{PrefabCommand, VariantCommand},
+    rooms::RoomAction,
     runtime::RuntimeAction,
     scenes::SceneAction,
     scripts::ScriptCommand,
@@ -230,6 +232,12 @@ pub(crate) enum Action {
     },
     /// Runs the game in its own window, following edits live
     Play(PlayArguments),
+    /// Plays together
+    #[command(subcommand)]
+    Room(RoomAction),
+    /// Installs gameplay packages, and runs their commands
+    #[command(subcommand)]
+    Package(PackageAction),
     /// Runs scenarios without a window, and checks what they assert
     Test(TestArguments),
     /// Serves a coding agent over MCP, on standard input and output

@@ -98,14 +98,18 @@ impl Context {
             ended_well("weft-player", self.runtime.block_on(run_until_interrupted(player)))
         };
         let outcome = play(client);
+        self.stand_down(server);
+        outcome.and_then(|()| if self.output.json { self.output.print(&json!({}), |_| String::new()) } else { Ok(()) })
+    }
+
+    /// An editor window may have come to rely on this process in the meantime.
+    pub(crate) fn stand_down(&self, server: Option<Server>) {
         if let Some(server) = server {
-            // An editor window may have come to rely on this process in the meantime.
             self.runtime.block_on(async {
                 tokio::select! { () = server.unwatched() => {}, () = interrupted() => {} }
             });
             self.closed(server.stop());
         }
-        outcome.and_then(|()| if self.output.json { self.output.print(&json!({}), |_| String::new()) } else { Ok(()) })
     }
 
     pub(crate) fn call_while_hosting<C: Command<Output: DeserializeOwned>>(&self, command: C) -> Result<C::Output> {
@@ -115,7 +119,7 @@ impl Context {
         outcome
     }
 
-    fn connect(&self, stay: Stay) -> Result<(Client, Option<Server>)> {
+    pub(crate) fn connect(&self, stay: Stay) -> Result<(Client, Option<Server>)> {
         let folder = self.folder()?;
         match if stay == Stay::Lasting { Access::lasting(&folder) } else { Access::to(&folder) }? {
             Access::Guest(remote) => Ok((Client::Remote(remote), None)),
@@ -165,7 +169,7 @@ pub(crate) fn hand_over(name: &str, mut program: Process) -> Result<()> {
     ended_well(name, outcome)
 }
 
-fn ended_well(name: &str, outcome: std::io::Result<ExitStatus>) -> Result<()> {
+pub(crate) fn ended_well(name: &str, outcome: std::io::Result<ExitStatus>) -> Result<()> {
     match outcome {
         Ok(status) if status.success() => Ok(()),
         Ok(status) => Err(Error::refused(format!("{name} ended with {status}"))),

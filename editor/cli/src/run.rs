@@ -60,6 +60,8 @@ impl Context {
             Action::Edit { browser: true } => self.serve(true, None),
             Action::Serve => self.serve(false, None),
             Action::Play(arguments) => self.play(arguments),
+            Action::Room(action) => self.room(action),
+            Action::Package(action) => self.package(action),
             Action::Status => output.print(&self.call(Status {})?, status),
             Action::Apply { file } => self.apply(None, read_transaction(&file)?),
             Action::Validate => self.validate(),

@@ -14,7 +14,7 @@ mod strings;
 
 pub use contents::{Contents, Share};
 pub use needs::{Needs, Source};
-pub use output::{LIST, write};
+pub use output::{LIST, write, write_content};
 pub use players::{Platform, Player};
 
 /// Each says its cause, for people.

@@ -90,6 +90,10 @@ impl<'a> Needs<'a> {
             .tunables
             .iter()
             .for_each(|(name, value)| needs.follow_property(value, None, &format!("game.json: {name}")));
+        let migrations = main.gameplay.settings.packages.values().flat_map(|package| package.migrations.values());
+        needs
+            .waiting
+            .extend(migrations.filter_map(|module| main.gameplay.script(module)).map(|(id, _)| Thing::Script(id)));
         for line in settings.include.lines().map(str::trim).filter(|line| !line.is_empty()) {
             let folder = Mention::Start(format!("{}/", line.trim_end_matches(['/', '\\'])));
             let found = [needs.named(&Mention::Whole(line.to_owned())), needs.named(&folder)].concat();
@@ -207,6 +211,10 @@ impl<'a> Needs<'a> {
                     self.follow_action(action, owner);
                     continue;
                 }
+                Value::Text(scene) if field == ComponentId::Portal.known_field("scene") && !scene.trim().is_empty() => {
+                    self.follow_scene(scene, owner);
+                    continue;
+                }
                 Value::Text(prefab) if field == ComponentId::Step.known_field("prefab") => {
                     Property::Text(prefab.trim().into())
                 }
@@ -223,10 +231,16 @@ impl<'a> Needs<'a> {
     }
 
     fn follow_action(&mut self, action: &Arc<str>, owner: &str) {
-        match action.strip_prefix("scene.load:").map(|scene| self.scene_named(scene.trim())) {
-            Some(Ok(file)) => self.waiting.push(Thing::Scene(file)),
-            Some(Err(why)) => _ = self.dangling.insert(format!("{owner}: {why}")),
+        match action.strip_prefix("scene.load:") {
+            Some(scene) => self.follow_scene(scene, owner),
             None => self.waiting.extend(self.named(&Mention::Whole(action.to_string()))),
+        }
+    }
+
+    fn follow_scene(&mut self, name: &str, owner: &str) {
+        match self.scene_named(name.trim()) {
+            Ok(file) => self.waiting.push(Thing::Scene(file)),
+            Err(why) => _ = self.dangling.insert(format!("{owner}: {why}")),
         }
     }
 

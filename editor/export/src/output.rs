@@ -7,6 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use weft_pack::MANIFEST;
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use crate::{Contents, ExportError, Files, Player};
@@ -50,6 +51,26 @@ pub fn write(
     }
     let written = if is_archive { write_archive(&files, &entry, output) } else { write_folder(&files, &entry, output) };
     written.map(|()| if is_archive { output.to_owned() } else { output.join(entry) }).map_err(failed)
+}
+
+/// Only the content, for a room's host that may be reading the last revision from the same folder.
+pub fn write_content(Contents { mut files, .. }: Contents, folder: &Path) -> Result<(), ExportError> {
+    let (inner, manifest) = (folder.join("content"), files.remove(MANIFEST).unwrap_or_default());
+    let write = || {
+        fs::create_dir_all(&inner)?;
+        let mut new = files.iter().filter(|(file, _)| file.starts_with("content/") && !folder.join(file).exists());
+        new.try_for_each(|(file, bytes)| fs::write(folder.join(file), bytes))?;
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        draft.write_all(&manifest)?;
+        draft.persist(folder.join(MANIFEST))?;
+        let found =
+            Vec::from_iter(fs::read_dir(&inner)?.flatten().map(|it| format!("content/{}", it.file_name().display())));
+        found
+            .iter()
+            .filter(|&file| file.ends_with(".bin") && !files.contains_key(file))
+            .try_for_each(|file| fs::remove_file(folder.join(file)))
+    };
+    write().map_err(|error| ExportError::Io(folder.to_owned(), error))
 }
 
 /// One that every system takes, and that no other file of the export has.

@@ -42,6 +42,14 @@ pub struct Playback {
     has_ended: bool,
 }
 
+/// What a model has been told to do, for another machine to do the same.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Recital {
+    /// With whether it is playing.
+    cue: Option<(Cue, bool)>,
+    morphs: BTreeMap<Arc<str>, f32>,
+}
+
 #[derive(Default, Serialize, Deserialize)]
 pub struct Animations {
     /// By the entity that draws the model, or stands for its origin.
@@ -177,6 +185,24 @@ impl Animations {
     /// The entities that were told to play.
     pub fn owners(&self) -> impl ExactSizeIterator<Item = EntityId> {
         self.players.values().map(|player| player.owner)
+    }
+
+    /// By owner, each with the seconds that it has played for.
+    pub fn recitals(&self) -> impl Iterator<Item = (EntityId, Recital, f64)> {
+        self.players.values().map(|Player { owner, layers, morphs, .. }| {
+            let cue = layers.last().map(|layer| (layer.cue.clone(), layer.is_playing));
+            (*owner, Recital { cue, morphs: morphs.clone() }, layers.last().map_or(0.0, |layer| layer.elapsed))
+        })
+    }
+
+    pub fn recite(&mut self, world: &World, (owner, Recital { cue, morphs }, elapsed): (EntityId, Recital, f64)) {
+        let Some(player) = self.player(world, owner) else { return };
+        (player.morphs, player.since_asked, player.is_posed) = (morphs, 0, false);
+        let Some((cue, is_playing)) = cue else { return self.stop(world, owner, true) };
+        self.play(world, owner, cue);
+        if let Some(layer) = self.existing(world, owner).and_then(|player| player.layers.last_mut()) {
+            (layer.elapsed, layer.is_playing, layer.has_ended) = (elapsed, is_playing, !is_playing);
+        }
     }
 
     /// Poses the models, and returns each owner whose clip has ended, with the clip's name.

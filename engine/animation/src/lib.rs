@@ -8,7 +8,7 @@ mod sockets;
 mod timeline;
 mod uv;
 
-pub use clips::{Animations, Cue, Playback, find_clip};
+pub use clips::{Animations, Cue, Playback, Recital, find_clip};
 pub use sockets::Sockets;
 pub use timeline::{Moment, Playhead, Timelines};
 pub use uv::{UvMotions, UvTween};

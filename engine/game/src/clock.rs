@@ -9,22 +9,22 @@ const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as 
 pub(crate) const MOST_CATCH_UP: u32 = 6;
 
 #[derive(Default)]
-pub(crate) struct Clock {
+pub struct Clock {
     /// Time that has passed and is not simulated yet.
     owed: Duration,
 }
 
 impl Clock {
-    pub(crate) fn add(&mut self, elapsed: Duration) {
+    pub fn add(&mut self, elapsed: Duration) {
         self.owed = self.owed.saturating_add(elapsed).min(TICK * MOST_CATCH_UP);
     }
 
     /// Whether a tick is due. If so, it counts as run.
-    pub(crate) fn take_tick(&mut self) -> bool {
+    pub fn take_tick(&mut self) -> bool {
         self.owed.checked_sub(TICK).map(|rest| self.owed = rest).is_some()
     }
 
-    pub(crate) fn until_next_tick(&self) -> Duration {
+    pub fn until_next_tick(&self) -> Duration {
         TICK.saturating_sub(self.owed)
     }
 

@@ -22,6 +22,7 @@ mod smoothing;
 mod supply;
 
 pub use capsule::{Capsule, CapsuleError, Outlook};
+pub use clock::Clock;
 pub use devices::Devices;
 pub use difference::difference;
 pub use game::Game;

@@ -125,8 +125,10 @@ fn recast(grid: &Grid, aabb: Aabb3d, triangles: &[([Vec3; 3], bool)]) -> Result<
     field.erode_walkable_area(grid.radius());
     field.build_distance_field();
     field.build_regions(grid.border(), SMALLEST_REGION, MERGED_REGION)?;
-    let outlines = field.build_contours(OUTLINE_ERROR, CELLS / 2, BuildContoursFlags::default());
-    let mesh = outlines.into_polygon_mesh(MOST_CORNERS)?;
+    // The outline of a narrow strip, such as a wall's top, can cross itself once it is simplified.
+    let mesh_within =
+        |error| field.build_contours(error, CELLS / 2, BuildContoursFlags::default()).into_polygon_mesh(MOST_CORNERS);
+    let mesh = mesh_within(OUTLINE_ERROR).or_else(|_| mesh_within(0.8)).or_else(|_| mesh_within(0.3))?;
     let detail = DetailNavmesh::new(&mesh, &field, 4.0 * grid.cell, 2.0 * cell_height)?;
     Ok(polygons(&mesh, &detail))
 }

@@ -41,8 +41,13 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     postcard::from_bytes(&plain).ok()
 }
 
+/// From the blob of an asset.
+pub fn unpack(bytes: &[u8]) -> Option<Cooked> {
+    decode::<PackedAsset>(bytes)?.unpack()
+}
+
 impl PackedAsset {
-    pub(crate) fn unpack(self) -> Option<Cooked> {
+    fn unpack(self) -> Option<Cooked> {
         match self {
             Self::Model(model, pictures) => {
                 let images = pictures.into_iter().map(Picture::unpack).collect::<Option<_>>()?;

@@ -9,6 +9,6 @@ mod blob;
 mod manifest;
 mod pack;
 
-pub use blob::{PackedAsset, Picture, encode};
+pub use blob::{PackedAsset, Picture, encode, unpack};
 pub use manifest::{Blob, Entry, MANIFEST, Manifest, PackError, Window};
 pub use pack::Pack;

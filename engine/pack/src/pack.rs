@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use weft_format::{Asset, AssetId, Cooked, Gameplay, Image, Snapshot, did_you_mean};
 use weft_game::{Game, Report, Scenario, Supply};
 
-use crate::{Blob, MANIFEST, Manifest, PackError, PackedAsset, Picture, blob::decode};
+use crate::{Blob, Entry, MANIFEST, Manifest, PackError, Picture, blob::decode, unpack};
 
 /// Gives the bytes of a file of the export, or why it cannot.
 type Reader = dyn Fn(&str) -> Result<Vec<u8>, String>;
@@ -36,9 +36,7 @@ impl Pack {
         let snapshot = self.scene(scene.unwrap_or(&self.manifest.first_scene))?;
         let mut game = Game::supplied(snapshot, self).map_err(|error| PackError::Damaged(error.to_string()))?;
         game.load_assets(self.manifest.preloaded.iter().copied(), self);
-        for (file, blob) in &self.manifest.prefabs {
-            game.add_template(file, self.decoded(blob, file)?);
-        }
+        self.prefabs()?.into_iter().for_each(|(file, prefab)| game.add_template(file, prefab));
         self.damage.take().map_or(Ok(game), Err)
     }
 
@@ -58,8 +56,18 @@ impl Pack {
         damage.map_or(report.map_err(|refusal| refusal.to_string()), |damage| Err(damage.to_string()))
     }
 
+    /// By their files.
+    pub fn prefabs(&self) -> Result<Vec<(&str, Snapshot)>, PackError> {
+        self.manifest.prefabs.iter().map(|(file, blob)| Ok((file.as_str(), self.decoded(blob, file)?))).collect()
+    }
+
+    /// Any asset but a material.
+    pub fn asset(&self, entry: &Entry) -> Result<Cooked, PackError> {
+        unpack(&self.checked(&entry.blob, &entry.path)?).ok_or_else(|| undecodable(&entry.path))
+    }
+
     /// `Scenes/Cave.usda`, `Scenes/Cave` and `Cave` are the same, in any letter case.
-    fn scene(&self, name: &str) -> Result<Snapshot, PackError> {
+    pub fn scene_file(&self, name: &str) -> Result<&str, PackError> {
         let stem = |file: &str| {
             let file = file.replace('\\', "/").to_lowercase();
             file.trim_start_matches("scenes/").trim_end_matches(".usda").to_owned()
@@ -67,7 +75,12 @@ impl Pack {
         let scenes = &self.manifest.scenes;
         let missing =
             || PackError::NoSuchScene(format!("this game has no scene {name:?}{}", did_you_mean(name, scenes.keys())));
-        let (file, blob) = scenes.iter().find(|(file, _)| stem(file) == stem(name)).ok_or_else(missing)?;
+        scenes.keys().find(|file| stem(file) == stem(name)).map(String::as_str).ok_or_else(missing)
+    }
+
+    pub fn scene(&self, name: &str) -> Result<Snapshot, PackError> {
+        let file = self.scene_file(name)?;
+        let blob = &self.manifest.scenes[file];
         let (own, shared): (Snapshot, Snapshot) =
             (self.decoded(blob, file)?, self.decoded(&self.manifest.shared, "the scripts")?);
         Ok(Snapshot {
@@ -101,8 +114,7 @@ impl Supply for Pack {
         let Some(entry) = self.manifest.assets.get(&id).filter(|_| held.is_none()) else {
             return Cooked::inline(asset);
         };
-        let packed = self.decoded::<PackedAsset>(&entry.blob, &entry.path);
-        packed.and_then(|it| it.unpack().ok_or_else(|| undecodable(&entry.path))).map_err(|error| self.note(error)).ok()
+        self.asset(entry).map_err(|error| self.note(error)).ok()
     }
 }
 

@@ -109,7 +109,7 @@ impl Physics {
         Some(if is_posed { self.solver_velocity(body) } else { self.velocity(body) })
     }
 
-    fn steer(&mut self, entity: EntityId, movement: Movement) {
+    pub(crate) fn steer(&mut self, entity: EntityId, movement: Movement) {
         let Some(body) = self.bodies.get_mut(&entity) else { return };
         body.steering = Some(movement.or(body.steering.unwrap_or_default()));
         if body.motion != Motion::Character {

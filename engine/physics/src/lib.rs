@@ -27,7 +27,7 @@ mod warnings;
 mod wire;
 
 pub use body::Motion;
-pub use character::Movement;
+pub use character::{Movement, Stance};
 pub use contacts::{Contact, ContactKind};
 pub use drive::Drive;
 pub use error::PhysicsError;

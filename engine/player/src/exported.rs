@@ -1,4 +1,4 @@
-//! The player as an exported game. It opens no socket.
+//! The player as an exported game. It opens no socket, unless it is asked to host or join a room.
 
 use std::{
     env, fs, mem,
@@ -14,6 +14,7 @@ use weft_pack::{Pack, PackError};
 
 use crate::{
     card, narrator,
+    rooms::{self, RoomArguments},
     save_file::SaveFile,
     show::{Show, Staging},
     window,
@@ -38,6 +39,14 @@ pub(crate) struct Arguments {
     /// Plays no sound
     #[arg(long)]
     mute: bool,
+    /// Hosts a room. With --headless, nobody plays here
+    #[arg(long, conflicts_with_all = ["scenario", "scene"], help_heading = "Rooms")]
+    host: bool,
+    /// Joins a room
+    #[arg(long, value_name = "TICKET", conflicts_with_all = ["host", "scenario", "scene"], help_heading = "Rooms")]
+    join: Option<String>,
+    #[command(flatten)]
+    room: RoomArguments,
 }
 
 struct Exported {
@@ -55,8 +64,12 @@ pub(crate) fn folder() -> Option<PathBuf> {
     (is_renamed || folder.join(weft_pack::MANIFEST).is_file()).then(|| folder.to_owned())
 }
 
-pub(crate) fn run(folder: PathBuf, Arguments { scenario, report, scene, headless, mute }: Arguments) -> Result<()> {
-    let pack = Pack::open(move |file| fs::read(folder.join(file)).map_err(|error| error.to_string()));
+pub(crate) fn run(
+    folder: PathBuf,
+    Arguments { scenario, report, scene, headless, mute, host, join, room }: Arguments,
+) -> Result<()> {
+    let root = folder.clone();
+    let pack = Pack::open(move |file| fs::read(root.join(file)).map_err(|error| error.to_string()));
     if let Some(scenario) = scenario {
         return run_scenario(&pack?, &scenario, report.as_deref());
     }
@@ -64,11 +77,17 @@ pub(crate) fn run(folder: PathBuf, Arguments { scenario, report, scene, headless
     let (mut game, pack) = started.inspect_err(|error| {
         _ = (!headless).then(|| card::ask("The game cannot start", &sentence(error), &["Close"]));
     })?;
-    let save = SaveFile::open(&pack.manifest.id, &mut game);
     let weft_pack::Window { size: size @ [width, height], keeps_aspect, full_screen, .. } = pack.manifest.window;
     let aspect = keeps_aspect.then(|| width as f32 / height as f32);
     let staging = Staging { size, aspect, is_full_screen: full_screen, icon: pack.icon(), is_muted: mute };
+    match (&room.replay, join) {
+        (Some(recording), _) => return rooms::replay(recording),
+        (_, Some(ticket)) => return rooms::join(&ticket, Some(&folder), &room, (!headless).then_some(staging)),
+        _ if host => return rooms::host(&folder, &room, (!headless).then_some(staging)),
+        _ => {}
+    }
 
+    let save = SaveFile::open(&pack.manifest.id, &mut game);
     let mut show = Exported { pack, game, save, advanced: Instant::now() };
     if !headless {
         return window::open(&mut show, staging, drop);

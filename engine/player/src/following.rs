@@ -1,18 +1,19 @@
 //! `weft-player` as itself: following a project's edits.
 
-use std::{process::Command, time::Duration};
+use std::{path::PathBuf, process::Command, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use tokio::time::timeout;
 use weft_format::live::Following;
 use weft_game::Game;
-use weft_link::{Home, LinkState, Locator, Network};
+use weft_link::{Home, LinkState, Locator, Network, RoomTicket};
 use weft_player::{Live, LiveOptions};
 
 use crate::{
     narrator,
     recent::{self, Recent, Way},
+    rooms::{self, RoomArguments},
     show::{Show, Staging},
     window::{self, Event},
 };
@@ -21,7 +22,7 @@ use crate::{
 #[derive(Parser)]
 #[command(version)]
 pub(crate) struct Arguments {
-    /// An invite, from Share in the editor or `weft invite --role player`, or a weft:// link [default: the last project,
+    /// An invite, from Share in the editor or `weft invite --role player`, a room's ticket, or a weft:// link [default: the last project,
     /// or else a choice]
     ticket: Option<String>,
     /// Offers a choice of projects
@@ -45,6 +46,11 @@ pub(crate) struct Arguments {
     /// The scene to run [default: the main scene]
     #[arg(long, value_name = "FILE")]
     scene: Option<String>,
+    /// Hosts a room of the game in this export's folder. With --headless, nobody plays here
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["ticket", "pick", "at", "workspace", "scene", "paused"], help_heading = "Rooms")]
+    host: Option<PathBuf>,
+    #[command(flatten)]
+    room: RoomArguments,
 }
 
 struct Follower {
@@ -56,6 +62,16 @@ struct Follower {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    let staging = (!arguments.headless).then(|| Staging { is_muted: arguments.mute, ..Staging::default() });
+    match (&arguments.room.replay, &arguments.host, &arguments.ticket) {
+        (Some(recording), ..) => rooms::replay(recording),
+        (_, Some(folder), _) => rooms::host(folder, &arguments.room, staging),
+        (.., Some(ticket)) if RoomTicket::is_one(ticket) => rooms::join(ticket, None, &arguments.room, staging),
+        _ => follow(arguments),
+    }
+}
+
+fn follow(arguments: Arguments) -> Result<()> {
     let home = Home::from_environment()?;
     let Some(ticket) = arguments.ticket.clone() else { return resume(&home, &arguments) };
     // A link holds no address, so `weft` finds this person's copy of the project and serves it.

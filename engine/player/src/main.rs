@@ -8,6 +8,7 @@ mod gamepads;
 mod narrator;
 mod notes;
 mod recent;
+mod rooms;
 mod save_file;
 mod show;
 mod window;

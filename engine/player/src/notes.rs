@@ -6,7 +6,7 @@ use std::{
 };
 
 use arboard::Clipboard;
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use weft_format::Hud;
 use weft_game::{Game, Mode, Timings};
 use weft_ui::Caption;
@@ -64,6 +64,6 @@ impl Notes {
         if lines.is_empty() {
             return hud;
         }
-        Some(self.caption.over(hud, &lines.join("\n"), UVec2::from(size).as_vec2(), scale as f32))
+        Some(self.caption.over(hud, &lines.join("\n"), (UVec2::from(size).as_vec2(), scale as f32), Vec2::ZERO))
     }
 }

@@ -13,6 +13,7 @@ mod posture;
 mod problems;
 mod saved;
 mod tiles;
+mod trail;
 mod versions;
 mod world;
 
@@ -21,6 +22,7 @@ pub use journal::Journal;
 pub use picking::{Hit, Ray};
 pub use pose::LocalPose;
 pub use problems::Problems;
+pub use trail::Trail;
 pub use versions::Watch;
 pub use world::{TICKS_PER_SECOND, World};
 

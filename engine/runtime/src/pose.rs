@@ -204,12 +204,14 @@ impl World {
     pub fn set_pose(&mut self, entity: EntityId, pose: LocalPose) {
         if pose.is_finite() {
             self.change_node(entity, |node, _| node.pose = pose);
+            self.note_posed(entity);
         }
     }
 
     /// The inverse of [`World::world_pose`]. The entity keeps its scale, and under a flat parent its translation.
     pub fn set_world_pose(&mut self, entity: EntityId, position: DVec3, rotation: DQuat) {
         self.change_node(entity, |node, parent| node.set_world_pose(parent, position, rotation));
+        self.note_posed(entity);
     }
 
     /// Like [`World::set_world_pose`], for the reader of the journal: that lists only the descendants.
@@ -217,6 +219,7 @@ impl World {
         if let Some(handle) = self.handle(entity) {
             self.change_alone(entity, handle, |node, parent| node.set_world_pose(parent, position, rotation));
             self.hand_down(entity, handle);
+            self.note_posed(entity);
         }
     }
 
@@ -225,6 +228,7 @@ impl World {
         if self.is_enabled_self(entity) != is_enabled {
             self.change_node(entity, |node, _| node.is_enabled = is_enabled);
             self.note_rearranged(entity);
+            self.trail.iter_mut().for_each(|trail| _ = trail.restyled.insert(entity));
             self.note_versions_under(entity);
             self.mark_morphed(entity);
         }

@@ -31,7 +31,7 @@ impl Serialize for World {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let running = |(id, _)| {
             let entity = self.entity(id)?;
-            let pose = self.pose(id).filter(|&pose| pose != entity.components.transform().into());
+            let pose = self.pose(id).filter(|&pose| bits(pose) != bits(entity.components.transform().into()));
             Some(Running { entity, pose, is_enabled: self.is_enabled_self(id), is_bare: self.is_bare(id) })
         };
         let (assets, gameplay) = (self.assets().clone().into_iter().collect(), self.gameplay().clone());
@@ -44,6 +44,11 @@ impl Serialize for World {
         };
         saved.serialize(serializer)
     }
+}
+
+/// The sign of a zero is part of a game's state too.
+fn bits(LocalPose { translation, rotation, scale }: LocalPose) -> impl PartialEq {
+    ([translation, scale].map(|vector| vector.to_array().map(f64::to_bits)), rotation.to_array().map(f64::to_bits))
 }
 
 impl<'de> Deserialize<'de> for World {

@@ -13,7 +13,7 @@ use weft_format::{
     schema::{Camera, Component, ComponentId, Finish, Fog, Gravity, Light, MeshAsset, Sky},
 };
 
-use crate::{IdMap, Journal, drawing::Changed, picking::Boxes, pose::Nodes, versions::Versions};
+use crate::{IdMap, Journal, Trail, drawing::Changed, picking::Boxes, pose::Nodes, versions::Versions};
 
 pub const TICKS_PER_SECOND: u32 = 60;
 
@@ -37,6 +37,8 @@ pub struct World {
     /// `None` until someone first takes it.
     pub(crate) journal: Option<Journal>,
     pub(crate) journals_taken: u64,
+    /// Likewise.
+    pub(crate) trail: Option<Trail>,
     pub(crate) versions: Versions,
     /// Of each model that is being animated.
     pub(crate) postures: IdMap<Arc<Posture>>,
@@ -81,6 +83,7 @@ impl World {
         for removed in self.tree.apply(edit)? {
             self.despawn(removed);
         }
+        self.trail.iter_mut().for_each(|trail| trail.note(edit));
         self.shape += u64::from(matches!(edit, Edit::Spawn(_) | Edit::Remove { .. } | Edit::Move { .. }));
         match edit {
             Edit::Spawn(Entity { id, components, place, .. }) => {

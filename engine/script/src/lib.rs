@@ -21,6 +21,7 @@ mod module;
 mod property;
 mod scripts;
 mod shelf;
+mod toolbox;
 mod vector;
 
 pub use api::{Api, ApiEntry, ApiEntryKind, Class, Field, Method, Section};
@@ -32,6 +33,7 @@ pub use meter::spend;
 pub use module::{Module, ModuleKind, Query};
 pub use property::{DeclaredProperty, PropertyKind};
 pub use scripts::{SavedScripts, Scripts};
+pub use toolbox::Toolbox;
 pub use vector::Vector;
 
 type Result<T, E = mlua::Error> = std::result::Result<T, E>;

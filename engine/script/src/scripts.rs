@@ -133,6 +133,14 @@ impl Scripts {
         self.loader.module(&self.lua, name)
     }
 
+    /// Gives `body` what `require` would, and one budget.
+    pub(crate) fn with_value<T>(&self, module: &str, body: impl FnOnce(Value) -> mlua::Result<T>) -> Result<T, String> {
+        let name = Arc::from(module);
+        self.loader.refresh(&self.lua, &name);
+        let value = self.loader.shelf.lock().require("", &name)?;
+        self.meter.guard(&self.lua, &name, 1, 0, || body(value)).map_err(|failure| failure.fault.to_string())
+    }
+
     pub(crate) fn try_text(&self, name: &str, text: &str) -> Result<Option<Arc<Module>>, Fault> {
         self.loader.try_text(&self.lua, name, text)
     }

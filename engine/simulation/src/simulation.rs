@@ -6,20 +6,21 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use weft_format::{
-    AssetId, Edit, Effects, EntityId, GameSettings, Loaded, Patch, PatchError, Revision, ScriptMessage, Snapshot,
+    AssetId, Edit, Effects, EntityId, GameSettings, Hud, Loaded, Patch, PatchError, Revision, ScriptMessage, Snapshot,
     Spray, Voice, input::Input,
 };
 use weft_navigation::Terrain;
 use weft_profile::measure;
 use weft_runtime::World;
-use weft_ui::{Showing, Window};
+use weft_ui::{Caption, Showing, Window};
 
 use crate::{
     Details,
     bindings::Shared,
     cast::Cast,
     debugging::Debugging,
-    play::{Play, Scalar},
+    play::{Play, SOLO, Scalar},
+    replication::Mirror,
 };
 
 /// What a game asks of whoever runs it.
@@ -39,6 +40,10 @@ pub struct Simulation {
     pub(crate) cast: Cast,
     pub(crate) revision: Revision,
     pub(crate) debugging: Debugging,
+    /// For a guest of a room.
+    pub(crate) mirror: Option<Box<Mirror>>,
+    /// With the prompt that it last showed.
+    caption: (Caption, Option<Arc<str>>),
     moved: Vec<EntityId>,
     /// The particles as they were last shown, and how far behind the tick that was. `None` once they differ.
     sprays: Option<(f64, Option<Arc<[Spray]>>)>,
@@ -56,8 +61,8 @@ impl Simulation {
     pub(crate) fn of(play: Box<Play>) -> Self {
         let lent = Shared::new(Play::new(World::default(), Loaded::default()));
         let cast = Cast::new(lent.clone()).expect("a new Lua state fails only when the machine is out of memory");
-        let (debugging, moved) = Default::default();
-        Self { revision: play.world.revision(), play, lent, cast, debugging, moved, sprays: None }
+        let (debugging, moved, mirror, caption) = Default::default();
+        Self { revision: play.world.revision(), play, lent, cast, debugging, mirror, caption, moved, sprays: None }
     }
 
     /// Advances by 1/60 s, times the time scale. It does nothing once the game has quit.
@@ -68,6 +73,9 @@ impl Simulation {
             return;
         }
         measure!("tick");
+        if let Some(mirror) = &mut self.mirror {
+            return (self.moved, self.sprays) = (mirror.tick(&mut self.play, input), None);
+        }
         self.play.begin_tick(input);
         self.catch_up();
         self.play.parts.terrain.update(&self.play.world, &self.play.loaded, usize::MAX);
@@ -95,6 +103,7 @@ impl Simulation {
         self.play.step_physics();
         self.moved.extend(self.play.physics.moved());
         self.play.advance_followers(&mut self.moved);
+        self.play.pass_portals();
         self.play.advance_parts_after_physics();
         self.sprays = None;
     }
@@ -221,12 +230,24 @@ impl Simulation {
         let (fresh, played) = (Window::of_size(size), parts.interface.window());
         let window = played.filter(|played| (played.aspect / fresh.aspect - 1.0).abs() < 0.01).unwrap_or(fresh);
         parts.interface.follow(world, loaded, window, Showing::AsPlayed);
-        Effects { sprays: sprays.clone(), hud: parts.interface.hud(size), decals: None }
+        let (sprays, hud) = (sprays.clone(), parts.interface.hud(size));
+        Effects { sprays, hud: self.with_prompt(hud, size), decals: None }
+    }
+
+    fn with_prompt(&mut self, hud: Option<Arc<Hud>>, size: Vec2) -> Option<Arc<Hud>> {
+        self.caption.1.clone_from(&self.play.players.prompt);
+        let Some(prompt) = &self.caption.1 else { return hud };
+        let key =
+            self.settings().bindings.get("interact").map_or(Some("e".into()), |controls| controls.first().cloned());
+        let text = key.map_or(prompt.to_string(), |key| format!("[{}]  {prompt}", key.to_uppercase()));
+        Some(self.caption.0.over(hud, &text, (size, size.y / 480.0), Vec2::new(0.5, 0.8)))
     }
 
     /// Whether a tick has changed them since [`Self::effects`] was last called.
     pub fn has_new_effects(&self) -> bool {
-        (self.sprays.is_none() && !self.play.parts.emitters.is_empty()) || self.play.parts.interface.is_stale()
+        (self.sprays.is_none() && !self.play.parts.emitters.is_empty())
+            || self.play.parts.interface.is_stale()
+            || self.caption.1 != self.play.players.prompt
     }
 
     /// What is to be heard.
@@ -280,12 +301,14 @@ impl Simulation {
     /// Keeps the game's state and tick count. After an error the current scene goes on.
     pub fn load_scene(&mut self, snapshot: Snapshot) -> Result<(), PatchError> {
         Play::check_scene(&snapshot)?;
+        let travel = self.take_departures().pop().map(|departure| (self.play.pack(SOLO), departure.arrival));
         self.cast.dismiss_all();
         self.with_scripts(Cast::stop_leavers);
         self.revision = snapshot.revision;
         self.moved.clear();
         self.sprays = None;
         self.play.load_scene(snapshot)?;
+        travel.into_iter().for_each(|(luggage, arrival)| self.play.unpack(SOLO, luggage, &arrival));
         self.cast.enlist(&mut self.play);
         Ok(())
     }
@@ -314,7 +337,7 @@ impl Simulation {
     }
 
     /// Runs the `stop` hooks of entities that are about to go, while their handles still work.
-    fn dismiss(&mut self, entities: &[EntityId]) {
+    pub(crate) fn dismiss(&mut self, entities: &[EntityId]) {
         if self.cast.dismiss(entities) {
             self.with_scripts(Cast::stop_leavers);
         }

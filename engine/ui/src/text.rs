@@ -15,6 +15,10 @@ use weft_format::{
     schema::{UiText, UiTextAlign},
 };
 
+/// DejaVu Sans.
+static FACES: [&[u8]; 2] =
+    [include_bytes!(concat!(env!("OUT_DIR"), "/regular.ttf")), include_bytes!(concat!(env!("OUT_DIR"), "/bold.ttf"))];
+
 const BUILT_IN: &str = "DejaVu Sans";
 /// A line that would be larger is drawn smaller, and stretched.
 const LARGEST_IMAGE: Vec2 = Vec2::new(4096.0, 1024.0);
@@ -58,7 +62,7 @@ impl Fonts {
     fn system(&mut self) -> &mut (FontSystem, SwashCache) {
         self.system.get_or_insert_with(|| {
             let mut fonts = Database::new();
-            for file in [dejavu::sans::regular(), dejavu::sans::bold()] {
+            for file in FACES {
                 fonts.load_font_source(Source::Binary(Arc::new(file)));
             }
             // Each is a plain face of a family of its own, so that naming it finds just that file.

@@ -16,6 +16,7 @@ use weft_format::{ScriptMessageKind, Viewpoint, live::Following};
 use weft_game::Game;
 use weft_pack::Pack;
 use weft_render::{Renderer, Screen, Shot};
+use weft_room::Visitor;
 
 use crate::live::Live;
 
@@ -45,6 +46,7 @@ pub struct Player {
 enum Source {
     Exported(Box<Pack>, Box<Game>),
     Live(Box<Live>),
+    Room(Box<Visitor>),
 }
 
 /// Call it once libc has started.
@@ -58,15 +60,12 @@ impl Source {
         match self {
             Self::Exported(_, game) => game,
             Self::Live(live) => &mut live.session.game,
+            Self::Room(visitor) => &mut visitor.game,
         }
     }
 
     fn pack(&self) -> Result<&Pack, JsError> {
         if let Self::Exported(pack, _) = self { Ok(pack) } else { Err(JsError::new("this game is live")) }
-    }
-
-    fn live(&mut self) -> Result<&mut Live, JsError> {
-        if let Self::Live(live) = self { Ok(live) } else { Err(JsError::new("this game is not live")) }
     }
 }
 
@@ -131,6 +130,11 @@ impl Player {
                 live.session.advance();
                 live.session.take_messages()
             }
+            Source::Room(visitor) => {
+                visitor.advance(Duration::try_from_secs_f64(seconds).unwrap_or_default());
+                visitor.take_refusals().iter().for_each(|why| console::warn_1(&why.into()));
+                visitor.game.take_messages()
+            }
         };
         for message in messages {
             let write = match message.kind {
@@ -181,7 +185,7 @@ impl Player {
     }
 }
 
-/// For a game that follows an editor.
+/// For a game that follows an editor, or plays in a room.
 #[wasm_bindgen]
 impl Player {
     pub fn following(workspace: Option<String>, scene: Option<String>, version: Option<String>) -> Self {
@@ -191,30 +195,58 @@ impl Player {
         }
     }
 
-    pub fn connect(&mut self) -> Result<(), JsError> {
-        self.source.live().map(Live::connect)
+    pub fn visiting(name: String) -> Self {
+        Self { source: Source::Room(Box::new(Visitor::new(name, |_| None))), mixer: None }
     }
 
-    pub fn disconnect(&mut self) -> Result<(), JsError> {
-        self.source.live().map(|live| live.session.disconnect())
+    pub fn connect(&mut self) {
+        match &mut self.source {
+            Source::Live(live) => live.connect(),
+            Source::Room(visitor) => visitor.connect(),
+            Source::Exported(..) => {}
+        }
+    }
+
+    pub fn disconnect(&mut self) {
+        match &mut self.source {
+            Source::Live(live) => live.session.disconnect(),
+            Source::Room(visitor) => visitor.disconnect(),
+            Source::Exported(..) => {}
+        }
     }
 
     pub fn hear(&mut self, message: &[u8]) -> Result<(), JsError> {
-        self.source.live()?.hear(message).map_err(|fault| match fault {
+        let outcome = match (&mut self.source, message.split_first_chunk()) {
+            (Source::Live(live), _) => live.hear(message),
+            (Source::Room(visitor), Some((&channel, frame))) => {
+                visitor.hear(u32::from_le_bytes(channel), frame).map_err(Fault::Refused)
+            }
+            _ => Err(Fault::Malformed),
+        };
+        outcome.map_err(|fault| match fault {
             Fault::Malformed => JsError::new("the editor and this player are different versions of Weft"),
             Fault::Refused(reason) => JsError::new(&reason),
         })
     }
 
-    pub fn take_outgoing(&mut self) -> Result<Option<Vec<u8>>, JsError> {
-        self.source.live().map(Live::take_outgoing)
+    pub fn take_outgoing(&mut self) -> Option<Vec<u8>> {
+        match &mut self.source {
+            Source::Live(live) => live.take_outgoing(),
+            Source::Room(visitor) => {
+                visitor.take_outgoing().map(|(channel, frame)| [&channel.to_le_bytes(), &frame[..]].concat())
+            }
+            Source::Exported(..) => None,
+        }
     }
 
-    /// The project's name, once its scene and models have come.
-    pub fn ready_title(&mut self) -> Result<Option<String>, JsError> {
-        self.source
-            .live()
-            .map(|Live { session, .. }| session.title().filter(|_| !session.is_loading()).map(str::to_owned))
+    /// The game's name, once its scene and models have come.
+    pub fn ready_title(&self) -> Option<String> {
+        let title = match &self.source {
+            Source::Live(live) => live.session.title().filter(|_| !live.session.is_loading()),
+            Source::Room(visitor) => visitor.scene().and(visitor.title()),
+            Source::Exported(..) => None,
+        };
+        title.map(str::to_owned)
     }
 }
 

@@ -11,9 +11,12 @@ use tokio::{
     task::{JoinSet, block_in_place},
     time::timeout,
 };
-use weft_link::{Connection, FrameWriter, Guest, Identity, Link, LinkError, LinkState, Ticket};
+use weft_link::{
+    Connection, Denial, FrameWriter, Guest, Identity, LinkError, LinkState, Role, RoomGuest, RoomTicket, Roster,
+    Streams, Ticket,
+};
 
-use crate::Bridge;
+use crate::{Bridge, Test};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const MAX_FRAME_BYTES: usize = 512 << 20;
@@ -30,26 +33,46 @@ struct Hello {
 
 pub(crate) async fn carry(bridge: &Bridge, mut socket: WebSocket) {
     let Ok(Some(Ok(Message::Text(hello)))) = timeout(PATIENCE, socket.recv()).await else { return };
-    let hello =
-        serde_json::from_str::<Hello>(&hello).ok().and_then(|it| Some((it.ticket.parse::<Ticket>().ok()?, it.key)));
-    let state = match hello.filter(|(ticket, _)| block_in_place(|| (bridge.knows)(ticket))) {
-        None => LinkState::AccessDenied,
-        Some((ticket, key)) => match Guest::bind(ticket, Identity::from_secret(&key), bridge.network).await {
-            Err(error) => LinkState::after(&error),
-            Ok(guest) => {
-                let Err(error) = pipe(&guest, &mut socket).await;
-                tracing::debug!("a web player's link has ended: {error}");
-                guest.close().await;
-                LinkState::after(&error)
-            }
-        },
+    let state = match serde_json::from_str(&hello) {
+        Ok(hello) => {
+            let Err(error) = dial(bridge, hello, &mut socket).await;
+            tracing::debug!("a web player's link has ended: {error}");
+            LinkState::after(&error)
+        }
+        Err(_) => LinkState::AccessDenied,
     };
     let ending = json!({ "words": format!("{state}. {}", state.advice()), "refused": state.is_refusal() });
     let _ = timeout(PATIENCE, socket.send(Message::text(ending.to_string()))).await;
 }
 
-async fn pipe(guest: &Guest, socket: &mut WebSocket) -> Result<Infallible, LinkError> {
-    let Link { connection, mut reader, mut writer, .. } = guest.dial().await?;
+async fn dial(bridge: &Bridge, Hello { ticket, key }: Hello, socket: &mut WebSocket) -> Result<Infallible, LinkError> {
+    let (identity, any_roster) =
+        (Identity::from_secret(&key), |test: &Test<'_>| block_in_place(|| (bridge.any_roster)(test)));
+    if let Ok(ticket) = ticket.parse::<RoomTicket>()
+        && ticket.host().is_some_and(|host| any_roster(&|roster| roster.role(host) >= Some(Role::Viewer)))
+    {
+        let guest = RoomGuest::bind(ticket, identity, bridge.network).await?;
+        let ended = async { pipe(guest.dial().await?, socket).await }.await;
+        guest.close().await;
+        return ended;
+    }
+    let ticket = ticket.parse().ok().filter(|ticket| any_roster(&|roster| is_player_invite(roster, ticket)));
+    let guest = Guest::bind(ticket.ok_or(Denial::NotInvited)?, identity, bridge.network).await?;
+    let ended = async { pipe(guest.dial().await?.into(), socket).await }.await;
+    guest.close().await;
+    ended
+}
+
+/// Nobody outside can guess the id of one.
+fn is_player_invite(roster: &Roster, ticket: &Ticket) -> bool {
+    roster.project() == ticket.project()
+        && roster.invitations().any(|invite| Some(invite.id) == ticket.invite_id() && invite.terms.role == Role::Player)
+}
+
+async fn pipe(
+    Streams { connection, mut reader, mut writer }: Streams,
+    socket: &mut WebSocket,
+) -> Result<Infallible, LinkError> {
     let ((mut page, mut heard), (frames, mut waiting)) = (socket.split(), mpsc::channel::<Vec<u8>>(1));
     let gone = || LinkError::Lost("the page has gone".to_owned());
     let down = async {
@@ -90,9 +113,7 @@ async fn ask(
     question: Vec<u8>,
     frames: mpsc::Sender<Vec<u8>>,
 ) -> Result<(), LinkError> {
-    let (mut writer, mut reader) = FrameWriter::open(&connection).await?;
-    writer.forward(&question).await?;
-    let answer = reader.receive_bytes(MAX_FRAME_BYTES).await?;
+    let answer = FrameWriter::ask(&connection, &question, MAX_FRAME_BYTES).await?;
     let _ = frames.send([&channel, &answer[..]].concat()).await;
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Serves the web player, and carries its live link. A browser cannot dial a peer, so this dials for it.
+//! Serves the web player, and carries its link to an editor or a room. A browser cannot dial a peer, so this dials for it.
 //!
 //! The page opens a WebSocket at `link`, and sends a `Hello` as text. Every binary message after that
 //! is a channel, as four little-endian bytes, and then one frame of the live link. Channel 0 is the link's main stream.
@@ -18,7 +18,7 @@ use axum::{
     routing::get,
 };
 use tokio::{net::TcpListener, sync::Semaphore};
-use weft_link::{Network, Role, Roster, Ticket};
+use weft_link::{Network, Roster};
 
 const MOST_PLAYERS: usize = 64;
 /// A player sends little but the answers to questions about its world.
@@ -28,14 +28,12 @@ pub struct Bridge {
     /// The folder of the web player.
     pub page: PathBuf,
     pub network: Network,
-    /// Whether to dial for a ticket at all. The editor that answers has the last word.
-    pub knows: Box<dyn Fn(&Ticket) -> bool + Send + Sync>,
+    /// Whether the roster of any project that it serves passes a test. It dials only for those projects' invites for
+    /// players, and for rooms that their members host. Whoever answers has the last word.
+    pub any_roster: Box<dyn Fn(&Test<'_>) -> bool + Send + Sync>,
 }
 
-/// Whether a ticket is one of a project's invites for players. Nobody outside can guess the id of one.
-pub fn is_player_invite(roster: &Roster, ticket: &Ticket) -> bool {
-    roster.invitations().any(|invite| Some(invite.id) == ticket.invite_id() && invite.terms.role == Role::Player)
-}
+pub type Test<'a> = dyn Fn(&Roster) -> bool + 'a;
 
 /// For the files of the web player and of an export.
 pub fn content_type(file: &str) -> &'static str {

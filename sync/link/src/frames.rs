@@ -24,6 +24,13 @@ impl FrameWriter {
         Ok((Self(send), FrameReader(receive)))
     }
 
+    /// Sends an encoded question on a stream of its own, and gives the answer, which takes at most `limit` bytes.
+    pub async fn ask(connection: &Connection, question: &[u8], limit: usize) -> Result<Vec<u8>, LinkError> {
+        let (mut writer, mut reader) = Self::open(connection).await?;
+        writer.forward(question).await?;
+        reader.receive_bytes(limit).await
+    }
+
     /// Waits for the other end to [`open`](Self::open) a stream.
     pub async fn accept(connection: &Connection) -> Result<(Self, FrameReader), LinkError> {
         let (send, receive) = connection.accept_bi().await.map_err(LinkError::lost)?;

@@ -9,7 +9,7 @@ use tokio::time::timeout;
 use crate::{Address, DeviceId, FrameReader, FrameWriter, Greeting, Member, Socket};
 
 /// The version of everything that is said on a link. It comes first, so that any two versions can tell each other.
-const WIRE_VERSION: u32 = 3;
+pub(crate) const WIRE_VERSION: u32 = 3;
 const MAX_GREETING_BYTES: usize = 64 << 10;
 const GREETING_TIMEOUT: Duration = Duration::from_secs(20);
 
@@ -20,6 +20,8 @@ pub enum Protocol {
     Sync,
     /// A player follows an editor.
     Live,
+    /// A guest plays in a room.
+    Room,
 }
 
 impl Protocol {
@@ -27,6 +29,7 @@ impl Protocol {
         match self {
             Self::Sync => b"weft/sync",
             Self::Live => b"weft/live",
+            Self::Room => b"weft/room",
         }
     }
 }
@@ -50,6 +53,8 @@ pub enum Denial {
     InviteUsed,
     #[error("the invite was withdrawn; ask for a new one")]
     InviteWithdrawn,
+    #[error("the ticket is not this room's; ask its host for the present one")]
+    OtherRoom,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -156,11 +161,11 @@ pub fn complaint(connection: &Connection) -> Option<String> {
     }
 }
 
-async fn within_time(greeting: impl Future<Output = Result<Link, LinkError>>) -> Result<Link, LinkError> {
+pub(crate) async fn within_time<T>(greeting: impl Future<Output = Result<T, LinkError>>) -> Result<T, LinkError> {
     timeout(GREETING_TIMEOUT, greeting).await.unwrap_or(Err(LinkError::Unreachable))
 }
 
-async fn receive_versioned<T: DeserializeOwned>(reader: &mut FrameReader) -> Result<T, LinkError> {
+pub(crate) async fn receive_versioned<T: DeserializeOwned>(reader: &mut FrameReader) -> Result<T, LinkError> {
     let bytes = reader.receive_bytes(MAX_GREETING_BYTES).await?;
     match postcard::take_from_bytes(&bytes).map_err(|_| LinkError::Malformed)? {
         (WIRE_VERSION, rest) => postcard::from_bytes(rest).map_err(|_| LinkError::Malformed),

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, fmt, str::FromStr};
 
 use data_encoding::BASE32_NOPAD;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{Address, Identity, ProjectId, RelayUrl, Role, Statement, StatementId, Terms};
 
@@ -22,6 +22,8 @@ pub enum BadTicket {
     Damaged,
     #[error("the invite was made by a newer version of Weft; update Weft to use it")]
     Newer,
+    #[error("this is a room's ticket, and no invite to a project; give it to `weft room join` or to a player")]
+    ForRoom,
 }
 
 /// Names a project, where to find it, and the secret that lets its holder in.
@@ -89,34 +91,42 @@ impl fmt::Debug for Ticket {
 
 impl fmt::Display for Ticket {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut bytes = postcard::to_extend(self, vec![VERSION]).map_err(|_| fmt::Error)?;
-        bytes.extend_from_slice(&blake3::hash(&bytes).as_bytes()[..CHECKSUM_BYTES]);
-        write!(formatter, "{PREFIX}{}", BASE32_NOPAD.encode(&bytes).to_ascii_lowercase())
+        write_text(PREFIX, self, formatter)
     }
 }
 
-/// Forgives what mail and chat do to pasted text: line breaks, quotes around it, another letter case.
 impl FromStr for Ticket {
     type Err = BadTicket;
 
     fn from_str(text: &str) -> Result<Self, BadTicket> {
-        if text.len() > MAX_LENGTH {
-            return Err(BadTicket::NotATicket);
-        }
-        let text = text.trim_matches(|character: char| !character.is_ascii_alphanumeric());
-        let text: String = text.to_ascii_uppercase().split_whitespace().collect();
-        let text = text.strip_prefix(&LINK_PREFIX.to_ascii_uppercase()).unwrap_or(&text);
-        let body = text.strip_prefix(&PREFIX.to_ascii_uppercase()).filter(|body| !body.starts_with("://"));
-        let body = body.ok_or(BadTicket::NotATicket)?;
-        let bytes = BASE32_NOPAD.decode(body.as_bytes()).map_err(|_| BadTicket::Damaged)?;
-        let (bytes, checksum) = bytes.split_last_chunk::<CHECKSUM_BYTES>().ok_or(BadTicket::Damaged)?;
-        if !blake3::hash(bytes).as_bytes().starts_with(checksum) {
-            return Err(BadTicket::Damaged);
-        }
-        match bytes {
-            [VERSION, fields @ ..] => postcard::from_bytes(fields).map_err(|_| BadTicket::Damaged),
-            _ => Err(BadTicket::Newer),
-        }
+        if crate::RoomTicket::is_one(text) { Err(BadTicket::ForRoom) } else { read_text(PREFIX, text) }
+    }
+}
+
+pub(crate) fn write_text(prefix: &str, ticket: &impl Serialize, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let mut bytes = postcard::to_extend(ticket, vec![VERSION]).map_err(|_| fmt::Error)?;
+    bytes.extend_from_slice(&blake3::hash(&bytes).as_bytes()[..CHECKSUM_BYTES]);
+    write!(formatter, "{prefix}{}", BASE32_NOPAD.encode(&bytes).to_ascii_lowercase())
+}
+
+/// Forgives what mail and chat do to pasted text: line breaks, quotes around it, another letter case.
+pub(crate) fn read_text<T: DeserializeOwned>(prefix: &str, text: &str) -> Result<T, BadTicket> {
+    if text.len() > MAX_LENGTH {
+        return Err(BadTicket::NotATicket);
+    }
+    let text = text.trim_matches(|character: char| !character.is_ascii_alphanumeric());
+    let text: String = text.to_ascii_uppercase().split_whitespace().collect();
+    let text = text.strip_prefix(&LINK_PREFIX.to_ascii_uppercase()).unwrap_or(&text);
+    let body = text.strip_prefix(&prefix.to_ascii_uppercase()).filter(|body| !body.starts_with("://"));
+    let body = body.ok_or(BadTicket::NotATicket)?;
+    let bytes = BASE32_NOPAD.decode(body.as_bytes()).map_err(|_| BadTicket::Damaged)?;
+    let (bytes, checksum) = bytes.split_last_chunk::<CHECKSUM_BYTES>().ok_or(BadTicket::Damaged)?;
+    if !blake3::hash(bytes).as_bytes().starts_with(checksum) {
+        return Err(BadTicket::Damaged);
+    }
+    match bytes {
+        [VERSION, fields @ ..] => postcard::from_bytes(fields).map_err(|_| BadTicket::Damaged),
+        _ => Err(BadTicket::Newer),
     }
 }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use tokio::net::TcpListener;
-use weft_bridge::{Bridge, is_player_invite};
-use weft_link::{Network, Ticket};
+use weft_bridge::{Bridge, Test};
+use weft_link::Network;
 
 use crate::{arguments::Arguments, hosted::Hosted};
 
@@ -26,9 +26,7 @@ pub(crate) async fn start(arguments: &Arguments, network: Network, projects: Arc
     let page = folders.iter().find(|folder| folder.join("index.html").is_file()).with_context(missing)?.clone();
     let listener = TcpListener::bind(address).await.with_context(|| format!("cannot listen at {address}"))?;
     let url = format!("http://{}", listener.local_addr()?);
-    let knows = move |ticket: &Ticket| {
-        projects.iter().any(|it| it.id == ticket.project() && is_player_invite(it.replica.lock().roster(), ticket))
-    };
-    tokio::spawn(Bridge { page, network, knows: Box::new(knows) }.serve(listener));
+    let any_roster = Box::new(move |test: &Test<'_>| projects.iter().any(|it| test(it.replica.lock().roster())));
+    tokio::spawn(Bridge { page, network, any_roster }.serve(listener));
     Ok(Some(url))
 }

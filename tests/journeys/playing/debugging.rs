@@ -9,8 +9,10 @@ use crate::harness::{
     Person, Picture, Project, assert_error, checkout, eventually, list, ops::*, same, text, wait_until_level,
 };
 
-const EXAMPLES: [(&str, &str); 7] = [
+const EXAMPLES: [(&str, &str); 9] = [
     ("animation", "Wave"),
+    ("emberlight", "Win"),
+    ("two-keys", "Block"),
     ("guard", "Chase"),
     ("island-hop", "Win"),
     ("menus", "Start"),

@@ -27,7 +27,7 @@ fn the_example_opens_cleanly_from_a_checkout_and_its_scenario_wins_it() {
 
 #[test]
 fn the_example_of_each_part_is_valid_and_passes_its_scenario_alike_in_two_copies() {
-    for name in ["animation", "timeline", "sound", "particles", "menus", "guard"] {
+    for name in ["animation", "timeline", "sound", "particles", "menus", "guard", "two-keys", "emberlight"] {
         let project = checkout(name);
         let validation = project.json(&["validate"]);
         assert_eq!([&validation["errors"], &validation["warnings"]], [&json!([]); 2], "{name}");

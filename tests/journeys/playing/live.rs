@@ -38,7 +38,7 @@ fn a_player_runs_by_itself_until_it_is_paused_and_never_writes_to_the_project() 
     let paused = project.json(&["runtime", "pause"])["tick"].as_u64().unwrap();
     assert_eq!(project.query(&player).unwrap()["tick"], paused);
     assert_eq!(project.step(&player, 3)["tick"], paused + 3);
-    assert_error(&project.run(&["runtime", "step", "4000000000"]), "invalid", &["at most"]);
+    assert_error(&project.run(&["runtime", "step", "4000000000"]), "refused", &["at most"]);
     assert_eq!(project.json(&["runtime", "resume"])["paused"], false);
     eventually("it runs on", || same(project.query(&player)?["tick"].as_u64() > Some(paused + 3), true));
     assert_eq!((project.revision(), project.position(CRATE)), (revision, vec![0.0, 5.0, 0.0]));

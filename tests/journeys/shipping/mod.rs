@@ -24,7 +24,7 @@ impl Project {
 
     /// Returns the executable.
     #[track_caller]
-    fn export(&self, name: &str) -> PathBuf {
+    pub(crate) fn export(&self, name: &str) -> PathBuf {
         text(&json_of(&self.try_export(name, &[])).unwrap()["entry"]).into()
     }
 }

@@ -101,7 +101,8 @@ export const copyMoment: Action & { icon: LucideIcon } = {
   shortcut: "F4",
   ...everywhere,
   enabled: isWhole,
-  run: () => call("captureRuntime", { runtime: runtime.value }).then(({ link }) => link && offerLink(link)),
+  run: () =>
+    call("captureRuntime", { runtime: runtime.value }).then(({ link }) => (link ? offerLink(link) : undefined)),
 };
 
 export const saveCapsule: Action = {

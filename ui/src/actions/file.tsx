@@ -1,6 +1,8 @@
 import {
   Archive,
   ArchiveRestore,
+  Blocks,
+  Bot,
   Download,
   FolderOpen,
   FolderPlus,
@@ -12,7 +14,6 @@ import {
   Upload,
   User,
   UserPlus,
-  Bot,
 } from "lucide-preact";
 import { call } from "../api/client";
 import { AgentDialog } from "../dialogs/AgentDialog";
@@ -23,6 +24,7 @@ import { ExportGameDialog } from "../dialogs/ExportGameDialog";
 import { JoinDialog } from "../dialogs/JoinDialog";
 import { NewProjectDialog } from "../dialogs/NewProjectDialog";
 import { OpenDialog } from "../dialogs/OpenDialog";
+import { PackagesDialog } from "../dialogs/PackagesDialog";
 import { ProfileDialog } from "../dialogs/ProfileDialog";
 import { ShareDialog } from "../dialogs/ShareDialog";
 import { openFolder } from "../state/assets";
@@ -128,4 +130,11 @@ export const connectAgent: Action = {
   icon: Bot,
   enabled: () => connected.value,
   run: () => openDialog(<AgentDialog />),
+};
+
+export const packages: Action = {
+  label: "Packages…",
+  icon: Blocks,
+  enabled: () => connected.value,
+  run: () => openDialog(<PackagesDialog />),
 };

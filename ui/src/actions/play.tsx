@@ -12,10 +12,12 @@ import {
   Square,
   SquareTerminal,
   StepForward,
+  Users,
   Video,
 } from "lucide-preact";
 import { call } from "../api/client";
 import { send } from "../api/view";
+import { RoomDialog } from "../dialogs/RoomDialog";
 import { TextDialog } from "../dialogs/TextDialog";
 import { clearConsole, lines } from "../state/console";
 import { showPanel } from "../state/layout";
@@ -23,6 +25,7 @@ import { openDialog } from "../state/overlays";
 import { finishTyping, here, sceneBehind } from "../state/place";
 import { camera, hasPlayed, hasUnkept, holding, isPaused, isPlaying } from "../state/play";
 import { canWrite, connected, lens, openPrefab } from "../state/project";
+import { refreshRooms } from "../state/rooms";
 import { isRunningAny, runAll, saveScenario } from "../state/scenarios";
 import { notify } from "../state/toasts";
 import type { Action } from "./action";
@@ -173,4 +176,14 @@ export const clear: Action = {
   icon: Eraser,
   enabled: () => lines.value.length > 0,
   run: clearConsole,
+};
+
+export const together: Action = {
+  label: "Play together…",
+  icon: Users,
+  enabled: () => connected.value,
+  run() {
+    void refreshRooms();
+    openDialog(<RoomDialog />);
+  },
 };

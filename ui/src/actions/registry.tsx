@@ -95,6 +95,7 @@ export const menus: Submenu[] = [
       [file.backUp, file.restore, file.doctor],
       [
         file.share,
+        file.packages,
         file.connectAgent,
         submenu("Links", [link.open], [link.toEntity, link.toScene, link.toWorkspace, link.toProject], [link.claim]),
         file.editProfile,
@@ -172,7 +173,7 @@ export const menus: Submenu[] = [
     groups: [
       [play.start, play.pause, play.step, play.stop],
       [play.keep, play.hold, play.editorCamera, display.mute],
-      [play.inWindow],
+      [play.inWindow, play.together],
       [play.showSettings, gameSettings.addTunable, gameSettings.addAction],
       [play.record, play.runScenarios, play.showScenarios],
     ],

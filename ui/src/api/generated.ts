@@ -359,6 +359,7 @@ axes: [[number, number, number], [number, number, number], [number, number, numb
  * The name of the scene's camera that the view is through.
  */
 through: string | null, };
+export type Capability = "spawn" | "players" | "scenes" | "saves" | "jobs" | "editor";
 export type CaptureRuntime = { runtime?: string | null,
 /**
  * An absolute path for the capsule. With none, the project keeps it as a shared moment.
@@ -690,6 +691,11 @@ bindings: Array<BindingReport>,
  */
 controls: Array<string>, };
 export type GameTarget = "native" | "web";
+export type Grant = { name: Capability,
+/**
+ * Follows "It may".
+ */
+meaning: string, };
 /**
  * Puts entities under a new one, which takes the place of the first among its siblings.
  */
@@ -786,7 +792,11 @@ at?: string | null,
 /**
  * Under `Assets/`.
  */
-folder?: string | null, };
+folder?: string | null,
+/**
+ * The asset that the file is the next version of.
+ */
+replace?: string | null, };
 export type Imported = { asset: AssetId,
 /**
  * Where the asset shows in the project folder.
@@ -839,7 +849,11 @@ spawned: boolean,
 /**
  * Null unless it has a `Script`.
  */
-script: InspectedScript | null, variety: Variety,
+script: InspectedScript | null,
+/**
+ * The data components that it has, and then each that could be added.
+ */
+data: Array<InspectedData>, variety: Variety,
 /**
  * The component that there is to paste.
  */
@@ -848,6 +862,14 @@ copied: string | null,
  * For a tile layer, how many of its cells are painted.
  */
 tiles: number | null, };
+/**
+ * A package's data component. An entity has it as a child that runs its module.
+ */
+export type InspectedData = { package: string, name: string, module: string, holder: EntityReport | null,
+/**
+ * Empty without a holder.
+ */
+properties: Array<InspectedProperty>, };
 export type InspectedProperty = { name: string, kind: PropertyKind, default: JsonValue, };
 export type InspectedScript = {
 /**
@@ -867,6 +889,14 @@ export type Inspection = { revision: Revision, entities: Array<EntityReport>,
  * Assets that cannot be had, and why. Such a model is left out of `triangles` and `bounds`.
  */
 warnings: Array<string>, };
+/**
+ * Or upgrades it, as one step.
+ */
+export type InstallPackage = { source: string,
+/**
+ * That of the review which the person has accepted.
+ */
+hash: string, };
 export type InstanceReport = {
 /**
  * Null if it is missing.
@@ -998,6 +1028,8 @@ export type ListConflicts = Record<symbol, never>;
 export type ListFolder = { folder: string | null, };
 export type ListLayers = Record<symbol, never>;
 export type ListMoments = Record<symbol, never>;
+export type ListPackages = Record<symbol, never>;
+export type ListRooms = Record<symbol, never>;
 /**
  * Those in the target's workspace and scene, if it names any.
  */
@@ -1190,6 +1222,16 @@ focus: number | null,
  * The active entity's parent, unless that is a root.
  */
 parent: EntityId | null, };
+export type PackageList = { packages: Array<PackageReport>,
+/**
+ * Those that come with Weft.
+ */
+available: Array<PackageReport>, };
+export type PackageReport = { name: string, version: string, description: string, hash: string, capabilities: Array<Grant>, scripts: Array<string>, prefabs: Array<string>,
+/**
+ * Each with its module.
+ */
+components: Array<[string, string]>, commands: Array<string>, };
 /**
  * Paints cells of a tile layer, or erases them. The entity gets a `TileLayer` if need be.
  */
@@ -1295,6 +1337,14 @@ undo: string | null, redo: string | null,
  * How many changes by teammates are being held.
  */
 held: number, };
+/**
+ * Opens a player's window in a room.
+ */
+export type PlayTogether = {
+/**
+ * With none it hosts a new room, which follows the workspace and closes with the window.
+ */
+ticket?: string | null, };
 export type PlayerArguments = { arguments: Array<string>, };
 /**
  * What to give `weft-player` so that it follows this copy, as this person.
@@ -1364,6 +1414,23 @@ export type Profile = { name: string,
 color: string, };
 export type PropertyKind = "number" | "bool" | "string" | "vector" | "color" | "entity" | "asset";
 export type PropertyReport = { name: string, kind: PropertyKind, default: JsonValue, };
+export type Proposal = {
+/**
+ * It has been tried, and would apply.
+ */
+transaction: Transaction,
+/**
+ * Each op, in words.
+ */
+steps: Array<string>, warnings: Array<string>, };
+/**
+ * Runs a package's command. It changes nothing.
+ */
+export type ProposeCommand = { package: string, command: string,
+/**
+ * Paths or ids.
+ */
+selection: Array<string>, };
 export type Provenance = { definedIn: SourceReport,
 /**
  * Each component and field that any layer sets.
@@ -1428,6 +1495,7 @@ export type Redo = Record<symbol, never>;
  * Takes a component off an entity.
  */
 export type Remove = { entity: string, component: string, };
+export type RemovePackage = { name: string, };
 export type Rename = { entity: string, name: string, };
 export type RenameScene = { name: string, };
 export type Render = {
@@ -1521,12 +1589,34 @@ export type ReviewNote = { author: Person,
  * Seconds since 1970.
  */
 time: number, text: string, };
+/**
+ * Says what a package holds and asks for. It changes nothing, and runs none of its code.
+ */
+export type ReviewPackage = {
+/**
+ * The name of one that comes with Weft, or the absolute path of a folder or a `.zip`.
+ */
+source: string, };
 export type ReviewState = "open" | "changesRequested" | "merged";
 /**
  * Equal on two peers exactly when they hold the same history of a workspace.
  */
 export type Revision = string;
 export type Role = "owner" | "editor" | "viewer" | "relay" | "player";
+export type RoomEntry = { ticket: string, host: Person, workspace: string,
+/**
+ * Why it does not run the workspace's last revision.
+ */
+refusal: string | null,
+/**
+ * Whether another copy hosts it.
+ */
+remote: boolean, };
+export type RoomList = {
+/**
+ * This copy's, and then those of the copies that it is linked to.
+ */
+rooms: Array<RoomEntry>, };
 export type Row = { id: EntityId, name: string, depth: number, kind: EntityKind,
 /**
  * Null for a leaf.
@@ -1899,7 +1989,7 @@ export type SequenceOwner = { id: EntityId, name: string,
 freePath: string, sequences: Array<StepReport>, };
 export type ServeWebPlayer = {
 /**
- * An invite for a player.
+ * An invite for a player, or a room's ticket.
  */
 ticket: string,
 /**
@@ -2142,6 +2232,27 @@ elsewhere: string | null, playing: boolean,
  */
 at: [number, number] | null, };
 export type Template = "starter" | "empty";
+/**
+ * Keeps a room's content up with the workspace, and the room listed. Its host calls it every second or so.
+ */
+export type TendRoom = {
+/**
+ * An absolute path.
+ */
+folder: string,
+/**
+ * What the last call gave.
+ */
+last?: Tended | null,
+/**
+ * Once the room is open.
+ */
+ticket?: string | null, };
+export type Tended = { revision: Revision,
+/**
+ * Why the folder does not have that revision.
+ */
+refusal: string | null, };
 export type Thread = { id: string,
 /**
  * Where it was started. It shows in every workspace.
@@ -2191,6 +2302,7 @@ render: T,
  * From handing the device its commands until it has finished them.
  */
 gpu: T, };
+export type Together = { ticket: string, };
 export type Tool = "select" | "move" | "rotate" | "scale" | "resize" | "paint";
 /**
  * How one person has set their tools. It is no part of the project.
@@ -2509,6 +2621,14 @@ export type Commands = {
   playerTicket: { input: PlayerTicket; output: PlayerArguments };
   listScenarios: { input: ListScenarios; output: ScenarioList };
   runScenarios: { input: RunScenarios; output: ScenarioResults };
+  tendRoom: { input: TendRoom; output: Tended };
+  listRooms: { input: ListRooms; output: RoomList };
+  playTogether: { input: PlayTogether; output: Together };
+  listPackages: { input: ListPackages; output: PackageList };
+  reviewPackage: { input: ReviewPackage; output: PackageReport };
+  installPackage: { input: InstallPackage; output: Applied };
+  removePackage: { input: RemovePackage; output: Applied };
+  proposeCommand: { input: ProposeCommand; output: Proposal };
   listRuntimes: { input: ListRuntimes; output: RuntimeList };
   probeRuntime: { input: ProbeRuntime; output: RuntimeReport };
   captureRuntime: { input: CaptureRuntime; output: Captured };

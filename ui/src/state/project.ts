@@ -23,6 +23,7 @@ const NO_SELECTION: Inspected = {
   unkept: [],
   spawned: false,
   script: null,
+  data: [],
   variety: { mixed: [], partial: [] },
   copied: null,
   tiles: null,

@@ -29,12 +29,14 @@ export class Person {
   private player: ChildProcess | null = null;
   private relay: ChildProcess | null = null;
   private page: Page | null = null;
+  private readonly rooms: ChildProcess[] = [];
 
   constructor(context: TestContext) {
     context.after(async () => {
       await this.page?.context().close();
       this.player?.kill("SIGKILL");
       this.relay?.kill("SIGKILL");
+      for (const room of this.rooms) room.kill();
       await this.stop();
       rmSync(this.folder, { recursive: true, force: true });
     });
@@ -93,6 +95,20 @@ export class Person {
     this.relay = relay;
     for await (const line of createInterface(relay.stdout)) return (JSON.parse(line) as { web: string }).web;
     throw new Error("weft-relay ended without giving an address");
+  }
+
+  /** Runs `weft room`. What it returns gives the next line of its output, after sending an order if there is one. */
+  startRoom(...args: string[]): (order?: object) => Promise<string> {
+    const child = spawn(executable(), ["-C", this.project, "room", ...args], {
+      ...this.options,
+      stdio: ["pipe", "pipe", "ignore"],
+    });
+    this.rooms.push(child);
+    const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+    return async (order) => {
+      if (order) child.stdin.write(`${JSON.stringify(order)}\n`);
+      return String((await lines.next()).value);
+    };
   }
 
   copyExample(name: string) {

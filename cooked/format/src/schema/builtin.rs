@@ -782,6 +782,26 @@ components! {
         include: Arc<str> = FieldKind::Lines,
     }
 
+    /// Something that a player can use. The nearest one in reach shows its prompt, and the `interact` action sends it an `interact` event.
+    Interactable {
+        /// What using it does, such as "Open".
+        prompt: Arc<str> = FieldKind::Text,
+        /// How near a character must be.
+        reach: f64 = number(2.0, 0.0, 1000.0, "m"),
+        /// Whether it can be used now.
+        enabled: bool = flag(true),
+    }
+
+    /// Carries a player whose character enters it to another place, with all that the player owns.
+    Portal {
+        /// Where it leads, such as `Scenes/Cave.usda`. With none it stays in this scene.
+        scene: Arc<str> = FieldKind::Text,
+        /// The name or path of the entity there at which the character arrives.
+        arrival: Arc<str> = FieldKind::Text,
+        /// The box that a character's origin must enter.
+        size: DVec3 = vector(2.0, 0.0, "m"),
+    }
+
     /// One step of a sequence. A sequence is an `on` step under the entity that it acts for, with its steps as children.
     Step {
         /// What it does. The children of on, if, else and repeat are the steps inside them.

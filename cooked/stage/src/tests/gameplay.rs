@@ -154,7 +154,7 @@ fn a_bad_tunable_or_binding_is_reported_and_leaves_the_others() {
     let settings = serde_json::to_value(&composer.stage(MAIN).unwrap().scene().gameplay().settings).unwrap();
     let expected = serde_json::json!({
         "tunables": { "speed": { "Number": 3.0 } },
-        "bindings": { "jump": ["j", "pad_south"] },
+        "bindings": { "jump": ["j", "pad_south"] }, "packages": {},
     });
     assert_eq!(settings, expected);
     assert_eq!(Vec::from_iter(composer.content().problems().keys()), [&dash, &broken]);

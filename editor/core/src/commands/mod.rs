@@ -12,7 +12,9 @@ mod layers;
 mod level;
 mod links;
 mod members;
+mod packages;
 mod players;
+mod rooms;
 mod runtime;
 mod scene;
 mod scenes;
@@ -34,8 +36,8 @@ use ts_rs::TS;
 
 pub use self::{
     assets::*, comments::*, export::*, find::*, gameplay::*, history::*, import::*, layers::*, level::*, links::*,
-    members::*, players::*, runtime::*, scene::*, scenes::*, script_help::*, scripts::*, ship::*, source::*, team::*,
-    test::*, upkeep::*, validate::*, workspaces::*,
+    members::*, packages::*, players::*, rooms::*, runtime::*, scene::*, scenes::*, script_help::*, scripts::*,
+    ship::*, source::*, team::*, test::*, upkeep::*, validate::*, workspaces::*,
 };
 use crate::{Project, Result, Target, from_json, transaction::Transaction};
 
@@ -76,6 +78,8 @@ pub fn register_all(registry: &mut impl Registry) {
     add!(MakeLink, FollowLink, BackUp, Doctor);
     agent::register_all(registry);
     add!(Play, PlayerTicket, ListScenarios, RunScenarios);
+    add!(TendRoom, ListRooms, PlayTogether);
+    add!(ListPackages, ReviewPackage, InstallPackage, RemovePackage, ProposeCommand);
     add!(ListRuntimes, ProbeRuntime, CaptureRuntime, RestoreRuntime, SaveTrace, SwitchRuntime, ListMoments);
 }
 

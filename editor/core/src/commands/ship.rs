@@ -1,6 +1,6 @@
 //! The project as a game that stands alone.
 
-use std::{cmp::Reverse, collections::BTreeMap, path::PathBuf};
+use std::{cmp::Reverse, collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -9,7 +9,7 @@ use weft_export::{Contents, ExportError, Needs, Player, Source};
 pub use weft_export::{LIST as EXPORTED_FILES, Platform, Share};
 use weft_format::{EntityId, Revision, schema::ComponentId};
 
-use super::{Finding, Validate, Validation};
+use super::{Command, Finding, Validate, Validation};
 use crate::{Error, Location, Project, Result, Target, command, project::SETTINGS_FILE};
 
 /// A refusal names this many of its causes.
@@ -94,13 +94,9 @@ command!("exportGame": ExportGame => ExportedGame, |ExportGame { target: kind, p
         (GameTarget::Web, Some(_)) => return Err(Error::invalid("a web game runs on every platform; leave that out")),
     };
     project.library.shown("Exporting the game".to_owned(), true, |progress| {
-        let (source, revision, first_scene) = project.source(target)?;
-        let needs = Needs::of(&source, first_scene.as_deref())?;
-        let warnings = check(project, target, &needs, Validate::default().run(project, target)?)?;
-        let contents = Contents::of(&needs, |asset, fraction| {
+        let (contents, revision, warnings) = project.contents(target, |fraction| {
             project.notify();
-            let cooked = if progress.reach(fraction) { project.cooked(asset) } else { Err(Error::refused("the export was cancelled")) };
-            cooked.map_err(|error| ExportError::Refused(error.message))
+            progress.reach(fraction)
         })?;
         let (mut sizes, left_out) = (contents.shares.clone(), contents.left_out.clone());
         sizes.push(Share { name: "the player".to_owned(), bytes: player.bytes() });
@@ -132,6 +128,23 @@ impl Project {
     /// Its folder.
     pub fn web_player(&self) -> Result<PathBuf> {
         Ok(Player::find_web(&weft_link::player_folders("web", self.user.home.folder()))?)
+    }
+
+    /// With the warnings about it. `goes_on` is told how far the work has come, from 0 to 1.
+    pub(super) fn contents(
+        self: &Arc<Self>,
+        target: &Target,
+        goes_on: impl Fn(f32) -> bool,
+    ) -> Result<(Contents, Revision, Vec<String>)> {
+        let (source, revision, first_scene) = self.source(target)?;
+        let needs = Needs::of(&source, first_scene.as_deref())?;
+        let warnings = check(self, target, &needs, Validate::default().run(self, target)?)?;
+        let contents = Contents::of(&needs, |asset, fraction| {
+            let cooked =
+                if goes_on(fraction) { self.cooked(asset) } else { Err(Error::refused("the export was cancelled")) };
+            cooked.map_err(|error| ExportError::Refused(error.message))
+        })?;
+        Ok((contents, revision, warnings))
     }
 
     /// With the file of the scene that the target names, if it names one.

@@ -35,7 +35,11 @@ impl Subject {
             Register::Layer(scene, layer, _) => Some(Self::Layer(scene, layer)),
             Register::Asset(asset, _) => Some(Self::Asset(asset)),
             Register::Script(script, _) | Register::Burst(script, _) => Some(Self::Script(script)),
-            Register::MainScene | Register::ProjectName | Register::Tunable(_) | Register::Binding(_) => None,
+            Register::MainScene
+            | Register::ProjectName
+            | Register::Tunable(_)
+            | Register::Binding(_)
+            | Register::Package(_) => None,
         }
     }
 

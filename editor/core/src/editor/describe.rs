@@ -166,6 +166,7 @@ impl<'a> Describer<'a> {
                 module.map_or_else(|| "a script".to_owned(), |module| ScriptSource::file_of(&module))
             }
             Register::Tunable(_) | Register::Binding(_) => SETTINGS_FILE.to_owned(),
+            Register::Package(_) => "Packages".to_owned(),
         };
         let subject = Subject::of(register);
         let layer = match register {
@@ -233,6 +234,9 @@ impl<'a> Describer<'a> {
                     Some(Property::Entity(target)) => self.path_from(register, target).into(),
                     other => other.map_or(Json::Null, |value| value.to_json()),
                 }
+            }
+            Register::Package(_) => {
+                stored.as_text().and_then(|it| it.parse::<Json>().ok()).map_or(Json::Null, |it| it["version"].clone())
             }
             Register::Binding(_) => serde_json::json!(decode_controls(stored).unwrap_or_default()),
             Register::Entity(_, _, EntityField::Field(field)) | Register::Asset(_, AssetField::Field(field)) => {

@@ -17,7 +17,7 @@ use super::Project;
 use crate::{
     Editor, Error, ErrorCode, Location, Result, Target,
     commands::Imported,
-    transaction::{Applied, Arrival, Drafting, ImportOp, Op, Transaction, check_folder},
+    transaction::{Applied, Arrival, Drafting, ImportOp, Op, Transaction, check_folder, find_asset},
 };
 
 /// What to make of some files.
@@ -79,11 +79,16 @@ impl Project {
     ) -> Result<T> {
         let (mut arrivals, mut all_sources) = (VecDeque::new(), Vec::new());
         for (index, step) in transaction.ops.iter().enumerate() {
-            let Op::ImportOp(ImportOp { file, folder, .. }) = &step.op else { continue };
+            let Op::ImportOp(ImportOp { file, folder, replace, .. }) = &step.op else { continue };
             let at = |part: &str, error: Error| error.at(format_args!("ops[{index}].{part}"));
             let folder = check_folder(folder.as_deref().unwrap_or_default()).map_err(|error| at("folder", error))?;
             let sources = gather(&self.folder.root().join(file)).map_err(|error| at("file", error))?;
-            let (location, intent) = (self.editor()?.locate(target)?, Intent { folder, ..Intent::default() });
+            let (location, replace) = self.at(target, |editor, location| {
+                let catalog = editor.catalog(location.workspace)?;
+                let replace = replace.as_deref().map(|asset| find_asset(catalog, asset, None)).transpose();
+                Ok((location, replace.map_err(|why| at("replace", Error::not_found(why)))?))
+            })?;
+            let intent = Intent { folder, replace, ..Intent::default() };
             let arrival = self.prepare(location, &sources, &intent, &Progress::default());
             arrivals.push_back(Arc::new(arrival.map_err(|error| at("file", error))?));
             all_sources.push(sources);

@@ -12,9 +12,11 @@ mod import;
 mod joining;
 mod library;
 mod mending;
+mod packages;
 mod players;
 mod playing;
 mod remarks;
+mod rooms;
 mod runtimes;
 mod scenarios;
 mod sending;
@@ -37,12 +39,14 @@ pub(crate) use self::files::{
 pub(crate) use self::{
     drags::Drags,
     import::Intent,
+    packages::{Opened, built_in},
     playing::Playing,
     remarks::{Topic, Voice},
+    rooms::RoomEntry,
     runtimes::{Answer, Question, Questions},
     typing::Manuscript,
 };
-use self::{files::Files, library::Library, runtimes::Runtimes, typing::Manuscripts};
+use self::{files::Files, library::Library, rooms::Rooms, runtimes::Runtimes, typing::Manuscripts};
 pub use self::{
     folder::{Folder, FolderLock},
     joining::JoinProgress,
@@ -76,6 +80,7 @@ pub struct Project {
     pub(crate) replica: SharedReplica,
     pub(crate) library: Library,
     pub(crate) runtimes: Runtimes,
+    pub(crate) rooms: Rooms,
     pub(crate) files: Files,
     pub(crate) runtime: Handle,
     /// What this copy's person has selected, in the window where that last changed.
@@ -132,6 +137,7 @@ impl Project {
         Ok(Arc::new(Self {
             library: Library::new(blobs, folder.cache(), changed.clone()),
             runtimes: Runtimes::default(),
+            rooms: Rooms::default(),
             files: Files::default(),
             selection: Mutex::default(),
             importing: RwLock::default(),

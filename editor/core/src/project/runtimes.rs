@@ -14,7 +14,7 @@ use weft_format::{did_you_mean, live::Parcel};
 use weft_game::{Capsule, Probe, RuntimeReport};
 use weft_link::{DeviceId, PersonId, Role};
 
-use super::Project;
+use super::{Project, RoomEntry};
 use crate::{Error, ErrorCode, Location, Person, Result, Target};
 
 const ANSWER_TIME: Duration = Duration::from_secs(60);
@@ -74,6 +74,8 @@ enum Inquiry {
     /// Answered with JSON.
     List,
     Ask(String, Question),
+    /// Answered with JSON.
+    Rooms,
 }
 
 impl Runtimes {
@@ -103,6 +105,11 @@ impl Project {
     pub(crate) fn list_runtimes(&self, target: &Target) -> Result<Vec<RuntimeEntry>> {
         let all = self.own_runtimes()?.into_iter().chain(self.peers_runtimes().into_iter().map(|(_, entry)| entry));
         Ok(all.filter(self.runtime_filter(target)?).collect())
+    }
+
+    pub(crate) fn list_rooms(&self) -> Vec<RoomEntry> {
+        let remote = self.ask_peers(&Inquiry::Rooms).into_iter().map(|(_, entry)| RoomEntry { remote: true, ..entry });
+        self.rooms.open().into_iter().chain(remote).collect()
     }
 
     /// With no id, it asks this copy's only runtime, or else the only one of its peers.
@@ -138,9 +145,8 @@ impl Project {
     pub(super) fn answer_inquiry(&self, person: PersonId, question: &[u8]) -> Vec<u8> {
         let answer = match postcard::from_bytes(question) {
             _ if self.role_of(person) < Some(Role::Viewer) => Err(denied("seeing a game needs the viewer role")),
-            Ok(Inquiry::List) => self.own_runtimes().and_then(|entries| {
-                Ok(Parcel { json: serde_json::to_string(&entries).map_err(Error::invalid)?, ..Parcel::default() })
-            }),
+            Ok(Inquiry::List) => self.own_runtimes().and_then(|entries| write_json(&entries)),
+            Ok(Inquiry::Rooms) => write_json(&self.rooms.open()),
             Ok(Inquiry::Ask(id, question)) => self.ask_own(person, &id, question),
             Err(_) => Err(Error::invalid("that copy's version of Weft does not know this question")),
         };
@@ -194,12 +200,20 @@ impl Project {
     }
 
     fn peers_runtimes(&self) -> Vec<(DeviceId, RuntimeEntry)> {
+        self.ask_peers(&Inquiry::List)
+            .into_iter()
+            .map(|(device, entry)| (device, RuntimeEntry { remote: true, ..entry }))
+            .collect()
+    }
+
+    /// For a question that each answers with a list.
+    fn ask_peers<T: DeserializeOwned>(&self, inquiry: &Inquiry) -> Vec<(DeviceId, T)> {
         let Some(node) = self.node() else { return Vec::new() };
-        let question = postcard::to_stdvec(&Inquiry::List).unwrap_or_default();
+        let question = postcard::to_stdvec(inquiry).unwrap_or_default();
         let list = async |device| {
             let answer = timeout(LISTING_TIME, node.inquire(device, &question)).await.ok()?.ok()?;
-            let entries: Vec<RuntimeEntry> = read_json(&read_answer(&answer).ok()?).ok()?;
-            Some(entries.into_iter().map(move |entry| (device, RuntimeEntry { remote: true, ..entry })))
+            let entries: Vec<T> = read_json(&read_answer(&answer).ok()?).ok()?;
+            Some(entries.into_iter().map(move |entry| (device, entry)))
         };
         let linked = node.current_statuses().into_iter().filter(|(_, status)| status.connected);
         self.runtime
@@ -237,6 +251,10 @@ fn read_answer(bytes: &[u8]) -> Result<Parcel> {
     let answer: Result<Parcel, (ErrorCode, String)> =
         postcard::from_bytes(bytes).map_err(|it| Error::invalid(it).at("the peer's answer"))?;
     answer.map_err(|(code, message)| Error::new(code, message))
+}
+
+fn write_json(value: &impl Serialize) -> Result<Parcel> {
+    Ok(Parcel { json: serde_json::to_string(value).map_err(Error::invalid)?, ..Parcel::default() })
 }
 
 fn read_json<T: DeserializeOwned>(parcel: &Parcel) -> Result<T> {

@@ -33,7 +33,7 @@ impl AssetOp {
 }
 
 impl Op {
-    pub(super) fn label(&self) -> String {
+    pub(crate) fn label(&self) -> String {
         match self {
             Self::Add(Add { path, .. }) => format!("Add {path}"),
             Self::Set(Set { entity, component, .. }) => format!("Set {component} of {entity}"),

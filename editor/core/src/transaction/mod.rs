@@ -19,6 +19,7 @@ mod layers;
 mod models;
 mod names;
 mod overrides;
+mod packages;
 mod placing;
 mod prefabs;
 mod properties;

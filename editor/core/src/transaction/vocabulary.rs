@@ -217,6 +217,8 @@ pub struct ImportOp {
     pub at: Option<String>,
     /// Under `Assets/`.
     pub folder: Option<String>,
+    /// The asset that the file is the next version of.
+    pub replace: Option<String>,
 }
 
 /// Shows an entity that was hidden, or hides one with its descendants.

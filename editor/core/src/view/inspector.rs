@@ -31,11 +31,24 @@ pub struct Inspected {
     pub spawned: bool,
     /// Null unless it has a `Script`.
     pub script: Option<InspectedScript>,
+    /// The data components that it has, and then each that could be added.
+    pub data: Vec<InspectedData>,
     pub variety: Variety,
     /// The component that there is to paste.
     pub copied: Option<String>,
     /// For a tile layer, how many of its cells are painted.
     pub tiles: Option<usize>,
+}
+
+/// A package's data component. An entity has it as a child that runs its module.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct InspectedData {
+    pub package: String,
+    pub name: String,
+    pub module: String,
+    pub holder: Option<EntityReport>,
+    /// Empty without a holder.
+    pub properties: Vec<InspectedProperty>,
 }
 
 /// What a scene has one of.
@@ -112,6 +125,36 @@ impl View {
         Some(self.declarations.of(&script.module, self.world.gameplay()))
     }
 
+    /// Likewise.
+    pub(super) fn inspected_data(&mut self) -> Vec<InspectedData> {
+        let (Some(active), gameplay, mut all) = (self.selection.active(), self.world.gameplay(), Vec::new()) else {
+            return Vec::new();
+        };
+        for (package, installed) in &gameplay.settings.packages {
+            for (name, module) in &installed.components {
+                let holders = self
+                    .world
+                    .with_component(ComponentId::Script)
+                    .filter(|&it| self.world.tree().parent(it) == Some(active));
+                let holders =
+                    holders.filter(|&it| self.world.get::<Script>(it).is_some_and(|script| script.module == *module));
+                let holders = Vec::from_iter(holders.map(|holder| self.world.report(holder)));
+                for holder in holders.into_iter().chain([None]) {
+                    let properties =
+                        holder.as_ref().map(|_| self.declarations.of(module, gameplay).properties).unwrap_or_default();
+                    all.push(InspectedData {
+                        package: package.to_string(),
+                        name: name.clone(),
+                        module: module.to_string(),
+                        holder,
+                        properties,
+                    });
+                }
+            }
+        }
+        all
+    }
+
     pub(super) fn world_settings(&self) -> WorldSettings {
         let settable =
             |it| Some(Settable { entity: self.world.report(it)?, explicit: explicit(&*self.world.components(it)?) });
@@ -122,7 +165,11 @@ impl View {
         WorldSettings { root: settable(EntityId::WORLD), sun: sun.and_then(|(sun, _)| settable(sun)) }
     }
 
-    pub(super) fn inspected(&mut self, editor: &mut Editor, script: Option<InspectedScript>) -> Result<Inspected> {
+    pub(super) fn inspected(
+        &mut self,
+        editor: &mut Editor,
+        (script, data): (Option<InspectedScript>, Vec<InspectedData>),
+    ) -> Result<Inspected> {
         let (active, variety) = (self.selection.active(), self.variety());
         let layer = active.and_then(|active| self.world.components(active)).filter(|it| it.has(ComponentId::TileLayer));
         let spawned = active.is_some_and(|active| self.is_spawned(active));
@@ -139,6 +186,7 @@ impl View {
             unkept: active.map(|active| self.unkept_fields(active)).unwrap_or_default(),
             spawned,
             script,
+            data,
             variety,
             copied: self.adjusting.copied(),
             tiles: layer.map(|layer| layer.cells.painted().count()),

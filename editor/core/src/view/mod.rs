@@ -233,7 +233,7 @@ impl View {
         let (of_assets, of_console) = (self.asset_events()?, self.console_event());
         self.events.extend(of_assets.into_iter().chain(of_console));
         self.follow_scripts()?;
-        let script = self.inspected_script();
+        let script = (self.inspected_script(), self.inspected_data());
 
         let project = self.project.clone();
         let mut editor = project.editor()?;

@@ -227,6 +227,7 @@ impl Judge<'_> {
             Register::Script(id, ScriptField::Name) => scripts.name(id) == value.as_text(),
             Register::Tunable(name) => settings.tunables.get(name.as_str()) == decode_property(value).unwrap().as_ref(),
             Register::Binding(name) => settings.bindings.get(name.as_str()) == decode_controls(value).unwrap().as_ref(),
+            Register::Package(name) => settings.packages.contains_key(name.as_str()) != value.is_null(),
             _ => true,
         };
         let is_about_it = |conflict: &Conflict| match register.script() {

@@ -231,6 +231,15 @@ impl Game {
         }
     }
 
+    /// For a room's guest, whose changes are no part of a recording.
+    pub fn simulation_mut(&mut self) -> &mut Simulation {
+        &mut self.run.simulation
+    }
+
+    pub fn into_simulation(self) -> Simulation {
+        self.run.simulation
+    }
+
     /// The world as the game has left it.
     pub fn into_world(mut self) -> World {
         mem::take(self.run.simulation.world_mut())

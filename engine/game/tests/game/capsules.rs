@@ -27,6 +27,14 @@ fn a_restored_game_runs_on_as_the_original_does() {
 }
 
 #[test]
+fn a_pose_that_is_as_authored_but_for_the_sign_of_a_zero_is_kept() {
+    let mut original =
+        game("world:set_transform(entity, { position = { 0, 0, -8.0 * (world:time() < 0.02 and 1 or 0) } })");
+    step(&mut original, 3);
+    assert_eq!(hash(&through_a_file(&original)), hash(&original));
+}
+
+#[test]
 fn it_holds_the_version_of_a_script_that_runs_and_not_its_variables() {
     let mut original = game("calls = (calls or 0) + 1 world:state_set('calls', calls)");
     step(&mut original, 5);

@@ -3,6 +3,7 @@
 //! They move after Rapier's step, when every platform is where it will be drawn. Each is carried by its ground, pushed
 //! out of what has moved into it, walked across, and then lifted or dropped.
 
+mod alone;
 mod sweep;
 
 use std::mem;
@@ -16,6 +17,7 @@ use rapier3d::{
 use serde::{Deserialize, Serialize};
 use weft_format::EntityId;
 
+pub use self::alone::Stance;
 use self::sweep::{Sweeper, Touch};
 use crate::{Physics, PhysicsError, body::Body, error::check_number, shape::THINNEST, space::is_same_pose, step::LEAP};
 
@@ -115,20 +117,22 @@ struct Stride {
 impl Physics {
     pub(crate) fn walk_characters(&mut self, seconds: f64) {
         let mut walkers = mem::take(&mut self.walkers);
-        for (&entity, walker) in &mut walkers {
-            let Some(body) = self.bodies.get(&entity) else { continue };
-            let (handle, stride) = (body.handle, self.stride(body, walker.footing, seconds));
-            if !is_same_pose(self.rapier.bodies[handle].position(), &stride.pose) {
-                self.teleport(handle, stride.pose);
-                walker.has_moved = true;
-            }
-            if let Some(wall) = &stride.wall {
-                self.shove(entity, wall);
-            }
-            (walker.footing, walker.achieved) = (stride.footing, stride.achieved);
-            self.bodies.entry(entity).and_modify(|body| body.velocity.linear.y = stride.achieved.y);
-        }
+        walkers.iter_mut().for_each(|(&entity, walker)| self.walk_character(entity, walker, seconds));
         self.walkers = walkers;
+    }
+
+    fn walk_character(&mut self, entity: EntityId, walker: &mut Walker, seconds: f64) {
+        let Some(body) = self.bodies.get(&entity) else { return };
+        let (handle, stride) = (body.handle, self.stride(body, walker.footing, seconds));
+        if !is_same_pose(self.rapier.bodies[handle].position(), &stride.pose) {
+            self.teleport(handle, stride.pose);
+            walker.has_moved = true;
+        }
+        if let Some(wall) = &stride.wall {
+            self.shove(entity, wall);
+        }
+        (walker.footing, walker.achieved) = (stride.footing, stride.achieved);
+        self.bodies.entry(entity).and_modify(|body| body.velocity.linear.y = stride.achieved.y);
     }
 
     fn stride(&self, body: &Body, footing: Option<Footing>, seconds: f64) -> Stride {

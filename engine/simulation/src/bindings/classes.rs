@@ -144,6 +144,8 @@ const CLASSES: &[(&str, &str, &[Row])] = &[
             ("source", "Entity?", "Who sent it. For a contact, the other entity."),
             ("target", "Entity?", "Who it is for."),
             ("value", "number|boolean|string|nil", "What was sent with it."),
+            ("player", "integer?", "Who joined, left, interacted or used the UI."),
+            ("job", "integer?", "The job that has ended."),
         ],
     ),
     (
@@ -153,6 +155,7 @@ const CLASSES: &[(&str, &str, &[Row])] = &[
             ("source?", "Entity", "Who sends it."),
             ("target?", "Entity", "Who it is for."),
             ("value?", "number|boolean|string", "What goes with it."),
+            ("player", "integer?", "Which player it is about."),
         ],
     ),
     (

@@ -32,17 +32,19 @@ pub(super) fn bind(world: &mut Binder) {
         "pointer() -> number, number",
         Needs::Nothing,
         "Where the pointer is in the picture: x and y from -1 to 1, right and up.",
-        |_, play, ()| Ok(<(f64, f64)>::from(play.controls.now.pointer)),
+        |_, play, ()| Ok(<(f64, f64)>::from(play.controls().now.pointer)),
     );
     world.method(
         "pointer_ray() -> Vector, Vector",
         Needs::Nothing,
         "The origin and direction of the ray from the game's camera through the pointer, as `raycast` takes them.",
         |_, play, ()| {
-            let Some(view) = play.world.game_camera().and_then(|camera| play.world.viewpoint(camera)) else {
+            let Some(view) = play.camera_of(play.acting_player()).and_then(|camera| play.world.viewpoint(camera))
+            else {
                 refuse!("the scene has no active Camera for the ray to start from");
             };
-            let ([x, y], size) = (play.controls.now.pointer, DVec2::new(play.controls.now.aspect_or_default(), 1.0));
+            let ([x, y], size) =
+                (play.controls().now.pointer, DVec2::new(play.controls().now.aspect_or_default(), 1.0));
             let (origin, direction) = view.ray(DVec2::new(1.0 + x, 1.0 - y) / 2.0 * size, size);
             Ok((Vector(origin), Vector(direction)))
         },

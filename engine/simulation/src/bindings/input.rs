@@ -15,7 +15,7 @@ use super::{
     values::{Key, finite, record},
 };
 use crate::{
-    play::{Placement, Play, facing},
+    play::{Gait, Manner, Placement, Play, Seating, facing},
     refuse,
 };
 
@@ -30,10 +30,10 @@ fn bind_controls(world: &mut Binder) {
         "input_axis() -> number, number",
         Needs::Nothing,
         "The movement to the right and forward, from keys or a stick. It is at most 1 long.",
-        |_, play, ()| Ok(<(f64, f64)>::from(play.controls.axis())),
+        |_, play, ()| Ok(<(f64, f64)>::from(play.controls().axis())),
     );
     world.method("input() -> Input", Needs::Nothing, "The built-in controls, all at once.", |lua, play, ()| {
-        let (controls, axis) = (&play.controls, play.controls.axis());
+        let (controls, axis) = (play.controls(), play.controls().axis());
         Ok(record!(lua, {
             move_x: axis.x,
             move_y: axis.y,
@@ -52,16 +52,16 @@ fn bind_controls(world: &mut Binder) {
         "look_delta() -> number, number",
         Needs::Nothing,
         "Degrees to the right and up in this tick, from the mouse or the right stick.",
-        |_, play, ()| Ok(<(f64, f64)>::from(play.controls.now.look)),
+        |_, play, ()| Ok(<(f64, f64)>::from(play.controls().now.look)),
     );
     world.method("primary_down() -> boolean", Needs::Nothing, "Whether `primary` is held.", |_, play, ()| {
-        Ok(play.controls.is_down("primary"))
+        Ok(play.controls().is_down("primary"))
     });
     world.method("primary_pressed() -> boolean", Needs::Nothing, "Whether `primary` just went down.", |_, play, ()| {
-        Ok(play.controls.is_pressed("primary"))
+        Ok(play.controls().is_pressed("primary"))
     });
     world.method("jump_pressed() -> boolean", Needs::Nothing, "Whether `jump` just went down.", |_, play, ()| {
-        Ok(play.controls.is_pressed("jump"))
+        Ok(play.controls().is_pressed("jump"))
     });
     world.method(
         "action(name: string) -> boolean, boolean, number",
@@ -73,7 +73,7 @@ fn bind_controls(world: &mut Binder) {
             if !actions.clone().any(|action| *action == *name) {
                 refuse!("the project binds no action {name:?}{}", did_you_mean(&name, actions));
             }
-            Ok((play.controls.is_down(&name), play.controls.is_pressed(&name), play.controls.amount(&name)))
+            Ok((play.controls().is_down(&name), play.controls().is_pressed(&name), play.controls().amount(&name)))
         },
     );
     world.method(
@@ -82,17 +82,17 @@ fn bind_controls(world: &mut Binder) {
         "Whether a key or a button is held, such as `w`, `space`, `mouse_left` or `pad_south`.",
         |_, play, Key(name)| {
             play.turn.work += 100;
-            Ok(play.controls.now.keys.contains(find_control(&name).map_err(Error::runtime)?))
+            Ok(play.controls().now.keys.contains(find_control(&name).map_err(Error::runtime)?))
         },
     );
     world.method(
         "tilt() -> number, number, number",
         Needs::Nothing,
         "How the device is tilted. It gives zeros without a sensor.",
-        |_, play, ()| Ok(<(f64, f64, f64)>::from(play.controls.now.tilt)),
+        |_, play, ()| Ok(<(f64, f64, f64)>::from(play.controls().now.tilt)),
     );
     world.method("touch() -> Touch", Needs::Nothing, "What a finger does on the picture.", |lua, play, ()| {
-        let controls = &play.controls;
+        let controls = play.controls();
         let (finger, stick, swipe, tap) = (controls.finger(), controls.stick(), controls.swipe(), controls.tap);
         Ok(record!(lua, {
             active: finger.is_some(),
@@ -120,8 +120,7 @@ fn bind_moving(world: &mut Binder) {
         Needs::WritesPose,
         "Moves it on X and Z, in metres each second.",
         |_, play, (Entity(entity), speed, dt)| {
-            let velocity = on_ground_plane(play) * finite("speed", speed)?;
-            walk(play, entity, velocity, dt, None)
+            move_by_input(play, entity, Gait { manner: Manner::Sliding, speed, jump: None }, dt)
         },
     );
     world.method(
@@ -129,14 +128,7 @@ fn bind_moving(world: &mut Binder) {
         Needs::WritesPose,
         "Runs on X and Z, turns its -Z to face the way, and jumps if it is on the ground.",
         |_, play, (Entity(entity), speed, dt, jump)| {
-            let velocity = on_ground_plane(play) * finite("speed", speed)?;
-            if let Some(rotation) = facing(velocity) {
-                play.place_in_world(entity, Placement { rotation: Some(rotation), ..Placement::default() })?;
-            }
-            if play.physics.motion(entity) == Some(Motion::Dynamic) {
-                drive(play, entity, Drive::AngularVelocity(DVec3::ZERO))?;
-            }
-            walk(play, entity, velocity, dt, jump)
+            move_by_input(play, entity, Gait { manner: Manner::Facing, speed, jump }, dt)
         },
     );
     world.method(
@@ -144,6 +136,26 @@ fn bind_moving(world: &mut Binder) {
         Needs::WritesPose,
         "Runs on X, jumps if it is on the ground, and keeps Z at 0. An entity with no body moves on Y too.",
         |_, play, (Entity(entity), speed, dt, jump)| {
+            move_by_input(play, entity, Gait { manner: Manner::Sideways, speed, jump }, dt)
+        },
+    );
+}
+
+/// A room's guest calls it too, to predict its own character.
+pub(crate) fn move_by_input(play: &mut Play, entity: EntityId, gait: Gait, dt: Option<f64>) -> Result<()> {
+    let (axis, speed) = (play.controls().axis(), finite("speed", gait.speed)?);
+    let mut velocity = DVec3::new(axis.x, 0.0, 0.0 - axis.y) * speed;
+    match gait.manner {
+        Manner::Sliding => {}
+        Manner::Facing => {
+            if let Some(rotation) = facing(velocity) {
+                play.place_in_world(entity, Placement { rotation: Some(rotation), ..Placement::default() })?;
+            }
+            if play.physics.motion(entity) == Some(Motion::Dynamic) {
+                drive(play, entity, Drive::AngularVelocity(DVec3::ZERO))?;
+            }
+        }
+        Manner::Sideways => {
             let position = play.position(entity)?;
             if position.z != 0.0 {
                 play.place_in_world(
@@ -151,15 +163,16 @@ fn bind_moving(world: &mut Binder) {
                     Placement { position: Some(position.with_z(0.0)), ..Placement::default() },
                 )?;
             }
-            let velocity = play.controls.axis().extend(0.0) * finite("speed", speed)?;
-            walk(play, entity, velocity, dt, jump)
-        },
-    );
-}
-
-fn on_ground_plane(play: &Play) -> DVec3 {
-    let axis = play.controls.axis();
-    DVec3::new(axis.x, 0.0, 0.0 - axis.y)
+            velocity = axis.extend(0.0) * speed;
+        }
+    }
+    let acting = play.acting_player().filter(|_| play.players.seating == Seating::Hosting);
+    if let Some(player) =
+        acting.and_then(|it| play.players.present.get_mut(&it)).filter(|it| it.character == Some(entity))
+    {
+        player.gait = Some(gait);
+    }
+    walk(play, entity, velocity, dt, gait.jump)
 }
 
 /// Only what physics does not move takes the Y of `velocity`.
@@ -167,7 +180,7 @@ fn walk(play: &mut Play, entity: EntityId, velocity: DVec3, dt: Option<f64>, jum
     let (position, dt) = (play.position(entity)?, finite("dt", dt.unwrap_or(play.clock.dt))?);
     let jump = jump.map(|speed| finite("jumpVelocity", speed)).transpose()?.filter(|&speed| speed > 0.0);
     let jump = jump.filter(|_| {
-        play.controls.is_pressed("jump") && play.physics.is_on_ground(entity, GROUND_PROBE).unwrap_or_default()
+        play.controls().is_pressed("jump") && play.physics.is_on_ground(entity, GROUND_PROBE).unwrap_or_default()
     });
     match (play.physics.motion(entity), jump) {
         (Some(Motion::Dynamic | Motion::Character), _) => {

@@ -36,12 +36,13 @@ fn bind_events(world: &mut Binder) {
         Needs::Nothing,
         "Sends an event, with a value or with `{source, target, value}`.",
         |lua, play, (Key(name), payload): (Key, Value)| {
-            let mut event = Event { name: name.to_string().into(), source: None, target: None, value: None };
+            let mut event = Event::named(name.to_string());
             if payload.is_table() {
                 let options = Options::from_lua(payload, lua)?;
                 event.source = options.get("source")?.map(|Entity(source)| source);
                 event.target = options.get("target")?.map(|Entity(target)| target);
                 event.value = options.get("value")?;
+                event.player = options.get("player")?;
             } else {
                 event.value = FromLua::from_lua(payload, lua)?;
             }
@@ -64,9 +65,11 @@ fn bind_events(world: &mut Binder) {
 
 impl IntoLua for Event {
     fn into_lua(self, lua: &Lua) -> Result<Value> {
-        let Self { name, source, target, value } = self;
+        let Self { name, source, target, value, player, job } = self;
         let (source, target) = (source.map(Entity), target.map(Entity));
-        Ok(Value::Table(record!(lua, { name: name, source: source, target: target, value: value })))
+        Ok(Value::Table(
+            record!(lua, { name: name, source: source, target: target, value: value, player: player, job: job }),
+        ))
     }
 }
 
@@ -136,7 +139,7 @@ fn bind_state(world: &mut Binder) {
     );
 }
 
-fn state(lua: &Lua, play: &mut Play, owner: Option<EntityId>, key: &str, default: Value) -> Result<Value> {
+pub(super) fn state(lua: &Lua, play: &mut Play, owner: Option<EntityId>, key: &str, default: Value) -> Result<Value> {
     let Some(value) = play.store.get(owner, key).cloned() else { return Ok(default) };
     play.charge_bytes(value.text_bytes());
     value.into_lua(lua)

@@ -15,7 +15,9 @@ mod life;
 mod memory;
 mod motion;
 mod navigation;
+mod packages;
 mod physics;
+mod players;
 mod properties;
 mod readings;
 mod saved;
@@ -28,11 +30,12 @@ use std::{mem, sync::Arc};
 
 use mlua::{AnyUserData, FromLuaMulti, IntoLuaMulti, Lua, MetaMethod, Result, UserDataMethods, UserDataRegistry};
 use parking_lot::{Mutex, MutexGuard};
-use weft_format::schema::ComponentId;
+use weft_format::{Capability, schema::ComponentId};
 use weft_script::{Api, Method, Section, spend};
 
 pub(crate) use self::{
     handle::{entity_of, handle_of},
+    input::move_by_input,
     properties::script_of,
 };
 use crate::{aspect::Aspect, play::Play, refuse};
@@ -142,6 +145,8 @@ impl<'a> Binder<'a> {
         ui::bind(&mut world);
         navigation::bind(&mut world);
         saved::bind(&mut world);
+        players::bind(&mut world);
+        packages::bind(&mut world);
         world.sections
     }
 
@@ -162,8 +167,12 @@ impl<'a> Binder<'a> {
             section.methods.push(method);
         }
         if let Some(registry) = &mut self.registry {
+            let capability = Capability::for_method(method.name);
             registry.add_method(method.name, move |lua, World(play), arguments| {
-                play.serve(lua, |play| needs.check(play).and_then(|()| call(lua, play, arguments)))
+                play.serve(lua, |play| {
+                    capability.map_or(Ok(()), |capability| packages::check_grant(lua, play, capability))?;
+                    needs.check(play).and_then(|()| call(lua, play, arguments))
+                })
             });
         }
     }

@@ -65,7 +65,7 @@ pub(super) fn bind(world: &mut Binder) {
         "pressed_control() -> string?",
         Needs::Nothing,
         "The name of a key or button that has just gone down, for a screen that asks for one.",
-        |_, play, ()| Ok(play.controls.pressed_control().map(str::to_owned)),
+        |_, play, ()| Ok(play.controls().pressed_control().map(str::to_owned)),
     );
 }
 

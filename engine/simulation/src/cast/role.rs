@@ -17,7 +17,7 @@ use crate::{
     Result,
     aspect::{Access, Aspect},
     bindings::{handle_of, script_of},
-    play::{Filter, SLACK},
+    play::{Filter, SLACK, Seating},
     sequence::{PREFIX, Sequence},
 };
 
@@ -169,7 +169,11 @@ impl Role {
         let outcome = match module.kind {
             ModuleKind::System => version.turn(sandbox, 0, || module.update.call((world, dt))),
             ModuleKind::Behavior => version.turn(sandbox, self.members.len(), || {
+                let is_shared = sandbox.play.lock().players.seating == Seating::Hosting;
                 self.members.values_mut().filter(|member| member.start != Start::Due).try_for_each(|member| {
+                    if is_shared {
+                        member.act_for_owner(sandbox);
+                    }
                     let (entity, script) = member.arguments(sandbox)?;
                     module.update.call((world, entity, dt, script))
                 })
@@ -285,7 +289,7 @@ impl Version {
 
     /// Runs script code under a budget. A fault takes back what it did since the last commit.
     fn turn(&self, sandbox: &Sandbox, calls: usize, body: impl FnOnce() -> Result<()>) -> Result<(), Fault> {
-        sandbox.play.lock().begin_turn(self.access);
+        sandbox.play.lock().begin_turn(self.module.name.clone(), self.access);
         let outcome = sandbox.scripts.run(&self.module, calls, body);
         sandbox.take_prints();
         let mut play = sandbox.play.lock();
@@ -312,8 +316,14 @@ impl Member {
         })
     }
 
+    fn act_for_owner(&self, sandbox: &Sandbox) {
+        let mut play = sandbox.play.lock();
+        play.turn.player = play.owner_of(self.entity);
+    }
+
     /// A hook runs once, so what it did stands even if the next entity's faults.
     fn call(&mut self, hook: &Function, sandbox: &Sandbox) -> Result<()> {
+        self.act_for_owner(sandbox);
         let (entity, script) = self.arguments(sandbox)?;
         hook.call::<()>((&sandbox.world, entity, script))?;
         sandbox.play.lock().commit();

@@ -8,7 +8,7 @@ use weft_physics::Drive;
 use weft_runtime::IdSet;
 use weft_script::Place;
 
-use super::{Direction, Event, Placement, Play};
+use super::{Assignment, Departure, Direction, Event, Job, Placement, Play, Seating};
 use crate::{Result, refuse};
 
 const MAX_COMMANDS: usize = 250_000;
@@ -41,6 +41,9 @@ pub(crate) enum Command {
     LoadScene(String, Option<Place>),
     Preload(AssetId),
     Release(AssetId),
+    Assign(Assignment),
+    Depart(Departure),
+    Job(Job),
 }
 
 impl Play {
@@ -98,10 +101,23 @@ impl Play {
                 }
                 Command::TimeScale(scale) => self.clock.scale = scale,
                 Command::LockPointer(is_locked) => self.host.is_pointer_locked = is_locked,
+                Command::Quit if self.players.seating == Seating::Hosting => {
+                    self.report(
+                        ScriptMessageKind::Warning,
+                        None,
+                        "quit does nothing in a room, which only its host can end".to_owned(),
+                    );
+                }
                 Command::Quit => self.host.has_quit = true,
-                Command::LoadScene(path, place) => self.host.ask_for_scene(path, place),
+                Command::LoadScene(path, place) => {
+                    self.players.departures.clear();
+                    self.host.ask_for_scene(path, place);
+                }
                 Command::Preload(asset) => self.host.preload(asset),
                 Command::Release(asset) => self.host.release(asset),
+                Command::Assign(assignment) => self.assign(assignment),
+                Command::Depart(departure) => self.depart(departure),
+                Command::Job(job) => self.hand_over(job),
             }
         }
         self.admit(arrivals);

@@ -12,7 +12,7 @@ const TAP_REACH: f64 = 0.05;
 /// How far a finger is dragged to push its stick all the way.
 const STICK_REACH: f64 = 0.25;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Controls {
     pub(crate) now: Input,
     before: Input,
@@ -36,7 +36,7 @@ impl Controls {
         self.now.keys.difference(&self.before.keys).next().map(|control| &**control)
     }
 
-    pub(super) fn advance(&mut self, input: &Input) {
+    pub(crate) fn advance(&mut self, input: &Input) {
         self.before = mem::replace(&mut self.now, input.clone());
         let (contact, finger) = (self.contact, self.finger());
         let is_tap = contact.is_some_and(|it| finger.is_none() && it.ticks <= TAP_TICKS && it.reach <= TAP_REACH);

@@ -67,7 +67,7 @@ impl Play {
     /// With no variables.
     pub(crate) fn details(&self, entities: impl Iterator<Item = EntityId>) -> Details {
         let input = &self.controls.now;
-        let event = |Event { name, source, target, value }: &Event| EventReport {
+        let event = |Event { name, source, target, value, .. }: &Event| EventReport {
             name: name.to_string(),
             source: source.map(|it| self.label(it)),
             target: target.map(|it| self.label(it)),

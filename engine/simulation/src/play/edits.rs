@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use weft_format::{Edit, Entity, EntityId, PatchError, Snapshot, Tree};
 use weft_runtime::IdSet;
 
-use super::{Play, Roll};
+use super::{Play, Roll, SOLO};
 
 /// How the game's tree has left the authored one, which is the one that edits are written for.
 #[derive(Default, Serialize, Deserialize)]
@@ -13,6 +13,12 @@ pub(super) struct Departures {
     gone: IdSet,
     /// Authored entities that a script gave another parent.
     pub(super) strayed: IdSet,
+}
+
+impl Departures {
+    pub(super) fn has_gone(&self, entity: EntityId) -> bool {
+        self.gone.contains(&entity)
+    }
 }
 
 impl Play {
@@ -55,6 +61,15 @@ impl Play {
         }
     }
 
+    /// For a room's guest, which is told of each entity in a tile layer's cells too.
+    pub(crate) fn copy_edit(&mut self, edit: &Edit) -> Result<(), PatchError> {
+        let Edit::Spawn(entity) = edit else { return self.take_edit(edit) };
+        self.world.apply_alone(edit)?;
+        self.roll.add(entity.id, entity.name.clone());
+        self.spawned.insert(entity.id);
+        Ok(())
+    }
+
     /// Refuses what [`Play::load_scene`] would, before anything has been given up for it.
     pub(crate) fn check_scene(snapshot: &Snapshot) -> Result<(), PatchError> {
         let mut tree = Tree::default();
@@ -73,6 +88,9 @@ impl Play {
         self.sounds.leave_scene();
         (self.events, self.groups, self.lifetimes, self.timers, self.motions, self.departures) = Default::default();
         (self.commands, self.drives, self.condemned, self.spawned, self.unborn) = Default::default();
+        self.players.owners.clear();
+        self.players.departures.clear();
+        self.greet(SOLO, "Player".into());
         outcome
     }
 
@@ -94,6 +112,7 @@ impl Play {
             }
             self.store.forget(entity);
             self.groups.forget(entity);
+            self.players.forget(entity);
             self.lifetimes.forget(entity);
             self.unborn.remove(&entity);
             self.departures.strayed.remove(&entity);

@@ -7,7 +7,7 @@ use weft_format::EntityId;
 use weft_physics::Contact;
 use weft_runtime::IdMap;
 
-use super::Scalar;
+use super::{PlayerNumber, Scalar};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Event {
@@ -15,6 +15,8 @@ pub(crate) struct Event {
     pub(crate) source: Option<EntityId>,
     pub(crate) target: Option<EntityId>,
     pub(crate) value: Option<Scalar>,
+    pub(crate) player: Option<PlayerNumber>,
+    pub(crate) job: Option<u64>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -33,20 +35,26 @@ struct Positions {
     by_target: IdMap<Vec<usize>>,
 }
 
+impl Event {
+    pub(crate) fn named(name: impl Into<Cow<'static, str>>) -> Self {
+        Self { name: name.into(), source: None, target: None, value: None, player: None, job: None }
+    }
+}
+
 impl Events {
-    pub(super) fn send(&mut self, event: Event) {
+    pub(crate) fn send(&mut self, event: Event) {
         self.sent.push(event);
     }
 
     /// One of the engine's own.
     pub(super) fn tell(&mut self, target: EntityId, name: &'static str, value: Option<Scalar>) {
-        self.send(Event { name: name.into(), source: Some(target), target: Some(target), value });
+        self.send(Event { source: Some(target), target: Some(target), value, ..Event::named(name) });
     }
 
     /// Each of the two is told about the other.
     pub(super) fn send_contact(&mut self, contact: &Contact) {
         let [first, second] = contact.entities.map(Some);
-        let event = |source, target| Event { name: contact.kind.name().into(), source, target, value: None };
+        let event = |source, target| Event { source, target, ..Event::named(contact.kind.name()) };
         self.sent.extend([event(second, first), event(first, second)]);
     }
 

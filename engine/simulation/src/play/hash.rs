@@ -11,7 +11,7 @@ impl Play {
         feed(hasher, &(&self.clock, &self.controls, &self.events.sent, &self.store, &self.timers, &self.motions));
         feed(hasher, &(&self.groups, &self.lifetimes, &self.condemned, self.spawns, tree.len()));
         feed(hasher, &(host.camera, host.is_pointer_locked, host.has_quit, &world.gameplay().settings.tunables));
-        feed(hasher, &(self.parts.state(), &self.sounds, &self.saved));
+        feed(hasher, &(self.parts.state(), &self.sounds, &self.saved, &self.players));
         for (entity, depth) in tree.walk(None) {
             let (pose, is_enabled) = (world.pose(entity).map(Placement::of), world.is_enabled_self(entity));
             feed(hasher, &(entity, depth, tree.name(entity), pose, is_enabled, world.components(entity).as_deref()));

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use weft_format::{AssetId, EntityId, Loaded, ScriptMessageKind};
 use weft_script::Place;
 
-use super::Play;
+use super::{Job, Play};
 use crate::Request;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -20,6 +20,7 @@ pub(crate) struct Host {
     /// The last refusal, which a script that asks on every tick is not told again.
     refusal: Option<String>,
     preloaded: BTreeSet<AssetId>,
+    pub(crate) jobs: Vec<Job>,
 }
 
 impl Host {
@@ -58,6 +59,7 @@ impl Host {
 
 impl Play {
     pub(crate) fn refuse_scene(&mut self, why: &str) {
+        self.players.departures.clear();
         let (path, place) = self.host.awaited.take().unwrap_or_else(|| ("the scene".to_owned(), None));
         let message = format!("cannot load {path}: {why}");
         if self.host.refusal.replace(message.clone()).as_ref() != Some(&message) {

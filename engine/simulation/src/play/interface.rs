@@ -7,7 +7,7 @@ use weft_format::{
 };
 use weft_ui::{Happening, Response, Showing, Window, canvas_of};
 
-use super::{Fader, Play, Scalar, Slot, Sounding};
+use super::{Deed, Fader, Play, PlayerNumber, SOLO, Scalar, Seating, Slot, Sounding};
 
 impl Play {
     /// Returns what is left of the input for the game, if that is not all of it.
@@ -17,20 +17,29 @@ impl Play {
         let Response { input, edits, happenings } = interface.take_input(input, self.host.is_pointer_locked);
         edits.iter().for_each(|edit| _ = self.world.apply(edit));
         for (element, happening) in happenings {
+            if let Happening::Pressed(UiInteraction { sound, .. }) = happening {
+                self.sounds
+                    .set(Slot::Once(0), sound.map(|asset| Sounding { bus: Bus::Ui, ..Sounding::of(asset, 1.0) }));
+            }
+            if let Some(deed) = deed_of(element, &happening).filter(|_| self.players.seating == Seating::Visiting) {
+                self.players.deeds.push(deed);
+                continue;
+            }
             let (name, value) = match happening {
-                Happening::Pressed(UiInteraction { action, sound, .. }) => {
-                    let click = sound.map(|asset| Sounding { bus: Bus::Ui, ..Sounding::of(asset, 1.0) });
-                    self.sounds.set(Slot::Once(0), click);
-                    self.perform(element, &action);
+                Happening::Pressed(UiInteraction { action, .. }) => {
+                    self.perform(SOLO, element, &action);
                     ("ui.action", Some(Scalar::text(&action)))
                 }
-                Happening::Changed(value, action) => ("ui.change", self.adjust(&action, value)),
+                Happening::Changed(value, action) => {
+                    self.adjust(&action, &value);
+                    ("ui.change", Scalar::of_value(&value))
+                }
                 Happening::Submitted(text) => ("ui.submit", Some(Scalar::text(&text))),
                 Happening::Hovered => ("ui.hover", None),
                 Happening::Focused => ("ui.focus", None),
                 Happening::Cancelled => ("ui.cancel", None),
             };
-            self.events.tell(element, name, value);
+            self.tell_element(SOLO, element, name, value);
         }
         input
     }
@@ -64,10 +73,10 @@ impl Play {
         }
     }
 
-    fn perform(&mut self, element: EntityId, action: &str) {
+    pub(super) fn perform(&mut self, player: PlayerNumber, element: EntityId, action: &str) {
         let (verb, subject) = action.split_once(':').map_or((action, ""), |(verb, subject)| (verb, subject.trim()));
         let is_visible = match verb {
-            "game.quit" => return self.host.has_quit = true,
+            "game.quit" => return self.host.has_quit = self.players.seating != Seating::Hosting,
             "scene.load" => return self.host.ask_for_scene(subject.replace('\\', "/"), None),
             "ui.close" | "ui.back" | "ui.hide" => Some(false),
             "ui.show" => Some(true),
@@ -77,7 +86,10 @@ impl Play {
         let found = match subject {
             "" => canvas_of(&self.world, element),
             path if path.starts_with('/') => self.find_path(path),
-            name => self.find_name(name, None, true),
+            name => {
+                let own = self.roll.named(name).find(|&it| self.owner_of(it) == Some(player));
+                own.or_else(|| self.find_name(name, None, true))
+            }
         };
         let Some(entity) = found else {
             let message = format!("{}: {action} does nothing, because there is no {subject:?}", self.path(element));
@@ -89,20 +101,26 @@ impl Play {
         let _ = self.world.apply(&Edit::Set { entity, field: component.known_field("visible"), value });
     }
 
-    /// Returns the value as an event has it.
-    fn adjust(&mut self, action: &str, value: Value) -> Option<Scalar> {
-        match (action.strip_prefix("audio."), &value) {
+    fn adjust(&mut self, action: &str, value: &Value) {
+        match (action.strip_prefix("audio."), value) {
             (Some("mute"), &Value::Bool(is_muted)) => self.sounds.is_muted = is_muted,
             (Some(name), &Value::Number(level)) if let Ok(fader) = Fader::find(name) => {
                 self.sounds.levels[fader as usize] = level.clamp(0.0, Fader::LOUDEST);
             }
             _ => {}
         }
-        match value {
-            Value::Bool(flag) => Some(Scalar::Bool(flag)),
-            Value::Number(number) => Some(Scalar::Number(number)),
-            Value::Text(text) => Some(Scalar::text(&text)),
-            _ => None,
+    }
+}
+
+/// What a room's host is told of it. `None` for what concerns only this machine.
+fn deed_of(element: EntityId, happening: &Happening) -> Option<Deed> {
+    match happening {
+        Happening::Pressed(UiInteraction { action, .. }) => (&**action != "game.quit").then_some(Deed::Press(element)),
+        Happening::Changed(value, action) => {
+            (!action.starts_with("audio.")).then(|| Deed::Change(element, value.clone()))
         }
+        Happening::Submitted(text) => Some(Deed::Submit(element, text.clone())),
+        Happening::Cancelled => Some(Deed::Cancel(element)),
+        Happening::Hovered | Happening::Focused => None,
     }
 }

@@ -5,6 +5,7 @@
 mod commands;
 mod controls;
 mod crowding;
+mod deeds;
 mod details;
 mod edits;
 mod events;
@@ -12,8 +13,10 @@ mod groups;
 mod hash;
 mod host;
 mod interface;
+mod jobs;
 mod motion;
 mod parts;
+mod players;
 mod poses;
 mod query;
 mod roll;
@@ -22,6 +25,7 @@ mod sound;
 mod spawning;
 mod store;
 mod time;
+mod travel;
 mod turn;
 
 use std::{collections::BTreeMap, sync::Arc};
@@ -34,27 +38,36 @@ use weft_profile::measure;
 use weft_runtime::{IdSet, World};
 use weft_script::{DeclaredProperty, Place};
 
-pub use self::details::{BodyReport, Details, EntityDetails, EventReport};
 pub(crate) use self::{
     commands::Command,
+    controls::Controls,
     events::Event,
     motion::{Focus, Follow, Motion, Orbit, Tween},
     parts::Direction,
+    players::{Assignment, Gait, Manner, SOLO, Seating},
     poses::{MAX_NUMBER, Placement, facing},
     query::Filter,
     sound::{Fader, Slot, Sounding},
     spawning::{SpawnOptions, Template},
-    store::Scalar,
+    store::{Scalar, Values, private_to},
     time::SLACK,
 };
+pub use self::{
+    deeds::Deed,
+    details::{BodyReport, Details, EntityDetails, EventReport},
+    jobs::Job,
+    players::PlayerNumber,
+    store::Commons,
+    travel::{Departure, Luggage},
+};
 use self::{
-    controls::Controls,
     edits::Departures,
     events::Events,
     groups::Groups,
     host::Host,
     motion::Motions,
     parts::Parts,
+    players::Players,
     roll::Roll,
     saved::Saved,
     sound::Sounds,
@@ -106,15 +119,19 @@ pub(crate) struct Play {
     /// Those of this tick. Their handles work, but nothing finds them until all modules have run.
     unborn: IdSet,
     /// How many ids have been given out. None is given twice, so a stale handle stays stale.
-    spawns: u64,
+    pub(crate) spawns: u64,
     /// The last tick in which copies were left out for being in one place.
     crowded_at: Option<u64>,
+    pub(crate) players: Players,
+    /// What a host's guests are to do too. It is not kept otherwise.
+    #[serde(skip)]
+    pub(crate) echoes: Vec<Direction>,
 }
 
 impl Play {
     pub(crate) fn new(mut world: World, loaded: Loaded) -> Self {
         world.take_journal();
-        Self {
+        let mut play = Self {
             physics: Physics::new(&world, &loaded),
             roll: Roll::of(world.tree()),
             world,
@@ -143,22 +160,33 @@ impl Play {
             unborn: IdSet::default(),
             spawns: 0,
             crowded_at: None,
-        }
+            players: Players::default(),
+            echoes: Vec::new(),
+        };
+        play.greet(SOLO, "Player".into());
+        play
     }
 
     pub(crate) fn begin_tick(&mut self, input: &Input) {
         self.clock.advance();
-        let for_gameplay = self.work_interface(input);
-        self.controls.advance(for_gameplay.as_ref().unwrap_or(input));
+        if self.players.seating != Seating::Hosting {
+            let for_gameplay = self.work_interface(input);
+            self.controls.advance(for_gameplay.as_ref().unwrap_or(input));
+            self.reach_out();
+        }
         self.events.deliver();
     }
 
-    pub(crate) fn step_physics(&mut self) {
-        measure!("physics");
+    pub(crate) fn drive_bodies(&mut self) {
         for (entity, drive) in self.drives.drain(..) {
             // The body was there when the script asked, so it has been destroyed or disabled since.
             let _ = self.physics.drive(&self.world, entity, drive);
         }
+    }
+
+    pub(crate) fn step_physics(&mut self) {
+        measure!("physics");
+        self.drive_bodies();
         self.physics.step(&mut self.world, self.clock.dt);
         self.physics.events().iter().for_each(|contact| self.events.send_contact(contact));
         for warning in self.physics.take_warnings() {

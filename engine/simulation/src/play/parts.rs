@@ -10,7 +10,10 @@ use weft_particles::Emitters;
 use weft_profile::measure;
 use weft_ui::Interface;
 
-use super::{Event, Fader, Play, Scalar, Slot, Sounding};
+use super::{Event, Fader, Play, SOLO, Scalar, Seating, Slot, Sounding};
+
+/// From one news to the next.
+const MOST_ECHOES: usize = 1000;
 
 /// They belong to a scene, and keep up with its components by themselves.
 #[derive(Default, Serialize, Deserialize)]
@@ -70,7 +73,13 @@ impl Parts {
 }
 
 impl Play {
-    pub(super) fn direct(&mut self, direction: Direction) {
+    pub(crate) fn direct(&mut self, direction: Direction) {
+        match direction {
+            _ if self.players.seating != Seating::Hosting || self.echoes.len() >= MOST_ECHOES => {}
+            Direction::Emit(entity, count) => self.echoes.push(Direction::Emit(entity, count)),
+            Direction::Focus(element) => self.echoes.push(Direction::Focus(element)),
+            _ => {}
+        }
         let (parts, world) = (&mut self.parts, &mut self.world);
         match direction {
             Direction::Animate(entity, cue) => parts.animations.play(world, entity, cue),
@@ -104,11 +113,12 @@ impl Play {
     /// Those whose moves physics is to see in this tick.
     pub(crate) fn advance_parts_before_physics(&mut self) {
         measure!("timelines and agents");
+        let own_camera = self.own_camera(SOLO).filter(|_| self.players.seating == Seating::Alone);
         let (parts, world, dt) = (&mut self.parts, &mut self.world, self.clock.dt);
         for timeline in parts.timelines.advance(world, dt) {
             self.events.tell(timeline, "timeline.finished", None);
         }
-        world.set_camera(parts.timelines.camera().or(self.host.camera));
+        world.set_camera(parts.timelines.camera().or(own_camera).or(self.host.camera));
         parts.uv.advance(world, dt);
 
         let Tidings { arrived, thwarted, drives } = parts.crowd.advance(world, &parts.terrain, &self.physics, dt);
@@ -132,10 +142,12 @@ impl Play {
         let members = |group: &str| self.groups.members(group).collect();
         for Sighting { watcher, target, is_seen } in parts.senses.advance(world, &self.physics, dt, members) {
             let name = if is_seen { "perception.seen" } else { "perception.lost" };
-            self.events.send(Event { name: name.into(), source: Some(target), target: Some(watcher), value: None });
+            self.events.send(Event { source: Some(target), target: Some(watcher), ..Event::named(name) });
         }
         self.advance_sounds();
-        self.settle_interface();
+        if self.players.seating != Seating::Hosting {
+            self.settle_interface();
+        }
 
         let Parts { animations, timelines, emitters, interface, terrain, crowd, .. } = &mut self.parts;
         let problems =

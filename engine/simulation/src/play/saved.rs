@@ -100,13 +100,8 @@ impl Play {
         bindings.values_mut().for_each(|controls| controls.retain(|control| find_control(control).is_ok()));
         (self.sounds.levels, self.sounds.is_muted) = (volumes.map(|it| it.clamp(0.0, Fader::LOUDEST)), muted);
         self.saved = Saved { bindings, sound: Some((self.sounds.levels, muted)), ..Saved::default() };
-        values.into_iter().for_each(|(key, value)| _ = self.saved.replace(key, scalar(&value)));
+        values.into_iter().for_each(|(key, value)| _ = self.saved.replace(key, Scalar::of_json(&value)));
         self.saved.is_touched = false;
         Ok(())
     }
-}
-
-fn scalar(json: &Json) -> Option<Scalar> {
-    let number = || json.as_i64().map(Scalar::Integer).or(json.as_f64().map(Scalar::Number));
-    json.as_bool().map(Scalar::Bool).or(json.as_str().map(Scalar::text)).or_else(number)
 }

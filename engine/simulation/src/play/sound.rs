@@ -33,7 +33,7 @@ pub(crate) enum Slot {
 }
 
 /// How a sound is to be played.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Sounding {
     pub(crate) asset: AssetId,
     pub(crate) volume: f64,
@@ -117,7 +117,7 @@ impl Default for Sounds {
 
 impl Sounds {
     /// The sound that a slot has goes on, as it is now asked for. `None` stops it.
-    pub(super) fn set(&mut self, slot: Slot, sounding: Option<Sounding>) {
+    pub(crate) fn set(&mut self, slot: Slot, sounding: Option<Sounding>) {
         let slot = if let Slot::Once(_) = slot { Slot::Once(self.started) } else { slot };
         let (before, Some(sounding)) = (self.playing.remove(&slot), sounding) else { return };
         if self.playing.len() >= MAX_SOUNDS {
@@ -139,6 +139,16 @@ impl Sounds {
         self.set(Slot::Source(entity), sounding);
     }
 
+    /// With the same volumes, and nothing playing.
+    pub(crate) fn silenced(&self) -> Self {
+        Self { levels: self.levels, is_muted: self.is_muted, started: self.started, ..Self::default() }
+    }
+
+    /// Each with a number that tells it from an earlier one in its slot.
+    pub(crate) fn playing(&self) -> impl Iterator<Item = (Slot, (u64, Sounding))> {
+        self.playing.iter().map(|(slot, playing)| (slot.clone(), (playing.id, playing.sounding)))
+    }
+
     pub(crate) fn is_playing(&self, source: EntityId) -> bool {
         self.playing.contains_key(&Slot::Source(source))
     }
@@ -149,7 +159,7 @@ impl Sounds {
         self.sources.clear();
     }
 
-    pub(super) fn follow(&mut self, world: &World) {
+    pub(crate) fn follow(&mut self, world: &World) {
         if !self.watch.has_news(world, &[ComponentId::AudioSource]) {
             return;
         }

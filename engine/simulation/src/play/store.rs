@@ -1,18 +1,20 @@
 //! The values that scripts keep for the game and for each entity, outside Lua so that they survive a reload.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, mem, sync::Arc};
 
 use mlua::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
-use weft_format::EntityId;
+use weft_format::{EntityId, schema::Value};
 
-use super::{Play, turn::Undo};
+use super::{Play, PlayerNumber, turn::Undo};
 use crate::refuse;
 
 const MAX_BYTES: usize = 64 << 20;
 /// About what an entry takes, apart from its key and text.
 const ENTRY_BYTES: usize = 64;
+/// What the ids that stand for players begin with.
+const PLAYERS: u64 = 0x5ecf << 32;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Scalar {
@@ -27,6 +29,20 @@ pub(crate) enum Scalar {
 impl Scalar {
     pub(crate) fn text(text: &str) -> Self {
         Self::Text(text.as_bytes().into())
+    }
+
+    pub(crate) fn of_value(value: &Value) -> Option<Self> {
+        match value {
+            &Value::Bool(flag) => Some(Self::Bool(flag)),
+            &Value::Number(number) => Some(Self::Number(number)),
+            Value::Text(text) => Some(Self::text(text)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn of_json(json: &Json) -> Option<Self> {
+        let number = || json.as_i64().map(Self::Integer).or(json.as_f64().map(Self::Number));
+        json.as_bool().map(Self::Bool).or(json.as_str().map(Self::text)).or_else(number)
     }
 
     pub(crate) fn to_json(&self) -> Json {
@@ -61,44 +77,110 @@ impl Scalar {
     }
 }
 
+pub(crate) type Values = BTreeMap<Arc<str>, Scalar>;
+
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Store {
+    commons: Commons,
+    entities: Shelf,
+}
+
+/// The game's state and each player's. A room has one for all its scenes.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Commons(Shelf);
+
+#[derive(Default, Serialize, Deserialize)]
+struct Shelf {
     /// The game's own are under `None`.
-    values: BTreeMap<Option<EntityId>, BTreeMap<Arc<str>, Scalar>>,
+    values: BTreeMap<Option<EntityId>, Values>,
     bytes: usize,
 }
 
+/// The owner that a player's state is kept under, which is no entity.
+pub(crate) fn private_to(player: PlayerNumber) -> Option<EntityId> {
+    Some(EntityId((PLAYERS << PlayerNumber::BITS | u64::from(player)).to_be_bytes()))
+}
+
+fn is_common(owner: Option<EntityId>) -> bool {
+    owner.is_none_or(|owner| u64::from_be_bytes(owner.0) >> PlayerNumber::BITS == PLAYERS)
+}
+
+impl Commons {
+    /// The game's state, or a player's.
+    pub fn to_json(&self, player: Option<PlayerNumber>) -> Map<String, Json> {
+        to_json(self.0.of(player.and_then(private_to)))
+    }
+
+    pub(crate) fn rewrite(&mut self, rewrite: &mut impl FnMut(&mut Values)) {
+        self.0.rewrite(rewrite);
+    }
+}
+
+impl Shelf {
+    fn of(&self, owner: Option<EntityId>) -> &Values {
+        static NONE: Values = Values::new();
+        self.values.get(&owner).unwrap_or(&NONE)
+    }
+
+    fn rewrite(&mut self, rewrite: &mut impl FnMut(&mut Values)) {
+        self.values.values_mut().for_each(rewrite);
+        self.values.retain(|_, values| !values.is_empty());
+        self.bytes = self.values.values().flatten().map(|(key, value)| size(key, value)).sum();
+    }
+}
+
 impl Store {
+    pub(crate) fn of(&self, owner: Option<EntityId>) -> &Values {
+        if is_common(owner) { self.commons.0.of(owner) } else { self.entities.of(owner) }
+    }
+
     pub(crate) fn get(&self, owner: Option<EntityId>, key: &str) -> Option<&Scalar> {
-        self.values.get(&owner)?.get(key)
+        self.of(owner).get(key)
     }
 
-    pub(super) fn all(&self, owner: Option<EntityId>) -> Map<String, Json> {
-        self.values.get(&owner).into_iter().flatten().map(|(key, value)| (key.to_string(), value.to_json())).collect()
+    pub(crate) fn all(&self, owner: Option<EntityId>) -> Map<String, Json> {
+        to_json(self.of(owner))
     }
 
-    pub(super) fn replace(&mut self, owner: Option<EntityId>, key: Arc<str>, value: Option<Scalar>) -> Option<Scalar> {
-        let values = self.values.entry(owner).or_default();
-        self.bytes += value.as_ref().map_or(0, |value| size(&key, value));
+    pub(crate) fn replace(&mut self, owner: Option<EntityId>, key: Arc<str>, value: Option<Scalar>) -> Option<Scalar> {
+        let shelf = if is_common(owner) { &mut self.commons.0 } else { &mut self.entities };
+        let values = shelf.values.entry(owner).or_default();
+        shelf.bytes += value.as_ref().map_or(0, |value| size(&key, value));
         let before = match value {
             Some(value) => values.insert(key.clone(), value),
             None => values.remove(&key),
         };
-        self.bytes -= before.as_ref().map_or(0, |before| size(&key, before));
+        shelf.bytes -= before.as_ref().map_or(0, |before| size(&key, before));
         if values.is_empty() {
-            self.values.remove(&owner);
+            shelf.values.remove(&owner);
         }
         before
     }
 
     pub(crate) fn forget(&mut self, entity: EntityId) {
-        let values = self.values.remove(&Some(entity)).unwrap_or_default();
-        self.bytes -= values.iter().map(|(key, value)| size(key, value)).sum::<usize>();
+        let values = self.entities.values.remove(&Some(entity)).unwrap_or_default();
+        self.entities.bytes -= values.iter().map(|(key, value)| size(key, value)).sum::<usize>();
     }
 
     pub(super) fn forget_entities(&mut self) {
-        Vec::from_iter(self.values.keys().flatten().copied()).into_iter().for_each(|entity| self.forget(entity));
+        self.entities = Shelf::default();
     }
+
+    pub(crate) fn swap_commons(&mut self, commons: &mut Commons) {
+        mem::swap(&mut self.commons, commons);
+    }
+
+    pub(crate) fn rewrite_entities(&mut self, rewrite: &mut impl FnMut(&mut Values)) {
+        self.entities.rewrite(rewrite);
+    }
+
+    fn bytes(&self) -> usize {
+        self.commons.0.bytes + self.entities.bytes
+    }
+}
+
+fn to_json(values: &Values) -> Map<String, Json> {
+    values.iter().map(|(key, value)| (key.to_string(), value.to_json())).collect()
 }
 
 fn size(key: &str, value: &Scalar) -> usize {
@@ -109,7 +191,7 @@ impl Play {
     pub(crate) fn set_state(&mut self, owner: Option<EntityId>, key: Arc<str>, value: Option<Scalar>) -> Result<()> {
         let bytes = |value: Option<&Scalar>| value.map_or(0, |value| size(&key, value));
         let added = bytes(value.as_ref());
-        if self.store.bytes + added - bytes(self.store.get(owner, &key)) > MAX_BYTES {
+        if self.store.bytes() + added - bytes(self.store.get(owner, &key)) > MAX_BYTES {
             refuse!("the game's state is full at {} MiB; set the keys that are done with to nil", MAX_BYTES >> 20);
         }
         self.charge_bytes(added);

@@ -10,7 +10,7 @@ use weft_format::{
 use weft_runtime::LocalPose;
 
 use super::{
-    Play, Scalar,
+    Play, PlayerNumber, Scalar,
     motion::{Running, Track},
     time::Timer,
 };
@@ -19,6 +19,9 @@ use crate::{aspect::Access, refuse};
 #[derive(Default)]
 pub(crate) struct Turn {
     pub(crate) access: Access,
+    pub(crate) module: Option<Arc<str>>,
+    /// Whom the script acts for.
+    pub(crate) player: Option<PlayerNumber>,
     /// Work done in Rust that the script's budget has yet to be charged for, in instructions.
     pub(crate) work: u64,
     undo: Vec<Undo>,
@@ -48,9 +51,9 @@ impl Turn {
 }
 
 impl Play {
-    pub(crate) fn begin_turn(&mut self, access: Access) {
-        self.turn.access = access;
-        self.turn.work = 0;
+    pub(crate) fn begin_turn(&mut self, module: Arc<str>, access: Access) {
+        (self.turn.module, self.turn.access) = (Some(module), access);
+        (self.turn.work, self.turn.player) = (0, None);
         self.commit();
     }
 

@@ -15,7 +15,7 @@ export function Moments() {
         <div key={id} class="line">
           <Button onClick={() => void openLink(link).catch(notifyError)}>Open tick {tick.toLocaleString("en")}</Button>
           <IconButton icon={Link2} label="Copy its link" onClick={() => void offerLink(link)} />
-          <Byline person={author} time={time} />
+          <Byline author={author} time={time} />
         </div>
       ))}
       {!data?.moments.length && (

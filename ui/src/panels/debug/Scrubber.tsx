@@ -23,10 +23,10 @@ export function Scrubber() {
     setHeld(null);
   }
 
-  if (tick === undefined) return <span class="scrubber" />;
+  if (tick === undefined) return <span class="tick-scrubber" />;
   const shown = held ?? tick;
   return (
-    <span class="scrubber">
+    <span class="tick-scrubber">
       {kept && (
         <input
           type="range"

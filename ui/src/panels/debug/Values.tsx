@@ -10,7 +10,12 @@ const rounded = (value: JsonValue) => (typeof value === "number" ? Math.round(va
 export function named(values: object | null | undefined): Named[] {
   return Object.entries(values ?? {}).map(([name, value]: [string, JsonValue]) => {
     if (Array.isArray(value) && value.every((item) => typeof item !== "object")) {
-      return { name, type: typeof value[0], value: value.map((item) => JSON.stringify(rounded(item)).replaceAll('"', "")).join(", ") || "none", fields: [] };
+      return {
+        name,
+        type: typeof value[0],
+        value: value.map((item) => JSON.stringify(rounded(item)).replaceAll('"', "")).join(", ") || "none",
+        fields: [],
+      };
     }
     if (value !== null && typeof value === "object") return { name, type: "table", value: "", fields: named(value) };
     return { name, type: typeof value, value: value === null ? "none" : JSON.stringify(rounded(value)), fields: [] };

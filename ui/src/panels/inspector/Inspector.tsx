@@ -12,6 +12,7 @@ import { Menu } from "../../widgets/Menu";
 import { useOpener } from "../../widgets/useOpener";
 import { ConflictCard } from "../conflicts/InInspector";
 import { AssetInspector } from "./AssetInspector";
+import { dataAdders, DataComponents } from "./DataComponents";
 import { HiddenChildren } from "./HiddenChildren";
 import { Instance } from "./Instance";
 import { shownOf } from "./layout";
@@ -26,6 +27,7 @@ const FAMILIES: Record<string, RegExp> = {
   "Sound and particles": /^(Audio|Particle)/,
   "Game UI": /^Ui/,
   Navigation: /^(Nav|Perception)/,
+  Players: /^(Interactable|Portal)$/,
 };
 
 function AddComponent({ entity }: { entity: EntityReport }) {
@@ -41,7 +43,11 @@ function AddComponent({ entity }: { entity: EntityReport }) {
   const membersOf = (group: string | number) =>
     absent.flatMap(({ name }) => (groupOf(name) === group ? adder(name) : []));
   const families = Object.keys(FAMILIES).map((label) => ({ label, groups: [membersOf(label)] }));
-  const groups: Entry[][] = [...[0, 1, 2].map(membersOf), families.filter((family) => family.groups.flat().length > 0)];
+  const groups: Entry[][] = [
+    ...[0, 1, 2].map(membersOf),
+    families.filter((family) => family.groups.flat().length > 0),
+    dataAdders(entity),
+  ];
   return (
     <footer>
       <Button icon={Plus} {...button}>
@@ -108,6 +114,7 @@ function Entity({ entity, count }: { entity: EntityReport; count: number }) {
           <ConflictCard key={conflict.id} conflict={conflict} />
         ))}
       {sections}
+      <DataComponents />
       <HiddenChildren hidden={provenance.value?.hidden ?? []} />
       <AddComponent entity={entity} />
     </div>

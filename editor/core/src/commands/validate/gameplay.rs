@@ -60,6 +60,16 @@ impl Check<'_> {
             }
             _ => None,
         }));
+        for (name, package) in &content.settings().packages {
+            let text_of =
+                |module| scripts.find(module).map(|script| blake3::hash(scripts.text(script).as_bytes()).to_string());
+            let altered = package.modules.iter().filter(|&(module, hash)| text_of(module).as_ref() != Some(hash));
+            let message = format!(
+                "it is not as the package {name} {} has it; install that again to have it back",
+                package.version
+            );
+            self.warnings.extend(altered.map(|(module, _)| Finding::about(&ScriptSource::file_of(module), &message)));
+        }
         let entries = fs::read_dir(self.project.folder.root().join("Scripts")).into_iter().flatten().flatten();
         let folders = entries.filter(|it| it.path().is_dir()).map(|it| format!("Scripts/{}", it.file_name().display()));
         let folders = folders.filter(|folder| !folder.starts_with("Scripts/."));

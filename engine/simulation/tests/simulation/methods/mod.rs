@@ -7,8 +7,10 @@ mod input;
 mod life;
 mod motion;
 mod navigation;
+mod packages;
 mod particles;
 mod physics;
+mod players;
 mod saved;
 mod session;
 mod sound;
@@ -17,7 +19,9 @@ mod timelines;
 mod transforms;
 mod ui;
 
-pub(crate) const SOURCES: [&str; 16] = [
+pub(crate) const SOURCES: [&str; 18] = [
+    include_str!("packages.rs"),
+    include_str!("players.rs"),
     include_str!("saved.rs"),
     include_str!("animation.rs"),
     include_str!("navigation.rs"),

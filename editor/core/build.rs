@@ -1,0 +1,5 @@
+//! The packages that come with Weft are compiled in.
+
+fn main() {
+    println!("cargo::rerun-if-changed=../../packages");
+}
