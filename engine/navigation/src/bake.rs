@@ -6,7 +6,9 @@ use std::{
 };
 
 use glam::{DVec3, IVec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
-use rerecast::{Aabb3d, AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder, PolygonNavmesh};
+use rerecast::{
+    Aabb3d, AreaType, BuildContoursFlags, CompactHeightfield, DetailNavmesh, HeightfieldBuilder, PolygonNavmesh,
+};
 use serde::{Deserialize, Serialize};
 use weft_format::schema::NavMesh;
 
@@ -124,13 +126,26 @@ fn recast(grid: &Grid, aabb: Aabb3d, triangles: &[([Vec3; 3], bool)]) -> Result<
     let mut field = field.into_compact(headroom, step.max(climb.div_ceil(2)))?;
     field.erode_walkable_area(grid.radius());
     field.build_distance_field();
-    field.build_regions(grid.border(), SMALLEST_REGION, MERGED_REGION)?;
-    // The outline of a narrow strip, such as a wall's top, can cross itself once it is simplified.
-    let mesh_within =
-        |error| field.build_contours(error, CELLS / 2, BuildContoursFlags::default()).into_polygon_mesh(MOST_CORNERS);
-    let mesh = mesh_within(OUTLINE_ERROR).or_else(|_| mesh_within(0.8)).or_else(|_| mesh_within(0.3))?;
+    let mesh_of = |mut field: CompactHeightfield| -> Result<_, Box<dyn Error>> {
+        field.build_regions(grid.border(), SMALLEST_REGION, MERGED_REGION)?;
+        let outlines = field.build_contours(OUTLINE_ERROR, CELLS / 2, BuildContoursFlags::default());
+        Ok((outlines.into_polygon_mesh(MOST_CORNERS)?, field))
+    };
+    let (mesh, field) = mesh_of(field.clone()).or_else(|_| mesh_of(striped(field)))?;
     let detail = DetailNavmesh::new(&mesh, &field, 4.0 * grid.cell, 2.0 * cell_height)?;
     Ok(polygons(&mesh, &detail))
+}
+
+/// A region can close round a thin post, and rerecast cannot triangulate one that has a hole. No region crosses from one
+/// area to another, and these are narrower than the room that any obstacle takes.
+fn striped(mut field: CompactHeightfield) -> CompactHeightfield {
+    const CELLS_PER_STRIPE: usize = 4;
+    for (index, cell) in field.cells.iter().enumerate() {
+        let stripe = AreaType(1 + (index % usize::from(field.width) / CELLS_PER_STRIPE % 2) as u8);
+        let areas = &mut field.areas[cell.index() as usize..][..cell.count().into()];
+        areas.iter_mut().filter(|area| **area != AreaType::NOT_WALKABLE).for_each(|area| *area = stripe);
+    }
+    field
 }
 
 fn polygons(mesh: &PolygonNavmesh, detail: &DetailNavmesh) -> Vec<Polygon> {
