@@ -125,7 +125,8 @@ fn an_upgrade_runs_its_migration_in_the_project_and_in_a_room_or_is_refused() {
 fn a_bad_package_is_refused_with_its_cause() {
     let project = Project::empty();
     let revision = project.revision();
-    let cases: [(_, (_, &[u8]), _, _); 6] = [
+    let cases: [(_, (_, &[u8]), _, _); 7] = [
+        (json!({ "description": "\u{1b}[8m" }), ("README", b""), "invalid", "plain text"),
         (json!({ "format": 2 }), ("README", b""), "refused", "newer version"),
         (json!({ "capabilities": ["files"] }), ("README", b""), "invalid", "capabilities"),
         (json!({ "commands": { "Go": "Armour" } }), ("README", b""), "invalid", "editor"),

@@ -65,6 +65,9 @@ test("a package is accepted, gives the inspector rows, and proposes an edit", as
   await page.getByRole("list", { name: "Proposed edits" }).waitFor();
   assert.equal(await ada.entity("Target"), undefined);
   await button(page, "Accept").click();
+  await row(page, "Target").waitFor();
+  await row(page, "Dummy").click();
+  await page.getByRole("region", { name: "Target" }).waitFor();
   await enter(field(page, "Respawn seconds"), "9");
   await eventually(async () => (await ada.entity("Target"))?.components.Script?.properties, {
     health: 100,

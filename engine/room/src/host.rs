@@ -240,7 +240,7 @@ impl Host {
         for (guest, entry) in entries {
             match entry {
                 Entry::Deed(player, serial, _) if serial <= self.room.kept.members[&player].last_deed => {
-                    answers.push((guest, serial, Ok(())))
+                    answers.push((guest, serial, Ok(())));
                 }
                 Entry::Deed(_, serial, _) => answers.push((guest, serial, self.enter(entry))),
                 _ => _ = self.enter(entry),

@@ -159,7 +159,7 @@ impl Room {
             Entry::Join(key, name) => return self.join(key, name),
             Entry::Leave(player) => self.withdraw(player),
             Entry::Input(player, input) => {
-                _ = self.kept.members.entry(player).and_modify(|member| member.input = *input)
+                _ = self.kept.members.entry(player).and_modify(|member| member.input = *input);
             }
             Entry::Deed(player, serial, deed) => {
                 let member = self
@@ -277,7 +277,7 @@ impl Room {
             }
             Err(why) => {
                 _ = self
-                    .in_scene(from, |simulation| simulation.complain(format!("a player cannot go to {scene}: {why}")))
+                    .in_scene(from, |simulation| simulation.complain(format!("a player cannot go to {scene}: {why}")));
             }
         }
     }

@@ -135,7 +135,7 @@ impl Visitor {
                 self.fetch();
             }
             ToGuest::Seated { player, last_deed } => {
-                (self.player, self.last_deed) = (Some(player), self.last_deed.max(last_deed))
+                (self.player, self.last_deed) = (Some(player), self.last_deed.max(last_deed));
             }
             ToGuest::Scene(file) => self.link.scene = Some(file),
             ToGuest::News(news, aside) => {

@@ -24,10 +24,10 @@ impl Trail {
                 self.posed.insert(*id);
             }
             &Edit::Set { entity, field, .. } if field.component() == ComponentId::Transform => {
-                _ = self.posed.insert(entity)
+                _ = self.posed.insert(entity);
             }
             &Edit::Set { entity, .. } | &Edit::Component { entity, .. } | &Edit::Cells { entity, .. } => {
-                _ = self.restyled.insert(entity)
+                _ = self.restyled.insert(entity);
             }
             Edit::Script { .. } => {}
             _ => self.structure.push(edit.clone()),

@@ -145,6 +145,10 @@ fn manifest(files: &Files) -> Result<Manifest> {
     {
         return Err(Error::invalid("give one such as 1.0.0").at("version"));
     }
+    // They could hide what it asks for from someone at a terminal.
+    if manifest.commands.keys().chain([&manifest.description]).any(|text| text.contains(char::is_control)) {
+        return Err(Error::invalid("a description and a command's label are each one line of plain text"));
+    }
     Ok(manifest)
 }
 

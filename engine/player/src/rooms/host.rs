@@ -125,7 +125,7 @@ fn watch(folder: PathBuf, mut known: Vec<u8>) -> mpsc::Receiver<Content> {
                         failures == 4
                     } =>
                 {
-                    narrator::say(&format!("The new revision is refused, and the old one runs on: {why}."))
+                    narrator::say(&format!("The new revision is refused, and the old one runs on: {why}."));
                 }
                 _ => {}
             }

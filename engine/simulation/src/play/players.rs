@@ -153,7 +153,7 @@ impl Play {
                 self.players.present.entry(number).and_modify(|player| player.character = character);
             }
             Assignment::Camera(number, camera) => {
-                _ = self.players.present.entry(number).and_modify(|player| player.camera = camera)
+                _ = self.players.present.entry(number).and_modify(|player| player.camera = camera);
             }
         }
     }

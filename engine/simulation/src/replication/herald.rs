@@ -50,7 +50,7 @@ impl Herald {
                 Edit::Spawn(entity) => _ = spawned.insert(entity.id),
                 // It may have come to another owner.
                 &Edit::Move { entity, .. } if tree.contains(entity) => {
-                    restyled.extend(tree.walk(Some(entity)).map(|(it, _)| it))
+                    restyled.extend(tree.walk(Some(entity)).map(|(it, _)| it));
                 }
                 _ => {}
             }

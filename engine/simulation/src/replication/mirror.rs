@@ -117,7 +117,7 @@ impl Mirror {
             match edit {
                 Edit::Spawn(_) | Edit::Move { .. } => put.extend(edit.entity()),
                 Edit::Asset { id, asset: Some(asset) } => {
-                    Cooked::inline(asset).into_iter().for_each(|it| _ = play.loaded.insert(*id, it))
+                    Cooked::inline(asset).into_iter().for_each(|it| _ = play.loaded.insert(*id, it));
                 }
                 _ => {}
             }
