@@ -1,6 +1,8 @@
 //! The least that a move can cost: Automerge's own commit, one durable commit, an iroh hop, Automerge's own apply,
 //! and a second hop. Nothing is signed, checked, composed or cooked, and the second peer stores nothing.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result};
 use automerge::{Automerge, Change, ObjId, ObjType, ROOT, transaction::Transactable};
 use iroh::endpoint::{Connection, RecvStream, SendStream};
@@ -62,18 +64,26 @@ pub(crate) fn time(entities: usize) -> Result<Samples> {
     })
 }
 
-fn document(entities: usize) -> Result<(Automerge, Vec<ObjId>)> {
-    let (mut document, mut random) = (Automerge::new(), fastrand::Rng::with_seed(0));
+pub(crate) fn document(entities: usize) -> Result<(Automerge, Vec<ObjId>)> {
+    let mut document = Automerge::new();
     let mut transaction = document.transaction();
     let maps = (0..MAPS).map(|map| transaction.put_object(ROOT, format!("{map:03x}"), ObjType::Map));
     let maps = maps.collect::<Result<Vec<_>, _>>()?;
-    for entity in 0..entities {
+    transaction.commit();
+    add(&mut document, &maps, 0..entities)?;
+    Ok((document, maps))
+}
+
+/// In one transaction.
+pub(crate) fn add(document: &mut Automerge, maps: &[ObjId], entities: Range<usize>) -> Result<()> {
+    let (mut transaction, mut random) = (document.transaction(), fastrand::Rng::with_seed(0));
+    for entity in entities {
         for field in FIELDS {
             transaction.put(&maps[entity % MAPS], key(entity, field), vector(&mut random))?;
         }
     }
     transaction.commit();
-    Ok((document, maps))
+    Ok(())
 }
 
 fn key(entity: usize, field: &str) -> String {

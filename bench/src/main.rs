@@ -10,13 +10,16 @@ mod live_edit;
 mod memory;
 mod panels;
 mod parts;
+mod past;
 mod physics;
 mod prefabs;
 mod recording;
 mod rendering;
 mod report;
 mod room;
+mod scale;
 mod scene;
+mod served;
 mod stock;
 mod ticking;
 mod tiles;
@@ -31,8 +34,11 @@ use crate::report::Report;
 
 type Benchmark = fn(&mut Report) -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 13] = [
+const BENCHMARKS: [(&str, Benchmark); 16] = [
     ("edit", live_edit::run),
+    ("scale", scale::run),
+    ("past", live_edit::run_with_past),
+    ("cells", scale::run_cells),
     ("workspaces", workspaces::run),
     ("prefabs", prefabs::run),
     ("physics", physics::run),

@@ -27,20 +27,42 @@ impl Samples {
         Self(times)
     }
 
+    /// In milliseconds.
+    pub(crate) fn percentile(&self, percent: usize) -> f64 {
+        self.0[self.0.len() * percent / 100].as_secs_f64() * 1000.0
+    }
+
     /// Prints the samples, and returns their median in milliseconds.
     pub(crate) fn show(&self, what: &str) -> f64 {
-        let [median, tail] = [50, 99].map(|percent| self.0[self.0.len() * percent / 100].as_secs_f64() * 1000.0);
+        let [median, tail] = [50, 99].map(|percent| self.percentile(percent));
         println!("{what:<52} median {median:>9.3} ms   p99 {tail:>9.3} ms   ({} samples)", self.0.len());
         median
     }
 }
 
+/// How long it took, with what it gave.
+pub(crate) fn timed<T>(run: impl FnOnce() -> Result<T>) -> Result<(Duration, T)> {
+    let started = Instant::now();
+    run().map(|outcome| (started.elapsed(), outcome))
+}
+
+/// A figure with no target.
+pub(crate) fn note(what: &str, found: f64) {
+    println!("{what:<52} {found:>16.4}");
+}
+
 #[derive(Default)]
 pub(crate) struct Report {
     missed: usize,
+    is_unjudged: bool,
 }
 
 impl Report {
+    /// For a size that the targets are not about.
+    pub(crate) fn unjudged() -> Self {
+        Self { missed: 0, is_unjudged: true }
+    }
+
     pub(crate) fn at_most(&mut self, what: &str, found: f64, limit: f64) {
         self.target(what, found, &format!("at most {limit}"), found <= limit);
     }
@@ -54,6 +76,9 @@ impl Report {
     }
 
     fn target(&mut self, what: &str, found: f64, target: &str, met: bool) {
+        if self.is_unjudged {
+            return note(what, found);
+        }
         println!("{what:<52} {found:>16.4}      {target}: {}", if met { "met" } else { "MISSED" });
         self.missed += usize::from(!met);
     }

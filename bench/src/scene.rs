@@ -1,11 +1,11 @@
 //! The scene of the benchmarks that edit a project: entities of eight registers each, in groups of a hundred.
 
-use std::{path::Path, sync::Arc};
+use std::{ops::Range, path::Path, sync::Arc};
 
-use anyhow::Result;
-use serde_json::json;
+use anyhow::{Context, Result};
+use serde_json::{Value as Json, json};
 use tokio::runtime::Runtime;
-use weft_core::{Project, Target, Template, User, commands::Command, transaction::Transaction};
+use weft_core::{Folder, Project, Target, Template, User, commands::Command, transaction::Transaction};
 use weft_link::{Home, Network};
 
 pub(crate) const FIELDS: [&str; 8] = [
@@ -19,6 +19,8 @@ pub(crate) const FIELDS: [&str; 8] = [
     "RenderShape.color",
 ];
 const GROUP: usize = 100;
+/// How many entities one transaction adds.
+pub(crate) const BATCH: usize = 10_000;
 
 pub(crate) fn user(home: &Path) -> Result<User> {
     Ok(User { home: Home::open(home)?, network: Network::Loopback })
@@ -35,16 +37,29 @@ fn path(index: usize) -> String {
 pub(crate) fn project(folder: &Path, entities: usize, runtime: &Runtime) -> Result<Arc<Project>> {
     let user = user(&folder.join("home"))?;
     let project = Project::create(&folder.join("project"), Template::Empty, user, runtime.handle().clone())?;
+    for first in (0..entities).step_by(BATCH) {
+        Transaction::from_json(adding(first..entities.min(first + BATCH)))?.run(&project, &Target::default())?;
+    }
+    Ok(project)
+}
+
+/// What [`project`] has made, once that is closed.
+pub(crate) fn reopen(folder: &Path, runtime: &Runtime) -> Result<Arc<Project>> {
+    let lock = Folder::find(&folder.join("project"))?.try_lock()?.context("the project is still open")?;
+    Ok(Project::open(lock, user(&folder.join("home"))?, runtime.handle().clone())?)
+}
+
+pub(crate) fn join(folder: &Path, ticket: &str, runtime: &Runtime) -> Result<Arc<Project>> {
+    Ok(Project::join(&folder.join("joined"), ticket, user(&folder.join("joiner"))?, runtime.handle().clone())?)
+}
+
+pub(crate) fn adding(entities: Range<usize>) -> Json {
     let add = |index: usize| {
         let transform = json!({ "translation": [index % 317, 0, index / 317], "rotation": [0, index % 360, 0], "scale": [1, 1, 1] });
         let shape = json!({ "shape": "box", "color": [0.5, 0.5, 0.5] });
         json!({ "op": "add", "path": path(index), "components": { "Transform": transform, "RenderShape": shape } })
     };
-    for first in (0..entities).step_by(10_000) {
-        let ops: Vec<_> = (first..entities.min(first + 10_000)).map(add).collect();
-        Transaction::from_json(json!({ "ops": ops }))?.run(&project, &Target::default())?;
-    }
-    Ok(project)
+    json!({ "ops": Vec::from_iter(entities.map(add)) })
 }
 
 /// Moves one entity that has no children.

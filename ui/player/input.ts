@@ -1,8 +1,6 @@
-import { MOUSE_BUTTONS } from "../src/lib/controls";
-import { pollGamepads } from "../src/lib/gamepads";
+import { MOUSE_BUTTONS, notchesOf, onTouches, textOf } from "../src/lib/controls";
+import { followGamepads } from "../src/lib/gamepads";
 import type { Player } from "./engine";
-
-const PIXELS_PER_NOTCH = 100;
 
 /** Reloading, the tools and the like stay the browser's. */
 const isForBrowser = (event: KeyboardEvent) =>
@@ -19,8 +17,8 @@ export function listen(canvas: HTMLCanvasElement, player: Player) {
     if (event.metaKey) return;
     if (!isForBrowser(event)) event.preventDefault();
     if (!event.repeat) player.control(event.code, 1);
-    if ([...event.key].length === 1 && (!event.ctrlKey || event.getModifierState("AltGraph")))
-      player.type_text(event.key);
+    const text = textOf(event);
+    if (text) player.type_text(text);
   });
   canvas.addEventListener("keyup", (event) => player.control(event.code, 0));
 
@@ -40,29 +38,15 @@ export function listen(canvas: HTMLCanvasElement, player: Player) {
 
   function scroll(event: WheelEvent) {
     event.preventDefault();
-    player.scroll(
-      event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY / PIXELS_PER_NOTCH : Math.sign(event.deltaY),
-    );
+    player.scroll(notchesOf(event));
   }
   canvas.addEventListener("wheel", scroll, { passive: false });
 
-  function touch(event: TouchEvent) {
-    // Else the browser follows a tap with a click of the mouse.
-    event.preventDefault();
-    const isDown = event.type === "touchstart" || event.type === "touchmove";
-    for (const finger of event.changedTouches) player.touch(finger.identifier >>> 0, isDown, ...place(finger));
-  }
-  for (const type of ["touchstart", "touchmove", "touchend", "touchcancel"] as const)
-    canvas.addEventListener(type, touch, { passive: false });
+  onTouches(canvas, (finger, isDown, touch) => player.touch(finger, isDown, ...place(touch)));
 
-  let sent = new Map<string, number>();
+  const forget = followGamepads((name, amount) => player.control(name, amount), new AbortController().signal);
   canvas.addEventListener("blur", () => {
     player.release_all();
-    sent = new Map();
+    forget();
   });
-  pollGamepads((held) => {
-    for (const name of sent.keys()) if (!held.has(name)) player.control(name, 0);
-    for (const [name, amount] of held) if (sent.get(name) !== amount) player.control(name, amount);
-    sent = held;
-  }, new AbortController().signal);
 }

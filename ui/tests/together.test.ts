@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
 import type { PackageList } from "../src/api/generated";
 import {
@@ -13,6 +14,7 @@ import {
   screenshot,
 } from "./support/browser";
 import { Person } from "./support/person";
+import { host } from "./support/site";
 
 before(launchWithGraphics);
 after(closeBrowser);
@@ -38,11 +40,17 @@ test("a teammate is told of a room, and Chromium plays in it through a relay", a
   const page = await editor.context().newPage();
   await editor.close();
   await page.setViewportSize({ width: 640, height: 400 });
-  await page.goto(`${relay}/?backend=webgl2&name=Web#${ticket}`);
-  await button(page, "Start").click();
-  await page.keyboard.down("w");
-  await eventually(async () => (await positions()).map((position) => position[2]! < 4).sort(), [false, true]);
-  await page.keyboard.up("w");
+  await ada.run("export", "--target", "web", "-o", join(ada.folder, "site"));
+  const [server, site] = await host(join(ada.folder, "site"));
+  context.after(() => void server.close().closeAllConnections());
+  for (const address of [`${relay}/?name=Web`, `${site}?name=Exported&relay=${relay}`]) {
+    await page.goto(`${address}&backend=webgl2#${ticket}`);
+    await button(page, "Start").click();
+    await eventually(async () => (await positions()).map((position) => position[2]! < 4), [false, false]);
+    await page.keyboard.down("w");
+    await eventually(async () => (await positions()).map((position) => position[2]! < 4).sort(), [false, true]);
+    await page.keyboard.up("w");
+  }
   await screenshot(page, "room-web");
 });
 

@@ -25,7 +25,7 @@ pub enum Depth {
 }
 
 impl Depth {
-    pub fn bytes_per_pixel(self) -> usize {
+    pub(crate) fn bytes_per_pixel(self) -> usize {
         if self == Self::Bytes { 4 } else { 8 }
     }
 }

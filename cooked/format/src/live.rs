@@ -46,6 +46,8 @@ pub enum ToPlayer {
         /// For people.
         name: String,
     },
+    /// Answers [`ToEditor::Destination`], if there is such a scene.
+    Destination(Arc<str>, Snapshot),
 }
 
 /// A debugger's question to a game, or the answer.
@@ -68,6 +70,8 @@ pub enum ToEditor {
     LoadScene(String),
     /// The person wants to see the next workspace in the list.
     NextWorkspace,
+    /// A portal shows the scene of this name.
+    Destination(Arc<str>),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -148,7 +148,7 @@ impl Cells {
     }
 
     /// What to [`set`](Self::set) for these cells to become `target`.
-    pub fn changes_to(&self, target: &Self) -> Vec<(Cell, Option<Tile>)> {
+    pub(crate) fn changes_to(&self, target: &Self) -> Vec<(Cell, Option<Tile>)> {
         let gone = self.unshared_with(target).filter(|&(cell, _)| target.get(cell).is_none());
         let new = target.unshared_with(self).filter(|&(cell, tile)| self.get(cell) != Some(tile));
         gone.map(|(cell, _)| (cell, None)).chain(new.map(|(cell, tile)| (cell, Some(tile)))).collect()

@@ -35,9 +35,5 @@ pub use cache::Cache;
 pub use choice::roots;
 pub use cook::{Outcome, cook};
 pub use error::ImportError;
-pub use limits::{
-    MAX_BLENDER_SECONDS, MAX_DECODED_BYTES, MAX_FILES, MAX_FIXTURES, MAX_FONT_BYTES, MAX_IMAGE_SIDE, MAX_JSON_OBJECTS,
-    MAX_NESTING, MAX_PLACEMENTS, MAX_SOUND_SECONDS, MAX_SOURCE_BYTES, MAX_TRIANGLES,
-};
 pub use progress::Progress;
-pub use sources::{MODEL_EXTENSIONS, Sources, importable_extensions, is_blend, is_image, is_model, is_standalone};
+pub use sources::{Sources, importable_extensions, is_blend, is_image, is_model, is_standalone};

@@ -5,27 +5,27 @@ use std::cell::Cell;
 use crate::error::{Problem, Result};
 
 /// The most bytes in a model's files together, and again in what its archives unpack to.
-pub const MAX_SOURCE_BYTES: u64 = 1 << 30;
+pub(crate) const MAX_SOURCE_BYTES: u64 = 1 << 30;
 /// The most buffers, layers and images in a model, embedded or not.
-pub const MAX_FILES: u64 = 10_000;
+pub(crate) const MAX_FILES: u64 = 10_000;
 /// The most objects and lists in a model's JSON.
-pub const MAX_JSON_OBJECTS: u64 = 2_000_000;
+pub(crate) const MAX_JSON_OBJECTS: u64 = 2_000_000;
 /// The most bytes of vertices, indices and pixels that cooking one model decodes, temporary copies included.
-pub const MAX_DECODED_BYTES: u64 = 3 << 29;
+pub(crate) const MAX_DECODED_BYTES: u64 = 3 << 29;
 /// The most nodes and placed meshes together, every instance counted.
-pub const MAX_PLACEMENTS: u64 = 1_000_000;
+pub(crate) const MAX_PLACEMENTS: u64 = 1_000_000;
 /// The most levels of brackets in a USD layer, of prims or FBX nodes, and of point instancers within each other.
-pub const MAX_NESTING: u64 = 256;
+pub(crate) const MAX_NESTING: u64 = 256;
 /// The most lights and cameras that are kept. Each becomes an entity wherever the model is placed.
-pub const MAX_FIXTURES: usize = 1000;
+pub(crate) const MAX_FIXTURES: usize = 1000;
 /// The most triangles that a model draws, every instance counted.
-pub const MAX_TRIANGLES: u64 = 100_000_000;
+pub(crate) const MAX_TRIANGLES: u64 = 100_000_000;
 /// The most pixels along a side of a texture. A larger one counts as undecodable.
-pub const MAX_IMAGE_SIDE: u32 = 8192;
+pub(crate) const MAX_IMAGE_SIDE: u32 = 8192;
 /// The longest that Blender may take to export a `.blend`.
-pub const MAX_BLENDER_SECONDS: u64 = 600;
-pub const MAX_SOUND_SECONDS: u64 = 3600;
-pub const MAX_FONT_BYTES: u64 = 64 << 20;
+pub(crate) const MAX_BLENDER_SECONDS: u64 = 600;
+pub(crate) const MAX_SOUND_SECONDS: u64 = 3600;
+pub(crate) const MAX_FONT_BYTES: u64 = 64 << 20;
 
 /// What is left under one limit.
 pub(crate) struct Budget {

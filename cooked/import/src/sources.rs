@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Of the model formats that Weft reads by itself.
-pub const MODEL_EXTENSIONS: [&str; 9] = ["fbx", "glb", "gltf", "obj", "usd", "usda", "usdc", "usdz", "zip"];
+pub(crate) const MODEL_EXTENSIONS: [&str; 9] = ["fbx", "glb", "gltf", "obj", "usd", "usda", "usdc", "usdz", "zip"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sources {

@@ -213,6 +213,15 @@ impl Content {
         self.subtree(prefab, EntityId::WORLD).into_iter().skip(1).flat_map(with_nested).collect()
     }
 
+    /// How many entities an instance of a prefab comes to at most, with its root.
+    pub fn instance_size(&self, prefab: LayerId) -> usize {
+        let size = |own| match self.instance_record(prefab, own).and_then(|it| self.link(prefab, it.prefab?).ok()) {
+            Some(nested) => self.instance_size(nested),
+            None => 1,
+        };
+        self.subtree(prefab, EntityId::WORLD).into_iter().map(size).sum()
+    }
+
     /// Whether a key is a field of a component that its layer does not give the entity. A copy leaves those behind.
     pub fn is_dormant(&self, key: &Key) -> bool {
         let Some(Register::Entity(entity, layer, field)) = Register::parse(key) else { return false };

@@ -21,8 +21,8 @@ pub mod view;
 pub use editor::{
     ChangeKind, Choice, Comparison, Conflict, ConflictKind, Difference, DifferenceKind, Editor, Environment, Feed,
     FieldChange, FieldSources, HiddenEntity, InboxItem, InboxKind, InstanceReport, LayerReport, Lens, Location, Log,
-    LogEntry, Message, Passage, Provenance, Review, ReviewNote, ReviewState, SceneReport, ScriptReview, Settlement,
-    Side, SourceReport, Target, Thing, Thread, Topic, Undone, VariantSetReport, Way, WorkspaceReport,
+    LogEntry, LongEdit, Message, Passage, Provenance, Review, ReviewNote, ReviewState, SceneReport, ScriptReview,
+    Settlement, Side, SourceReport, Target, Thing, Thread, Topic, Undone, VariantSetReport, Way, WorkspaceReport,
 };
 pub use error::{Error, ErrorCode, Result};
 pub use json::{decode_text, from_json, parse_json};

@@ -8,8 +8,13 @@ use std::{
 };
 
 use axum::extract::ws::{Message, WebSocket};
-use futures_util::{FutureExt, future::OptionFuture};
+use futures_util::{
+    FutureExt, SinkExt, StreamExt,
+    future::OptionFuture,
+    stream::{SplitSink, SplitStream},
+};
 use tokio::{
+    sync::Mutex,
     task::block_in_place,
     time::{Instant, sleep_until},
 };
@@ -26,49 +31,74 @@ use crate::{
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
-pub(crate) async fn serve(app: Arc<App>, project: Arc<Project>, mut socket: WebSocket) {
-    if let Err(error) = run(&app, project, &mut socket).await {
-        let _ = send(&mut socket, &ViewEvent::Notice { level: Level::Error, message: error.to_string() }).await;
+type Page = Mutex<SplitSink<WebSocket, Message>>;
+
+pub(crate) async fn serve(app: Arc<App>, project: Arc<Project>, socket: WebSocket) {
+    let (page, inputs) = socket.split();
+    let page = Arc::new(Page::new(page));
+    let reporting = tokio::spawn(report_long_edits(project.clone(), page.clone()));
+    if let Err(error) = run(&app, project, &page, inputs).await {
+        let _ = send(&page, &ViewEvent::Notice { level: Level::Error, message: error.to_string() }).await;
+    }
+    reporting.abort();
+}
+
+/// It is a task of its own, because the view may be the one that is making the edit.
+async fn report_long_edits(project: Arc<Project>, page: Arc<Page>) -> Result<(), Failure> {
+    let mut long_edit = project.long_edit();
+    drop(project);
+    long_edit.mark_unchanged();
+    loop {
+        long_edit.changed().await?;
+        let edit = long_edit.borrow_and_update().clone();
+        send(&page, &ViewEvent::LongEdit { edit }).await?;
     }
 }
 
-async fn run(app: &App, project: Arc<Project>, socket: &mut WebSocket) -> Result<(), Failure> {
+async fn run(app: &App, project: Arc<Project>, page: &Page, inputs: SplitStream<WebSocket>) -> Result<(), Failure> {
     let mut view = block_in_place(|| View::open(project.clone()))?;
-    let outcome = drive(app, &project, &mut view, socket).await;
+    let outcome = drive(app, &project, &mut view, page, inputs).await;
     // It stores the last typing.
     block_in_place(|| drop(view));
     outcome
 }
 
-async fn drive(app: &App, project: &Arc<Project>, view: &mut View, socket: &mut WebSocket) -> Result<(), Failure> {
+async fn drive(
+    app: &App,
+    project: &Arc<Project>,
+    view: &mut View,
+    page: &Page,
+    mut inputs: SplitStream<WebSocket>,
+) -> Result<(), Failure> {
     let (mut changed, mut chatter, mut open) = (project.subscribe(), project.listen(), app.open.subscribe());
-    let mut announcements = app.announcements.subscribe();
+    let (mut announcements, mut long_edit) = (app.announcements.subscribe(), project.long_edit());
     let (mut viewport, mut speakers) = (Viewport::default(), Speakers::default());
     let (mut now, mut has_news) = (Instant::now(), true);
     while open.borrow_and_update().as_ref().is_some_and(|open| Arc::ptr_eq(open, project)) {
         // A running game wakes this loop for each tick and frame, and the panels need not hear of every one.
         if take(&mut has_news) || !view.is_playing() {
             for event in block_in_place(|| view.events())? {
-                send(socket, &event).await?;
+                send(page, &event).await?;
             }
         }
         if let Some(event) = block_in_place(|| viewport.advance(view)) {
-            send(socket, &event).await?;
+            send(page, &event).await?;
         }
         if let Some(message) = speakers.play(view.soundscape()) {
-            send(socket, &ViewEvent::Notice { level: Level::Info, message }).await?;
+            send(page, &ViewEvent::Notice { level: Level::Info, message }).await?;
         }
 
         let (mut next, due) = (None, view.until_due().map(|wait| sleep_until(now + wait)));
         tokio::select! {
-            message = socket.recv() => next = Some(message),
+            message = inputs.next() => next = Some(message),
             output = viewport.wait() => match output? {
-                Some(Output::Frame(bytes)) => socket.send(Message::Binary(bytes.into())).await?,
-                Some(Output::Event(event)) => send(socket, &event).await?,
+                Some(Output::Frame(bytes)) => page.lock().await.send(Message::Binary(bytes.into())).await?,
+                Some(Output::Event(event)) => send(page, &event).await?,
                 None => {}
             },
-            Ok(event) = announcements.recv() => send(socket, &event).await?,
+            Ok(event) = announcements.recv() => send(page, &event).await?,
             _ = changed.changed() => has_news = true,
+            _ = long_edit.changed() => has_news = true,
             _ = chatter.recv() => {
                 // The view has a receiver of its own, and reads all that is there at once.
                 chatter = chatter.resubscribe();
@@ -81,13 +111,13 @@ async fn drive(app: &App, project: &Arc<Project>, view: &mut View, socket: &mut 
         let before = replace(&mut now, Instant::now());
         has_news |= block_in_place(|| view.advance(now - before));
         // All that has arrived is one batch, with one answer.
-        next = next.or_else(|| socket.recv().now_or_never());
+        next = next.or_else(|| inputs.next().now_or_never());
         while let Some(message) = next {
             let Some(Ok(message)) = message else { return Ok(()) };
             if let Message::Text(text) = message {
                 has_news |= take_input(&text, app, view, &mut viewport);
             }
-            next = socket.recv().now_or_never();
+            next = inputs.next().now_or_never();
         }
     }
     Ok(())
@@ -113,6 +143,7 @@ fn take_input(text: &str, app: &App, view: &mut View, viewport: &mut Viewport) -
     false
 }
 
-async fn send(socket: &mut WebSocket, event: &ViewEvent) -> Result<(), Failure> {
-    Ok(socket.send(Message::Text(serde_json::to_string(event)?.into())).await?)
+async fn send(page: &Page, event: &ViewEvent) -> Result<(), Failure> {
+    let text = serde_json::to_string(event)?;
+    Ok(page.lock().await.send(Message::Text(text.into())).await?)
 }

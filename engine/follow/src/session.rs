@@ -143,6 +143,7 @@ impl Session {
     pub fn connect(&mut self, say: impl Fn(ToEditor) + Send + 'static) {
         self.editor = Some(Box::new(say));
         self.assets.ask_again();
+        self.game.simulation_mut().forget_destinations();
         self.ask_to_follow();
     }
 
@@ -178,9 +179,11 @@ impl Session {
                 let report = self.probe(&probe);
                 self.say(ToEditor::Answer { number, report });
             }
+            ToPlayer::Destination(name, scene) => self.game.simulation_mut().show_destination(name, scene, None),
             ToPlayer::Shared(link) => self.shared = Some(link),
             ToPlayer::Moved { workspace, version, name } => {
                 (self.following.workspace, self.following.version, self.place) = (Some(workspace), version, Some(name));
+                self.game.simulation_mut().forget_destinations();
             }
             ToPlayer::Refused(reason) => return Err(Fault::Refused(reason)),
         }
@@ -330,6 +333,9 @@ impl Session {
                 self.next_scene = Some(file);
                 self.ask_for_next_scene();
             }
+        }
+        for name in self.game.simulation_mut().take_unseen_destinations() {
+            self.say(ToEditor::Destination(name));
         }
     }
 

@@ -50,6 +50,11 @@ impl Game {
             }
         }
         self.is_answering = false;
+        for name in self.simulation_mut().take_unseen_destinations() {
+            let Ok((snapshot, _)) = find_scene(name.trim()) else { continue };
+            let loaded = load_for(&snapshot, self.simulation().loaded().clone(), supply);
+            self.simulation_mut().show_destination(name, snapshot, Some(loaded));
+        }
         entered
     }
 

@@ -45,7 +45,7 @@ impl Easel {
             encoder: painter.gpu.device.create_command_encoder(&Default::default()),
             attachments: &mut painter.attachments,
             camera: &painter.camera,
-            view: View { viewpoint: shot.viewpoint, size: shot.size },
+            view: View::of(shot),
             preset: Preset::of(shot.environment.finish.quality, &painter.gpu),
         };
         let (canvas, passes) = (Canvas::new(&mut recording), &mut painter.passes);

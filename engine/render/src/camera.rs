@@ -3,19 +3,25 @@
 //! Shaders work relative to the eye, which keeps their numbers small however far it is from the origin.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DAffine3, DMat3, DMat4, DVec3, Mat4, UVec2, Vec2, Vec3};
+use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4, Mat4, UVec2, Vec2, Vec3};
 use weft_format::{Viewpoint, schema::Finish};
 
-use crate::{Gpu, gpu::binding, sight::Sight};
+use crate::{Gpu, Shot, gpu::binding, sight::Sight};
 
 /// A viewpoint, and the size of the picture that is taken from it.
 #[derive(Clone, Copy)]
 pub(crate) struct View {
     pub(crate) viewpoint: Viewpoint,
     pub(crate) size: [u32; 2],
+    /// A plane that faces away from the eye. Nothing before it is drawn.
+    pub(crate) threshold: Option<DVec4>,
 }
 
 impl View {
+    pub(crate) fn of(shot: &Shot) -> Self {
+        Self { viewpoint: shot.viewpoint, size: shot.size, threshold: None }
+    }
+
     pub(crate) fn eye(&self) -> DVec3 {
         self.viewpoint.position()
     }
@@ -31,6 +37,21 @@ impl View {
     /// `pixels` is how far a level of detail may stray.
     pub(crate) fn sight(&self, pixels: f64) -> Sight {
         Sight::new(self.viewpoint.clip_from_world(self.aspect()), self.eye(), self.pixel().map(|it| it * pixels))
+    }
+
+    /// With a threshold, that is the near plane. Depth then falls just slowly enough to stay above 0 in the corners.
+    fn clip_from_relative(&self) -> DMat4 {
+        let world = DAffine3 { translation: DVec3::ZERO, ..self.viewpoint.world };
+        let plain = Viewpoint { world, ..self.viewpoint }.clip_from_world(self.aspect());
+        let Some(plane) = self.threshold else { return plain };
+        let relative = plane.with_w(plane.dot(self.eye().extend(1.0)));
+        let longest_ray = match self.viewpoint.height > 0.0 {
+            true => self.viewpoint.far,
+            false => (self.rays()[1] * DVec3::ONE).length(),
+        };
+        let mut rows = plain.transpose();
+        rows.z_axis = rows.w_axis - relative / longest_ray;
+        rows.transpose()
     }
 
     /// How many metres a pixel covers at the eye, and how many more with each metre of depth.
@@ -79,11 +100,10 @@ impl Camera {
     }
 
     pub(crate) fn look_from(&self, gpu: &Gpu, view: &View, finish: &Finish) {
-        let world = DAffine3 { translation: DVec3::ZERO, ..view.viewpoint.world };
         let [origin_from_screen, ray_from_screen] = view.rays().map(|matrix| DMat4::from_mat3(matrix).as_mat4());
         let [pixel_at_eye, pixel] = view.pixel().map(|metres| metres as f32);
         let uniform = Uniform {
-            clip_from_relative: Viewpoint { world, ..view.viewpoint }.clip_from_world(view.aspect()).as_mat4(),
+            clip_from_relative: view.clip_from_relative().as_mat4(),
             origin_from_screen,
             ray_from_screen,
             eye: view.eye().as_vec3(),

@@ -33,7 +33,7 @@ impl Gpu {
     }
 
     /// Whether the processor does the drawing.
-    pub fn is_software(&self) -> bool {
+    pub(crate) fn is_software(&self) -> bool {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
 

@@ -25,6 +25,7 @@ mod switches;
 #[cfg(test)]
 mod tests;
 mod texture;
+mod vistas;
 
 pub use error::RenderError;
 pub use frame::Frame;

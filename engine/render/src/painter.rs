@@ -8,14 +8,15 @@ use crate::{
     camera::{Camera, View},
     lighting::{self, Lighting, Surroundings},
     passes::{
-        Backdrop, Bloom, Canvas, Decals, Filter, Finishing, Grid, Occlusion, Outline, Panels, Recording, Shadows, Sky,
-        SkyLight, Sprites, Surfaces, Traced, Triangles,
+        Backdrop, Bloom, Canvas, Decals, Filter, Finishing, Grid, Occlusion, Opening, Openings, Outline, Panels,
+        Recording, Shadows, Sky, SkyLight, Sprites, Surfaces, Traced, Triangles,
     },
     preset::Preset,
     program::Layouts,
     scene::{self, Materials, Scene, Visible},
     sight::Sight,
     switches::Switches,
+    vistas::Vistas,
 };
 
 /// All that lives on one device.
@@ -25,6 +26,7 @@ pub(crate) struct Painter {
     pub(crate) camera: Camera,
     pub(crate) attachments: Attachments,
     pub(crate) passes: Passes,
+    pub(crate) vistas: Vistas,
 }
 
 pub(crate) struct Passes {
@@ -33,6 +35,7 @@ pub(crate) struct Passes {
     occlusion: Occlusion,
     pub(crate) lighting: Lighting,
     pub(crate) surfaces: Surfaces,
+    openings: Openings,
     backdrop: Backdrop,
     sky: Sky,
     traced: Traced,
@@ -61,6 +64,7 @@ impl Painter {
             occlusion: Occlusion::new(gpu, &layouts),
             lighting: Lighting::new(gpu, &layouts),
             surfaces: Surfaces::new(gpu, &layouts),
+            openings: Openings::new(gpu, &layouts),
             backdrop: Backdrop::new(gpu, &layouts),
             sky: Sky::new(gpu, &layouts),
             traced: Traced::new(gpu, &layouts),
@@ -74,7 +78,7 @@ impl Painter {
             panels: Panels::new(gpu, &layouts),
         };
         let (scene, camera) = (Scene::new(gpu, &layouts), Camera::new(gpu, &layouts.camera));
-        Self { gpu: gpu.clone(), scene, camera, attachments: Attachments::default(), passes }
+        Self { gpu: gpu.clone(), scene, camera, attachments: Attachments::default(), passes, vistas: Vistas::default() }
     }
 
     /// Records a picture. The encoder must be submitted: shadows and the sky's light are kept for later ones.
@@ -84,18 +88,29 @@ impl Painter {
         output: &wgpu::TextureView,
     ) -> Result<wgpu::CommandEncoder, RenderError> {
         weft_profile::measure!("render");
-        let Self { gpu, scene, camera, attachments, passes } = self;
+        let openings = self.paint_vistas(shot)?;
+        self.record(shot, View::of(shot), &openings, output)
+    }
+
+    pub(crate) fn record(
+        &mut self,
+        shot: &Shot,
+        view: View,
+        openings: &[Opening],
+        output: &wgpu::TextureView,
+    ) -> Result<wgpu::CommandEncoder, RenderError> {
+        let Self { gpu, scene, camera, attachments, passes, .. } = self;
         scene.upload();
         gpu.check()?;
 
-        let (view, finish) = (View { viewpoint: shot.viewpoint, size: shot.size }, &shot.environment.finish);
+        let finish = &shot.environment.finish;
         camera.look_from(gpu, &view, finish);
         let encoder = gpu.device.create_command_encoder(&Default::default());
         let mut recording =
             Recording { gpu, encoder, attachments, camera, view, preset: Preset::of(finish.quality, gpu) };
 
         let canvas = Canvas::new(&mut recording);
-        passes.draw(&mut recording, &canvas, scene, shot);
+        passes.draw(&mut recording, &canvas, scene, shot, openings);
         let glows = shot.shading == Shading::Lit && finish.bloom > 0.0 && recording.preset.has_bloom;
         let glow = glows.then(|| passes.bloom.spread(&mut recording, &canvas.picture));
         passes.finishing.run(&mut recording, &canvas.picture, glow.as_ref(), finish, output);
@@ -109,14 +124,22 @@ impl Painter {
     #[cfg(any(test, feature = "bench"))]
     pub(crate) fn triangles(&self, shot: &Shot) -> usize {
         let tolerance = Preset::of(shot.environment.finish.quality, &self.gpu).tolerance;
-        let sight = View { viewpoint: shot.viewpoint, size: shot.size }.sight(tolerance);
+        let sight = View::of(shot).sight(tolerance);
         self.scene.visible(&sight).opaque.iter().map(|draw| draw.triangles()).sum()
     }
 }
 
 impl Passes {
     /// Draws the scene and the overlay on the canvas.
-    fn draw(&mut self, recording: &mut Recording<'_>, canvas: &Canvas, scene: &Scene, shot: &Shot) {
+    fn draw(
+        &mut self,
+        recording: &mut Recording<'_>,
+        canvas: &Canvas,
+        scene: &Scene,
+        shot: &Shot,
+        openings: &[Opening],
+    ) {
+        let eye = recording.view.eye();
         let (gpu, target, Shot { overlay, shading, .. }) = (recording.gpu, canvas.target, shot);
         let masks = self.outline.draw_masks(recording, scene, overlay);
         let mut pass = if let Some(image) = &shot.traced {
@@ -134,6 +157,7 @@ impl Passes {
             let mut pass = canvas.begin(recording, transmits);
             self.lighting.bind(&mut pass);
             self.surfaces.draw(&mut pass, target, &visible.opaque, *shading, self.lighting.switches());
+            self.openings.draw((gpu, eye), &mut pass, target, openings);
             if *shading != Shading::Wireframe {
                 self.sky.draw(&mut pass, target, &shot.environment, &self.sky_light);
             }

@@ -38,6 +38,10 @@ impl Sight {
         overlap
     }
 
+    pub(crate) fn sees(&self, bounds: Bounds) -> bool {
+        self.overlap(bounds) != Overlap::None
+    }
+
     /// The error that goes unseen at the nearest point of a box, and at its farthest.
     pub(crate) fn tolerances(&self, Bounds { min, max }: Bounds) -> [f64; 2] {
         let nearest = self.eye.distance(self.eye.max(min).min(max));

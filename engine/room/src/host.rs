@@ -1,8 +1,13 @@
 //! A room with its guests.
 
-use std::{collections::BTreeMap, mem, sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+    sync::Arc,
+    time::Duration,
+};
 
-use weft_format::ScriptMessage;
+use weft_format::{ScriptMessage, Snapshot, schema::ComponentId};
 use weft_game::Clock;
 use weft_simulation::{Aside, Herald, PlayerNumber, TICKS_PER_NEWS};
 
@@ -52,6 +57,8 @@ struct Guest {
     player: Option<PlayerNumber>,
     /// The index of the scene that they have.
     shown: Option<u16>,
+    /// Those of portals that they have been sent, as this revision has them.
+    destinations: BTreeSet<Arc<str>>,
     seat: Seat,
 }
 
@@ -113,7 +120,8 @@ impl Host {
 
     /// `person` is a key that the link has proved to be theirs. With their name it says which player they are.
     pub fn greet(&mut self, guest: GuestId, person: [u8; 32]) {
-        self.guests.insert(guest, Guest { person, name: None, player: None, shown: None, seat: Seat::default() });
+        let (name, player, shown, destinations, seat) = Default::default();
+        self.guests.insert(guest, Guest { person, name, player, shown, destinations, seat });
     }
 
     /// A guest who breaks a rule is told so, and let go.
@@ -153,6 +161,7 @@ impl Host {
         }
         self.store.iter_mut().chain(&mut self.recording).try_for_each(|it| it.append_revision(&self.room.content))?;
         self.remarks.push(format!("The room runs revision {:.12}.", self.room.pack.manifest.revision.to_string()));
+        self.guests.values_mut().for_each(|guest| guest.destinations.clear());
         let greeted = Vec::from_iter(self.guests.iter().filter(|(_, guest)| guest.name.is_some()).map(|(&id, _)| id));
         greeted.into_iter().for_each(|guest| self.send(guest, &self.catalogue()));
         Ok(true)
@@ -296,6 +305,11 @@ impl Host {
                     };
                     aside.inputs_taken = guest.seat.inputs_taken;
                     send(ToGuest::News(news, aside.into()));
+                    for name in simulation.destinations().filter(|name| guest.destinations.insert(name.clone())) {
+                        if let Ok(scene) = self.room.pack.scene(name.trim()) {
+                            send(ToGuest::Destination(name, without_logic(scene)));
+                        }
+                    }
                 }
             });
         }
@@ -323,6 +337,16 @@ impl Host {
     fn send(&mut self, guest: GuestId, message: &ToGuest) {
         self.outgoing.push(Parcel { guest, bytes: encode(message), is_last: false });
     }
+}
+
+/// Guests are sent no scripts.
+fn without_logic(mut scene: Snapshot) -> Snapshot {
+    scene.gameplay.scripts.clear();
+    for entity in &mut scene.entities {
+        [ComponentId::Script, ComponentId::Step].into_iter().for_each(|it| entity.components.set_present(it, false));
+        entity.components = entity.components.in_effect();
+    }
+    scene
 }
 
 fn refusal_of_revision(why: &RoomError) -> String {

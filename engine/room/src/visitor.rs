@@ -151,6 +151,7 @@ impl Visitor {
                         .for_each(|(serial, deed)| self.say(&ToHost::Deed(serial, deed)));
                 }
             }
+            ToGuest::Destination(name, scene) => self.game.simulation_mut().show_destination(name, scene, None),
             ToGuest::Done(serial, outcome) => self.refusals.extend(self.unanswered.remove(&serial).and(outcome.err())),
         }
         Ok(())

@@ -3,12 +3,15 @@
 //! A guest says hello, fetches the assets of the catalogue, and says that it is ready. It then sends one input for each
 //! of its ticks. It fetches an asset on a channel of its own, by the name of its blob's file.
 
-use std::io::{Read, Write};
+use std::{
+    io::{Read, Write},
+    sync::Arc,
+};
 
 use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
-use weft_format::{AssetId, input::Input};
+use weft_format::{AssetId, Snapshot, input::Input};
 use weft_pack::Blob;
 use weft_simulation::{Aside, Deed, News, PlayerNumber};
 
@@ -51,6 +54,8 @@ pub(crate) enum ToGuest {
     News(Squeezed, Box<Aside>),
     /// The deed is stored, with what came of it.
     Done(u64, Result<(), String>),
+    /// What is to be seen of a scene that a portal shows, by the portal's name for it.
+    Destination(Arc<str>, Snapshot),
 }
 
 /// Deflated once for all who get it.

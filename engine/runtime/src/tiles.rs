@@ -14,7 +14,7 @@ const HOLDER: EntityId = EntityId(*b"\xce\x10tiles\0");
 
 impl World {
     /// The child that a tile layer's cells are under.
-    pub fn cell_holder(layer: EntityId) -> EntityId {
+    pub(crate) fn cell_holder(layer: EntityId) -> EntityId {
         HOLDER.inside(layer)
     }
 

@@ -10,6 +10,7 @@ mod aspect;
 mod bindings;
 mod cast;
 mod debugging;
+mod destinations;
 mod hosting;
 mod play;
 mod replication;

@@ -19,6 +19,7 @@ use crate::{
     bindings::Shared,
     cast::Cast,
     debugging::Debugging,
+    destinations::Destinations,
     play::{Play, SOLO, Scalar},
     replication::Mirror,
 };
@@ -42,6 +43,7 @@ pub struct Simulation {
     pub(crate) debugging: Debugging,
     /// For a guest of a room.
     pub(crate) mirror: Option<Box<Mirror>>,
+    pub(crate) destinations: Destinations,
     /// With the prompt that it last showed.
     caption: (Caption, Option<Arc<str>>),
     moved: Vec<EntityId>,
@@ -61,8 +63,19 @@ impl Simulation {
     pub(crate) fn of(play: Box<Play>) -> Self {
         let lent = Shared::new(Play::new(World::default(), Loaded::default()));
         let cast = Cast::new(lent.clone()).expect("a new Lua state fails only when the machine is out of memory");
-        let (debugging, moved, mirror, caption) = Default::default();
-        Self { revision: play.world.revision(), play, lent, cast, debugging, mirror, caption, moved, sprays: None }
+        let (debugging, moved, mirror, destinations, caption) = Default::default();
+        Self {
+            revision: play.world.revision(),
+            play,
+            lent,
+            cast,
+            debugging,
+            mirror,
+            destinations,
+            caption,
+            moved,
+            sprays: None,
+        }
     }
 
     /// Advances by 1/60 s, times the time scale. It does nothing once the game has quit.
@@ -231,7 +244,7 @@ impl Simulation {
         let window = played.filter(|played| (played.aspect / fresh.aspect - 1.0).abs() < 0.01).unwrap_or(fresh);
         parts.interface.follow(world, loaded, window, Showing::AsPlayed);
         let (sprays, hud) = (sprays.clone(), parts.interface.hud(size));
-        Effects { sprays, hud: self.with_prompt(hud, size), decals: None }
+        Effects { sprays, vistas: self.vistas(), hud: self.with_prompt(hud, size), decals: None }
     }
 
     fn with_prompt(&mut self, hud: Option<Arc<Hud>>, size: Vec2) -> Option<Arc<Hud>> {
@@ -247,6 +260,7 @@ impl Simulation {
     pub fn has_new_effects(&self) -> bool {
         (self.sprays.is_none() && !self.play.parts.emitters.is_empty())
             || self.play.parts.interface.is_stale()
+            || self.destinations.has_news
             || self.caption.1 != self.play.players.prompt
     }
 
@@ -306,6 +320,7 @@ impl Simulation {
         self.with_scripts(Cast::stop_leavers);
         self.revision = snapshot.revision;
         self.moved.clear();
+        self.forget_destinations();
         self.sprays = None;
         self.play.load_scene(snapshot)?;
         travel.into_iter().for_each(|(luggage, arrival)| self.play.unpack(SOLO, luggage, &arrival));

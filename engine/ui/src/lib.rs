@@ -36,7 +36,7 @@ pub use self::{
 use self::{element::PARTS, screen::Screen, text::Fonts};
 
 /// That show at once, in a whole scene.
-pub const MAX_ELEMENTS: usize = 10_000;
+pub(crate) const MAX_ELEMENTS: usize = 10_000;
 
 /// What layout depends on, besides the world.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,7 +5,10 @@
 //! which trusts its input, expands them. Bytes are accepted only if encoding what they say gives them back, so
 //! everything outside the subset is refused by one comparison.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use sha2::{Digest, Sha256};
 use smallvec::SmallVec;
@@ -87,9 +90,12 @@ pub struct Draft {
     pub writes: Vec<Write>,
 }
 
-/// A well-formed change. Whether it fits its ancestors is for [`History`](crate::History) to say.
+/// A well-formed change. Whether it fits its ancestors is for [`History`](crate::History) to say. Clones share it.
 #[derive(Clone, Debug)]
-pub struct Change {
+pub struct Change(Arc<Sealed>);
+
+#[derive(Debug)]
+struct Sealed {
     draft: Draft,
     hash: ChangeHash,
     bytes: Vec<u8>,
@@ -99,7 +105,7 @@ impl std::ops::Deref for Change {
     type Target = Draft;
 
     fn deref(&self) -> &Draft {
-        &self.draft
+        &self.0.draft
     }
 }
 
@@ -109,7 +115,7 @@ impl Change {
             return Err(Malformed::TooLarge);
         }
         let change = Draft::parse(Reader(bytes))?.seal()?;
-        if change.bytes == bytes { Ok(change) } else { Err(Malformed::NotRegisterWrites) }
+        if change.bytes() == bytes { Ok(change) } else { Err(Malformed::NotRegisterWrites) }
     }
 
     /// The hash that `bytes` have if they are a change, for far less than decoding them costs.
@@ -118,11 +124,11 @@ impl Change {
     }
 
     pub fn hash(&self) -> ChangeHash {
-        self.hash
+        self.0.hash
     }
 
     pub fn bytes(&self) -> &[u8] {
-        &self.bytes
+        &self.0.bytes
     }
 }
 
@@ -134,6 +140,12 @@ impl Draft {
 
     pub fn ops(&self) -> impl Iterator<Item = (OpId, &Write)> {
         (self.start_op..).map(|counter| OpId { counter, actor: self.actor }).zip(&self.writes)
+    }
+
+    /// The map of each write. Neighbours mostly share a subject, which is then hashed once.
+    pub(crate) fn maps(&self) -> impl Iterator<Item = usize> {
+        let runs = self.writes.chunk_by(|one, next| one.key.subject() == next.key.subject());
+        runs.flat_map(|run| std::iter::repeat_n(run[0].key.map(), run.len()))
     }
 
     /// Encodes and hashes the change.
@@ -153,7 +165,7 @@ impl Draft {
         if bytes.len() > MAX_CHANGE_BYTES {
             return Err(Malformed::TooLarge);
         }
-        Ok(Change { draft: self, hash: ChangeHash(hash), bytes })
+        Ok(Change(Arc::new(Sealed { draft: self, hash: ChangeHash(hash), bytes })))
     }
 
     fn check_limits(&self) -> Result<(), Malformed> {
@@ -189,7 +201,7 @@ impl Draft {
         });
         let mut columns = vec![
             (spec::MAP_ACTOR, column(writes().map(|_| index[&ActorId::GENESIS]), put_unsigned)),
-            (spec::MAP_COUNTER, column(writes().map(|write| write.key.map() as u64 + 1), put_unsigned)),
+            (spec::MAP_COUNTER, column(self.maps().map(|map| map as u64 + 1), put_unsigned)),
             (spec::KEY, column(writes().map(|write| write.key.as_str().as_bytes()), put_bytes)),
             (spec::INSERT, no_inserts),
             (spec::ACTION, column(writes().map(|_| ACTION_PUT), put_unsigned)),

@@ -5,10 +5,10 @@ use std::{collections::BTreeSet, ops::RangeBounds};
 use automerge::{Automerge, ObjId, ReadDoc, ScalarValue};
 use smallvec::SmallVec;
 
-use crate::{ActorId, Change, ChangeHash, Key, OpId, Value, Write, genesis, register::map_of};
-
-/// Past this many keys, one pass over the document is quicker than looking each up.
-const KEYS_WORTH_A_SCAN: usize = 20_000;
+use crate::{
+    ActorId, Change, ChangeHash, Key, OpId, Value, Write, genesis,
+    register::{MAP_COUNT, map_of},
+};
 
 /// One of a register's concurrent values.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +40,7 @@ impl Document {
         let parse = |change: &Change| {
             automerge::Change::try_from(change.bytes()).expect("a sealed change is in Automerge's format")
         };
-        self.used.extend(changes.iter().flat_map(|change| &change.writes).map(|write| write.key.map()));
+        self.used.extend(changes.iter().flat_map(|change| change.maps()));
         self.automerge.apply_changes(changes.iter().map(parse)).expect("the history has checked each change");
     }
 
@@ -65,7 +65,7 @@ impl Document {
         versions(self.automerge.get_all(genesis::map_id(key.map()), key.as_str()))
     }
 
-    pub fn versions_at(&self, key: &Key, heads: &[ChangeHash]) -> SmallVec<[Version; 1]> {
+    pub(crate) fn versions_at(&self, key: &Key, heads: &[ChangeHash]) -> SmallVec<[Version; 1]> {
         let heads: Vec<_> = heads.iter().map(|hash| automerge::ChangeHash(hash.0)).collect();
         versions(self.automerge.get_all_at(genesis::map_id(key.map()), key.as_str(), &heads))
     }
@@ -83,15 +83,26 @@ impl Document {
     }
 
     /// The winning value of each of `keys` that was ever written, with whether it has several versions.
-    pub fn read(&self, keys: BTreeSet<Key>) -> Vec<(Key, Value, bool)> {
-        if keys.len() > KEYS_WORTH_A_SCAN {
-            return self.registers().filter(|(key, ..)| keys.contains(key)).collect();
+    pub fn read(&self, mut keys: Vec<Key>) -> Vec<(Key, Value, bool)> {
+        keys.sort();
+        keys.dedup();
+        let mut found = Vec::with_capacity(keys.len());
+        for run in keys.chunk_by(|one, next| one.subject() == next.subject()) {
+            if let [first, _, .., last] = run {
+                let items =
+                    self.automerge.map_range(genesis::map_id(first.map()), first.to_string()..=last.to_string());
+                found.extend(items.filter_map(|item| {
+                    let key = &run[run.binary_search_by(|key| key.as_str().cmp(&item.key)).ok()?];
+                    Some((key.clone(), value(item.value.into()), item.conflict))
+                }));
+            } else {
+                found.extend(run.iter().filter_map(|key| {
+                    let mut versions = self.versions(key);
+                    Some((key.clone(), versions.pop()?.value, !versions.is_empty()))
+                }));
+            }
         }
-        let read = |key: Key| {
-            let mut versions = self.versions(&key);
-            Some((key, versions.pop()?.value, !versions.is_empty()))
-        };
-        keys.into_iter().filter_map(read).collect()
+        found
     }
 
     /// Every register that was ever written, with whether it has several versions.
@@ -104,9 +115,16 @@ impl Document {
         items.map(|item| (Key::from(&*item.key), value(item.value.into()), item.conflict))
     }
 
-    #[cfg(test)]
-    pub(crate) fn save(&self) -> Vec<u8> {
-        self.automerge.save()
+    /// In Automerge's format, uncompressed.
+    pub fn save(&self) -> Vec<u8> {
+        self.automerge.save_nocompress()
+    }
+
+    /// Only for what [`Self::save`] gave: Automerge trusts its input.
+    pub fn load(saved: &[u8]) -> Self {
+        let automerge = Automerge::load(saved).expect("Automerge loads its own save of checked changes");
+        let is_used = |&map: &usize| automerge.map_range(genesis::map_id(map), ..).next().is_some();
+        Self { used: (0..MAP_COUNT).filter(is_used).collect(), automerge }
     }
 }
 

@@ -56,7 +56,7 @@ impl Tally {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Clock(SmallVec<[u32; 4]>);
 
 impl Clock {
@@ -77,7 +77,7 @@ impl Clock {
 }
 
 /// What is kept in memory about a change.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
     pub hash: ChangeHash,
     pub origin: Origin,
@@ -101,6 +101,7 @@ impl Entry {
     pub fn only_writes(&self, key: &Key) -> bool {
         *self.keys == [fingerprint(key)]
     }
+
     fn last_op(&self) -> u64 {
         self.start_op + self.keys.len() as u64 - 1
     }
@@ -111,6 +112,15 @@ type Fingerprint = ([u8; 8], [u8; 12]);
 
 fn fingerprint(key: &Key) -> Fingerprint {
     (short_hash(key.subject()), short_hash(key.as_str()))
+}
+
+fn fingerprints(change: &Change) -> Box<[Fingerprint]> {
+    let mut all = Vec::with_capacity(change.writes.len());
+    for run in change.writes.chunk_by(|one, next| one.key.subject() == next.key.subject()) {
+        let subject = short_hash(run[0].key.subject());
+        all.extend(run.iter().map(|write| (subject, short_hash(write.key.as_str()))));
+    }
+    all.into()
 }
 
 fn short_hash<const N: usize>(text: &str) -> [u8; N] {
@@ -126,6 +136,15 @@ pub struct History {
     actors: HashMap<ActorId, Vec<Position>>,
     chains: Vec<Vec<Position>>,
     heads: BTreeMap<Branch, Vec<Position>>,
+}
+
+/// From all the entries of another, in order.
+impl FromIterator<Entry> for History {
+    fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
+        let mut history = Self::default();
+        entries.into_iter().for_each(|entry| _ = history.push(entry));
+        history
+    }
 }
 
 impl History {
@@ -206,31 +225,31 @@ impl History {
     /// Adds a change that is not here yet, if Automerge could apply it and then load its own save.
     pub fn insert(&mut self, origin: Origin, change: &Change) -> Result<Position, Refusal> {
         let mut clock = self.check(&origin, change)?;
-        let position = self.entries.len();
-
         let open_chain = (0..clock.0.len()).find(|&chain| clock.get(chain) == self.chains[chain].len());
-        let chain = open_chain.unwrap_or_else(|| {
-            self.chains.push(Vec::new());
-            self.chains.len() - 1
-        });
-        self.chains[chain].push(position);
-        clock.raise(chain, self.chains[chain].len());
-
-        self.positions.insert(change.hash(), position);
-        self.actors.entry(change.actor).or_default().push(position);
-        self.entries.push(Entry {
+        let chain = open_chain.unwrap_or(self.chains.len());
+        clock.raise(chain, clock.get(chain) + 1);
+        Ok(self.push(Entry {
             hash: change.hash(),
             origin,
             unix_seconds: change.unix_seconds,
             actor: change.actor,
             seq: change.seq,
             start_op: change.start_op,
-            keys: change.writes.iter().map(|write| fingerprint(&write.key)).collect(),
+            keys: fingerprints(change),
             chain,
             clock,
-        });
+        }))
+    }
+
+    fn push(&mut self, entry: Entry) -> Position {
+        let position = self.entries.len();
+        self.chains.resize_with(self.chains.len().max(entry.chain + 1), Vec::new);
+        self.chains[entry.chain].push(position);
+        self.positions.insert(entry.hash, position);
+        self.actors.entry(entry.actor).or_default().push(position);
+        self.entries.push(entry);
         self.advance_heads(position);
-        Ok(position)
+        position
     }
 
     /// Forgets the changes from `length` on, when they could not be stored.

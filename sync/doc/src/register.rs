@@ -19,7 +19,8 @@ impl Key {
     }
 
     pub fn subject(&self) -> &str {
-        self.part(0)
+        let length = self.0.bytes().position(|byte| byte == b'/');
+        &self.0[..length.unwrap_or(self.0.len())]
     }
 
     pub fn layer(&self) -> &str {
@@ -70,7 +71,7 @@ pub enum Value {
     Bool(bool),
     Number(f64),
     Text(String),
-    Bytes(Vec<u8>),
+    Bytes(#[serde(with = "serde_bytes")] Vec<u8>),
 }
 
 impl Value {

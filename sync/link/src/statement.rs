@@ -27,7 +27,7 @@ pub enum Role {
 }
 
 impl Role {
-    pub fn may_invite(self, role: Self) -> bool {
+    pub(crate) fn may_invite(self, role: Self) -> bool {
         self == Self::Owner || (self == Self::Editor && role == Self::Player)
     }
 }

@@ -31,14 +31,16 @@ impl Files {
     }
 
     pub(crate) fn note(&mut self, change: &Change) {
-        for file in attachments(change) {
-            let hash = file.hash;
-            self.named.entry(hash).or_insert_with(|| {
-                self.bytes = self.bytes.saturating_add(file.size);
-                file
-            });
-            self.look_for(hash);
-        }
+        attachments(change).for_each(|file| self.name(file));
+    }
+
+    pub(crate) fn name(&mut self, file: Attachment) {
+        let hash = file.hash;
+        self.named.entry(hash).or_insert_with(|| {
+            self.bytes = self.bytes.saturating_add(file.size);
+            file
+        });
+        self.look_for(hash);
     }
 
     pub(crate) fn look_for(&mut self, hash: Hash) {
@@ -61,7 +63,10 @@ impl Files {
 }
 
 fn attachments(change: &Change) -> impl Iterator<Item = Attachment> {
-    let lists = change.writes.iter().filter(|write| write.key.field() == Attachment::FIELD);
+    let lists = change
+        .writes
+        .iter()
+        .filter(|it| it.key.as_str().ends_with(Attachment::FIELD) && it.key.field() == Attachment::FIELD);
     lists.filter_map(|write| Attachment::decode(&write.value)).flatten()
 }
 

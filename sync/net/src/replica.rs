@@ -3,14 +3,28 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use rayon::prelude::*;
 use tokio::sync::{broadcast, watch};
-use weft_doc::{Author, Branch, Change, ChangeHash, DocumentId, History, Malformed, Origin, Position, Refusal, Tally};
+use weft_doc::{
+    Attachment, Author, Branch, Change, ChangeHash, DocumentId, Entry, History, Malformed, Origin, Position, Refusal,
+    Tally,
+};
 use weft_link::{Identity, PersonId, ProjectId, Role, Roster, Statement};
 use weft_store::{Blobs, Store, StoreError};
 
 use crate::{Heard, chatter::BACKLOG, files::Files, record::Record};
 
 pub(crate) const ROSTER: &str = "roster/1";
+const INDEX: &str = "index";
+/// Raise it with any change to what [`Index`] holds.
+const INDEX_LAYOUT: &str = "weft history index 1";
+/// Decoded, they take about five times as much.
+const MOST_KEPT_BYTES: usize = 8 << 20;
+/// Fewer records than this are not worth a second thread.
+const SHARED_BATCH: usize = 64;
+
+/// What opening learns from the records: their entries, the files that they name, and their bytes.
+type Index = (Vec<Entry>, Vec<Attachment>, u64);
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReplicaError {
@@ -41,6 +55,8 @@ pub type SharedReplica = Arc<Mutex<Replica>>;
 pub struct Replica {
     store: Store,
     history: History,
+    /// How many changes the stored index covers.
+    indexed: usize,
     roster: Roster,
     /// Rises whenever the roster changes.
     roster_version: watch::Sender<u64>,
@@ -48,8 +64,8 @@ pub struct Replica {
     /// Of every change.
     bytes: u64,
     quota: u64,
-    /// The latest record, which documents and peers ask for straight away.
-    latest: Option<(Position, Record)>,
+    /// The last records to be stored, which documents and peers ask for straight away.
+    latest: Vec<Record>,
     changed: watch::Sender<()>,
     pub(crate) chatter: broadcast::Sender<Heard>,
 }
@@ -60,9 +76,12 @@ impl Replica {
         if let Some(bytes) = store.value(ROSTER)? {
             roster.merge(postcard::from_bytes::<Vec<Statement>>(&bytes).map_err(|_| ReplicaError::Unreadable)?);
         }
-        let mut history = History::default();
-        let (mut files, mut bytes) = (Files::new(blobs), 0);
-        for position in 0..store.record_count()? {
+        let (count, index) = (store.record_count()?, store.derived(INDEX, INDEX_LAYOUT));
+        let index = index.and_then(|bytes| postcard::from_bytes::<Index>(&bytes).ok());
+        let (entries, named, mut bytes) = index.filter(|(entries, ..)| entries.len() <= count).unwrap_or_default();
+        let (indexed, mut history, mut files) = (entries.len(), History::from_iter(entries), Files::new(blobs));
+        named.into_iter().for_each(|file| files.name(file));
+        for position in indexed..count {
             let record = Record::decode(&store.record(position)?)?;
             history.insert(record.origin, &record.change)?;
             files.note(&record.change);
@@ -73,15 +92,41 @@ impl Replica {
         Ok(Self {
             store,
             history,
+            indexed,
             roster,
             roster_version,
             files,
             bytes,
             quota: u64::MAX,
-            latest: None,
+            latest: Vec::new(),
             changed,
             chatter,
         })
+    }
+
+    /// Spares the next opening from reading the records that are here now.
+    pub fn keep_index(&mut self) -> Result<(), ReplicaError> {
+        let entries = self.history.entries();
+        if self.indexed != entries.len() {
+            let index = postcard::to_stdvec(&(entries, Vec::from_iter(self.named_files()), self.bytes));
+            self.store.set_derived(INDEX, INDEX_LAYOUT, &index.expect("an index is plain data"))?;
+            self.indexed = entries.len();
+        }
+        Ok(())
+    }
+
+    /// See [`Store::set_derived`].
+    pub fn set_derived(&mut self, name: &str, layout: &str, bytes: &[u8]) -> Result<(), ReplicaError> {
+        Ok(self.store.set_derived(name, layout, bytes)?)
+    }
+
+    pub fn derived(&mut self, name: &str, layout: &str) -> Option<Vec<u8>> {
+        self.store.derived(name, layout)
+    }
+
+    /// Without the files that they name.
+    pub fn bytes_of_changes(&self) -> u64 {
+        self.bytes
     }
 
     pub fn into_store(self) -> Store {
@@ -132,9 +177,9 @@ impl Replica {
     }
 
     pub fn change(&mut self, position: Position) -> Result<Change, ReplicaError> {
-        match &self.latest {
-            Some((latest, record)) if *latest == position => Ok(record.change.clone()),
-            _ => Ok(Record::decode(&self.store.record(position)?)?.change),
+        match self.among_latest(position) {
+            Some(record) => Ok(record.change.clone()),
+            None => Ok(Record::decode(&self.store.record(position)?)?.change),
         }
     }
 
@@ -181,21 +226,26 @@ impl Replica {
         encoded: &[impl AsRef<[u8]>],
         courier: Option<PersonId>,
     ) -> Result<Tally, ReplicaError> {
-        let mut hashes = Vec::new();
-        let mut records = Vec::new();
-        for bytes in encoded {
-            if let Some(hash) = self.known(bytes.as_ref()) {
-                hashes.push(hash);
-                continue;
+        let (mut hashes, mut fresh) = (Vec::new(), Vec::new());
+        for bytes in encoded.iter().map(AsRef::as_ref) {
+            match self.known(bytes) {
+                Some(hash) => hashes.push(hash),
+                None => fresh.push(bytes),
             }
-            let record = Record::decode(bytes.as_ref())?;
-            if courier == Some(record.author()) {
-                self.permit(record.author(), record.origin.branch.document)?;
-            }
-            self.vouch_for(&record)?;
-            hashes.push(record.change.hash());
-            records.push(record);
         }
+        let roster = &self.roster;
+        let check = |bytes: &&[u8]| {
+            let record = Record::decode(bytes)?;
+            if courier == Some(record.author()) {
+                allow(roster.role(record.author()), record.origin.branch.document)?;
+            }
+            vouch_for(roster, &record).map(|()| record)
+        };
+        let records: Vec<Record> = match fresh.len() < SHARED_BATCH {
+            true => fresh.iter().map(check).collect::<Result<_, _>>()?,
+            false => fresh.par_iter().map(check).collect::<Result<_, _>>()?,
+        };
+        hashes.extend(records.iter().map(|record| record.change.hash()));
         let changes = || records.iter().map(|record| &record.change);
         let added = self.files.added_by(changes()).saturating_add(changes().map(|it| it.bytes().len() as u64).sum());
         if added > 0 && self.size().saturating_add(added) > self.quota {
@@ -211,10 +261,14 @@ impl Replica {
     }
 
     pub(crate) fn record(&mut self, position: Position) -> Result<Vec<u8>, ReplicaError> {
-        match &self.latest {
-            Some((latest, record)) if *latest == position => Ok(record.encode()),
-            _ => Ok(self.store.record(position)?),
+        match self.among_latest(position) {
+            Some(record) => Ok(record.encode()),
+            None => Ok(self.store.record(position)?),
         }
+    }
+
+    fn among_latest(&self, position: Position) -> Option<&Record> {
+        self.latest.get((position + self.latest.len()).checked_sub(self.history.entries().len())?)
     }
 
     /// The hash of a record's change, if that is in the history.
@@ -229,16 +283,12 @@ impl Replica {
     /// Checks a record as it is on disk now, signature and all.
     pub fn is_sound(&mut self, position: Position) -> bool {
         let record = self.store.record(position).ok().and_then(|bytes| Record::decode(&bytes).ok());
-        record
-            .is_some_and(|it| self.history.position(&it.change.hash()) == Some(position) && self.vouch_for(&it).is_ok())
+        record.is_some_and(|it| {
+            self.history.position(&it.change.hash()) == Some(position) && vouch_for(&self.roster, &it).is_ok()
+        })
     }
 
-    fn vouch_for(&self, record: &Record) -> Result<(), ReplicaError> {
-        allow(self.roster.role_held(record.author()), record.origin.branch.document)?;
-        record.is_signed_for(self.roster.project()).then_some(()).ok_or(ReplicaError::Forged)
-    }
-
-    fn append(&mut self, mut records: Vec<Record>) -> Result<(), ReplicaError> {
+    fn append(&mut self, records: Vec<Record>) -> Result<(), ReplicaError> {
         if records.is_empty() {
             return Ok(());
         }
@@ -251,8 +301,8 @@ impl Replica {
             self.files.note(&record.change);
             self.bytes += record.change.bytes().len() as u64;
         }
-        let last = first + records.len() - 1;
-        self.latest = records.pop().filter(|record| record.change.bytes().len() < 1 << 20).map(|record| (last, record));
+        let bytes: usize = records.iter().map(|record| record.change.bytes().len()).sum();
+        self.latest = if bytes <= MOST_KEPT_BYTES { records } else { Vec::new() };
         self.mark_changed();
         Ok(())
     }
@@ -271,6 +321,11 @@ impl Replica {
         let encoded: Vec<Vec<u8>> = records.iter().map(Record::encode).collect();
         Ok(self.store.append(first, encoded.iter().map(Vec::as_slice))?)
     }
+}
+
+fn vouch_for(roster: &Roster, record: &Record) -> Result<(), ReplicaError> {
+    allow(roster.role_held(record.author()), record.origin.branch.document)?;
+    record.is_signed_for(roster.project()).then_some(()).ok_or(ReplicaError::Forged)
 }
 
 fn allow(role: Option<Role>, document: DocumentId) -> Result<(), ReplicaError> {

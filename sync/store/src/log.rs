@@ -10,6 +10,8 @@ use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition, WriteTran
 
 const RECORDS: TableDefinition<u64, &[u8]> = TableDefinition::new("records");
 const VALUES: TableDefinition<&str, &[u8]> = TableDefinition::new("values");
+/// The hash of each derived file.
+const DERIVED: TableDefinition<&str, &[u8]> = TableDefinition::new("derived");
 const CACHE_BYTES: usize = 32 << 20;
 
 #[derive(Debug, thiserror::Error)]
@@ -120,6 +122,33 @@ impl Store {
         })
     }
 
+    /// Keeps something large that follows from the records, in a file that can be deleted. The database holds its hash,
+    /// so one that is torn, or is of another log or another `layout`, is never read.
+    pub fn set_derived(&mut self, name: &str, layout: &str, bytes: &[u8]) -> Result<(), StoreError> {
+        let entry = match self.derived_path(name) {
+            Some(path) => {
+                let written = fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(&path, bytes));
+                written.inspect_err(|_| drop(fs::remove_file(&path))).map_err(redb::Error::Io)?;
+                digest(layout, bytes).to_vec()
+            }
+            None => bytes.to_vec(),
+        };
+        self.write(|transaction| {
+            transaction.open_table(DERIVED)?.insert(name, &*entry)?;
+            Ok(())
+        })
+    }
+
+    pub fn derived(&mut self, name: &str, layout: &str) -> Option<Vec<u8>> {
+        let entry = self.get(DERIVED, name).ok()??;
+        let Some(path) = self.derived_path(name) else { return Some(entry) };
+        fs::read(path).ok().filter(|bytes| digest(layout, bytes) == *entry)
+    }
+
+    fn derived_path(&self, name: &str) -> Option<PathBuf> {
+        Some(self.path.as_ref()?.with_extension("derived").join(name))
+    }
+
     /// Keeps one value in a file beside the database, for the day that the database cannot be read.
     pub fn set_spare(&self, value: &[u8]) -> io::Result<()> {
         self.path.as_deref().map_or(Ok(()), |path| crate::write_atomically(&spare_path(path), value))
@@ -150,7 +179,7 @@ impl Store {
     fn write(&mut self, edit: impl FnOnce(&WriteTransaction) -> Result<(), redb::Error>) -> Result<(), StoreError> {
         let commit = |database: &Database| {
             // Quick repair stays off. It would double the cost of every commit to save one pass over the file after
-            // a crash, and opening a project reads the whole log anyway.
+            // a crash.
             let transaction = database.begin_write()?;
             edit(&transaction)?;
             Ok::<_, redb::Error>(transaction.commit()?)
@@ -183,6 +212,10 @@ fn guard<T>(action: impl FnOnce() -> Result<T, redb::Error>) -> Result<T, StoreE
     Ok(panic::catch_unwind(AssertUnwindSafe(action)).map_err(|_| StoreError::Damaged)??)
 }
 
+fn digest(layout: &str, bytes: &[u8]) -> [u8; 32] {
+    blake3::Hasher::new_derive_key(layout).update(env!("CARGO_PKG_VERSION").as_bytes()).update(bytes).finalize().into()
+}
+
 fn spare_path(database: &Path) -> PathBuf {
     database.with_extension("spare")
 }
@@ -207,5 +240,21 @@ mod tests {
         assert_eq!(store.record(1).unwrap(), b"two");
         assert_eq!(store.value("name").unwrap().unwrap(), b"value");
         assert!(matches!(store.record(2), Err(StoreError::MissingRecord(2))));
+    }
+
+    #[test]
+    fn a_derived_file_is_read_only_as_this_database_wrote_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, file) = (folder.path().join("history.redb"), folder.path().join("history.derived/index"));
+        let mut store = Store::open(&path).unwrap();
+        store.set_derived("index", "first", b"sums").unwrap();
+        assert_eq!((store.derived("index", "first"), store.derived("index", "second")), (Some(b"sums".into()), None));
+        fs::write(&file, b"sum").unwrap();
+        assert_eq!(store.derived("index", "first"), None);
+
+        store.set_derived("index", "first", b"sums").unwrap();
+        drop(store);
+        fs::remove_file(&path).unwrap();
+        assert_eq!(Store::open(&path).unwrap().derived("index", "first"), None);
     }
 }

@@ -20,11 +20,7 @@ pub(crate) struct Api {
 impl Server {
     pub(super) fn start(project: &Project) -> Self {
         let mut process = Process::start(&mut project.command(&["serve"]));
-        let ready: Value = serde_json::from_str(&process.first_line()).unwrap();
-        let url = text(&ready["url"]);
-        let (origin, token) = url.split_once("/#token=").unwrap();
-        assert!(origin.starts_with("http://127.0.0.1:"), "{url} is not on loopback");
-        Self { process, api: Api { origin: origin.to_owned(), token: token.to_owned() } }
+        Self { api: Api::of(&mut process), process }
     }
 
     #[track_caller]
@@ -34,6 +30,15 @@ impl Server {
 }
 
 impl Api {
+    /// Waits until a `weft serve` is ready.
+    pub(crate) fn of(process: &mut Process) -> Self {
+        let ready: Value = serde_json::from_str(&process.first_line()).unwrap();
+        let url = text(&ready["url"]);
+        let (origin, token) = url.split_once("/#token=").unwrap();
+        assert!(origin.starts_with("http://127.0.0.1:"), "{url} is not on loopback");
+        Self { origin: origin.to_owned(), token: token.to_owned() }
+    }
+
     pub(crate) fn authorization(&self) -> String {
         format!("Bearer {}", self.token)
     }

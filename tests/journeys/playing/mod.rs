@@ -7,6 +7,7 @@ mod example;
 mod live;
 mod mirroring;
 mod particles;
+mod portals;
 mod screens;
 mod sounds;
 mod testing;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Bot;
-use crate::harness::{Process, checkout, eventually};
+use crate::harness::{Api, Process, Screen, checkout, eventually, has_graphics, has_tools, list, text};
 
 const VAULT: &str = "Scenes/Vault.usda";
 
@@ -68,4 +68,24 @@ fn two_players_solve_it_although_their_host_is_killed_midway() {
     }
     host.stop();
     assert!(!host.stderr().contains("error"), "{}", host.stderr());
+}
+
+#[test]
+fn the_editor_opens_windows_that_host_and_join_it() {
+    if !(has_tools(&["Xvfb"]) && has_graphics()) {
+        return;
+    }
+    let (project, screen) = (checkout("two-keys"), Screen::start());
+    let mut serving = Process::start_group(project.command(&["serve"]).env("DISPLAY", &screen.display));
+    let play = |api: Api, ticket: &Value| {
+        let asked = json!({ "ticket": ticket });
+        api.post("commands/playTogether", &[("Authorization", &api.authorization())], &asked).unwrap().1["ticket"]
+            .take()
+    };
+    let ticket = play(Api::of(&mut serving), &Value::Null);
+    let teammate = project.teammate();
+    let mut following = Process::start_group(teammate.command(&["serve"]).env("DISPLAY", &screen.display));
+    assert_eq!(play(Api::of(&mut following), &ticket), ticket);
+    let mut watcher = Bot::join(project.command(&["room", "join", &text(&ticket)]), "Watcher");
+    watcher.wait_for("both windows have a character", |view| list(&view["characters"]).len() == 3);
 }

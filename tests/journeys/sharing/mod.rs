@@ -6,4 +6,5 @@ mod members;
 mod networks;
 mod relays;
 mod rogue;
+mod soak;
 mod upkeep;

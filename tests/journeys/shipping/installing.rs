@@ -37,6 +37,11 @@ fn the_deb_does_the_main_loop_outside_the_checkout_and_says_so_when_it_lacks_the
     fs::write(person.path("play.json"), r#"{"actions": [{"action": "tick", "count": 60}]}"#).unwrap();
     assert!(succeeds(person.command(game).args(["--scenario", "play.json"])));
     weft("-C game export --target web -o web.zip").unwrap();
+    let site = Path::new(&text(&weft("-C game export --target web -o site").unwrap()["entry"])).with_file_name("");
+    let mut archive = zip::ZipArchive::new(fs::File::open(person.path("web.zip")).unwrap()).unwrap();
+    archive.extract(person.path("unzipped")).unwrap();
+    assert!(archive.index_for_name("index.html").is_some(), "itch.io looks for it at the top");
+    assert!(succeeds(person.command("diff").arg("-r").arg(person.path("").join(site)).arg("unzipped")));
 
     fs::remove_dir_all(usr.join("lib/weft")).unwrap();
     assert!(weft("-C game export --target web -o web").unwrap_err().contains("get player-web.tar.gz"));

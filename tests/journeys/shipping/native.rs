@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{manifest, rules};
 use crate::harness::{
-    Person, Process, Project, Screen, checkout, eventually, has_graphics, has_tools, ops::set, same, succeeds,
+    Api, Person, Process, Project, Screen, checkout, eventually, has_graphics, has_tools, ops::set, same, succeeds,
     textured_model,
 };
 
@@ -78,6 +78,32 @@ fn it_draws_in_its_own_shape_takes_keys_and_opens_no_network_socket() {
     );
     let inodes = Vec::from_iter(network.lines().filter_map(|line| line.split_whitespace().nth(9)));
     assert!(!own.is_empty() && own.iter().all(|socket| !inodes.contains(&socket.as_str())));
+}
+
+#[test]
+fn the_editor_previews_it_and_with_its_content_lost_it_says_so_in_a_window() {
+    if !(has_tools(&["Xvfb", "xwd", "xdotool"]) && has_graphics()) {
+        return;
+    }
+    let (project, screen) = (Project::empty(), Screen::start());
+    project.apply(&[rules("print('the preview runs') world:quit()")]);
+    let game = project.export("out");
+    let mut serving = Process::start_group(project.command(&["serve"]).env("DISPLAY", &screen.display));
+    let api = Api::of(&mut serving);
+    let asked = json!({ "entry": game, "open": false });
+    assert_eq!(api.post("commands/previewExport", &[("Authorization", &api.authorization())], &asked).unwrap().0, 200);
+    serving.wait_for_log("the preview runs");
+
+    fs::remove_dir_all(game.with_file_name("content")).unwrap();
+    let mut playing = Process::start(run(&project.person, &game).env("DISPLAY", &screen.display));
+    let xdotool =
+        |words: &str| succeeds(Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &screen.display));
+    eventually("the window is there", || same(xdotool("search --name cannot.start windowfocus --sync"), true));
+    eventually("it has words", || {
+        same(screen.capture().find(|pixel| pixel.iter().all(|&it| it > 180)).len() > 500, true)
+    });
+    assert!(xdotool("key Return"));
+    assert_eq!(playing.wait().code(), Some(1));
 }
 
 #[test]

@@ -3,15 +3,13 @@ import { allActions } from "../actions/registry";
 import { boundTo } from "../actions/shortcuts";
 import type { GameInput } from "../api/generated";
 import { send } from "../api/view";
-import { MOUSE_BUTTONS } from "../lib/controls";
-import { pollGamepads } from "../lib/gamepads";
+import { MOUSE_BUTTONS, notchesOf, onTouches, textOf } from "../lib/controls";
+import { followGamepads } from "../lib/gamepads";
 import { dialog } from "../state/overlays";
 import { camera, isPaused, isPlaying, pointerCaptured, throughGame, wantsPointer } from "../state/play";
 
 /** What is needed to work on a selection, so the editor's camera keeps these from the game. */
 const EDITING_KEYS = ["f", "F2", "Delete", "Escape"];
-
-const PIXELS_PER_NOTCH = 100;
 
 const tell = (input: GameInput) => send({ type: "game", input });
 const control = (name: string, value: number) => tell({ kind: "control", name, value });
@@ -29,8 +27,8 @@ function reportKeys(canvas: HTMLCanvasElement, signal: AbortSignal) {
     if (isForEditor(event)) return;
     event.preventDefault();
     if (!event.repeat) control(event.code, 1);
-    const text = event.key;
-    if ([...text].length === 1 && (!event.ctrlKey || event.getModifierState("AltGraph"))) tell({ kind: "text", text });
+    const text = textOf(event);
+    if (text) tell({ kind: "text", text });
   }
   canvas.addEventListener("keydown", press, { signal });
   canvas.addEventListener("keyup", (event) => control(event.code, 0), { signal });
@@ -65,9 +63,8 @@ function reportMouse(canvas: HTMLCanvasElement, signal: AbortSignal) {
     if (name && held.delete(name)) control(name, 0);
   }
 
-  function scroll({ deltaY, deltaMode }: WheelEvent) {
-    const notches = deltaMode === WheelEvent.DOM_DELTA_PIXEL ? deltaY / PIXELS_PER_NOTCH : Math.sign(deltaY);
-    if (throughGame.value) tell({ kind: "scroll", notches });
+  function scroll(event: WheelEvent) {
+    if (throughGame.value) tell({ kind: "scroll", notches: notchesOf(event) });
   }
 
   canvas.addEventListener("wheel", scroll, { signal, passive: true });
@@ -77,19 +74,11 @@ function reportMouse(canvas: HTMLCanvasElement, signal: AbortSignal) {
 }
 
 function reportTouches(canvas: HTMLCanvasElement, signal: AbortSignal) {
-  function report(event: TouchEvent) {
-    if (!throughGame.value) return;
-    // Else the browser follows a tap with a click of the mouse.
-    event.preventDefault();
+  function report(finger: number, isDown: boolean, { clientX, clientY }: Touch) {
     const { left, top } = canvas.getBoundingClientRect();
-    const isDown = event.type === "touchstart" || event.type === "touchmove";
-    for (const { identifier, clientX, clientY } of event.changedTouches) {
-      tell({ kind: "touch", finger: identifier >>> 0, at: isDown ? [clientX - left, clientY - top] : null });
-    }
+    tell({ kind: "touch", finger, at: isDown ? [clientX - left, clientY - top] : null });
   }
-  for (const type of ["touchstart", "touchmove", "touchend", "touchcancel"] as const) {
-    canvas.addEventListener(type, report, { signal, passive: false });
-  }
+  onTouches(canvas, report, { signal, when: () => throughGame.value });
 }
 
 /** A browser refuses unless there has just been a click, and then the viewport asks for one. */
@@ -99,18 +88,12 @@ function capturePointer(canvas: HTMLCanvasElement) {
 
 /** A gamepad drives the game whichever panel has the focus, so that one can steer and tune at once. */
 function reportGamepads(canvas: HTMLCanvasElement, signal: AbortSignal) {
-  let sent = new Map<string, number>();
+  const forget = followGamepads(control, signal, () => !dialog.peek());
   function release() {
     tell({ kind: "release" });
-    sent = new Map();
+    forget();
   }
   canvas.addEventListener("blur", release, { signal });
-  pollGamepads((held) => {
-    if (dialog.peek()) held.clear();
-    for (const name of sent.keys()) if (!held.has(name)) control(name, 0);
-    for (const [name, amount] of held) if (sent.get(name) !== amount) control(name, amount);
-    sent = held;
-  }, signal);
 }
 
 /** Gives the player's input to each game that runs, until the returned function is called. */

@@ -65,3 +65,28 @@ export function padControls(pads: (Pad | null)[]): Map<string, number> {
   }
   return held;
 }
+
+const PIXELS_PER_NOTCH = 100;
+
+export const notchesOf = ({ deltaY, deltaMode }: WheelEvent): number =>
+  deltaMode === WheelEvent.DOM_DELTA_PIXEL ? deltaY / PIXELS_PER_NOTCH : Math.sign(deltaY);
+
+/** What a key types, if anything. */
+export const textOf = (event: KeyboardEvent): string | undefined =>
+  [...event.key].length === 1 && (!event.ctrlKey || event.getModifierState("AltGraph")) ? event.key : undefined;
+
+export function onTouches(
+  canvas: HTMLCanvasElement,
+  report: (finger: number, isDown: boolean, touch: Touch) => void,
+  { signal, when = () => true }: { signal?: AbortSignal; when?: () => boolean } = {},
+) {
+  function take(event: TouchEvent) {
+    if (!when()) return;
+    // Else the browser follows a tap with a click of the mouse.
+    event.preventDefault();
+    const isDown = event.type === "touchstart" || event.type === "touchmove";
+    for (const touch of event.changedTouches) report(touch.identifier >>> 0, isDown, touch);
+  }
+  for (const type of ["touchstart", "touchmove", "touchend", "touchcancel"] as const)
+    canvas.addEventListener(type, take, { ...(signal && { signal }), passive: false });
+}

@@ -9,3 +9,19 @@ export function pollGamepads(take: (held: Map<string, number>) => void, signal: 
   }
   poll();
 }
+
+/** Reports each control as it changes. Once the returned function is called, those that are held are reported again. */
+export function followGamepads(
+  control: (name: string, amount: number) => void,
+  signal: AbortSignal,
+  when = () => true,
+): () => void {
+  let sent = new Map<string, number>();
+  pollGamepads((held) => {
+    if (!when()) held.clear();
+    for (const name of sent.keys()) if (!held.has(name)) control(name, 0);
+    for (const [name, amount] of held) if (sent.get(name) !== amount) control(name, amount);
+    sent = held;
+  }, signal);
+  return () => (sent = new Map());
+}

@@ -7,6 +7,7 @@ import { badges, commenting, openThread, readThread } from "./comments";
 import { clearConsole, takeLines } from "./console";
 import { followDebugger } from "./debugger";
 import { reportDisplay, tracing } from "./display";
+import { longEdit } from "./longEdit";
 import { finishTypingBehind } from "./edits";
 import { setFullScreen } from "./fullScreen";
 import { expectedSettings, reportedSettings } from "./gameSettings";
@@ -87,6 +88,9 @@ function take(event: ViewEvent, menus: Menus) {
       break;
     case "tracing":
       tracing.value = event;
+      break;
+    case "longEdit":
+      longEdit.value = event.edit;
       break;
     case "underlaid":
       underlaid.value = true;
@@ -206,6 +210,7 @@ export function followProject(menus: Menus): () => void {
     clearConsole();
     reportedSettings.value = expectedSettings.value = null;
     tracing.value = null;
+    longEdit.value = null;
     underlaid.value = false;
     badges.value = [];
     commenting.value = null;

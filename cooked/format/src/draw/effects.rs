@@ -1,16 +1,17 @@
-//! What a picture has besides surfaces: particles, game UI, and an editor's marks on the ground.
+//! What a picture has besides surfaces: particles, portals, game UI, and an editor's marks on the ground.
 
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
-use crate::Image;
+use crate::{Image, Vista};
 
 /// Two are equal only if they share their parts, so comparing costs nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Effects {
     pub sprays: Option<Arc<[Spray]>>,
+    pub vistas: Option<Arc<[Vista]>>,
     pub hud: Option<Arc<Hud>>,
     pub decals: Option<Arc<Decals>>,
 }
@@ -88,7 +89,10 @@ impl PartialEq for Effects {
         fn is_same<T: ?Sized>(own: &Option<Arc<T>>, other: &Option<Arc<T>>) -> bool {
             own.as_ref().zip(other.as_ref()).map_or(own.is_some() == other.is_some(), |(a, b)| Arc::ptr_eq(a, b))
         }
-        is_same(&self.sprays, &other.sprays) && is_same(&self.hud, &other.hud) && is_same(&self.decals, &other.decals)
+        is_same(&self.sprays, &other.sprays)
+            && is_same(&self.vistas, &other.vistas)
+            && is_same(&self.hud, &other.hud)
+            && is_same(&self.decals, &other.decals)
     }
 }
 

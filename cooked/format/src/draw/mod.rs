@@ -10,6 +10,7 @@ mod lamp;
 mod overlay;
 mod surface;
 mod viewpoint;
+mod vista;
 
 pub use self::{
     bounds::Bounds,
@@ -20,4 +21,5 @@ pub use self::{
     overlay::{Overlay, OverlayVertex, Shading},
     surface::{ImageKey, Look, LookKey, MeshKey, Refinish, Surface, grid_shade},
     viewpoint::Viewpoint,
+    vista::{Scenery, Vista},
 };

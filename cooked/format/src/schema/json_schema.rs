@@ -2,7 +2,9 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{ComponentId, FieldKind, FieldSchema, MAX_KEYS, MAX_LINES_BYTES, MAX_PROPERTIES, MAX_TEXT_BYTES, number};
+use super::{
+    ComponentId, FieldKind, FieldSchema, MAX_KEYS, MAX_PROPERTIES, MAX_TEXT_BYTES, number, value::MAX_LINES_BYTES,
+};
 
 /// The schema of each component's data, by component name.
 pub fn json_schema(components: impl Iterator<Item = ComponentId>) -> Map<String, Json> {

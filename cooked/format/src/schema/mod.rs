@@ -7,17 +7,19 @@ mod builtin;
 mod declare;
 mod json_schema;
 mod keys;
+mod methods;
 mod property;
 mod value;
 
 pub use builtin::*;
 pub use json_schema::json_schema;
 pub use keys::{Easing, KeyTime, KeyValue, Keyed, Keyframe, Keys, MAX_KEYS, value_at};
+pub use methods::tidy;
 pub use property::{MAX_PROPERTIES, Properties, Property};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 pub(crate) use value::number;
-pub use value::{MAX_LINES_BYTES, MAX_TEXT_BYTES, Value};
+pub use value::{MAX_TEXT_BYTES, Value};
 
 use crate::{AssetKind, Components, choose_among};
 

@@ -9,7 +9,7 @@ use super::{FieldKind, Keys, Properties, Property, keys, property};
 use crate::{AssetId, EntityId, ScriptSource, choose_among};
 
 pub const MAX_TEXT_BYTES: usize = 1000;
-pub const MAX_LINES_BYTES: usize = 16_000;
+pub(crate) const MAX_LINES_BYTES: usize = 16_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Value {

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use weft_format::schema::{Camera, Light, LightKind, Projection};
 
 use super::fixture::{BYTE, FLOAT, Fixture, SIGNED_SHORT, assert_refused, cook, measure, picture, single};
-use crate::{MAX_FIXTURES, error::Problem};
+use crate::{error::Problem, limits::MAX_FIXTURES};
 
 const SIGNED_BYTE: u32 = 5120;
 const SHORT: u32 = 5123;

@@ -5,7 +5,7 @@ use image::{ImageFormat, Rgb, RgbImage};
 use weft_format::{Depth, Image, schema::ImportSettings};
 
 use super::fixture::{picture, settings};
-use crate::{MAX_IMAGE_SIDE, Progress, Sources, cook};
+use crate::{Progress, Sources, cook, limits::MAX_IMAGE_SIDE};
 
 fn import(name: &str, bytes: Vec<u8>, settings: ImportSettings) -> Result<(Image, Vec<String>), String> {
     let outcome = cook(&Sources { files: vec![(name.to_owned(), bytes)] }, &settings, &Progress::default());

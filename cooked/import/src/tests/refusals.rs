@@ -2,7 +2,7 @@ use image::ImageFormat;
 use serde_json::{Value as Json, json};
 
 use super::fixture::{BYTE, Fixture, assert_refused, cook, picture, single};
-use crate::{MAX_PLACEMENTS, error::Problem};
+use crate::{error::Problem, limits::MAX_PLACEMENTS};
 
 #[test]
 fn a_fault_in_the_json_is_named() {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use weft_doc::{Change, ChangeHash, History, Key, Position, Value};
 use weft_format::{
@@ -16,7 +17,7 @@ use weft_stage::{
 use super::{Note, note::Kind};
 
 /// Something that can be deleted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(super) enum Subject {
     /// Or a prefab.
     Scene(LayerId),
@@ -134,7 +135,7 @@ pub(super) fn is_existence(register: Register) -> bool {
 /// Changes that no later edit has followed.
 type Latest = SmallVec<[Position; 2]>;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Activity {
     work: HashMap<Subject, Latest>,
     deletions: BTreeMap<Subject, Latest>,

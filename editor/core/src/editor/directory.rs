@@ -55,7 +55,7 @@ impl Editor {
     }
 
     /// Finds a workspace by its name, in any letter case, or by its id.
-    pub fn find_workspace(&self, name: &str) -> Result<WorkspaceId> {
+    pub(crate) fn find_workspace(&self, name: &str) -> Result<WorkspaceId> {
         let entries = self.workspace_entries();
         let wanted = name.trim().to_lowercase();
         let found = entries.iter().find(|entry| entry.name.to_lowercase() == wanted || entry.id.to_string() == wanted);

@@ -2,17 +2,19 @@
 //!
 //! Both are read from the notes on changes, so they need no storage of their own and survive a restart.
 
+use serde::{Deserialize, Serialize};
 use weft_doc::{ChangeHash, WorkspaceId};
 
 use super::{Note, note::Kind};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Step {
     pub(super) change: ChangeHash,
+    #[serde(with = "as_message")]
     pub(super) note: Note,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Journal {
     pub(super) undo: Vec<Step>,
     pub(super) redo: Vec<Step>,
@@ -56,5 +58,20 @@ impl Journal {
 
     pub(super) fn reverts_of(&self, source: WorkspaceId) -> impl DoubleEndedIterator<Item = ChangeHash> {
         self.reverts.iter().filter(move |step| step.note.from() == Some(source)).map(|step| step.change)
+    }
+}
+
+/// A note leaves out its defaults, which only a format with field names allows.
+mod as_message {
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    use super::Note;
+
+    pub(super) fn serialize<S: Serializer>(note: &Note, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&note.encode())
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Note, D::Error> {
+        serde_json::from_str(<&str>::deserialize(deserializer)?).map_err(D::Error::custom)
     }
 }

@@ -1,13 +1,19 @@
 //! A document that follows one branch of the replica.
 
-use std::collections::BTreeSet;
+use std::{sync::LazyLock, thread};
 
-use weft_doc::{ActorId, Author, Branch, Change, ChangeHash, Document, History, Key, Origin, Position, Write};
+use weft_doc::{ActorId, Author, Branch, Change, ChangeHash, Document, History, Key, Origin, Position, Value, Write};
 use weft_link::Identity;
 use weft_net::SharedReplica;
 
 use super::{Environment, Note};
 use crate::Result;
+
+/// A long history is applied this many changes at a time, so that it is never all decoded at once.
+const BATCH: usize = 50_000;
+
+/// It may still be loading, and then whoever reads it waits.
+type Loading = LazyLock<Document, Box<dyn FnOnce() -> Document + Send>>;
 
 /// What it takes to write a change.
 pub(super) struct Pen {
@@ -19,7 +25,7 @@ pub(super) struct Pen {
 
 pub(super) struct Ledger {
     branch: Branch,
-    pub(super) document: Document,
+    pub(super) document: Loading,
     pub(super) heads: Vec<ChangeHash>,
     /// Made at the first write, so that it sorts after every actor before it.
     actor: Option<ActorId>,
@@ -27,35 +33,53 @@ pub(super) struct Ledger {
 
 impl Ledger {
     pub(super) fn new(branch: Branch) -> Self {
-        Self { branch, document: Document::default(), heads: Vec::new(), actor: None }
+        Self { branch, document: LazyLock::new(Box::new(Document::default)), heads: Vec::new(), actor: None }
     }
 
     /// Starts from where another branch's ledger is. Catching up does the rest, if those changes lead to this branch.
     pub(super) fn fork(&self, branch: Branch) -> Self {
-        Self { branch, document: self.document.clone(), heads: self.heads.clone(), actor: None }
+        let document = Document::clone(&self.document);
+        Self { branch, document: LazyLock::new(Box::new(|| document)), heads: self.heads.clone(), actor: None }
     }
 
-    /// Applies what the branch has gained, showing each change to `see`. Returns the keys written, if there were any.
+    /// Loads a [`Document::save`] on another thread.
+    pub(super) fn load(branch: Branch, heads: Vec<ChangeHash>, saved: Vec<u8>) -> Self {
+        let loading = thread::spawn(move || Document::load(&saved));
+        let wait = || loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        Self { branch, document: LazyLock::new(Box::new(wait)), heads, actor: None }
+    }
+
+    /// Applies what the branch has gained, showing each change to `see`. Returns the registers that were written, each
+    /// with whether it has several versions. After an error nothing has been applied.
     pub(super) fn catch_up(
         &mut self,
         replica: &SharedReplica,
         mut see: impl FnMut(&History, Position, &Change),
-    ) -> Result<Option<BTreeSet<Key>>> {
-        let mut replica = replica.lock();
-        let heads = replica.history().heads(self.branch);
+    ) -> Result<Option<Vec<(Key, Value, bool)>>> {
+        let held = replica.lock();
+        let heads = held.history().heads(self.branch);
         if heads == self.heads {
             return Ok(None);
         }
-        let missing = replica.history().between(&self.heads, &heads);
-        let changes = missing.iter().map(|&position| replica.change(position)).collect::<Result<Vec<_>, _>>()?;
-        for (position, change) in missing.into_iter().zip(&changes) {
-            see(replica.history(), position, change);
-        }
-        drop(replica);
+        let missing = held.history().between(&self.heads, &heads);
+        drop(held);
 
-        self.document.apply(&changes);
+        // A batch that cannot be read must leave no earlier one half taken in.
+        if missing.len() > BATCH {
+            missing.iter().try_for_each(|&position| replica.lock().change(position).map(drop))?;
+        }
+        let (is_whole, mut keys) = (self.heads.is_empty(), Vec::new());
+        for batch in missing.chunks(BATCH) {
+            let mut replica = replica.lock();
+            let changes = batch.iter().map(|&position| replica.change(position)).collect::<Result<Vec<_>, _>>()?;
+            batch.iter().zip(&changes).for_each(|(&position, change)| see(replica.history(), position, change));
+            drop(replica);
+            self.document.apply(&changes);
+            let writes = changes.iter().filter(|_| !is_whole).flat_map(|change| &change.writes);
+            keys.extend(writes.map(|write| write.key.clone()));
+        }
         self.heads = heads;
-        Ok(Some(changes.iter().flat_map(|change| &change.writes).map(|write| write.key.clone()).collect()))
+        Ok(Some(if is_whole { self.document.registers().collect() } else { self.document.read(keys) }))
     }
 
     /// A change that follows the document's heads and `also`. Nothing happens until it is committed to the replica.

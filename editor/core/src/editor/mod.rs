@@ -3,6 +3,7 @@
 mod activity;
 mod agents;
 mod changes;
+mod checkpoint;
 mod comments;
 mod components;
 mod conflicts;
@@ -15,6 +16,7 @@ mod journal;
 mod layers;
 mod ledger;
 mod lens;
+mod long_edit;
 mod merge;
 mod moments;
 mod note;
@@ -33,9 +35,13 @@ mod undo;
 mod workspace;
 mod workspaces;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
 use weft_doc::{Branch, ChangeHash, DocumentId, Key, Value, WorkspaceId};
 use weft_format::{LayerId, Revision, Snapshot};
 use weft_link::{Identity, PersonId};
@@ -47,6 +53,7 @@ pub(crate) use self::{
     comments::Pin,
     describe::field_label,
     history::change_id,
+    long_edit::Reporter,
     note::Note,
     provenance::explain,
     scratch::Scratch,
@@ -60,6 +67,7 @@ pub use self::{
     inbox::{InboxItem, InboxKind},
     layers::LayerReport,
     lens::Lens,
+    long_edit::LongEdit,
     merge::{Comparison, Settlement, Side, Way},
     moments::Moment,
     note::Kind as ChangeKind,
@@ -121,6 +129,7 @@ pub struct Editor {
     seen: BTreeMap<String, usize>,
     /// The edit target of each scene that has been asked about.
     targets: BTreeMap<LayerId, Option<LayerId>>,
+    pub(crate) long_edit: watch::Sender<Option<LongEdit>>,
 }
 
 impl Editor {
@@ -137,6 +146,7 @@ impl Editor {
             discussions: Vec::new(),
             seen: seen.unwrap_or_default(),
             targets: BTreeMap::new(),
+            long_edit: watch::Sender::default(),
         };
         editor.catch_up()?;
         Ok(editor)
@@ -173,7 +183,7 @@ impl Editor {
         weft_stage::revision(&self.replica.lock().history().heads(Branch::content(workspace)))
     }
 
-    pub fn locate_workspace(&self, target: &Target) -> Result<WorkspaceId> {
+    pub(crate) fn locate_workspace(&self, target: &Target) -> Result<WorkspaceId> {
         target.workspace.as_deref().map_or(Ok(self.current), |name| self.find_workspace(name))
     }
 
@@ -275,7 +285,11 @@ impl Editor {
         edit: impl FnOnce(&mut Drafting<'_>) -> Result<()>,
     ) -> Result<Applied> {
         self.check_writable(location.workspace)?;
-        let mut draft = self.rehearse(location, edit)?;
+        let reporter = Arc::new(Reporter::new(&self.long_edit, &label));
+        let mut draft = self.rehearse(location, |drafting| {
+            drafting.reporter = Some(reporter.clone());
+            edit(drafting)
+        })?;
         let mut all_seen = BTreeSet::new();
         for write in &mut draft.writes {
             if let Some(heads) = seen(&write.key) {
@@ -294,18 +308,18 @@ impl Editor {
     }
 
     fn open_workspace(&self, id: WorkspaceId) -> Result<Workspace> {
-        let replica = self.replica.lock();
-        let history = replica.history();
-        let heads = history.heads(Branch::content(id));
         // Only one that holds nothing but this workspace's past, and none of its own changes, can be forked for it.
-        let is_before = |other: &&Workspace| {
+        let is_before = |other: &Workspace| {
+            let replica = self.replica.lock();
+            let history = replica.history();
             let is_own = |&position: &usize| history.entries()[position].origin.branch.workspace == id;
-            history.between(&heads, &other.ledger.heads).is_empty()
+            history.between(&history.heads(Branch::content(id)), &other.ledger.heads).is_empty()
                 && !history.between(&[], &other.ledger.heads).iter().any(is_own)
         };
-        let ancestor = self.workspaces.values().find(is_before);
-        drop(replica);
-        let mut workspace = ancestor.map_or_else(|| Workspace::new(id), |ancestor| ancestor.fork(id));
+        let from_open = || self.workspaces.values().find(|it| is_before(it)).map(|it| it.fork(id));
+        let from_main = || self.checkpoint_of(WorkspaceId::MAIN).filter(is_before).map(|it| it.fork(id));
+        let start = self.checkpoint_of(id).or_else(from_open).or_else(from_main);
+        let mut workspace = start.unwrap_or_else(|| Workspace::new(id));
         workspace.catch_up(&self.replica, self.me())?;
         Ok(workspace)
     }

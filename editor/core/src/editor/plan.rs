@@ -407,14 +407,6 @@ impl Planner<'_> {
         };
         let mut options: Vec<Remedy> = values.into_iter().enumerate().map(remedy).collect();
         options.swap(1, source_side);
-        Dispute {
-            kind,
-            register,
-            field: self.words.field(register),
-            thing: self.words.thing(register),
-            summary,
-            passage: None,
-            options,
-        }
+        self.words.dispute(kind, register, summary, options)
     }
 }

@@ -88,7 +88,7 @@ impl Survey<'_> {
                 }
             }
             let summary = format!("{} was given different values at the same time", self.words.field(register));
-            (options.len() > 1).then(|| self.dispute(ConflictKind::Value, register, summary, options))
+            (options.len() > 1).then(|| self.words.dispute(ConflictKind::Value, register, summary, options))
         })
     }
 
@@ -197,7 +197,7 @@ impl Survey<'_> {
             ..Remedy::default()
         };
         let options = [keep, restore].into_iter().chain(rescue).collect();
-        Some(self.dispute(ConflictKind::Orphan, Register::parse(&key)?, summary, options))
+        Some(self.words.dispute(ConflictKind::Orphan, Register::parse(&key)?, summary, options))
     }
 
     fn cycle(&self, stage: Stage<'_>, breaker: EntityId) -> Dispute {
@@ -215,7 +215,7 @@ impl Survey<'_> {
         let names: Vec<_> = members.iter().take(4).map(|&member| stage.name(member)).collect();
         let summary = format!("{} were moved inside each other", names.join(" and "));
         let register = Register::Entity(breaker, stage.id().into(), EntityField::Place);
-        self.dispute(ConflictKind::Cycle, register, summary, members.iter().enumerate().map(remedy).collect())
+        self.words.dispute(ConflictKind::Cycle, register, summary, members.iter().enumerate().map(remedy).collect())
     }
 
     fn prefab_cycles(&self, stage: Stage<'_>) -> Vec<Dispute> {
@@ -235,7 +235,7 @@ impl Survey<'_> {
                 remedy("Keep it as an ordinary entity".into(), EntityField::Prefab, Value::Null),
             ];
             let summary = format!("The prefab {name} contains itself, so this instance of {inner} is empty");
-            self.dispute(
+            self.words.dispute(
                 ConflictKind::Cycle,
                 Register::Entity(instance, outer.into(), EntityField::Prefab),
                 summary,
@@ -276,7 +276,7 @@ impl Survey<'_> {
         };
         let options = vec![keep, rename("first", pair[0], &first), rename("second", pair[1], &second)];
         let summary = format!("Two siblings were both named {name}");
-        Some(self.dispute(
+        Some(self.words.dispute(
             ConflictKind::Name,
             Register::Entity(pair[1], scene.into(), EntityField::Name),
             summary,
@@ -288,13 +288,21 @@ impl Survey<'_> {
         let op = self.workspace.ledger.document.versions(&field.key(entity, scene)).last()?.op;
         self.editor.replica.lock().history().source(op)
     }
+}
 
-    fn dispute(&self, kind: ConflictKind, register: Register, summary: String, options: Vec<Remedy>) -> Dispute {
+impl Describer<'_> {
+    pub(super) fn dispute(
+        &self,
+        kind: ConflictKind,
+        register: Register,
+        summary: String,
+        options: Vec<Remedy>,
+    ) -> Dispute {
         Dispute {
             kind,
             register,
-            field: self.words.field(register),
-            thing: self.words.thing(register),
+            field: self.field(register),
+            thing: self.thing(register),
             summary,
             passage: None,
             options,

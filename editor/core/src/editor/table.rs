@@ -23,8 +23,8 @@ impl Table {
 
     /// Returns whether there was anything new.
     pub(super) fn catch_up(&mut self, replica: &SharedReplica) -> Result<bool> {
-        let Some(keys) = self.ledger.catch_up(replica, |_, _, _| {})? else { return Ok(false) };
-        self.values.extend(self.ledger.document.read(keys).into_iter().map(|(key, value, _)| (key, value)));
+        let Some(registers) = self.ledger.catch_up(replica, |_, _, _| {})? else { return Ok(false) };
+        self.values.extend(registers.into_iter().map(|(key, value, _)| (key, value)));
         Ok(true)
     }
 

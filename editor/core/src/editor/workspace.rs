@@ -6,7 +6,7 @@ use std::{
 };
 
 use tokio::sync::broadcast;
-use weft_doc::{Branch, Document, Key, Value, WorkspaceId};
+use weft_doc::{Branch, ChangeHash, Document, Key, Value, WorkspaceId};
 use weft_format::{Edit, LayerId, Patch};
 use weft_link::PersonId;
 use weft_net::SharedReplica;
@@ -32,8 +32,10 @@ pub(crate) struct Detour {
 }
 
 pub(super) struct Workspace {
-    id: WorkspaceId,
+    pub(super) id: WorkspaceId,
     pub(super) ledger: Ledger,
+    /// The heads of its checkpoint.
+    pub(super) kept: Vec<ChangeHash>,
     composer: Composer,
     /// The registers that hold several versions.
     pub(super) contested: BTreeSet<Key>,
@@ -50,6 +52,7 @@ impl Workspace {
         Self {
             id,
             ledger: Ledger::new(Branch::content(id)),
+            kept: Vec::new(),
             composer: Composer::default(),
             contested: BTreeSet::new(),
             activity: Activity::default(),
@@ -67,23 +70,29 @@ impl Workspace {
             composer: self.composer.clone(),
             contested: self.contested.clone(),
             activity: self.activity.clone(),
-
             ..Self::new(id)
         }
     }
 
     pub(super) fn catch_up(&mut self, replica: &SharedReplica, me: PersonId) -> Result<()> {
-        let keys = self.ledger.catch_up(replica, |history, position, change| {
+        let registers = self.ledger.catch_up(replica, |history, position, change| {
             let (note, origin) = (Note::read(change), history.entries()[position].origin);
             self.activity.record(history, position, change, &note);
             if origin.branch.workspace == self.id {
                 self.journal.record(change.hash(), note, origin.author.0 == me.0);
             }
         });
-        let Some(keys) = keys? else { return Ok(()) };
+        if let Some(registers) = registers? {
+            self.take_in(&registers);
+            let _ = self.registers.send(registers.into());
+        }
+        Ok(())
+    }
+
+    /// These are as they stand at the ledger's heads.
+    pub(super) fn take_in(&mut self, registers: &[(Key, Value, bool)]) {
         self.disputes = None;
-        let registers = self.ledger.document.read(keys);
-        for (key, _, contested) in &registers {
+        for (key, _, contested) in registers {
             if *contested {
                 self.contested.insert(key.clone());
             } else {
@@ -96,8 +105,6 @@ impl Workspace {
         for (scene, patch) in self.composer.advance(revision(&self.ledger.heads), values) {
             let _ = self.feeds.get(&scene).map(|feed| feed.send(Arc::new(patch)));
         }
-        let _ = self.registers.send(registers.into());
-        Ok(())
     }
 
     pub(super) fn composer(&self) -> &Composer {

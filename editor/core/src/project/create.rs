@@ -45,6 +45,7 @@ impl Project {
             let name = project.editor()?.catalog(WorkspaceId::MAIN)?.project_name().to_owned();
             project.files.write(&project)?;
             folder.write_manifest(id, &name)?;
+            project.keep_checkpoints();
             Ok(project)
         };
         build().inspect_err(|_| {

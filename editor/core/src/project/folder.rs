@@ -118,7 +118,7 @@ impl Folder {
     }
 
     /// Differs between a folder and any copy of it, even one at the same path on another machine.
-    pub fn copy_id(&self) -> Vec<u8> {
+    pub(crate) fn copy_id(&self) -> Vec<u8> {
         let created = fs::metadata(self.private()).and_then(|metadata| metadata.created()).ok();
         let created = created.and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok()).unwrap_or_default();
         [&created.as_nanos().to_le_bytes(), self.root.as_os_str().as_encoded_bytes()].concat()

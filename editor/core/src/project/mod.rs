@@ -55,9 +55,11 @@ pub use self::{
     still::{Still, When},
     template::Template,
 };
-use crate::{Editor, Environment, Location, Result, Settings, Target};
+use crate::{Editor, Environment, Location, LongEdit, Result, Settings, Target};
 
 const LAST_REFUSAL: &str = "refusal";
+/// A history of fewer bytes opens quickly as it is.
+const WORTH_A_CHECKPOINT: u64 = 512 << 10;
 
 /// Who is at this machine, and how far they let Weft reach.
 #[derive(Clone, Debug)]
@@ -88,6 +90,7 @@ pub struct Project {
     /// Read from when originals are stored until a change names them, and written while they are collected.
     importing: RwLock<()>,
     editor: Mutex<Editor>,
+    long_edit: watch::Receiver<Option<LongEdit>>,
     manuscripts: Manuscripts,
     node: Mutex<Option<Arc<Node>>>,
     tasks: Mutex<JoinSet<()>>,
@@ -141,6 +144,7 @@ impl Project {
             files: Files::default(),
             selection: Mutex::default(),
             importing: RwLock::default(),
+            long_edit: editor.long_edit.subscribe(),
             editor: Mutex::new(editor),
             manuscripts: Manuscripts::default(),
             node: Mutex::default(),
@@ -185,6 +189,15 @@ impl Project {
         self.changed.subscribe()
     }
 
+    /// While there is one, [`Self::editor`] waits for it.
+    pub fn long_edit(&self) -> watch::Receiver<Option<LongEdit>> {
+        self.long_edit.clone()
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        self.long_edit.borrow().is_some()
+    }
+
     /// Starts syncing with peers, serving players and keeping the visible files current. Waits for no peer.
     pub fn go_online(self: &Arc<Self>) -> Result<Arc<Node>> {
         let mut slot = self.node.lock();
@@ -224,7 +237,16 @@ impl Project {
     pub fn close(&self) -> Result<()> {
         let typed = self.store_manuscripts();
         self.go_offline();
-        self.files.write(self).and(typed)
+        let written = self.files.write(self);
+        self.keep_checkpoints();
+        written.and(typed)
+    }
+
+    fn keep_checkpoints(&self) {
+        let is_large = self.replica.lock().bytes_of_changes() >= WORTH_A_CHECKPOINT;
+        if is_large && let Err(error) = self.editor.lock().keep_checkpoints() {
+            tracing::warn!("the next opening will be slow: {error}");
+        }
     }
 
     /// Tells the team this person's name and colour, if they have changed.

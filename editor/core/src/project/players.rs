@@ -109,6 +109,7 @@ async fn feed(project: &Arc<Project>, link: Link) -> Result<(), LinkError> {
                     patches = sending.scene(&file).await?.unwrap_or(patches);
                     note_move(sending.location());
                 }
+                Some(ToEditor::Destination(name)) => sending.destination(name).await?,
                 Some(ToEditor::Share(capsule)) => {
                     let link = block_in_place(|| share(project, member.id, sending.location(), &capsule));
                     sending.writer.send(&ToPlayer::Shared(link.map_err(|error| error.message))).await?;

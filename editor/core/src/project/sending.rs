@@ -59,6 +59,13 @@ impl Followed {
         })
     }
 
+    fn glance_at(&mut self, project: &Project, file: &str) -> Result<Snapshot> {
+        match &mut self.frozen {
+            Some((frozen, _)) => Ok(frozen.snapshot(frozen.find_scene(Some(file))?)),
+            None => project.follow_scene(self.location.workspace, file).map(|(_, snapshot, _)| snapshot),
+        }
+    }
+
     /// Moves first to the scene in a file, if one is given.
     fn follow(&mut self, project: &Project, file: Option<&str>) -> Result<(Snapshot, Feed)> {
         match (&mut self.frozen, file) {
@@ -145,6 +152,14 @@ impl<'a> Sending<'a> {
         };
         self.writer.send(&ToPlayer::Scene(answer)).await?;
         Ok(feed)
+    }
+
+    /// A player hears of a scene that is missing when someone steps into the portal.
+    pub(super) async fn destination(&mut self, name: Arc<str>) -> Result<(), LinkError> {
+        match block_in_place(|| self.followed.lock().glance_at(self.project, name.trim())) {
+            Ok(snapshot) => self.writer.send(&ToPlayer::Destination(name, snapshot)).await,
+            Err(_) => Ok(()),
+        }
     }
 
     /// Moves the player to the same scene elsewhere. The inner error is for a place that does not have it.

@@ -47,7 +47,7 @@ impl Project {
                 let effects = Effects {
                     sprays: emitters.sprays(&loaded, 0.0, |_| true),
                     hud: interface.hud(pixels),
-                    decals: None,
+                    ..Effects::default()
                 };
                 return Ok(Still { revision: world.revision(), world, loaded, effects, warnings });
             }

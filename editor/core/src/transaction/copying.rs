@@ -46,7 +46,7 @@ impl Drafting<'_> {
         let mut waiting = vec![(root, root_copy, seat)];
         while let Some((original, copy, seat)) = waiting.pop() {
             // A few ops that each double the scene would otherwise run out of memory before the change is refused.
-            if self.pending_writes() + copying.values.len() > MAX_WRITES {
+            if self.write_count + copying.values.len() > MAX_WRITES {
                 return Err(Malformed::TooManyWrites).at("entity");
             }
             let (content, record) = (self.content(), self.content().record(from, original));

@@ -13,7 +13,7 @@ use weft_doc::{Document, Key, Value, Write};
 use weft_format::{Edit, EntityId, LayerId, Scene};
 use weft_stage::{Catalog, Composer, Content, Layer, Stage, entity_of};
 
-use crate::editor::Detour;
+use crate::editor::{Detour, Reporter};
 
 const MOST_WARNINGS: usize = 100;
 
@@ -29,6 +29,8 @@ pub(crate) struct Drafting<'a> {
     stage: LayerId,
     pub(super) layer: Layer,
     pending: BTreeMap<Key, Pending>,
+    /// With each that went to a register that had one already.
+    pub(super) write_count: usize,
     /// Entities made here, which the document need not be asked about.
     fresh: HashSet<EntityId>,
     edits: Vec<Edit>,
@@ -36,6 +38,7 @@ pub(crate) struct Drafting<'a> {
     pub(crate) added: Vec<EntityId>,
     /// The cooked files of the `import` ops to come, in their order.
     pub(crate) arrivals: VecDeque<Arc<Arrival>>,
+    pub(crate) reporter: Option<Arc<Reporter>>,
 }
 
 struct Pending {
@@ -62,11 +65,13 @@ impl<'a> Drafting<'a> {
             shadow: &NO_SHADOW,
             random: fastrand::Rng::with_seed(seed),
             pending: BTreeMap::new(),
+            write_count: 0,
             fresh: HashSet::new(),
             edits: Vec::new(),
             warnings: Vec::new(),
             added: Vec::new(),
             arrivals: VecDeque::new(),
+            reporter: None,
         }
     }
 
@@ -110,10 +115,6 @@ impl<'a> Drafting<'a> {
         }
     }
 
-    pub(super) fn pending_writes(&self) -> usize {
-        self.pending.len()
-    }
-
     pub(super) fn written(&self) -> impl Iterator<Item = (&Key, &Value)> {
         self.pending.iter().map(|(key, pending)| (key, &pending.write.value))
     }
@@ -130,6 +131,7 @@ impl<'a> Drafting<'a> {
     }
 
     pub(crate) fn write(&mut self, values: Vec<(Key, Value)>) {
+        self.write_count += values.len();
         for (key, value) in &values {
             let is_fresh = entity_of(key).is_some_and(|entity| self.fresh.contains(&entity));
             let pending = self.pending.entry(key.clone()).or_insert_with(|| {

@@ -52,6 +52,8 @@ impl Drafting<'_> {
             (EntityField::Place.key(entity, scene), self.stage().end_of(parent).encode()),
         ];
         values.extend(layer.inner.map(|home| (EntityField::Home.key(entity, scene), encode_id(Some(home)))));
+        let source = prefab.as_ref().and_then(|name| find_scene(self.catalog(), name, true).ok());
+        self.check_size(source.map_or(1, |it| self.content().instance_size(it)), "path")?;
         match prefab {
             Some(prefab) => values.extend(self.instance_values((entity, layer), prefab, variants, *loading)?),
             None if loading.is_some() || !variants.is_empty() => {
@@ -182,6 +184,7 @@ impl Drafting<'_> {
         name.as_deref().map(check_name).transpose().at("name")?;
         let (scene, parent) = (self.layer.scene, self.scene().tree().parent(root));
         let name = name.clone().unwrap_or_else(|| self.free_name(parent, &self.stage().name(root)));
+        self.check_size(self.scene().tree().walk(Some(root)).count(), "entity")?;
         let mut copying = Copying::new(scene, scene, None);
         let copy = self.copy_tree(&mut copying, root, self.stage().end_of(parent))?;
         let mut values = std::mem::take(&mut copying.values);
@@ -240,6 +243,16 @@ impl Drafting<'_> {
             _ if parent.map_or(0, |parent| self.scene().tree().lineage(parent).count()) + height > MAX_DEPTH => {
                 refuse(part, format_args!("entities can be nested at most {MAX_DEPTH} deep"))
             }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn check_size(&self, more: usize, part: &str) -> Checked {
+        match self.scene().tree().len().saturating_add(more) {
+            all if all > MAX_ENTITIES => refuse(
+                part,
+                format_args!("that would make {all} entities, and a scene holds at most {MAX_ENTITIES}; split it"),
+            ),
             _ => Ok(()),
         }
     }

@@ -54,11 +54,13 @@ pub(crate) use self::{
 pub use self::{usage::AssetUse, vocabulary::*};
 use crate::{Error, Result, from_json};
 
-pub const MAX_OPS: usize = 200_000;
+pub(crate) const MAX_OPS: usize = 200_000;
+/// In one scene, with the parts of its instances.
+pub(crate) const MAX_ENTITIES: usize = 2_000_000;
 /// How many ancestors an op may give an entity.
 pub const MAX_DEPTH: usize = 200;
 /// How many cells one op may paint.
-pub const MAX_CELLS: usize = 1 << 20;
+pub(crate) const MAX_CELLS: usize = 1 << 20;
 pub const MAX_NAME_BYTES: usize = 255;
 
 /// Values by field name.

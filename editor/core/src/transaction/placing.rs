@@ -15,6 +15,7 @@ impl Drafting<'_> {
             return refuse("copies", format_args!("one op places at most {MAX_COPIES}"));
         }
         let original = self.find_own(entity, "copied")?;
+        self.check_size(self.scene().tree().walk(Some(original)).count() * copies.len(), "copies")?;
         let (parent, stem) = (self.scene().tree().parent(original), self.stage().name(original).to_string());
         let mut numbered = (2..).map(|number: usize| format!("{stem}_{number}"));
         for (index, Placing { name, translation, rotation, scale }) in copies.iter().enumerate() {

@@ -1,5 +1,6 @@
 //! Running a transaction's ops, each in its layer.
 
+use weft_doc::{MAX_WRITES, Malformed};
 use weft_format::EntityId;
 use weft_stage::Layer;
 
@@ -22,6 +23,10 @@ impl Drafting<'_> {
                 self.dispatch(op)
             };
             run().map_err(|Fault(part, error)| error.at(format_args!("ops[{index}].{part}")))?;
+            if self.write_count > MAX_WRITES {
+                return Err(Error::from(Malformed::TooManyWrites).at(format_args!("ops[{index}]")));
+            }
+            self.reporter.iter().for_each(|reporter| reporter.report(index + 1, transaction.ops.len()));
         }
         self.consult_scripts(transaction);
         Ok(())

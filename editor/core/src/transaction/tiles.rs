@@ -14,6 +14,10 @@ impl Drafting<'_> {
     pub(super) fn paint_tiles(&mut self, op: &PaintTiles) -> Checked {
         let (entity, cells) = (self.find(&op.entity)?, op.each_cell()?);
         let (layer, tile) = (self.layer_for(entity, "entity")?, self.tile(op)?);
+        self.check_size(
+            tile.map_or(0, |it| self.content().instance_size(it.prefab).saturating_mul(cells.len())),
+            "prefab",
+        )?;
         let weaker: Vec<_> = self.stage().sources_below(entity, layer).map(|source| source.opinion.cells()).collect();
         let stored = |cell| {
             let shows_through = weaker.iter().find_map(|cells| cells.get(cell)).is_some_and(|it| it != Tile::ERASED);

@@ -17,7 +17,11 @@ use crate::{
 
 impl View {
     /// The editor is held throughout, so a detour starts from exactly the revision that the world has reached.
+    /// It does not wait for a long edit, so the camera can move meanwhile.
     pub(super) fn catch_up(&mut self) -> Result<()> {
+        if self.project.is_busy() {
+            return Ok(());
+        }
         let project = self.project.clone();
         let mut editor = project.editor()?;
         let destination = self.destination(&mut editor)?;

@@ -130,15 +130,13 @@ impl View {
         let (Some(active), gameplay, mut all) = (self.selection.active(), self.world.gameplay(), Vec::new()) else {
             return Vec::new();
         };
+        let children = self.world.tree().children(Some(active)).filter(|_| !gameplay.settings.packages.is_empty());
+        let scripted =
+            Vec::from_iter(children.filter_map(|child| Some((child, self.world.get::<Script>(child)?.module))));
         for (package, installed) in &gameplay.settings.packages {
             for (name, module) in &installed.components {
-                let holders = self
-                    .world
-                    .with_component(ComponentId::Script)
-                    .filter(|&it| self.world.tree().parent(it) == Some(active));
-                let holders =
-                    holders.filter(|&it| self.world.get::<Script>(it).is_some_and(|script| script.module == *module));
-                let holders = Vec::from_iter(holders.map(|holder| self.world.report(holder)));
+                let holders = scripted.iter().filter(|(_, held)| held == module);
+                let holders = Vec::from_iter(holders.map(|&(holder, _)| self.world.report(holder)));
                 for holder in holders.into_iter().chain([None]) {
                     let properties =
                         holder.as_ref().map(|_| self.declarations.of(module, gameplay).properties).unwrap_or_default();

@@ -224,6 +224,9 @@ impl View {
 
     /// Catches up with the project, and returns what the UI has not been told yet.
     pub fn events(&mut self) -> Result<Vec<ViewEvent>> {
+        if self.project.is_busy() {
+            return Ok(take(&mut self.events));
+        }
         self.store_due_typing();
         self.hear_teammates();
         self.catch_up()?;

@@ -93,8 +93,8 @@ impl View {
         let (dt, decals) = (std::mem::take(&mut self.previews.owed), self.navmesh(changes));
         let is_through_game = self.play.camera == PlayCamera::Game;
         if let Some(game) = self.world.game_mut() {
-            let Effects { sprays, hud, .. } = game.effects(pixels.as_uvec2().into());
-            return Effects { sprays, hud: hud.filter(|_| is_through_game), decals };
+            let effects = game.effects(pixels.as_uvec2().into());
+            return Effects { hud: effects.hud.filter(|_| is_through_game), decals, ..effects };
         }
         let mut emitters = std::mem::take(&mut self.previews.emitters);
         let has_changed = emitters.preview(&self.world, dt, |emitter| self.is_previewed(emitter));
@@ -102,7 +102,7 @@ impl View {
             self.previews.sprays = emitters.sprays(&self.loaded, 0.0, |emitter| self.shows(emitter));
         }
         self.previews.emitters = emitters;
-        Effects { sprays: self.previews.sprays.clone(), hud: self.designed_hud(pixels), decals }
+        Effects { sprays: self.previews.sprays.clone(), vistas: None, hud: self.designed_hud(pixels), decals }
     }
 
     /// Where a running game's agents are going.

@@ -461,6 +461,10 @@ pub enum ViewEvent {
     },
     /// A frame lies beneath the page, where `underlay` asked for it, and so will all that follow.
     Underlaid,
+    /// Null once it is over.
+    LongEdit {
+        edit: Option<crate::LongEdit>,
+    },
     Scenes {
         scenes: Vec<SceneReport>,
         prefabs: Vec<SceneReport>,

@@ -182,6 +182,10 @@ impl Simulation {
 
     fn restart(&mut self, index: usize) {
         self.cut(index);
+        // Without a new checkpoint it starts from an older one, or from none.
+        if self.peers[index].editor.change_count().is_multiple_of(2) {
+            self.peers[index].editor.keep_checkpoints().unwrap();
+        }
         let mut peer = self.peers.remove(index).restart();
         self.followers[index] = Follower::new(&mut peer);
         self.peers.insert(index, peer);

@@ -83,7 +83,7 @@ impl Game {
     }
 
     /// From a stop, to the next one or to the end of the tick.
-    pub fn go_on(&mut self, how: Resume) {
+    pub(crate) fn go_on(&mut self, how: Resume) {
         if !Simulation::CAN_SAVE || self.simulation().stop().is_none() {
             return;
         }

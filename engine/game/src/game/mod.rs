@@ -231,7 +231,7 @@ impl Game {
         }
     }
 
-    /// For a room's guest, whose changes are no part of a recording.
+    /// What is changed through it is no part of a recording.
     pub fn simulation_mut(&mut self) -> &mut Simulation {
         &mut self.run.simulation
     }

@@ -9,6 +9,7 @@ mod finishing;
 mod grid;
 mod images;
 mod occlusion;
+mod openings;
 mod outline;
 mod panels;
 mod shadow_fit;
@@ -29,6 +30,7 @@ pub(crate) use self::{
     finishing::Finishing,
     grid::Grid,
     occlusion::Occlusion,
+    openings::{Opening, Openings},
     outline::Outline,
     panels::Panels,
     shadows::{MOST_SHADOWS, ShadowMaps, Shadows},

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use weft_format::{
     Edit, EntityId,
-    schema::{ComponentId, FieldKind, Interactable, UiInteraction, UiLayout, Value},
+    schema::{ComponentId, FieldKind, Interactable, UiInteraction, UiLayout, UiSlider, UiText, UiTextInput, Value},
 };
 use weft_ui::canvas_of;
 
@@ -77,7 +77,7 @@ impl Play {
                 self.action_for(player, element)?;
                 FieldKind::Text.check(&Value::Text(text.clone()))?;
                 self.world.has(element, ComponentId::UiTextInput).then_some(()).ok_or("that takes no text")?;
-                (element, "ui.submit", Some(Scalar::text(&text)))
+                (element, "ui.submit", Some(Scalar::text(&self.within_length(element, text))))
             }
             Deed::Cancel(canvas) => self.action_for(player, canvas).map(|_| (canvas, "ui.cancel", None))?,
         };
@@ -125,9 +125,19 @@ impl Play {
     }
 
     fn within_range(&self, element: EntityId, value: Value) -> Value {
-        match (self.world.get::<weft_format::schema::UiSlider>(element), value) {
+        match (self.world.get::<UiSlider>(element), value) {
             (Some(it), Value::Number(number)) => Value::Number(number.clamp(it.min.min(it.max), it.min.max(it.max))),
+            (_, Value::Text(text)) => Value::Text(self.within_length(element, text)),
             (_, value) => value,
+        }
+    }
+
+    /// What a script has put in the input may be longer than its limit, and can still be edited.
+    fn within_length(&self, element: EntityId, text: Arc<str>) -> Arc<str> {
+        let held = self.world.get::<UiText>(element).map_or(0, |it| it.text.chars().count());
+        match self.world.get::<UiTextInput>(element) {
+            Some(input) => String::from_iter(text.chars().take(held.max(input.max_length as usize))).into(),
+            None => text,
         }
     }
 }

@@ -145,11 +145,16 @@ impl Play {
         self.world.enabled_with().find(holds).map(|(_, portal)| portal)
     }
 
+    pub(crate) fn find_arrival(&self, arrival: &str) -> Option<EntityId> {
+        match arrival.trim() {
+            path if path.starts_with('/') => self.find_path(path),
+            name => self.roll.named(name).find(|&entity| self.is_findable(entity, true)),
+        }
+    }
+
     fn arrive(&mut self, player: PlayerNumber, arrival: &str) {
         let (arrival, Some(character)) = (arrival.trim(), self.character_of(player)) else { return };
-        let found =
-            if arrival.starts_with('/') { self.find_path(arrival) } else { self.find_name(arrival, None, true) };
-        match found.and_then(|found| self.world.world_pose(found)) {
+        match self.find_arrival(arrival).and_then(|found| self.world.world_pose(found)) {
             Some((position, rotation)) => self.world.set_world_pose(character, position, rotation),
             None if arrival.is_empty() => {}
             None => self.report(

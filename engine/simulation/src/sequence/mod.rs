@@ -70,7 +70,7 @@ impl Sequence {
         Self { source: ScriptSource { module: module.into(), text: text.into() }, steps, problems: writer.problems }
     }
 
-    pub fn step_at(&self, line: u32) -> Option<EntityId> {
+    pub(crate) fn step_at(&self, line: u32) -> Option<EntityId> {
         self.steps.iter().find(|&&(_, own)| own == line).map(|&(step, _)| step)
     }
 }

@@ -39,7 +39,7 @@ pub struct Invitation {
 }
 
 impl Invitation {
-    pub fn is_used_up(&self) -> bool {
+    pub(crate) fn is_used_up(&self) -> bool {
         self.terms.single_use && !self.used_by.is_empty()
     }
 

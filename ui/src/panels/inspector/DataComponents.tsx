@@ -1,6 +1,7 @@
 import { Minus } from "lucide-preact";
 import type { Entry } from "../../actions/action";
 import type { EntityReport, InspectedData, JsonValue } from "../../api/generated";
+import { send } from "../../api/view";
 import { humanize } from "../../lib/words";
 import type { Fields } from "../../state/assetEdits";
 import { apply } from "../../state/edits";
@@ -61,10 +62,12 @@ export function dataAdders(entity: EntityReport): Entry[] {
     const taken = (path: string) => data.some(({ holder }) => holder?.path === path);
     let path = `${entity.path}/${name}`;
     for (let number = 2; taken(path); number++) path = `${entity.path}/${name}_${number}`;
-    return {
-      label: humanize(name),
-      run: () => apply(`Add ${name}`, { op: "add", path, components: { Script: { module } } }),
-    };
+    function run() {
+      apply(`Add ${name}`, { op: "add", path, components: { Script: { module } } });
+      // Adding selects the child that holds it.
+      send({ type: "select", entity: entity.id, mode: "replace" });
+    }
+    return { label: humanize(name), run };
   }
   return [...new Set(data.map((each) => each.package))].map((name) => ({
     label: humanize(name),

@@ -16,7 +16,7 @@ use super::{
     fixture::{cook, measure, picture},
     posing::paths,
 };
-use crate::{ImportError, MAX_NESTING, Sources, cook::Cooked};
+use crate::{ImportError, Sources, cook::Cooked, limits::MAX_NESTING};
 
 const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nusemtl Wood\nf 1/1 2/2 3/3\n";
 const WOOD: &str = "newmtl Wood\nKd 0.5 0.25 0\nKe 0 0 2\nd 0.5\nNs 250\nPm 1\n";

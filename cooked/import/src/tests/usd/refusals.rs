@@ -3,7 +3,10 @@ use std::io::Cursor;
 use openusd::{usda, usdc::CrateWriter};
 
 use super::{File, assert_drawn, import_files, layer, materials::textured, referring_to, sources, square, zipped};
-use crate::{MAX_DECODED_BYTES, MAX_NESTING, MAX_PLACEMENTS, MAX_SOURCE_BYTES, tests::fixture::cook};
+use crate::{
+    limits::MAX_DECODED_BYTES, limits::MAX_NESTING, limits::MAX_PLACEMENTS, limits::MAX_SOURCE_BYTES,
+    tests::fixture::cook,
+};
 
 #[track_caller]
 fn assert_refused(files: &[File], cause: &str) {
