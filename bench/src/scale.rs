@@ -100,7 +100,8 @@ started = time.perf_counter(); stage = Usd.Stage.Open(sys.argv[1]); print(time.p
     let (mut own, mut usd) = (Vec::new(), Vec::new());
     for _ in 0..3 {
         own.push(Served::open(folder)?.first_frame);
-        let said = Program::new(&python).args(["-c", OPEN]).arg(folder.join("project/Scenes/Main.usda")).output()?;
+        let said =
+            Program::new(&python).args(["-I", "-c", OPEN]).arg(folder.join("project/Scenes/Main.usda")).output()?;
         usd.push(Duration::from_secs_f64(String::from_utf8(said.stdout)?.trim().parse()?));
     }
     let own = Samples::of(own).show("reopening, to the first frame");
@@ -127,15 +128,18 @@ fn fetch_history(folder: &Path, ticket: Ticket, runtime: &Runtime) -> Result<Dur
 fn catch_up(project: &Arc<Project>, teammate: &Arc<Project>, entities: usize, report: &mut Report) -> Result<()> {
     let (mut document, target, mut random) = (Document::default(), Target::default(), fastrand::Rng::with_seed(2));
     document.apply(&changes(teammate, 0)?);
-    let (mut automerge, first) = (Automerge::load(&document.save())?, teammate.editor()?.change_count());
+    let first = teammate.editor()?.change_count();
     for _ in 0..OFFLINE_EDITS {
         scene::random_move(entities, &mut random)?.run(teammate, &target)?;
     }
     // Its files are written now, and so not while it is timed.
     teammate.close()?;
     let offline = changes(teammate, first)?;
-    let parsed = || offline.iter().map(|it| automerge::Change::try_from(it.bytes())).collect::<Result<Vec<_>, _>>();
-    let (bare, ()) = timed(|| Ok(automerge.apply_changes(parsed()?)?))?;
+    // This is only Automerge's parsing and `apply_changes`.
+    let (bare, ()) = timed(|| {
+        document.apply(&offline);
+        Ok(())
+    })?;
 
     // An edit that changes nothing opens the scene, and waits for the document.
     let rename = json!({ "ops": [{ "op": "rename", "entity": "/World/E0", "name": "E0" }] });

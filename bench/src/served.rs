@@ -50,9 +50,9 @@ impl Served {
         Ok((self.seconds_used()? - before) / span.as_secs_f64())
     }
 
-    /// Waits until it has had little to do for two seconds.
+    /// Waits until it has had little to do for four seconds.
     pub(crate) fn settle(&self) -> Result<()> {
-        while self.load(Duration::from_secs(2))? > 0.05 {}
+        while self.load(Duration::from_secs(4))? > 0.05 {}
         Ok(())
     }
 

@@ -112,7 +112,7 @@ fn a_newer_project_or_backup_is_refused_and_left_alone() {
     let project = Project::empty();
     project.edit("project.json", |text| text.replace(r#""format": 1"#, r#""format": 999"#));
     let before = project.visible_files();
-    assert_error(&project.try_apply(&[add("/World/New")]), "refused", &["newer version of Weft"]);
+    assert_error(&project.try_apply(&[add("/World/New")]), "not_a_project", &["newer version of Weft"]);
     assert_eq!(project.visible_files(), before);
 
     let mut archive = zip::ZipWriter::new(fs::File::create(project.person.path("newer.zip")).unwrap());

@@ -67,7 +67,7 @@ fn a_file_past_a_limit_is_refused_unread() {
     let scenario = project.file_beside("wait.json", br#"{"actions": [{"action": "tick", "count": 1}]}"#);
     let cases = [
         (project.run(&["apply", &huge("edit.json", b"{")]), "256 MiB"),
-        (project.run(&["import", &huge("model.glb", b"glTF")]), "GiB"),
+        (project.run(&["import", &huge("model.glb", b"glTF")]), "1073741824 bytes"),
         (project.run(&["test", &huge("play.json", b"{")]), "64 MiB"),
         (project.run(&["test", &scenario, "--from", &huge("at.capsule", b"WEFTCAPS")]), "256 MiB"),
     ];

@@ -30,7 +30,8 @@ pub struct Content {
 /// What is written in one scene or prefab.
 #[derive(Clone, Debug, Default)]
 struct Authored {
-    records: HashMap<EntityId, Record>,
+    /// Clones share each until it is written.
+    records: HashMap<EntityId, Arc<Record>>,
     hierarchy: Hierarchy,
     instances: BTreeSet<EntityId>,
     /// Each sublayer or variant, with every entity that it has ever mentioned.
@@ -122,7 +123,7 @@ impl Content {
 
     pub fn record(&self, scene: LayerId, entity: EntityId) -> &Record {
         static BLANK: LazyLock<Record> = LazyLock::new(Record::default);
-        self.authored(scene).records.get(&entity).unwrap_or(&BLANK)
+        self.authored(scene).records.get(&entity).map_or(&BLANK, Arc::as_ref)
     }
 
     /// Quicker than its record for what is no instance, as most entities are.
@@ -403,7 +404,7 @@ impl Authored {
         field: EntityField,
         value: &Value,
     ) -> Result<(), String> {
-        let record = self.records.entry(entity).or_default();
+        let record = Arc::make_mut(self.records.entry(entity).or_default());
         match field {
             EntityField::Name => record.name = value.as_text().map(Arc::from),
             // A scene's root is always there, as it is.

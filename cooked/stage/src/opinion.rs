@@ -192,7 +192,10 @@ fn put<K: Copy + Ord, V>(entries: &mut Vec<(K, V)>, key: K, value: Option<V>) {
     match (entries.binary_search_by_key(&key, |entry| entry.0), value) {
         (Ok(index), Some(value)) => entries[index].1 = value,
         (Ok(index), None) => drop(entries.remove(index)),
-        (Err(index), Some(value)) => entries.insert(index, (key, value)),
+        (Err(index), Some(value)) => {
+            entries.reserve_exact(1);
+            entries.insert(index, (key, value));
+        }
         (Err(_), None) => {}
     }
 }

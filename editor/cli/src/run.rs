@@ -169,7 +169,8 @@ pub(crate) fn read_input<T>(file: &Path, (noun, most): (&str, usize), parse: fn(
     let read = || {
         let source: Box<dyn Read> = if from_input { Box::new(io::stdin()) } else { Box::new(File::open(file)?) };
         let mut bytes = Vec::new();
-        if source.take(most as u64 + 1).read_to_end(&mut bytes)? > most {
+        let is_larger = !from_input && file.metadata()?.len() > most as u64;
+        if is_larger || source.take(most as u64 + 1).read_to_end(&mut bytes)? > most {
             return Err(Error::invalid(format!("{noun} can be at most {} MiB", most >> 20)));
         }
         parse(&bytes)

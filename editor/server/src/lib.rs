@@ -9,6 +9,7 @@ mod dispatch;
 #[cfg(test)]
 mod generated;
 mod http;
+mod memory;
 mod observe;
 mod owner;
 mod preview;

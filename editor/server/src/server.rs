@@ -58,7 +58,9 @@ impl Server {
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let router = http::router(app.clone());
-        let task = runtime.spawn(async move { drop(axum::serve(listener, router).await) });
+        let task = runtime.spawn(async move {
+            tokio::select! { _ = axum::serve(listener, router) => {}, () = crate::memory::keep_trim() => {} }
+        });
         project.map(|project| app.host(project)).transpose()?;
         Ok(Self { app, task })
     }

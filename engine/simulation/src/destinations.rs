@@ -30,6 +30,10 @@ impl Simulation {
         self.open_portals().map(|(_, portal)| portal.scene).filter(|scene| !scene.trim().is_empty())
     }
 
+    pub fn has_unseen_destinations(&self) -> bool {
+        self.destinations().any(|scene| !self.destinations.scenes.contains_key(&scene))
+    }
+
     /// Those that have not been asked for. Answer each with [`Self::show_destination`].
     pub fn take_unseen_destinations(&mut self) -> Vec<Arc<str>> {
         let (mut unseen, scenes) = (Vec::from_iter(self.destinations()), &mut self.destinations.scenes);

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, ops::RangeBounds};
 
-use automerge::{Automerge, ObjId, ReadDoc, ScalarValue};
+use automerge::{Automerge, ObjId, ReadDoc, ScalarValue, transaction::Transactable};
 use smallvec::SmallVec;
 
 use crate::{
@@ -122,9 +122,20 @@ impl Document {
 
     /// Only for what [`Self::save`] gave: Automerge trusts its input.
     pub fn load(saved: &[u8]) -> Self {
-        let automerge = Automerge::load(saved).expect("Automerge loads its own save of checked changes");
+        let mut automerge = Automerge::load(saved).expect("Automerge loads its own save of checked changes");
         let is_used = |&map: &usize| automerge.map_range(genesis::map_id(map), ..).next().is_some();
-        Self { used: (0..MAP_COUNT).filter(is_used).collect(), automerge }
+        let used: BTreeSet<usize> = (0..MAP_COUNT).filter(is_used).collect();
+
+        // Automerge 0.12 loads all values into one block, and each later write copies the rest of that block and keeps
+        // its room. A batch of 10,000 writes then takes over 20 GB. Writing to each map, last first, cuts the block
+        // up cheaply, and the cuts outlast the rollback. The actor sorts last, so no op is renumbered.
+        let mut cutting = automerge.set_actor([u8::MAX; 32].into()).transaction();
+        for &map in used.iter().rev() {
+            cutting.put(genesis::map_id(map), "cut", "here").expect("every map exists");
+        }
+        cutting.rollback();
+        // A clone gives back the room that the block had.
+        Self { automerge: automerge.clone(), used }
     }
 }
 

@@ -94,7 +94,9 @@ fn writers_converge_and_automerge_loads_its_own_save() {
         }
         assert!(writers[0].document.registers().eq(writers[2].document.registers()));
         // Loading rebuilds each change from the ops and checks the heads, so this proves the encoding canonical.
-        Automerge::load(&writers[0].document.save()).unwrap();
+        let saved = writers[0].document.save();
+        let loaded = Document::load(&saved);
+        assert!(loaded.registers().eq(writers[0].document.registers()) && loaded.save() == saved);
         for change in &log.changes {
             assert_eq!(*Change::decode(change.bytes()).unwrap(), **change);
         }

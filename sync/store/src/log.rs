@@ -12,7 +12,7 @@ const RECORDS: TableDefinition<u64, &[u8]> = TableDefinition::new("records");
 const VALUES: TableDefinition<&str, &[u8]> = TableDefinition::new("values");
 /// The hash of each derived file.
 const DERIVED: TableDefinition<&str, &[u8]> = TableDefinition::new("derived");
-const CACHE_BYTES: usize = 32 << 20;
+const CACHE_BYTES: usize = 8 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {

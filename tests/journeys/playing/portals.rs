@@ -96,7 +96,10 @@ fn a_live_player_an_export_and_the_windows_of_a_host_and_a_guest_all_show_it() {
         let playing = Process::start_group(command.env("DISPLAY", &screen.display));
         let find = |test: fn([u8; 3]) -> bool| screen.capture().find(test).len();
         eventually("the box and the sky beyond are drawn", || {
-            let found = [find(|it| matches!(it, [200..=255, 0..60, 0..60])), find(|it| matches!(it, [0..60, 0..60, 200..=255]))];
+            let found = [
+                find(|it| matches!(it, [200..=255, 0..60, 0..60])),
+                find(|it| matches!(it, [0..60, 0..60, 200..=255])),
+            ];
             same(found.map(|pixels| pixels > 1000), [true; 2])
         });
         (playing, screen)

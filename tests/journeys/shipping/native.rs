@@ -102,7 +102,7 @@ fn the_editor_previews_it_and_with_its_content_lost_it_says_so_in_a_window() {
     eventually("it has words", || {
         same(screen.capture().find(|pixel| pixel.iter().all(|&it| it > 180)).len() > 500, true)
     });
-    assert!(xdotool("key Return"));
+    eventually("Close closes it", || same(xdotool("key Down Return") && playing.is_running(), false));
     assert_eq!(playing.wait().code(), Some(1));
 }
 

@@ -160,16 +160,21 @@ struct Gathering {
 }
 
 impl Gathering {
-    fn add(&mut self, path: &Path, source: impl Read) -> Result<()> {
+    /// `size` is what the file says it has. It is read to its end, where an archive checks its sum.
+    fn add(&mut self, path: &Path, size: u64, source: impl Read) -> Result<()> {
         let names = path.components().map(|part| if let Component::Normal(name) = part { name.to_str() } else { None });
         let names: Vec<_> = names
             .collect::<Option<_>>()
             .ok_or_else(|| Error::invalid(format!("{} is no path inside a package", path.display())))?;
-        let mut bytes = Vec::new();
-        self.bytes +=
-            source.take(MAX_BYTES - self.bytes + 1).read_to_end(&mut bytes).map_err(|error| Error::io(path, error))?
-                as u64;
-        self.seen += 1;
+        let (mut bytes, room) = (Vec::new(), MAX_BYTES - self.bytes);
+        if size <= room {
+            bytes.reserve_exact(size as usize);
+            source.take(size + 1).read_to_end(&mut bytes).map_err(|error| Error::io(path, error))?;
+        }
+        if bytes.len() as u64 > size {
+            return Err(Error::invalid(format!("{} is larger than it says it is", path.display())));
+        }
+        (self.bytes, self.seen) = (self.bytes.saturating_add(size), self.seen + 1);
         if self.bytes > MAX_BYTES || self.seen > MOST_FILES {
             return Err(Error::refused(format!(
                 "a package has at most {MOST_FILES} files, of {} MiB in all",
@@ -181,9 +186,13 @@ impl Gathering {
     }
 
     fn add_built_in(&mut self, folder: &Dir<'_>, root: &Path) -> Result<()> {
-        folder
-            .files()
-            .try_for_each(|file| self.add(file.path().strip_prefix(root).unwrap_or(file.path()), file.contents()))?;
+        folder.files().try_for_each(|file| {
+            self.add(
+                file.path().strip_prefix(root).unwrap_or(file.path()),
+                file.contents().len() as u64,
+                file.contents(),
+            )
+        })?;
         folder.dirs().try_for_each(|inner| self.add_built_in(inner, root))
     }
 
@@ -199,6 +208,7 @@ impl Gathering {
                 _ if kind.is_dir() => self.add_folder(&path, root)?,
                 _ if kind.is_file() => self.add(
                     path.strip_prefix(root).unwrap_or(&path),
+                    entry.metadata()?.len(),
                     File::open(&path).map_err(|error| Error::io(&path, error))?,
                 )?,
                 _ => return Err(Error::invalid(format!("{} is a link, which a package cannot have", path.display()))),
@@ -219,7 +229,7 @@ impl Gathering {
         for index in 0..archive.len() {
             let entry = archive.by_index(index).map_err(damaged)?;
             if entry.is_file() {
-                self.add(Path::new(entry.name().replace('\\', "/").trim_start_matches("./")), entry)?;
+                self.add(Path::new(entry.name().replace('\\', "/").trim_start_matches("./")), entry.size(), entry)?;
             }
         }
         Ok(())

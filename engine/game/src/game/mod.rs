@@ -272,7 +272,7 @@ impl Game {
     }
 
     pub(crate) fn has_requests(&self) -> bool {
-        !self.requests.is_empty()
+        !self.requests.is_empty() || self.simulation().has_unseen_destinations()
     }
 
     fn tick_by_devices(&mut self) {

@@ -47,7 +47,7 @@ pub(crate) struct Scene {
     loaded: Loaded,
     library: Library,
     poses: Poses,
-    entities: HashMap<EntityId, Entity>,
+    entities: HashMap<EntityId, Box<Entity>>,
     batches: BTreeMap<BatchKey, Batch>,
     /// The batches that have changed since the last upload.
     touched: BTreeSet<BatchKey>,
@@ -123,7 +123,7 @@ impl Scene {
         self.entities
             .entry(id)
             .and_modify(|entity| entity.drawable = drawable.clone())
-            .or_insert_with(|| Entity { drawable: drawable.clone(), slots: Vec::new() });
+            .or_insert_with(|| Box::new(Entity { drawable: drawable.clone(), slots: Vec::new() }));
         self.place(id);
     }
 
