@@ -122,6 +122,32 @@ fn an_upgrade_runs_its_migration_in_the_project_and_in_a_room_or_is_refused() {
 }
 
 #[test]
+fn a_prefab_that_acts_with_no_script_needs_the_grant_too() {
+    let cases = [
+        (json!({ "Step": { "kind": "destroy" } }), "spawn"),
+        (json!({ "Portal": {} }), "scenes"),
+        (json!({ "UiInteraction": { "action": "game.quit" } }), "scenes"),
+    ];
+    for (components, capability) in cases {
+        let (maker, project) = (Project::empty(), Project::empty());
+        maker.apply(&[add("/World/Trap"), add_with("/World/Trap/Part", components), make_prefab("/World/Trap")]);
+        let prefab = maker.read("Prefabs/Trap.usda");
+        let asking = |asked| {
+            install(
+                &project,
+                &kit(&project, json!({ "capabilities": asked }), &[("Prefabs/Trap.usda", prefab.as_bytes())]),
+            )
+        };
+        assert_error(
+            &asking(json!([])),
+            "refused",
+            &["Prefabs/Trap.usda", &format!("does not ask for {capability:?}")],
+        );
+        assert!(asking(json!([capability])).status.success());
+    }
+}
+
+#[test]
 fn a_bad_package_is_refused_with_its_cause() {
     let project = Project::empty();
     let revision = project.revision();

@@ -57,6 +57,40 @@ fn over_a_bad_link_ones_own_movement_answers_in_the_next_tick_and_everyone_settl
 }
 
 #[test]
+fn a_guest_plays_the_clips_sounds_and_particles_that_the_hosts_scripts_start() {
+    let project = arena("", &[]);
+    for file in ["animation/Assets/Robot.glb", "sound/Assets/Tune.wav"] {
+        project.json(&["import", &format!("{}/../examples/{file}", env!("CARGO_MANIFEST_DIR"))]);
+    }
+    let contents =
+        "return weft.behavior('', { writes = { 'AnimationPlayback', 'ParticleEmitter' } }, function(world, robot)
+      if world:after('go', 1) then
+        world:play_animation(robot, 'Wave', 0)
+        world:play_sound('Tune')
+        world:set(robot, 'ParticleEmitter', 'emitting', true)
+      end
+    end)";
+    project.apply(&[
+        add_with(
+            "/World/Robot",
+            json!({ "MeshAsset": { "asset": "Robot" }, "ParticleEmitter": { "emitting": false } }),
+        ),
+        json!({ "op": "script", "module": "Show", "contents": contents, "attach": ["/World/Robot"] }),
+    ]);
+    let mut network = Network::new(content(&project));
+    let (ada, robot) = (network.join("Ada"), network.find("/World/Robot"));
+    let mut seen = |ticks| {
+        let game = &mut network.run(ticks).guests[ada].visitor.game;
+        let sprays = game.effects([64, 64]).sprays.unwrap_or_default();
+        let has_sprites = sprays.iter().any(|spray| !spray.sprites.is_empty());
+        (game.world().drawable(robot).unwrap().posture, game.soundscape().voices.len(), has_sprites)
+    };
+    assert_eq!(seen(1), (None, 0, false));
+    let [(early, voices, has_sprites), (late, ..)] = [seen(80), seen(10)];
+    assert!(early.is_some() && early != late && voices == 1 && has_sprites);
+}
+
+#[test]
 fn a_rider_stays_on_a_moving_platform_for_everyone() {
     let rules = "world:set_transform(world:find_name('Lift'), { position = { 3 + math.sin(world:time()) * 2, math.max(world:time() - 1, 0) - 0.1, 0 } })";
     let lift = json!({ "Transform": { "translation": [3, -0.1, 0] }, "RenderShape": { "size": [3, 0.3, 3] }, "RigidBody": { "kind": "kinematic" } });

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde_json::{Map, Value as Json, json};
 use weft_doc::Value;
 use weft_format::{
-    Package, did_you_mean,
-    schema::{Script, Value as FieldValue},
+    Capability, Components, Package, did_you_mean,
+    schema::{Component, ComponentId, Script, Step, StepKind, UiInteraction, Value as FieldValue},
 };
 use weft_script::Toolbox;
-use weft_stage::{Name, Register, SceneField, ScriptField, properties_field};
+use weft_stage::{Name, Opinion, Register, SceneField, ScriptField, properties_field};
 use weft_usd::LayerFile;
 
 use super::{
@@ -72,7 +72,22 @@ impl Drafting<'_> {
             Ok(Edited { file: file.clone(), after, layer: self.catalog().layer_in(file), before: None })
         };
         self.take_in(package.prefabs.iter().map(edited).collect::<Result<_>>()?, &mut Nowhere)?;
+        package.prefabs.iter().try_for_each(|file| self.check_grant(package, file).map_err(|error| error.at(file)))?;
         self.record(name, &old, Some(package))
+    }
+
+    /// Sequences, portals and buttons act with no script, and so are not asked for a grant as they run.
+    fn check_grant(&self, package: &Package, prefab: &str) -> Result<()> {
+        let all = self.catalog().layer_in(prefab).into_iter().flat_map(|it| opinions(self.content(), it.scene));
+        let mut needed = all.flat_map(|(.., opinion)| needs_of(opinion));
+        match needed.find(|capability| !package.capabilities.contains(capability)) {
+            Some(it) => Err(Error::refused(format!(
+                "it would {}, and the package does not ask for {:?}",
+                it.meaning(),
+                it.name()
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// Its assets stay.
@@ -157,4 +172,16 @@ impl Drafting<'_> {
         self.enter(usual);
         Ok(())
     }
+}
+
+fn needs_of(opinion: &Opinion) -> impl Iterator<Item = Capability> {
+    let mut said = Components::default();
+    for field in [ComponentId::Step.known_field("kind"), ComponentId::UiInteraction.known_field("action")] {
+        said.set(field, opinion.value(field).cloned());
+    }
+    let (action, kind) = (UiInteraction::read(&said).action, Step::read(&said).kind);
+    let leaves = opinion.has(ComponentId::Portal) == Some(true)
+        || ["scene.load", "game.quit"].iter().any(|it| action.starts_with(it));
+    let spawns = matches!(kind, StepKind::Spawn | StepKind::Destroy);
+    leaves.then_some(Capability::Scenes).into_iter().chain(spawns.then_some(Capability::Spawn))
 }
