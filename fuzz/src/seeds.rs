@@ -38,7 +38,8 @@ impl Corpus {
 }
 
 fn main() -> Result<()> {
-    let [samples, corpus] = [1, 2].map(|index| env::args_os().nth(index).map(PathBuf::from).context("give two folders"));
+    let [samples, corpus] =
+        [1, 2].map(|index| env::args_os().nth(index).map(PathBuf::from).context("give two folders"));
     let (samples, corpus, runtime) = (samples?, Corpus(corpus?), Runtime::new()?);
     let user = User { home: Home::open(&samples.join("home"))?, network: Network::Loopback };
     let lock = Folder::find(&samples.join("two-keys"))?.try_lock()?.context("the sample is in use")?;
@@ -51,7 +52,9 @@ fn main() -> Result<()> {
 }
 
 fn of_files(samples: &Path, corpus: &Corpus) -> Result<()> {
-    for layer in fs::read_dir(samples.join("two-keys/Prefabs"))?.chain(fs::read_dir(samples.join("two-keys/Scenes/Layers"))?) {
+    for layer in
+        fs::read_dir(samples.join("two-keys/Prefabs"))?.chain(fs::read_dir(samples.join("two-keys/Scenes/Layers"))?)
+    {
         corpus.add("layers", fs::read(layer?.path())?)?;
     }
     for file in fs::read_dir(samples.join("export/content"))? {
@@ -72,7 +75,8 @@ fn of_history(project: &Project, corpus: &Corpus) -> Result<()> {
         let change = project.replica().lock().change(position)?;
         let registers = Vec::from_iter(change.writes.iter().map(|write| (write.key.as_str(), &write.value)));
         // A register shows only once its scene has a name.
-        let names = Vec::from_iter(registers.iter().copied().filter(|(key, _)| !key.contains('.') || key.contains("Scene.")));
+        let names =
+            Vec::from_iter(registers.iter().copied().filter(|(key, _)| !key.contains('.') || key.contains("Scene.")));
         registers.chunks(40).try_for_each(|some| corpus.add_encoded("registers", &vec![&names[..], some]))?;
     }
 
@@ -115,13 +119,16 @@ fn of_games(project: &Arc<Project>, corpus: &Corpus) -> Result<()> {
 
 fn of_links(project: &Arc<Project>, corpus: &Corpus) -> Result<()> {
     let ticket = Invite::from(Role::Editor).run(project, &Target::default())?.ticket;
-    let bytes = BASE32_NOPAD.decode(ticket.trim_start_matches("weft").to_uppercase().as_bytes()).map_err(|it| anyhow!("{it}"))?;
+    let bytes = BASE32_NOPAD
+        .decode(ticket.trim_start_matches("weft").to_uppercase().as_bytes())
+        .map_err(|it| anyhow!("{it}"))?;
     corpus.add("tickets", &bytes[..bytes.len() - CHECKSUM_BYTES])?;
     corpus.add("tickets", format!("{}/scene/00000001", Locator::new(project.folder().history_id()?)))?;
 
     let (mut replica, owner, mut said) = (replica(), owner(), Vec::new());
     let blank = Past { history: History::default(), document: Document::default() };
-    replica.commit(&owner, vec![(MAIN, blank.next_change(&Origin { author: Author(owner.id().0), branch: MAIN }, 1))])?;
+    replica
+        .commit(&owner, vec![(MAIN, blank.next_change(&Origin { author: Author(owner.id().0), branch: MAIN }, 1))])?;
     let mut session = Session::new(&replica, [owner.id(); 2], 0);
     session.receive(&mut replica, Message::Stored(Default::default()))?;
     while let Some(message) = session.next(&mut replica)? {

@@ -1,6 +1,7 @@
 //! A package's archive, and its manifest inside a sound one.
 
 #![no_main]
+#![expect(clippy::unwrap_used)]
 
 use std::{
     fs::{self, File},

@@ -76,7 +76,10 @@ fn no_crate_knows_what_it_must_not() {
     for member in list(&metadata["workspace_members"]).iter().map(text) {
         let name = names[&member].as_str();
         let Some((_, forbidden)) = RULES.iter().find(|(ruled, _)| *ruled == name) else {
-            assert!(["weft-desktop", "weft-tests", "weft-bench", "weft-bindgen"].contains(&name), "{name} has no rule");
+            assert!(
+                ["weft-desktop", "weft-tests", "weft-bench", "weft-fuzz", "weft-bindgen"].contains(&name),
+                "{name} has no rule"
+            );
             continue;
         };
         let (mut reached, mut waiting) = (BTreeSet::new(), graph[&member].clone());

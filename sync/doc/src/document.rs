@@ -10,6 +10,9 @@ use crate::{
     register::{MAP_COUNT, map_of},
 };
 
+/// In bytes of changes. See [`Document::cut_up`].
+const WORTH_CUTTING: usize = 256 << 10;
+
 /// One of a register's concurrent values.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Version {
@@ -40,8 +43,26 @@ impl Document {
         let parse = |change: &Change| {
             automerge::Change::try_from(change.bytes()).expect("a sealed change is in Automerge's format")
         };
-        self.used.extend(changes.iter().flat_map(|change| change.maps()));
+        let maps = changes.iter().flat_map(|change| change.maps());
+        let new = Vec::from_iter(maps.filter(|&map| self.used.insert(map)));
         self.automerge.apply_changes(changes.iter().map(parse)).expect("the history has checked each change");
+        if new.len() > 1 && changes.iter().map(|change| change.bytes().len()).sum::<usize>() > WORTH_CUTTING {
+            self.cut_up(new.into_iter().collect());
+        }
+    }
+
+    /// Automerge 0.12 keeps values that come together in one block, and each later write copies the rest of that block
+    /// and keeps its room. Among 100,000 entities, a batch of 10,000 writes then takes over 20 GB. Writing to each map,
+    /// last first, cuts the block up cheaply, and the cuts outlast the rollback.
+    fn cut_up(&mut self, maps: BTreeSet<usize>) {
+        // This actor sorts last, so no op is renumbered.
+        let mut cutting = self.automerge.set_actor([u8::MAX; 32].into()).transaction();
+        for map in maps.into_iter().rev() {
+            cutting.put(genesis::map_id(map), "cut", "here").expect("every map exists");
+        }
+        cutting.rollback();
+        // A clone gives back the room that the block had.
+        self.automerge = self.automerge.clone();
     }
 
     /// The latest changes, sorted. Empty until something is applied.
@@ -122,20 +143,11 @@ impl Document {
 
     /// Only for what [`Self::save`] gave: Automerge trusts its input.
     pub fn load(saved: &[u8]) -> Self {
-        let mut automerge = Automerge::load(saved).expect("Automerge loads its own save of checked changes");
+        let automerge = Automerge::load(saved).expect("Automerge loads its own save of checked changes");
         let is_used = |&map: &usize| automerge.map_range(genesis::map_id(map), ..).next().is_some();
-        let used: BTreeSet<usize> = (0..MAP_COUNT).filter(is_used).collect();
-
-        // Automerge 0.12 loads all values into one block, and each later write copies the rest of that block and keeps
-        // its room. A batch of 10,000 writes then takes over 20 GB. Writing to each map, last first, cuts the block
-        // up cheaply, and the cuts outlast the rollback. The actor sorts last, so no op is renumbered.
-        let mut cutting = automerge.set_actor([u8::MAX; 32].into()).transaction();
-        for &map in used.iter().rev() {
-            cutting.put(genesis::map_id(map), "cut", "here").expect("every map exists");
-        }
-        cutting.rollback();
-        // A clone gives back the room that the block had.
-        Self { automerge: automerge.clone(), used }
+        let mut document = Self { used: (0..MAP_COUNT).filter(is_used).collect(), automerge };
+        document.cut_up(document.used.clone());
+        document
     }
 }
 

@@ -55,6 +55,8 @@ pub(crate) struct Files {
     state: Mutex<Option<State>>,
     /// Held during the part of a pass that takes edits in.
     taking_in: Mutex<()>,
+    /// What the last pass that wrote a layer took. One that finds nothing to do says nothing of the next.
+    cost: Mutex<Duration>,
     /// Why the last pass failed.
     failure: Mutex<Option<String>>,
     /// The files that were edited outside and cannot be taken in. They are left as they are.
@@ -153,7 +155,6 @@ pub(super) async fn keep_current(project: Arc<Project>) {
     .inspect_err(|error| tracing::warn!("cannot watch the project's files, so they are polled: {error}"))
     .ok();
     loop {
-        let started = Instant::now();
         // A folder may have been made, or made anew, since the last pass.
         let folders =
             [""].into_iter().chain(FOLDERS).chain([SCRIPTS, ASSETS]).map(|name| project.folder.root().join(name));
@@ -165,7 +166,7 @@ pub(super) async fn keep_current(project: Arc<Project>) {
         let is_watched = block_in_place(|| folders.filter(|folder| folder.is_dir()).all(&mut watch));
         // A failure is kept for `status` to show, and the next change tries again.
         let _ = block_in_place(|| project.files.write(&project));
-        let longest_wait = LONGEST_WAIT.max(started.elapsed() * 10);
+        let longest_wait = LONGEST_WAIT.max(*project.files.cost.lock() * 10);
         tokio::select! {
             outcome = changed.changed() => if outcome.is_err() { return },
             Ok(()) = edited.changed() => {}

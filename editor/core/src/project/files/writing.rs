@@ -5,6 +5,7 @@ use std::{
     fs,
     path::Path,
     sync::Arc,
+    time::Instant,
 };
 
 use blake3::Hash;
@@ -38,6 +39,7 @@ pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut S
         None => mirror.insert(Mirror::new(&mut editor, workspace)?),
     };
     drop(editor);
+    let started = Instant::now();
     mirror.current.retain(|_| is_whole);
 
     let (content, untouched) = (&mirror.content, record.clone());
@@ -62,6 +64,7 @@ pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut S
             );
         }
     }
+    let has_layers = !layers.is_empty();
     let hash = |text: &str| blake3::hash(text.as_bytes());
     let mut texts: Vec<(Entry, String, Arc<str>)> = layers
         .into_iter()
@@ -114,6 +117,9 @@ pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut S
     (record.files, record.pending, mirror.current) = (files, BTreeMap::new(), current);
     record.stranded = stranded;
     record.sweep(folder);
+    if has_layers {
+        *project.files.cost.lock() = started.elapsed();
+    }
     if *record == untouched { Ok(()) } else { record.save(folder) }
 }
 
