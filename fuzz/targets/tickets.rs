@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         if let Ok(ticket) = text.parse::<Ticket>() {
             drop((ticket.terms(), ticket.invite_id(), ticket.to_link()));
         }
-        drop(text.parse::<RoomTicket>().map(|ticket| ticket.host()));
+        let _ = text.parse::<RoomTicket>().map(|ticket| ticket.host());
         if let Ok(locator) = text.parse::<Locator>() {
             assert_eq!(locator.to_string().parse::<Locator>().as_ref(), Ok(&locator));
         }

@@ -58,10 +58,11 @@ impl Server {
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let router = http::router(app.clone());
+        // First, so that a page or a program that has kept the address waits, and is not told that nothing is open.
+        project.map(|project| app.host(project)).transpose()?;
         let task = runtime.spawn(async move {
             tokio::select! { _ = axum::serve(listener, router) => {}, () = crate::memory::keep_trim() => {} }
         });
-        project.map(|project| app.host(project)).transpose()?;
         Ok(Self { app, task })
     }
 

@@ -1085,6 +1085,11 @@ versions: Array<string>,
  * For a merge: whether it has been taken out again.
  */
 reverted: boolean, };
+export type LongEdit = { label: string,
+/**
+ * Of its ops. Once all are done, it is being stored.
+ */
+done: number, total: number, };
 export type MadeLink = { link: string, };
 /**
  * Links to what is given, else to the target's scene or workspace if it names one, and else to the project.
@@ -2441,7 +2446,7 @@ timelines: Array<TimelineEntry>,
 /**
  * Of the open one.
  */
-tracks: Array<TrackReport>, } | { "type": "capsuleOpened", camera: PlayCamera, } | { "type": "sequences", owner: SequenceOwner | null, } | { "type": "playhead", scrubbing: Scrubbing, } | { "type": "auditioning", playing: boolean, } | { "type": "contextMenu", x: number, y: number, } | { "type": "menuChosen", id: string, } | { "type": "tracing", samples: number, of: number, } | { "type": "underlaid" } | { "type": "scenes", scenes: Array<SceneReport>, prefabs: Array<SceneReport>, open: LayerId, } | { "type": "layers", layers: Array<LayerReport>, } | { "type": "looking", lens: Lens | null, } | { "type": "badges", badges: Array<Badge>, } | { "type": "commented", thread: string, } | { "type": "play",
+tracks: Array<TrackReport>, } | { "type": "capsuleOpened", camera: PlayCamera, } | { "type": "sequences", owner: SequenceOwner | null, } | { "type": "playhead", scrubbing: Scrubbing, } | { "type": "auditioning", playing: boolean, } | { "type": "contextMenu", x: number, y: number, } | { "type": "menuChosen", id: string, } | { "type": "tracing", samples: number, of: number, } | { "type": "underlaid" } | { "type": "longEdit", edit: LongEdit | null, } | { "type": "scenes", scenes: Array<SceneReport>, prefabs: Array<SceneReport>, open: LayerId, } | { "type": "layers", layers: Array<LayerReport>, } | { "type": "looking", lens: Lens | null, } | { "type": "badges", badges: Array<Badge>, } | { "type": "commented", thread: string, } | { "type": "play",
 /**
  * Null while no game runs.
  */
