@@ -78,8 +78,12 @@ impl Network {
             for index in 0..self.guests.len() {
                 self.guests[index].visitor.advance(TICK);
                 while let Some((channel, message)) = self.guests[index].visitor.take_outgoing() {
-                    assert_eq!(channel, MAIN_CHANNEL);
-                    self.send(index, 0, message);
+                    if channel == MAIN_CHANNEL {
+                        self.send(index, 0, message);
+                    } else {
+                        let asset = self.host.room().content().asset(str::from_utf8(&message).unwrap());
+                        self.guests[index].visitor.hear(channel, asset.unwrap()).unwrap();
+                    }
                 }
                 while let Some((_, message)) = self.guests[index].ways[0].pop_front_if(|(due, _)| *due <= self.now) {
                     self.host.hear(self.guests[index].link, &message);
