@@ -16,8 +16,8 @@ use crate::{
 pub struct Components {
     /// Sorted, and without `Transform`.
     present: SmallVec<[ComponentId; 8]>,
-    /// Sorted.
-    values: Vec<(FieldId, Value)>,
+    /// Sorted. A stage, its snapshots and each world made from them share it until one writes.
+    values: Arc<Vec<(FieldId, Value)>>,
     /// Of its `TileLayer`.
     pub cells: Cells,
 }
@@ -78,24 +78,28 @@ impl Components {
     /// Sets a field, or with `None` returns it to its default.
     pub fn set(&mut self, field: FieldId, value: Option<Value>) {
         match (self.search(field), value) {
-            (Ok(index), Some(value)) => self.values[index].1 = value,
-            (Ok(index), None) => drop(self.values.remove(index)),
-            (Err(index), Some(value)) => self.values.insert(index, (field, value)),
+            (Ok(index), Some(value)) => self.values_mut()[index].1 = value,
+            (Ok(index), None) => drop(self.values_mut().remove(index)),
+            (Err(index), Some(value)) => self.values_mut().insert(index, (field, value)),
             (Err(_), None) => {}
         }
     }
 
     /// Leaves out the values of components that are absent.
     pub fn in_effect(&self) -> Self {
-        let values = self.values.iter().filter(|(field, _)| self.has(field.component())).cloned().collect();
+        let mut values = Vec::clone(&self.values);
+        values.retain(|(field, _)| self.has(field.component()));
         let cells = if self.has(ComponentId::TileLayer) { self.cells.clone() } else { Cells::default() };
-        Self { present: self.present.clone(), values, cells }
+        Self { present: self.present.clone(), values: Arc::new(values), cells }
     }
 
     /// Points each reference to an entity at what `replacement` gives for it, if it gives anything.
     pub fn redirect(&mut self, replacement: impl Fn(EntityId) -> Option<EntityId>) {
         let replace = |target: &mut EntityId| *target = replacement(*target).unwrap_or(*target);
-        for (_, value) in &mut self.values {
+        if !self.values.iter().any(|(_, value)| matches!(value, Value::Entity(_) | Value::Properties(_))) {
+            return;
+        }
+        for (_, value) in self.values_mut() {
             match value {
                 Value::Entity(Some(target)) => replace(target),
                 Value::Properties(all) if all.values().any(|it| matches!(it, Property::Entity(_))) => {
@@ -144,6 +148,10 @@ impl Components {
     pub fn to_brief_json(&self) -> Map<String, Json> {
         let field = |field: FieldId| Some((field.name().to_owned(), field.kind().to_json(self.explicit(field)?)));
         self.present().map(|it| (it.name().to_owned(), Json::Object(it.fields().filter_map(field).collect()))).collect()
+    }
+
+    fn values_mut(&mut self) -> &mut Vec<(FieldId, Value)> {
+        Arc::make_mut(&mut self.values)
     }
 
     fn search(&self, field: FieldId) -> Result<usize, usize> {

@@ -2,79 +2,15 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
-    ops::{Bound, RangeBounds},
     sync::Arc,
 };
 
-use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 use unicode_xid::UnicodeXID;
 
-use crate::{Edit, EntityId, PatchError, did_you_mean};
+use crate::{Edit, EntityId, Order, PatchError, Place, did_you_mean};
 
 /// Prims that a USD layer puts beside an entity's children start with this.
 const RESERVED_PREFIX: &str = "weft_";
-
-/// A position among siblings. Bytes compare in order, so there is room between any two.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Order(SmallVec<[u8; 8]>);
-
-impl Order {
-    /// Counts up in the first four bytes, so appending never makes positions longer.
-    pub fn after(last: Option<&Self>) -> Self {
-        let Some(Self(last)) = last.filter(|last| !last.is_inherited()) else {
-            return Self(SmallVec::from_slice(&[0x80, 0, 0, 0]));
-        };
-        let whole = u32::from_be_bytes(std::array::from_fn(|index| last.get(index).copied().unwrap_or(0)));
-        match whole.checked_add(1) {
-            Some(next) => Self(SmallVec::from_slice(&next.to_be_bytes())),
-            None => Self(last.iter().copied().chain([0x80]).collect()),
-        }
-    }
-
-    /// A position after `before` and ahead of `after`. Where they leave no room, it follows both.
-    pub fn between(before: Option<&Self>, after: Option<&Self>) -> Self {
-        let Some(after) = after else { return Self::after(before) };
-        let low = before.filter(|before| !before.is_inherited()).map_or(&[1][..], |before| &before.0);
-        let (mut bytes, mut is_bounded) = (SmallVec::new(), low < &after.0[..]);
-        loop {
-            let floor = low.get(bytes.len()).map_or(0, |&byte| u16::from(byte));
-            let ceiling = after.0.get(bytes.len()).filter(|_| is_bounded).map_or(256, |&byte| u16::from(byte));
-            bytes.push(floor.midpoint(ceiling) as u8);
-            if ceiling > floor + 1 {
-                return Self(bytes);
-            }
-            is_bounded &= ceiling == floor;
-        }
-    }
-
-    /// The position of a prefab's child in an instance that is `depth` prefabs deep. As in USD, these come first.
-    pub fn inherited(depth: usize, index: u32) -> Self {
-        Self(std::iter::repeat_n(0, depth).chain([1]).chain(index.to_be_bytes()).collect())
-    }
-
-    fn is_inherited(&self) -> bool {
-        self.0.first() == Some(&0)
-    }
-}
-
-/// Where an entity hangs. Parent and order are one value, so concurrent moves cannot mix.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Place {
-    pub parent: Option<EntityId>,
-    pub order: Order,
-}
-
-impl Place {
-    /// The range that a parent's children take in a sorted set of places, each with its entity.
-    pub fn all_under(parent: Option<EntityId>) -> impl RangeBounds<(Self, EntityId)> {
-        let first_under = |parent| (Self { parent, order: Order::default() }, EntityId::default());
-        let next = parent.map_or(Some(0), |parent| u64::from_be_bytes(parent.0).checked_add(1));
-        let end =
-            next.map_or(Bound::Unbounded, |next| Bound::Excluded(first_under(Some(EntityId(next.to_be_bytes())))));
-        (Bound::Included(first_under(parent)), end)
-    }
-}
 
 #[derive(Debug, thiserror::Error)]
 #[error("there is no entity {reference:?}{hint}")]
@@ -360,16 +296,6 @@ mod tests {
             assert_eq!(tree.find(&tree.path(entity)).unwrap(), entity);
         }
         assert_eq!(tree.find("/World/A b").unwrap(), id(5));
-    }
-
-    #[test]
-    fn there_is_room_between_any_two_positions() {
-        let mut orders = vec![Order::inherited(1, 0), Order::after(None)];
-        for step in 0..300 {
-            let index = [1, orders.len(), orders.len() / 2, 1 + step % orders.len()][step % 4];
-            orders.insert(index, Order::between(orders.get(index - 1), orders.get(index)));
-        }
-        assert!(orders.is_sorted_by(|left, right| left < right));
     }
 
     #[test]

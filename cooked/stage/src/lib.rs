@@ -8,6 +8,7 @@
 //! Nothing here knows about the network or the GPU.
 
 mod assets;
+mod authored;
 mod catalog;
 mod composer;
 mod composition;
@@ -27,9 +28,10 @@ mod tiles;
 mod values;
 
 pub use assets::{MAX_FOLDER_DEPTH, folder_name};
+pub use authored::Record;
 pub use catalog::{Catalog, InnerLayer, file_name, variant_name};
 pub use composer::{Composer, revision};
-pub use content::{Changes, Content, Record};
+pub use content::{Changes, Content};
 pub use name::Name;
 pub use nesting::{MAX_NESTED_INSTANCES, MAX_NESTING, Severed};
 pub use opinion::{Opinion, Source};

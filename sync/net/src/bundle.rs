@@ -65,7 +65,7 @@ impl Replica {
     /// Takes a bundle in, and counts its changes as bundled.
     pub fn unbundle(&mut self, bundle: Bundle, bundled: &mut Bundled) -> Result<(), ReplicaError> {
         self.update_roster(|roster| roster.merge(bundle.statements))?;
-        bundled.changes.merge(&self.receive(&bundle.records, None)?);
+        bundled.changes.merge(&self.receive(&bundle.records)?);
         Ok(())
     }
 }

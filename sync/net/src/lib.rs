@@ -12,6 +12,7 @@ mod dialling;
 mod files;
 mod hub;
 mod node;
+mod parcel;
 mod peer;
 mod record;
 mod replica;

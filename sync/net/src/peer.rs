@@ -9,7 +9,7 @@ use blake3::Hash;
 use parking_lot::Mutex;
 use tokio::{
     sync::Notify,
-    task::{JoinSet, block_in_place, spawn_blocking},
+    task::{JoinHandle, JoinSet, block_in_place, spawn_blocking},
     time::{timeout, timeout_at},
 };
 use weft_link::{
@@ -17,7 +17,7 @@ use weft_link::{
     transfer::{self, Errand},
 };
 
-use crate::{Heard, Message, Remark, Replica, ReplicaError, Session, Speaker, hub::Hub, session::BATCH_BYTES};
+use crate::{Heard, Message, Remark, Replica, ReplicaError, Session, Speaker, hub::Hub, parcel::Parcel};
 
 const FETCH_AGAIN: Duration = Duration::from_secs(10);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
@@ -77,6 +77,7 @@ pub(crate) async fn run(hub: Arc<Hub>, link: Link) -> Result<(), PeerError> {
 
 async fn listen(hub: Arc<Hub>, peer: Arc<Peer>, mut reader: FrameReader) -> Result<(), PeerError> {
     let (mut second, mut chatter, mut has_warned) = (Instant::now(), 0, false);
+    let mut observing: Option<JoinHandle<()>> = None;
     loop {
         let message: Message = reader.receive(Message::MAX_BYTES).await?;
         if second.elapsed() > Duration::from_secs(1) {
@@ -94,31 +95,44 @@ async fn listen(hub: Arc<Hub>, peer: Arc<Peer>, mut reader: FrameReader) -> Resu
             }
             continue;
         }
-        let receive = |replica: &mut Replica, message| {
-            let mut session = peer.session.lock();
-            session.receive(replica, message)?;
-            hub.report(&peer, &mut session, replica);
-            Ok::<_, ReplicaError>(())
-        };
-        let turn = hub.turn.lock().await;
-        let may_be_news = match &message {
-            Message::Changes(records) => {
-                hub.with_replica(|replica| records.iter().any(|it| replica.known(it).is_none()))
+        let is_full = message.is_full();
+        if receive(&hub, &peer, message).await? {
+            if let Some(earlier) = observing.take() {
+                let _ = earlier.await;
             }
-            other => matches!(other, Message::Roster(_)),
-        };
-        if may_be_news {
-            block_in_place(|| {
-                receive(&mut hub.replica.lock(), message)?;
-                drop(turn);
-                hub.observer.history_changed();
-                Ok::<_, ReplicaError>(())
-            })?;
-        } else {
-            hub.with_replica(|replica| receive(replica, message))?;
+            if is_full {
+                // The observer works through this batch while the next is checked.
+                let hub = hub.clone();
+                observing = Some(spawn_blocking(move || hub.observer.history_changed()));
+            } else {
+                block_in_place(|| hub.observer.history_changed());
+            }
         }
         peer.speak.notify_one();
     }
+}
+
+/// Returns whether the history or the roster may have changed.
+async fn receive(hub: &Hub, peer: &Arc<Peer>, message: Message) -> Result<bool, ReplicaError> {
+    let _turn = hub.turn.lock().await;
+    let (parcel, is_news) = match &message {
+        Message::Changes(records) => {
+            let parcel = hub.with_replica(|replica| Parcel::sort(replica, records));
+            let is_news = parcel.is_news();
+            (Some(if is_news { block_in_place(|| parcel.open()) } else { parcel.open() }?), is_news)
+        }
+        other => (None, matches!(other, Message::Roster(_))),
+    };
+    let deliver = |replica: &mut Replica| {
+        let mut session = peer.session.lock();
+        match parcel {
+            Some(parcel) => session.admit(parcel, replica)?,
+            None => session.receive(replica, message)?,
+        }
+        hub.report(peer, &mut session, replica);
+        Ok(is_news)
+    };
+    if is_news { block_in_place(|| deliver(&mut hub.replica.lock())) } else { hub.with_replica(deliver) }
 }
 
 async fn speak(hub: Arc<Hub>, peer: Arc<Peer>, mut writer: FrameWriter) -> Result<(), PeerError> {
@@ -146,9 +160,7 @@ async fn speak(hub: Arc<Hub>, peer: Arc<Peer>, mut writer: FrameWriter) -> Resul
                     hub.observer.secure_history().await;
                 }
                 writer.send(&message).await?;
-                if let Message::Changes(batch) = message
-                    && batch.iter().map(|record| record.len()).sum::<usize>() < BATCH_BYTES
-                {
+                if matches!(message, Message::Changes(_)) && !message.is_full() {
                     let rested = Instant::now() + hub.rest();
                     while Instant::now() < rested
                         && let Ok(heard) = timeout_at(rested.into(), chatter.recv()).await

@@ -3,16 +3,20 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rayon::prelude::*;
 use tokio::sync::{broadcast, watch};
 use weft_doc::{
-    Attachment, Author, Branch, Change, ChangeHash, DocumentId, Entry, History, Malformed, Origin, Position, Refusal,
-    Tally,
+    Attachment, Author, Branch, Change, DocumentId, Entry, History, Malformed, Origin, Position, Refusal, Tally,
 };
 use weft_link::{Identity, PersonId, ProjectId, Role, Roster, Statement};
 use weft_store::{Blobs, Store, StoreError};
 
-use crate::{Heard, chatter::BACKLOG, files::Files, record::Record};
+use crate::{
+    Heard,
+    chatter::BACKLOG,
+    files::Files,
+    parcel::{Opened, Parcel},
+    record::Record,
+};
 
 pub(crate) const ROSTER: &str = "roster/1";
 const INDEX: &str = "index";
@@ -20,8 +24,6 @@ const INDEX: &str = "index";
 const INDEX_LAYOUT: &str = "weft history index 1";
 /// Decoded, they take about five times as much.
 const MOST_KEPT_BYTES: usize = 8 << 20;
-/// Fewer records than this are not worth a second thread.
-const SHARED_BATCH: usize = 64;
 
 /// What opening learns from the records: their entries, the files that they name, and their bytes.
 type Index = (Vec<Entry>, Vec<Attachment>, u64);
@@ -218,34 +220,24 @@ impl Replica {
         self.append(records)
     }
 
+    /// For records that no peer brings, such as a backup's.
+    pub(crate) fn receive(&mut self, encoded: &[impl AsRef<[u8]>]) -> Result<Tally, ReplicaError> {
+        self.admit(Parcel::sort(self, encoded).open()?, None)
+    }
+
     /// Stores others' records: all of them or none. Returns the changes that they hold, new or not.
     ///
     /// Each author must have had an editing role. The `courier`, who brings them, must have it now to bring their own.
-    pub(crate) fn receive(
-        &mut self,
-        encoded: &[impl AsRef<[u8]>],
-        courier: Option<PersonId>,
-    ) -> Result<Tally, ReplicaError> {
-        let (mut hashes, mut fresh) = (Vec::new(), Vec::new());
-        for bytes in encoded.iter().map(AsRef::as_ref) {
-            match self.known(bytes) {
-                Some(hash) => hashes.push(hash),
-                None => fresh.push(bytes),
-            }
-        }
-        let roster = &self.roster;
-        let check = |bytes: &&[u8]| {
-            let record = Record::decode(bytes)?;
+    pub(crate) fn admit(&mut self, parcel: Opened, courier: Option<PersonId>) -> Result<Tally, ReplicaError> {
+        let Opened { hashes, mut records } = parcel;
+        // Some may have come another way while the parcel was being opened.
+        records.retain(|record| self.history.position(&record.change.hash()).is_none());
+        for record in &records {
             if courier == Some(record.author()) {
-                allow(roster.role(record.author()), record.origin.branch.document)?;
+                self.permit(record.author(), record.origin.branch.document)?;
             }
-            vouch_for(roster, &record).map(|()| record)
-        };
-        let records: Vec<Record> = match fresh.len() < SHARED_BATCH {
-            true => fresh.iter().map(check).collect::<Result<_, _>>()?,
-            false => fresh.par_iter().map(check).collect::<Result<_, _>>()?,
-        };
-        hashes.extend(records.iter().map(|record| record.change.hash()));
+            self.check_author(record)?;
+        }
         let changes = || records.iter().map(|record| &record.change);
         let added = self.files.added_by(changes()).saturating_add(changes().map(|it| it.bytes().len() as u64).sum());
         if added > 0 && self.size().saturating_add(added) > self.quota {
@@ -271,9 +263,8 @@ impl Replica {
         self.latest.get((position + self.latest.len()).checked_sub(self.history.entries().len())?)
     }
 
-    /// The hash of a record's change, if that is in the history.
-    pub(crate) fn known(&self, record: &[u8]) -> Option<ChangeHash> {
-        Record::hash_of(record).filter(|hash| self.history.position(hash).is_some())
+    fn check_author(&self, record: &Record) -> Result<(), ReplicaError> {
+        allow(self.roster.role_held(record.author()), record.origin.branch.document)
     }
 
     pub(crate) fn mark_changed(&self) {
@@ -284,7 +275,9 @@ impl Replica {
     pub fn is_sound(&mut self, position: Position) -> bool {
         let record = self.store.record(position).ok().and_then(|bytes| Record::decode(&bytes).ok());
         record.is_some_and(|it| {
-            self.history.position(&it.change.hash()) == Some(position) && vouch_for(&self.roster, &it).is_ok()
+            self.history.position(&it.change.hash()) == Some(position)
+                && self.check_author(&it).is_ok()
+                && it.is_signed_for(self.roster.project())
         })
     }
 
@@ -321,11 +314,6 @@ impl Replica {
         let encoded: Vec<Vec<u8>> = records.iter().map(Record::encode).collect();
         Ok(self.store.append(first, encoded.iter().map(Vec::as_slice))?)
     }
-}
-
-fn vouch_for(roster: &Roster, record: &Record) -> Result<(), ReplicaError> {
-    allow(roster.role_held(record.author()), record.origin.branch.document)?;
-    record.is_signed_for(roster.project()).then_some(()).ok_or(ReplicaError::Forged)
 }
 
 fn allow(role: Option<Role>, document: DocumentId) -> Result<(), ReplicaError> {

@@ -38,7 +38,7 @@ impl Replica {
 
     /// Only a failure of this replica's own store is an error.
     fn takes(&mut self, records: &[Vec<u8>]) -> Result<bool, ReplicaError> {
-        match self.receive(records, None) {
+        match self.receive(records) {
             Err(error @ ReplicaError::Store(_)) => Err(error),
             outcome => Ok(outcome.is_ok()),
         }

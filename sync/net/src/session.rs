@@ -12,10 +12,13 @@ use serde_bytes::ByteBuf;
 use weft_doc::{MAX_CHANGE_BYTES, Position, Tally};
 use weft_link::{PersonId, Role, Statement};
 
-use crate::{Remark, Replica, ReplicaError};
+use crate::{
+    Remark, Replica, ReplicaError,
+    parcel::{Opened, Parcel},
+};
 
 /// A batch of changes is closed once it is this large. Each batch costs the receiver one durable commit.
-pub(crate) const BATCH_BYTES: usize = 1 << 20;
+const BATCH_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Message {
@@ -36,6 +39,11 @@ pub enum Message {
 
 impl Message {
     pub const MAX_BYTES: usize = MAX_CHANGE_BYTES + 2 * BATCH_BYTES;
+
+    /// Whether it is a batch of changes that was closed for its size, so that another is likely to follow.
+    pub(crate) fn is_full(&self) -> bool {
+        matches!(self, Self::Changes(batch) if batch.iter().map(|record| record.len()).sum::<usize>() >= BATCH_BYTES)
+    }
 }
 
 /// One end of one link. After an error the link must be closed; a new session starts from what is stored.
@@ -90,11 +98,7 @@ impl Session {
                 replica.update_roster(|roster| roster.merge(statements))?;
             }
             Message::Stored(tally) => self.confirmed.get_or_insert_default().merge(&tally),
-            Message::Changes(records) => {
-                let tally = replica.receive(&records, Some(self.peer))?;
-                self.confirmed.get_or_insert_default().merge(&tally);
-                self.to_confirm.get_or_insert_default().merge(&tally);
-            }
+            Message::Changes(records) => self.admit(Parcel::sort(replica, &records).open()?, replica)?,
             Message::MissingFiles(hashes) => {
                 self.peer_lacks = hashes.into_iter().collect();
                 self.asked_in_vain.clear();
@@ -103,6 +107,15 @@ impl Session {
             Message::Pong(number) => self.answered = self.answered.max(Some(number)),
             Message::Remark(_) => {}
         }
+        Ok(())
+    }
+
+    /// The last step of receiving [`Message::Changes`].
+    pub(crate) fn admit(&mut self, parcel: Opened, replica: &mut Replica) -> Result<(), ReplicaError> {
+        self.check_peer(replica)?;
+        let tally = replica.admit(parcel, Some(self.peer))?;
+        self.confirmed.get_or_insert_default().merge(&tally);
+        self.to_confirm.get_or_insert_default().merge(&tally);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! What guests see.
 
 use serde_json::json;
-use weft_format::schema::{ComponentId, Light, UiText};
+use weft_format::schema::{ComponentId, Light, UiSlider, UiText, Value};
 use weft_room::Deed;
 
 use super::{
@@ -152,4 +152,25 @@ fn a_players_own_state_and_ui_reach_nobody_else() {
     assert_eq!(network.run(9).guests[ben].visitor.take_refusals(), ["that is not on your screen"]);
     network.hold(ben, "mouse_left", true).run(2).hold(ben, "mouse_left", false).run(12);
     assert_eq!(network.shown(ada).state("played"), "play2");
+}
+
+#[test]
+fn the_host_holds_a_guests_values_to_an_inputs_length_and_a_sliders_range() {
+    let rules = "for sent in world:events('ui.submit') do world:state_set('sent', sent.value) end";
+    let form = [
+        add_with("/World/Form", json!({ "UiCanvas": {} })),
+        add_with("/World/Form/Name", json!({ "UiText": {}, "UiTextInput": { "maxLength": 3 }, "UiInteraction": {} })),
+        add_with("/World/Form/Volume", json!({ "UiSlider": { "max": 10 }, "UiInteraction": {} })),
+    ];
+    let mut network = Network::new(content(&arena(rules, &form)));
+    let ada = network.join("Ada");
+    let [name, volume] = ["Name", "Volume"].map(|it| network.run(9).find(&format!("/World/Form/{it}")));
+    let visitor = &mut network.guests[ada].visitor;
+    visitor.act(Deed::Change(name, Value::Text("Zoë Long".into())));
+    visitor.act(Deed::Change(volume, Value::Number(99.0)));
+    visitor.act(Deed::Submit(name, "日本語です".into()));
+    let shown = network.run(20).shown(ada);
+    assert_eq!(&*shown.world().get::<UiText>(name).unwrap().text, "Zoë");
+    assert_eq!(shown.world().get::<UiSlider>(volume).unwrap().value, 10.0);
+    assert_eq!(shown.state("sent"), "日本語");
 }

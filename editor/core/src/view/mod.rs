@@ -4,6 +4,7 @@
 
 mod actions;
 mod adjusting;
+mod appearance;
 mod assets;
 mod badges;
 mod following;
@@ -61,6 +62,7 @@ use self::{
 };
 pub use self::{
     adjusting::{Adjustment, Variety},
+    appearance::{Appearance, Aspect},
     assets::ImportFiles,
     badges::Badge,
     gameplay::{BindingReport, GameSettingsReport, ScriptEntry, TunableReport},
