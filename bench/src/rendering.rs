@@ -45,7 +45,8 @@ fn instances(gpu: &Gpu, name: &str, shapes: &[Shape]) -> Result<f64> {
         Drawable { world: DAffine3::from_translation(place.with_z(0.0)), shape: Some(shape), ..Drawable::default() }
     };
     let sun = Light { kind: LightKind::Directional, shadows: false, ..Light::default() };
-    let drawables = (0..SIDE * SIDE).map(instance).chain([Drawable { light: Some(sun), ..Drawable::default() }]);
+    let drawables =
+        (0..SIDE * SIDE).map(instance).chain([Drawable { light: Some(Box::new(sun)), ..Drawable::default() }]);
     let changes: Vec<_> = (0_u64..).zip(drawables).map(|(id, it)| (EntityId(id.to_be_bytes()), Some(it))).collect();
     let mut renderer = Renderer::new(gpu);
     renderer.update(&Loaded::default(), &changes);

@@ -53,7 +53,9 @@ impl Gpu {
             max_buffer_size: adapter.limits().max_buffer_size,
             ..wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits())
         };
-        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        // With smaller blocks, the room that a large upload passed through is given back.
+        let memory_hints = wgpu::MemoryHints::MemoryUsage;
+        let descriptor = wgpu::DeviceDescriptor { required_limits, memory_hints, ..Default::default() };
         let (device, queue) = adapter.request_device(&descriptor).await.map_err(RenderError::device)?;
 
         let info = adapter.get_info();

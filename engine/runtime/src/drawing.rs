@@ -57,7 +57,7 @@ impl World {
         let Some(origin) = self.model_origin(entity).filter(|&origin| origin != entity) else { return Some(drawable) };
         let above = self.tree().lineage(entity).skip(1).take_while(|&above| above != origin).chain([origin]);
         for components in above.filter_map(|above| self.components(above)) {
-            drawable.material = drawable.material.or_else(|| components.get());
+            drawable.material = drawable.material.or_else(|| components.get().map(Box::new));
             drawable.options = drawable.options.or_else(|| components.get());
             drawable.uv = drawable.uv.or_else(|| components.get().map(UvTransform::matrix));
         }

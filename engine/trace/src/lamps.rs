@@ -39,7 +39,7 @@ pub(crate) struct Receiver<'a> {
 
 impl Lamps {
     pub(crate) fn new<'a>(drawables: impl Iterator<Item = &'a Drawable>, sky: &Sky) -> Self {
-        let lamps = drawables.filter_map(|drawable| Some(Lamp::new(drawable.light?, &drawable.world)));
+        let lamps = drawables.filter_map(|drawable| Some(Lamp::new(*drawable.light.as_deref()?, &drawable.world)));
         let (suns, bulbs): (Vec<_>, _) = Lamp::shining(lamps, sky).into_iter().partition(Lamp::is_sun);
         let shown = suns.iter().copied().rev().max_by(Lamp::outshines).filter(|_| sky.kind == SkyKind::Gradient);
         Self { suns, bulbs, shown }

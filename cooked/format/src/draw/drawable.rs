@@ -28,6 +28,7 @@ pub struct Posture {
     pub morphs: BTreeMap<Arc<str>, f32>,
 }
 
+/// A renderer keeps one for every entity, so the large parts that few have are boxed.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Drawable {
     pub world: DAffine3,
@@ -35,9 +36,9 @@ pub struct Drawable {
     pub model: Option<MeshAsset>,
     /// What a skinned node bends with. Without it, the node's joints are at rest.
     pub pose: Option<Arc<Pose>>,
-    pub material: Option<MaterialBinding>,
+    pub material: Option<Box<MaterialBinding>>,
     pub options: Option<RenderOptions>,
-    pub light: Option<Light>,
+    pub light: Option<Box<Light>>,
     pub posture: Option<Arc<Posture>>,
     /// The weights that entities give to morphs, by name.
     pub morphs: Vec<(Arc<str>, f32)>,
@@ -52,9 +53,9 @@ impl Drawable {
             shape: components.get(),
             model: components.get::<MeshAsset>().filter(|model| model.asset.is_some()),
             pose: None,
-            material: components.get(),
+            material: components.get().map(Box::new),
             options: components.get(),
-            light: components.get(),
+            light: components.get().map(Box::new),
             posture: None,
             morphs: Vec::new(),
             uv: components.get().map(UvTransform::matrix),
@@ -67,7 +68,7 @@ impl Drawable {
 
     /// The model and the material that it names.
     pub fn assets(&self) -> impl Iterator<Item = AssetId> + use<> {
-        self.model_asset().into_iter().chain(self.material.and_then(|binding| binding.material))
+        self.model_asset().into_iter().chain(self.material.as_ref().and_then(|binding| binding.material))
     }
 
     /// All that it draws, apart from a stand-in.
@@ -152,7 +153,7 @@ impl Drawable {
     }
 
     fn bind<'a>(&self, surface: Surface<'a>) -> Surface<'a> {
-        let Some(binding) = self.material else { return surface };
+        let Some(binding) = &self.material else { return surface };
         let tint = binding.tint.as_vec3();
         if let Some(material) = binding.material {
             return Surface { look: LookKey::Asset(material), tint, ..surface };

@@ -28,7 +28,7 @@ impl Studio {
 
     pub(super) fn material(&mut self, id: AssetId, loaded: &Loaded, size: u32) -> Result<Frame, RenderError> {
         let shape = Some(RenderShape { shape: Shape::Sphere, ..RenderShape::default() });
-        let material = Some(MaterialBinding { material: Some(id), ..MaterialBinding::default() });
+        let material = Some(Box::new(MaterialBinding { material: Some(id), ..MaterialBinding::default() }));
         self.shoot(vec![Drawable { shape, material, ..Drawable::default() }], loaded, size)
     }
 
@@ -73,7 +73,7 @@ fn framed(subject: Vec<Drawable>, loaded: &Loaded) -> (Vec<Drawable>, Viewpoint)
 fn sun((direction, intensity): (DVec3, f64)) -> Drawable {
     Drawable {
         world: Viewpoint::looking_at(DVec3::ZERO, direction, 1.0).world,
-        light: Some(Light { kind: LightKind::Directional, intensity, ..Light::default() }),
+        light: Some(Box::new(Light { kind: LightKind::Directional, intensity, ..Light::default() })),
         ..Drawable::default()
     }
 }

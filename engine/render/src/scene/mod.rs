@@ -119,7 +119,7 @@ impl Scene {
             return;
         };
         self.model_users.extend(drawable.model_asset().map(|asset| (asset, id)));
-        self.lamps.extend(drawable.light.map(|light| (id, Lamp::new(light, &drawable.world))));
+        self.lamps.extend(drawable.light.as_deref().map(|&light| (id, Lamp::new(light, &drawable.world))));
         self.entities
             .entry(id)
             .and_modify(|entity| entity.drawable = drawable.clone())

@@ -128,7 +128,7 @@ fn blended_surfaces_go_from_far_to_near_whichever_came_first() {
     studio.load(ASSET, model(square(), pane));
     for [near, far] in [[1, 2], [2, 1]] {
         for (number, z, tint) in [(near, 1.0, RED), (far, -1.0, BLUE)] {
-            let material = Some(MaterialBinding { tint, ..MaterialBinding::default() });
+            let material = Some(Box::new(MaterialBinding { tint, ..MaterialBinding::default() }));
             studio.set(
                 number,
                 Drawable { world: DAffine3::from_translation(DVec3::Z * z), material, ..placed(ASSET, "") },
@@ -195,7 +195,7 @@ fn glass_tints_what_is_behind_it_and_blurs_it_when_rough() {
 fn a_material_asset_follows_its_edits_and_shows_a_checker_for_an_absent_image() {
     const IMAGE: AssetId = AssetId([2; 8]);
     let mut studio = Studio::ahead();
-    let material = Some(MaterialBinding { material: Some(ASSET), ..MaterialBinding::default() });
+    let material = Some(Box::new(MaterialBinding { material: Some(ASSET), ..MaterialBinding::default() }));
     studio.set(0, Drawable { material, ..shape(Shape::Box, MIDDLE, DVec3::splat(2.0), RED) });
     let paint = schema::Material { color: GREEN, unlit: true, ..schema::Material::default() };
     studio.load(ASSET, Cooked::Material(Arc::new(paint)));
@@ -215,7 +215,7 @@ fn a_grid_rules_a_surface_by_the_worlds_metres() {
     let binding = MaterialBinding { material: Some(ASSET), ..MaterialBinding::default() };
     let wall = RenderShape { size: DVec3::new(5.3, 3.7, 0.2), color: WHITE, ..RenderShape::default() };
     let world = DAffine3::from_translation(DVec3::new(0.37, 0.0, -0.1));
-    studio.set(1, Drawable { world, shape: Some(wall), material: Some(binding), ..Drawable::default() });
+    studio.set(1, Drawable { world, shape: Some(wall), material: Some(Box::new(binding)), ..Drawable::default() });
     let picture = studio.picture();
     let [line, square] = [[0.004, 0.4, 0.0], [0.4, 0.4, 0.0]].map(|point| picture.at(point).x);
     assert!(line < square - 0.1, "{line} on a line, and {square} between two");

@@ -138,7 +138,7 @@ fn shape(shape: Shape, center: [f64; 3], size: DVec3, color: DVec3) -> Drawable 
     Drawable {
         world: DAffine3::from_translation(center.into()),
         shape: Some(RenderShape { shape, size, color }),
-        material: Some(MaterialBinding { roughness: 1.0, ..MaterialBinding::default() }),
+        material: Some(Box::new(MaterialBinding { roughness: 1.0, ..MaterialBinding::default() })),
         ..Drawable::default()
     }
 }
@@ -148,7 +148,7 @@ fn cube(center: [f64; 3], color: DVec3) -> Drawable {
 }
 
 fn glowing(center: [f64; 3], size: f64, emissive: DVec3) -> Drawable {
-    let material = Some(MaterialBinding { emissive, ..MaterialBinding::default() });
+    let material = Some(Box::new(MaterialBinding { emissive, ..MaterialBinding::default() }));
     Drawable { material, ..shape(Shape::Box, center, DVec3::splat(size), BLACK) }
 }
 
@@ -163,7 +163,7 @@ fn placed(asset: AssetId, node: &str) -> Drawable {
 fn lamp(light: Light, position: [f64; 3], direction: DVec3) -> Drawable {
     let rotation = DQuat::from_rotation_arc(DVec3::NEG_Z, direction.normalize());
     let world = DAffine3::from_rotation_translation(rotation, position.into());
-    Drawable { world, light: Some(light), ..Drawable::default() }
+    Drawable { world, light: Some(Box::new(light)), ..Drawable::default() }
 }
 
 fn sun(intensity: f64, direction: DVec3) -> Drawable {

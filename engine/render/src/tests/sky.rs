@@ -4,7 +4,7 @@ use weft_format::schema::Fog;
 use super::*;
 
 fn ball(metallic: f64, roughness: f64) -> Drawable {
-    let material = Some(MaterialBinding { metallic, roughness, ..MaterialBinding::default() });
+    let material = Some(Box::new(MaterialBinding { metallic, roughness, ..MaterialBinding::default() }));
     Drawable { material, ..shape(Shape::Sphere, MIDDLE, DVec3::splat(4.0), WHITE) }
 }
 

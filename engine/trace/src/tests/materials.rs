@@ -19,7 +19,7 @@ fn colour_is_the_product_of_factor_vertices_map_and_tint() {
     model.meshes[0].colors = vec![[1.0, 0.25, 1.0, 1.0]; 4];
     let mut studio = Studio::new(Vec3::ONE);
     let binding = MaterialBinding { tint: DVec3::splat(0.5), ..MaterialBinding::default() };
-    studio.add_model(model, DAffine3::IDENTITY).material = Some(binding);
+    studio.add_model(model, DAffine3::IDENTITY).material = Some(Box::new(binding));
     assert_near(studio.ground(0.0, 0.0), Vec3::new(0.25, 0.125, 0.25));
 }
 
@@ -115,7 +115,7 @@ fn a_binding_replaces_emission_and_its_map() {
     let mut studio = Studio::dark();
     let model = mapped(Material { emissive: [1.0; 3], ..matt(Vec3::ONE) }, Map::Emissive, [255, 0, 0, 255]);
     studio.add_model(model, DAffine3::IDENTITY).material =
-        Some(MaterialBinding { emissive: DVec3::Z, ..MaterialBinding::default() });
+        Some(Box::new(MaterialBinding { emissive: DVec3::Z, ..MaterialBinding::default() }));
     assert_near(studio.ground(0.0, 0.0), BLUE);
 }
 

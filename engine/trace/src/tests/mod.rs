@@ -69,7 +69,11 @@ impl Studio {
     /// A white lamp at `position` that shines towards the origin.
     fn add_lamp(&mut self, kind: LightKind, position: DVec3) -> &mut Light {
         let world = Viewpoint::looking_at(DVec3::ZERO, -position, position.length()).world;
-        self.add(Drawable { world, ..Drawable::default() }).light.insert(Light { kind, range: 1e6, ..Light::default() })
+        self.add(Drawable { world, ..Drawable::default() }).light.insert(Box::new(Light {
+            kind,
+            range: 1e6,
+            ..Light::default()
+        }))
     }
 
     fn set_panorama(&mut self, image: Image) {
