@@ -13,6 +13,7 @@ use crate::{
 
 /// Which components an entity has, and the values that someone has set. Every entity has a `Transform`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Unchecked")]
 pub struct Components {
     /// Sorted, and without `Transform`.
     present: SmallVec<[ComponentId; 8]>,
@@ -20,6 +21,27 @@ pub struct Components {
     values: Arc<Vec<(FieldId, Value)>>,
     /// Of its `TileLayer`.
     pub cells: Cells,
+}
+
+/// Components as a file or a peer has them. The systems rely on the schema's types and ranges, so a value outside
+/// them is left out.
+#[derive(Deserialize)]
+struct Unchecked {
+    present: SmallVec<[ComponentId; 8]>,
+    values: Vec<(FieldId, Value)>,
+    cells: Cells,
+}
+
+impl From<Unchecked> for Components {
+    fn from(Unchecked { mut present, mut values, cells }: Unchecked) -> Self {
+        present.retain(|component| component.is_optional());
+        present.sort_unstable();
+        present.dedup();
+        values.retain(|(field, value)| field.admits(value));
+        values.sort_by_key(|(field, _)| *field);
+        values.dedup_by_key(|(field, _)| *field);
+        Self { present, values: Arc::new(values), cells }
+    }
 }
 
 impl Components {
@@ -128,9 +150,10 @@ impl Components {
         components.chain(fields.map(|(field, value)| Edit::Set { entity, field, value })).chain(cells).collect()
     }
 
-    /// Applies the part of an edit that concerns components.
+    /// Applies the part of an edit that concerns components. A value that the field cannot hold changes nothing.
     pub fn apply(&mut self, edit: &Edit) {
         match edit {
+            Edit::Set { field, value: Some(value), .. } if !field.admits(value) => {}
             Edit::Set { field, value, .. } => self.set(*field, value.clone()),
             Edit::Component { component, present, .. } => self.set_present(*component, *present),
             Edit::Cells { cells, .. } => cells.iter().for_each(|&(cell, tile)| self.cells.set(cell, tile)),
@@ -156,5 +179,47 @@ impl Components {
 
     fn search(&self, field: FieldId) -> Result<usize, usize> {
         self.values.binary_search_by_key(&field, |(field, _)| *field)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn unfit_values() -> [(FieldId, Value); 5] {
+        let light = |name| ComponentId::Light.known_field(name);
+        [
+            (light("range"), Value::Number(-1.0)),
+            (light("range"), Value::Number(f64::NAN)),
+            (light("range"), Value::Bool(true)),
+            (light("color"), Value::Vector([2.0; 3])),
+            (FieldId::SCALE, Value::Vector([f64::INFINITY; 3])),
+        ]
+    }
+
+    fn through_bytes(components: &Components) -> Components {
+        postcard::from_bytes(&postcard::to_stdvec(components).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn a_value_that_its_field_cannot_hold_is_neither_decoded_nor_applied() {
+        let mut sound = Components::from_json(&serde_json::json!({ "Light": { "intensity": 3 } })).unwrap();
+        sound.set(FieldId::TRANSLATION, Some(Value::Vector([0.0, -1e30, 0.0])));
+        for (field, value) in unfit_values() {
+            let (mut doctored, mut edited) = (sound.clone(), sound.clone());
+            doctored.set(field, Some(value.clone()));
+            assert_eq!(through_bytes(&doctored), sound, "{field}");
+            edited.apply(&Edit::Set { entity: EntityId([1; 8]), field, value: Some(value) });
+            assert_eq!(edited, sound, "{field}");
+        }
+    }
+
+    #[test]
+    fn decoding_restores_the_order_that_lookups_rely_on() {
+        let json = serde_json::json!({ "Camera": {}, "Light": { "intensity": 3, "range": 2 } });
+        let sound = Components::from_json(&json).unwrap();
+        let present = sound.present().chain(sound.present()).collect();
+        let values = Arc::new(sound.values.iter().rev().chain(sound.values.iter()).cloned().collect());
+        assert_eq!(through_bytes(&Components { present, values, cells: Cells::default() }), sound);
     }
 }

@@ -101,7 +101,7 @@ impl Capsule {
             .take(MAX_SIMULATION_BYTES)
             .read_to_end(&mut saved)
             .map_err(altered)?;
-        let simulation = Simulation::restore(&saved, loaded).map_err(altered)?;
+        let simulation = Simulation::restore_foreign(&saved, loaded).map_err(altered)?;
         if simulation.state_hash().to_string() != self.state_hash {
             return Err(altered("it does not give the state that it says it has"));
         }

@@ -147,7 +147,7 @@ impl Simulation {
     /// Runs on from a stop, to the next one or to the end of the tick.
     pub fn resume(&mut self, how: Resume) {
         if self.debugging.running.as_ref().is_some_and(|running| running.orders.send(Order::Resume(how)).is_ok()) {
-            self.await_scripts();
+            self.contain(Self::await_scripts);
         }
     }
 

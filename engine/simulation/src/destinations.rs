@@ -43,10 +43,8 @@ impl Simulation {
 
     /// With no `loaded`, it is drawn with the game's assets. A scene that is not valid is not shown.
     pub fn show_destination(&mut self, name: Arc<str>, snapshot: Snapshot, loaded: Option<Loaded>) {
-        let mut values = snapshot.entities.iter().flat_map(|entity| entity.components.explicit_values());
-        let (is_valid, mut world) = (values.all(|(field, value)| field.kind().check(value).is_ok()), World::default());
-        drop(values);
-        if is_valid && world.load(snapshot).is_ok() {
+        let mut world = World::default();
+        if world.load(snapshot).is_ok() {
             let drawables = world.take_changed().into_iter().filter_map(|(id, it)| Some((id, it?))).collect();
             let scenery = Arc::new(Scenery { drawables, environment: world.environment() });
             let destination = Destination { world, scenery, loaded, arrivals: BTreeMap::new() };

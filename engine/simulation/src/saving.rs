@@ -8,11 +8,14 @@ use std::{
     panic::{self, AssertUnwindSafe},
 };
 
-use weft_format::{Loaded, Revision};
+use weft_format::{Loaded, Revision, ScriptMessageKind};
 use weft_physics::Engine;
+use weft_runtime::World;
 use weft_ui::Showing;
 
 use crate::{Simulation, cast::SavedCast, play::Play};
+
+const MISFIT: &str = "its parts do not fit together";
 
 /// With whether the navmesh has yet to see some of the assets.
 type SavedPlay<P> = (P, Engine, bool);
@@ -39,14 +42,35 @@ impl Simulation {
             Ok(simulation)
         };
         // Rapier trusts the handles in what it decodes.
-        panic::catch_unwind(AssertUnwindSafe(restore))
-            .unwrap_or_else(|_| Err("its parts do not fit together".to_owned()))
+        panic::catch_unwind(AssertUnwindSafe(restore)).unwrap_or_else(|_| Err(MISFIT.to_owned()))
+    }
+
+    /// Like [`Self::restore`], for bytes that anyone may have written. If a later tick finds that their parts do not fit
+    /// together, the game ends with an error in its console.
+    pub fn restore_foreign(bytes: &[u8], loaded: Loaded) -> Result<Self, String> {
+        let mut simulation = Self::restore(bytes, loaded)?;
+        simulation.is_foreign = true;
+        Ok(simulation)
+    }
+
+    pub(crate) fn contain(&mut self, run: impl FnOnce(&mut Self)) {
+        if !Self::CAN_SAVE || !self.is_foreign {
+            return run(self);
+        }
+        if panic::catch_unwind(AssertUnwindSafe(|| run(self))).is_err() {
+            let mut ended = Self::new(World::default(), Loaded::default());
+            ended.succeed(self);
+            ended.play.host.has_quit = true;
+            ended.play.report(ScriptMessageKind::Error, None, format!("the capsule was altered: {MISFIT}"));
+            *self = ended;
+        }
     }
 
     /// Takes the place of another one, for its renderer and its debugger.
     pub fn succeed(&mut self, earlier: &mut Self) {
         self.play.world.succeed(earlier.world());
         self.debugging = mem::take(&mut earlier.debugging).for_successor();
+        self.is_foreign |= earlier.is_foreign;
     }
 }
 
@@ -72,4 +96,18 @@ impl Play {
 
 fn encode(value: &impl serde::Serialize) -> Vec<u8> {
     rmp_serde::to_vec(value).expect("a simulation is plain data")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_foreign_game_that_breaks_in_a_tick_ends_with_an_error() {
+        let saved = Simulation::new(World::default(), Loaded::default()).save();
+        let mut simulation = Simulation::restore_foreign(&saved, Loaded::default()).unwrap();
+        simulation.contain(|it| it.with_scripts(|_| panic!("a handle that leads nowhere")));
+        assert!(simulation.has_quit());
+        assert_eq!(simulation.take_messages()[0].message, "the capsule was altered: its parts do not fit together");
+    }
 }

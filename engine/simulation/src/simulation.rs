@@ -44,6 +44,8 @@ pub struct Simulation {
     /// For a guest of a room.
     pub(crate) mirror: Option<Box<Mirror>>,
     pub(crate) destinations: Destinations,
+    /// Whether it began as bytes that anyone may have written.
+    pub(crate) is_foreign: bool,
     /// With the prompt that it last showed.
     caption: (Caption, Option<Arc<str>>),
     moved: Vec<EntityId>,
@@ -72,6 +74,7 @@ impl Simulation {
             debugging,
             mirror,
             destinations,
+            is_foreign: false,
             caption,
             moved,
             sprays: None,
@@ -82,9 +85,12 @@ impl Simulation {
     ///
     /// With breakpoints it may end at a [`Self::stop`]. Then it must only be read, until [`Self::resume`] ends the tick.
     pub fn tick(&mut self, input: &Input) {
-        if self.has_quit() || self.stop().is_some() {
-            return;
+        if !self.has_quit() && self.stop().is_none() {
+            self.contain(|simulation| simulation.advance(input));
         }
+    }
+
+    fn advance(&mut self, input: &Input) {
         measure!("tick");
         if let Some(mirror) = &mut self.mirror {
             return (self.moved, self.sprays) = (mirror.tick(&mut self.play, input), None);

@@ -190,6 +190,18 @@ impl FieldId {
     pub fn kind(self) -> &'static FieldKind {
         &self.schema().kind
     }
+
+    /// Whether a running world can hold the value. That is a little more than [`FieldKind::check`] lets a person
+    /// enter: things fall out of range, and a module may be named after a script that is gone.
+    pub(crate) fn admits(self, value: &Value) -> bool {
+        match (self.kind(), value) {
+            (_, Value::Vector(numbers)) if self.component == ComponentId::Transform => {
+                numbers.iter().all(|number| number.is_finite())
+            }
+            (FieldKind::Script, Value::Text(_)) => true,
+            (kind, _) => kind.check(value).is_ok(),
+        }
+    }
 }
 
 impl From<FieldId> for (ComponentId, u8) {

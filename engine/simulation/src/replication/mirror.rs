@@ -157,7 +157,6 @@ impl Mirror {
 /// The entity stays where it is, unless it is to take its authored pose.
 fn restyle(play: &mut Play, Look { entity, components, is_enabled }: Look, takes_pose: bool) -> Option<()> {
     let (pose, edits) = (play.world.pose(entity)?, play.world.components(entity)?.edits_to(entity, &components));
-    components.explicit_values().try_for_each(|(field, value)| field.kind().check(value)).ok()?;
     edits.iter().try_for_each(|edit| play.world.apply_alone(edit)).ok()?;
     if !takes_pose && play.world.pose(entity) != Some(pose) {
         play.world.set_pose(entity, pose);
