@@ -9,6 +9,8 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 use data_encoding::BASE32_NOPAD;
+// `cargo fuzz` instruments every program, with calls that only this crate defines.
+use libfuzzer_sys as _;
 use serde::Serialize;
 use tokio::runtime::Runtime;
 use weft_core::{
