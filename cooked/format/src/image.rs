@@ -31,6 +31,9 @@ impl Depth {
 }
 
 impl Image {
+    /// The most pixels along a side.
+    pub const MAX_SIDE: u32 = 8192;
+
     pub fn from_bytes(width: u32, height: u32, rgba: Vec<u8>) -> Self {
         Self { width, height, depth: Depth::Bytes, rgba }
     }

@@ -20,8 +20,6 @@ pub(crate) const MAX_NESTING: u64 = 256;
 pub(crate) const MAX_FIXTURES: usize = 1000;
 /// The most triangles that a model draws, every instance counted.
 pub(crate) const MAX_TRIANGLES: u64 = 100_000_000;
-/// The most pixels along a side of a texture. A larger one counts as undecodable.
-pub(crate) const MAX_IMAGE_SIDE: u32 = 8192;
 /// The longest that Blender may take to export a `.blend`.
 pub(crate) const MAX_BLENDER_SECONDS: u64 = 600;
 pub(crate) const MAX_SOUND_SECONDS: u64 = 3600;

@@ -12,7 +12,7 @@ use weft_format::Image;
 
 use crate::{
     error::{Problem, Result},
-    limits::{Budget, MAX_DECODED_BYTES, MAX_IMAGE_SIDE},
+    limits::{Budget, MAX_DECODED_BYTES},
 };
 
 /// Radiance files begin with this, and then the name of the program that wrote them.
@@ -45,9 +45,10 @@ fn open<'a>(bytes: &'a [u8], memory: &Budget) -> Result<Box<dyn ImageDecoder + '
         _ => return Err(Problem::Malformed("it is neither PNG, JPEG, WebP nor Radiance HDR".to_owned())),
     };
     let (width, height) = decoder.dimensions();
-    if ![width, height].iter().all(|side| (1..=MAX_IMAGE_SIDE).contains(side)) {
+    if ![width, height].iter().all(|side| (1..=Image::MAX_SIDE).contains(side)) {
         return Err(Problem::Malformed(format!(
-            "it has {width}x{height} pixels; the limit is {MAX_IMAGE_SIDE} a side"
+            "it has {width}x{height} pixels; the limit is {} a side",
+            Image::MAX_SIDE
         )));
     }
     memory.spend(decoder.total_bytes().max(4 * u64::from(width) * u64::from(height)))?;

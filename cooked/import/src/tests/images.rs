@@ -5,7 +5,7 @@ use image::{ImageFormat, Rgb, RgbImage};
 use weft_format::{Depth, Image, schema::ImportSettings};
 
 use super::fixture::{picture, settings};
-use crate::{Progress, Sources, cook, limits::MAX_IMAGE_SIDE};
+use crate::{Progress, Sources, cook};
 
 fn import(name: &str, bytes: Vec<u8>, settings: ImportSettings) -> Result<(Image, Vec<String>), String> {
     let outcome = cook(&Sources { files: vec![(name.to_owned(), bytes)] }, &settings, &Progress::default());
@@ -60,7 +60,7 @@ fn a_damaged_image_is_refused_with_its_name_and_the_cause() {
         (cut(ImageFormat::Jpeg, 4), "truncated"),
         (cut(ImageFormat::WebP, 12), "cannot be decoded"),
         (radiance("RADIANCE", 4, 3), "truncated"),
-        (radiance("RADIANCE", 1_000_000, 1), &format!("the limit is {MAX_IMAGE_SIDE} a side")),
+        (radiance("RADIANCE", 1_000_000, 1), "the limit is 8192 a side"),
         (radiance("RADIANCE", 0, 0), "0x1 pixels"),
         (b"GIF89a".to_vec(), "neither PNG"),
         (Vec::new(), "neither PNG"),

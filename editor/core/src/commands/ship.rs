@@ -139,11 +139,12 @@ impl Project {
         let (source, revision, first_scene) = self.source(target)?;
         let needs = Needs::of(&source, first_scene.as_deref())?;
         let warnings = check(self, target, &needs, Validate::default().run(self, target)?)?;
+        let reach =
+            |fraction| goes_on(fraction).then_some(()).ok_or_else(|| Error::refused("the export was cancelled"));
         let contents = Contents::of(&needs, |asset, fraction| {
-            let cooked =
-                if goes_on(fraction) { self.cooked(asset) } else { Err(Error::refused("the export was cancelled")) };
-            cooked.map_err(|error| ExportError::Refused(error.message))
+            reach(fraction).and_then(|()| self.cooked(asset)).map_err(|error| ExportError::Refused(error.message))
         })?;
+        reach(1.0)?;
         Ok((contents, revision, warnings))
     }
 
@@ -170,5 +171,24 @@ impl From<ExportError> for Error {
             ExportError::Refused(why) => Self::refused(why),
             ExportError::Io(path, error) => Self::io(&path, error),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use weft_link::{Home, Network};
+
+    use super::*;
+    use crate::{Template, User};
+
+    #[test]
+    fn an_export_can_be_cancelled_after_its_last_asset() {
+        let (runtime, folder) = (tokio::runtime::Runtime::new().unwrap(), tempfile::tempdir().unwrap());
+        let user = User { home: Home::open(&folder.path().join("home")).unwrap(), network: Network::Loopback };
+        let root = folder.path().join("game");
+        let project = Project::create(&root, Template::Starter, user, runtime.handle().clone()).unwrap();
+        assert!(project.contents(&Target::default(), |_| true).is_ok());
+        let refusal = project.contents(&Target::default(), |fraction| fraction < 1.0).err().unwrap();
+        assert_eq!(refusal.message, "the export was cancelled");
     }
 }
