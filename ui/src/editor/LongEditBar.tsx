@@ -6,7 +6,7 @@ export function LongEditBar() {
   return (
     <div class="arriving long-edit" role="status">
       <span class="clip">{label}</span>
-      <span class="hint">{done < total ? `${done.toLocaleString()} of ${total.toLocaleString()}` : "Saving"}</span>
+      <span class="hint">{done < total ? `${Math.floor((100 * done) / total)}%` : "Saving"}</span>
       <progress aria-label={label} value={done} max={total} />
     </div>
   );
