@@ -251,7 +251,7 @@ impl Project {
     #[track_caller]
     pub(crate) fn wait_for_text(&self, file: &str, wanted: &str) {
         eventually(&format!("{file} has {wanted:?}"), || {
-            let contents = self.read(file);
+            let contents = fs::read_to_string(self.root.join(file)).map_err(|error| error.to_string())?;
             if contents.contains(wanted) { Ok(()) } else { Err(contents) }
         });
     }

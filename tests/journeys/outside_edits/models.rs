@@ -8,7 +8,7 @@ use super::{
     assets::{assets, put},
     wait_for_problem,
 };
-use crate::harness::{Project, eventually, json_of, mirrored_model, same, textured_model};
+use crate::harness::{Project, eventually, json_of, mirrored_model, ops::add, same, textured_model};
 
 const MODEL: &str = "Assets/Sign/Sign.usda";
 const TEXTURE: &str = "Assets/Sign/paint.png";
@@ -83,6 +83,32 @@ fn a_model_that_is_saved_over_reaches_a_teammate_once_it_is_whole() {
     a.save(MODEL, &wider);
     eventually("B has the new model", || same(b.entity("/World/Sign")["bounds"]["max"][0].as_f64(), Some(3.0)));
     b.wait_for_text(MODEL, "(3, 1, 0)");
+}
+
+#[test]
+fn a_models_files_stay_as_they_are_until_its_next_version_has_arrived() {
+    let a = with_sign();
+    let serving_a = a.serve();
+    let b = a.teammate();
+    let files = || [MODEL, "Assets/Sign/Sign.usda.usda"].map(|file| b.read(file));
+    let before = files();
+
+    let wider = SIGN.replace("(1, 1, 0)", "(3, 1, 0)");
+    a.save(MODEL, &wider);
+    eventually("A has the new model", || same(a.entity("/World/Sign")["bounds"]["max"][0].as_f64(), Some(3.0)));
+    let original = a.root.join(format!(".weft/originals/{}", blake3::hash(wider.as_bytes())));
+    fs::remove_file(&original).unwrap();
+    let serving_b = b.serve();
+    eventually("B has the change", || same(b.revision(), a.revision()));
+    drop((serving_a, serving_b));
+    // With no editor running, a command leaves the files up to date.
+    b.apply(&[add("/World/Post")]);
+    assert_eq!((files(), &b.status()["missingFiles"]), (before, &json!(1)));
+
+    fs::write(&original, &wider).unwrap();
+    let _serving = (a.serve(), b.serve());
+    b.wait_for_text(MODEL, "(3, 1, 0)");
+    b.wait_for_text("Assets/Sign/Sign.usda.usda", "(3, 1, 0)");
 }
 
 #[test]

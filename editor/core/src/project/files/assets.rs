@@ -1,10 +1,11 @@
 //! Writing `Assets/`: each original, and what is derived from it so that other tools can show it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use blake3::Hash;
 use weft_format::{Asset, AssetId, AssetKind};
 use weft_stage::{Catalog, file_name};
+use weft_usd::derived_layer;
 
 use super::{
     derived::{material_file, model_files},
@@ -19,15 +20,27 @@ pub(super) fn write(project: &Project, catalog: &Catalog, pass: &mut Pass<'_>) -
     for (file, source) in pass.recorded().filter_map(|(file, entry)| Some((file, entry.source.clone()?))) {
         written.entry(source).or_default().push(file.clone());
     }
-    let is_usable = |image: &&Asset| image.kind() == AssetKind::Image && project.library.has_sources(image);
-    let image_file = |image| Some(catalog.asset(image).filter(is_usable)?.path.clone());
+    // Asked once, since an original that arrives during the pass must not make it look complete.
+    let here: HashSet<AssetId> =
+        catalog.each_asset().filter(|(_, asset)| project.library.has_sources(asset)).map(|(id, _)| id).collect();
+    let image_file = |id| {
+        let image = catalog.asset(id).filter(|image| image.kind() == AssetKind::Image && here.contains(&id))?;
+        Some(image.path.clone())
+    };
 
     for (id, asset) in catalog.each_asset() {
+        let is_here = here.contains(&id);
+        pass.is_complete &= is_here;
+        // The last version stays until the next has arrived, as it does in the viewport.
+        if !is_here && pass.shown(&asset.path).is_some() {
+            let source = pass.shown(&derived_layer(&asset.path)).and_then(|entry| entry.source.as_ref());
+            let derived = source.and_then(|source| written.remove(source)).unwrap_or_default();
+            pass.carry(originals(catalog, id, asset).map(|(file, _)| file).chain(derived).collect());
+            continue;
+        }
         for (file, hash) in originals(catalog, id, asset).filter(|(_, hash)| blobs.contains(hash)) {
             pass.put(file, Entry::original(hash), || blobs.read(&hash))?;
         }
-        let is_here = project.library.has_sources(asset);
-        pass.is_complete &= is_here;
         let source = format!("{} {} {is_here}", asset.path, asset.digest());
         let derived = match asset.kind() {
             AssetKind::Material => vec![material_file(asset, image_file)],

@@ -43,7 +43,8 @@ pub(super) fn write(project: &Project, State { record, scanner, mirror }: &mut S
     mirror.current.retain(|_| is_whole);
 
     let (content, untouched) = (&mirror.content, record.clone());
-    let mut pass = Pass { folder, record, scanner, files: BTreeMap::new(), is_complete: true };
+    let is_switch = record.workspace != Some(workspace.to_string());
+    let mut pass = Pass { folder, record, scanner, files: BTreeMap::new(), is_switch, is_complete: true };
     assets::write(project, content.catalog(), &mut pass)?;
     luals::write(folder, &mut pass)?;
 
@@ -130,6 +131,8 @@ pub(super) struct Pass<'a> {
     scanner: &'a mut Scanner,
     /// Those that are to stay.
     files: BTreeMap<String, Entry>,
+    /// Whether the files on record show another workspace.
+    is_switch: bool,
     pub(super) is_complete: bool,
 }
 
@@ -137,6 +140,11 @@ impl Pass<'_> {
     /// The files that earlier passes wrote.
     pub(super) fn recorded(&self) -> impl Iterator<Item = (&String, &Entry)> {
         self.record.files.iter()
+    }
+
+    /// A file that an earlier pass wrote for this workspace, and that is still there.
+    pub(super) fn shown(&self, file: &str) -> Option<&Entry> {
+        self.record.files.get(file).filter(|_| !self.is_switch && self.folder.root().join(file).is_file())
     }
 
     /// Keeps files as they are on record. Returns whether there are any, and they are all there.
