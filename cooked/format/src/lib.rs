@@ -37,7 +37,7 @@ pub use image::{Depth, Image};
 pub use model::*;
 pub use package::{Capability, Package};
 pub use patch::{Edit, Entity, Patch, PatchError, Snapshot};
-pub use place::{Order, Place};
+pub use place::{Order, Place, Siblings};
 pub use preview::{Nudge, Previewing};
 pub use report::{BoundsReport, EntityReport, WorldReport};
 pub use scene::Scene;

@@ -1,6 +1,6 @@
 //! Where an entity hangs: its parent, and its position among its siblings.
 
-use std::ops::{Bound, RangeBounds};
+use std::collections::{BTreeSet, HashMap, hash_map::Entry};
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -57,14 +57,32 @@ pub struct Place {
     pub order: Order,
 }
 
-impl Place {
-    /// The range that a parent's children take in a sorted set of places, each with its entity.
-    pub fn all_under(parent: Option<EntityId>) -> impl RangeBounds<(Self, EntityId)> {
-        let first_under = |parent| (Self { parent, order: Order::default() }, EntityId::default());
-        let next = parent.map_or(Some(0), |parent| u64::from_be_bytes(parent.0).checked_add(1));
-        let end =
-            next.map_or(Bound::Unbounded, |next| Bound::Excluded(first_under(Some(EntityId(next.to_be_bytes())))));
-        (Bound::Included(first_under(parent)), end)
+/// Entities by their places.
+#[derive(Clone, Debug, Default)]
+pub struct Siblings(HashMap<Option<EntityId>, BTreeSet<(Order, EntityId)>>);
+
+impl Siblings {
+    pub fn insert(&mut self, Place { parent, order }: Place, entity: EntityId) {
+        self.0.entry(parent).or_default().insert((order, entity));
+    }
+
+    pub fn remove(&mut self, Place { parent, order }: Place, entity: EntityId) {
+        if let Entry::Occupied(mut siblings) = self.0.entry(parent) {
+            siblings.get_mut().remove(&(order, entity));
+            if siblings.get().is_empty() {
+                siblings.remove();
+            }
+        }
+    }
+
+    /// In order.
+    pub fn under(&self, parent: Option<EntityId>) -> impl DoubleEndedIterator<Item = EntityId> + use<'_> {
+        self.0.get(&parent).map(BTreeSet::iter).unwrap_or_default().map(|&(_, entity)| entity)
+    }
+
+    /// The one just before `entity`, which is at this place.
+    pub(crate) fn before(&self, Place { parent, order }: &Place, entity: EntityId) -> Option<EntityId> {
+        Some(self.0.get(parent)?.range(..(order.clone(), entity)).next_back()?.1)
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
+    hash::{BuildHasher, RandomState},
     sync::Arc,
 };
 
 use unicode_xid::UnicodeXID;
 
-use crate::{Edit, EntityId, Order, PatchError, Place, did_you_mean};
+use crate::{Edit, EntityId, Order, PatchError, Place, Siblings, did_you_mean};
 
 /// Prims that a USD layer puts beside an entity's children start with this.
 const RESERVED_PREFIX: &str = "weft_";
@@ -22,10 +23,15 @@ pub struct NoSuchEntity {
 #[derive(Clone, Debug)]
 struct Node {
     name: Arc<str>,
-    /// The name as a USD identifier, with `suffix` if there is one.
-    prim_name: Arc<str>,
     suffix: Option<EntityId>,
     place: Place,
+}
+
+impl Node {
+    /// The name as a USD identifier, with the suffix if there is one.
+    fn identifier(&self) -> String {
+        segment(&self.name, self.suffix)
+    }
 }
 
 /// Entities by parent, order and name. It is always a tree, and nothing that walks it recurses.
@@ -34,10 +40,10 @@ struct Node {
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
     nodes: HashMap<EntityId, Node>,
-    by_place: BTreeSet<(Place, EntityId)>,
-    by_name: BTreeSet<(Arc<str>, Place, EntityId)>,
-    /// Of those that have any. Most entities are leaves, and this spares them a search.
-    child_counts: HashMap<Option<EntityId>, usize>,
+    by_place: Siblings,
+    /// By a hash of the parent and the identifier, which is smaller than they are and quicker to compare.
+    by_name: BTreeSet<(u64, Order, EntityId)>,
+    hasher: RandomState,
 }
 
 impl Tree {
@@ -77,15 +83,12 @@ impl Tree {
 
     /// In order. `None` gives the entities at the top.
     pub fn children(&self, parent: Option<EntityId>) -> impl DoubleEndedIterator<Item = EntityId> {
-        let found = self.child_counts.get(&parent).map(|_| self.by_place.range(Place::all_under(parent)));
-        found.unwrap_or_default().map(|&(_, entity)| entity)
+        self.by_place.under(parent)
     }
 
     /// The sibling just before it.
     pub fn previous(&self, entity: EntityId) -> Option<EntityId> {
-        let place = self.place(entity)?;
-        let (before, sibling) = self.by_place.range(..(place.clone(), entity)).next_back()?;
-        (before.parent == place.parent).then_some(*sibling)
+        self.by_place.before(self.place(entity)?, entity)
     }
 
     /// The place after the last child of `parent`.
@@ -120,19 +123,23 @@ impl Tree {
 
     /// The children of `parent` whose names give the same identifier as `name`, in order.
     pub fn namesakes(&self, parent: Option<EntityId>, name: &str) -> impl Iterator<Item = EntityId> + use<'_> {
-        let name: Arc<str> = prim_name(name).into();
-        let from = self.by_name.range((name.clone(), Place { parent, order: Order::default() }, EntityId::default())..);
-        from.take_while(move |(other, place, _)| *other == name && place.parent == parent).map(|&(.., entity)| entity)
+        let identifier = prim_name(name);
+        let hash = self.hasher.hash_one((parent, &identifier));
+        let from = self.by_name.range((hash, Order::default(), EntityId::default())..);
+        from.take_while(move |(other, ..)| *other == hash).map(|&(.., entity)| entity).filter(move |entity| {
+            self.nodes.get(entity).is_some_and(|node| node.place.parent == parent && node.identifier() == identifier)
+        })
     }
 
     /// The last part of the entity's path.
     pub fn segment(&self, entity: EntityId) -> String {
-        let Some(Node { prim_name, suffix, place, .. }) = self.nodes.get(&entity) else { return String::new() };
-        let is_first = self.namesakes(place.parent, prim_name).next() == Some(entity);
-        if is_first && (suffix.is_some() || !is_reserved(prim_name)) {
-            prim_name.to_string()
+        let Some(node) = self.nodes.get(&entity) else { return String::new() };
+        let identifier = node.identifier();
+        let is_first = self.namesakes(node.place.parent, &identifier).next() == Some(entity);
+        if is_first && (node.suffix.is_some() || !is_reserved(&identifier)) {
+            identifier
         } else {
-            format!("{prim_name}_{entity}")
+            format!("{identifier}_{entity}")
         }
     }
 
@@ -181,7 +188,10 @@ impl Tree {
                 return Err(PatchError::Duplicate(entity));
             }
             self.require(spawned.place.parent)?;
-            self.attach(entity, spawned.name.clone(), spawned.suffix, spawned.place.clone());
+            self.attach(
+                entity,
+                Node { name: spawned.name.clone(), suffix: spawned.suffix, place: spawned.place.clone() },
+            );
             return Ok(Vec::new());
         }
         self.require(Some(entity))?;
@@ -197,11 +207,11 @@ impl Tree {
                     return Err(PatchError::Cycle(entity));
                 }
                 let node = self.detach(entity)?;
-                self.attach(entity, node.name, node.suffix, place.clone());
+                self.attach(entity, Node { place: place.clone(), ..node });
             }
             Edit::Rename { name, suffix, .. } => {
                 let node = self.detach(entity)?;
-                self.attach(entity, name.clone(), *suffix, node.place);
+                self.attach(entity, Node { name: name.clone(), suffix: *suffix, ..node });
             }
             _ => {}
         }
@@ -212,23 +222,21 @@ impl Tree {
         entity.filter(|&entity| !self.contains(entity)).map_or(Ok(()), |entity| Err(PatchError::Missing(entity)))
     }
 
-    fn attach(&mut self, entity: EntityId, name: Arc<str>, suffix: Option<EntityId>, place: Place) {
-        let identifier = segment(&name, suffix);
-        let prim_name = if *identifier == *name { name.clone() } else { identifier.into() };
-        *self.child_counts.entry(place.parent).or_default() += 1;
-        self.by_place.insert((place.clone(), entity));
-        self.by_name.insert((prim_name.clone(), place.clone(), entity));
-        self.nodes.insert(entity, Node { name, prim_name, suffix, place });
+    fn attach(&mut self, entity: EntityId, node: Node) {
+        self.by_place.insert(node.place.clone(), entity);
+        self.by_name.insert(self.name_key(entity, &node));
+        self.nodes.insert(entity, node);
     }
 
     fn detach(&mut self, entity: EntityId) -> Result<Node, PatchError> {
         let node = self.nodes.remove(&entity).ok_or(PatchError::Missing(entity))?;
-        if let Some(count @ 2..) = self.child_counts.remove(&node.place.parent) {
-            self.child_counts.insert(node.place.parent, count - 1);
-        }
-        self.by_place.remove(&(node.place.clone(), entity));
-        self.by_name.remove(&(node.prim_name.clone(), node.place.clone(), entity));
+        self.by_place.remove(node.place.clone(), entity);
+        self.by_name.remove(&self.name_key(entity, &node));
         Ok(node)
+    }
+
+    fn name_key(&self, entity: EntityId, node: &Node) -> (u64, Order, EntityId) {
+        (self.hasher.hash_one((node.place.parent, node.identifier())), node.place.order.clone(), entity)
     }
 }
 

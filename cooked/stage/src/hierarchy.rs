@@ -5,14 +5,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use weft_format::{EntityId, Order, Place};
+use weft_format::{EntityId, Order, Place, Siblings};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Hierarchy {
     places: HashMap<EntityId, Place>,
     deleted: BTreeSet<EntityId>,
     /// Each written place, with the entity there.
-    children: BTreeSet<(Place, EntityId)>,
+    children: Siblings,
     /// The lowest id of each cycle.
     breakers: BTreeSet<EntityId>,
 }
@@ -20,10 +20,10 @@ pub(crate) struct Hierarchy {
 impl Hierarchy {
     pub(crate) fn set_place(&mut self, entity: EntityId, place: Option<Place>) {
         if let Some(old) = self.places.remove(&entity) {
-            self.children.remove(&(old, entity));
+            self.children.remove(old, entity);
         }
         if let Some(place) = place {
-            self.children.insert((place.clone(), entity));
+            self.children.insert(place.clone(), entity);
             self.places.insert(entity, place);
         }
     }
@@ -97,18 +97,14 @@ impl Hierarchy {
     }
 
     fn all_children(&self, parent: Option<EntityId>) -> impl Iterator<Item = EntityId> {
-        let written = self
-            .children
-            .range(Place::all_under(parent))
-            .map(|&(_, child)| child)
-            .filter(|child| !self.breakers.contains(child));
+        let written = self.children.under(parent).filter(|child| !self.breakers.contains(child));
         let adopted = self.breakers().take_while(move |_| parent == Some(EntityId::WORLD));
         parent.is_none().then_some(EntityId::WORLD).into_iter().chain(written).chain(adopted)
     }
 
     /// The last position that was written under a parent, even for a child that is hidden or deleted.
     pub(crate) fn last_order(&self, parent: Option<EntityId>) -> Option<&Order> {
-        self.children.range(Place::all_under(parent)).next_back().map(|(place, _)| &place.order)
+        Some(&self.places.get(&self.children.under(parent).next_back()?)?.order)
     }
 
     /// Whether the entity was ever given a place.
