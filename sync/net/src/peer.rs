@@ -97,14 +97,17 @@ async fn listen(hub: Arc<Hub>, peer: Arc<Peer>, mut reader: FrameReader) -> Resu
         }
         let is_full = message.is_full();
         if receive(&hub, &peer, message).await? {
-            if let Some(earlier) = observing.take() {
-                let _ = earlier.await;
-            }
+            let earlier = observing.take();
+            let earlier = async move { earlier?.await.ok() };
             if is_full {
-                // The observer works through this batch while the next is checked.
+                // Later batches are checked meanwhile, and an observer that falls behind takes several at once.
                 let hub = hub.clone();
-                observing = Some(spawn_blocking(move || hub.observer.history_changed()));
+                observing = Some(tokio::spawn(async move {
+                    earlier.await;
+                    let _ = spawn_blocking(move || hub.observer.history_changed()).await;
+                }));
             } else {
+                earlier.await;
                 block_in_place(|| hub.observer.history_changed());
             }
         }
