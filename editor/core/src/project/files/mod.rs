@@ -166,19 +166,20 @@ pub(super) async fn keep_current(project: Arc<Project>) {
         let is_watched = block_in_place(|| folders.filter(|folder| folder.is_dir()).all(&mut watch));
         // A failure is kept for `status` to show, and the next change tries again.
         let _ = block_in_place(|| project.files.write(&project));
-        let longest_wait = LONGEST_WAIT.max(*project.files.cost.lock() * 10);
         tokio::select! {
             outcome = changed.changed() => if outcome.is_err() { return },
             Ok(()) = edited.changed() => {}
             () = tokio::time::sleep(POLLING), if !is_watched => {}
         }
         let started = Instant::now();
-        while started.elapsed() < longest_wait {
+        while started.elapsed() < LONGEST_WAIT.max(*project.files.cost.lock() * 10) {
             tokio::time::sleep(QUIET).await;
             block_in_place(|| {
                 project.files.state.lock().iter_mut().for_each(|state| drop(state.mirror.take_if(|it| !it.catch_up())));
             });
-            if !(changed.borrow_and_update().has_changed() | edited.borrow_and_update().has_changed()) {
+            let has_news = changed.borrow_and_update().has_changed() | edited.borrow_and_update().has_changed();
+            // An edit that is under way is no pause.
+            if !has_news && !project.editor.is_locked() {
                 break;
             }
         }
