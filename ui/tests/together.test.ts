@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import type { PackageList } from "../src/api/generated";
+import type { PackageList, RoomList } from "../src/api/generated";
 import {
   button,
   choose,
@@ -52,6 +52,27 @@ test("a teammate is told of a room, and Chromium plays in it through a relay", a
     await page.keyboard.up("w");
   }
   await screenshot(page, "room-web");
+});
+
+test("one person hosts from the dialog, and another joins from it", async (context) => {
+  const [ada, ben] = [new Person(context), new Person(context)];
+  await Promise.all([ada.startScreen(), ben.startScreen()]);
+  ada.copyExample("two-keys");
+  const adas = await ada.openProject();
+  await ben.join(ada);
+  const bens = await ben.openProject();
+
+  await choose(adas, "Play", "Play together…");
+  await button(adas, "Host a room").click();
+  await adas.getByText("Your room").waitFor();
+  await bens.getByText(/has opened a room/).waitFor();
+  await choose(bens, "Play", "Play together…");
+  await button(bens, "Join").click();
+  await bens.getByRole("dialog").waitFor({ state: "detached" });
+
+  const { rooms } = await ada.run<RoomList>("room", "list");
+  const watcher = ada.startRoom("join", rooms[0]!.ticket, "--headless", "--steer");
+  await eventually(async () => (JSON.parse(await watcher({})) as { characters: unknown[] }).characters.length, 3);
 });
 
 test("a package is accepted, gives the inspector rows, and proposes an edit", async (context) => {

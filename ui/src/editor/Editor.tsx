@@ -14,6 +14,7 @@ import { Thumbnail } from "../widgets/Thumbnail";
 import { Dock } from "./Dock";
 import { fileDrop } from "./fileDrop";
 import { FileProblems } from "./FileProblems";
+import { LongEditBar } from "./LongEditBar";
 import { menuChosen, showNativeMenus } from "./nativeMenus";
 import { PlayBar } from "./PlayBar";
 import { TopBar } from "./TopBar";
@@ -59,6 +60,7 @@ export function Editor() {
       onContextMenu={(event) => (event.target as Element).closest("input, .code") ?? event.preventDefault()}
     >
       <TopBar />
+      <LongEditBar />
       <div class="workbench">
         <Dock side="left" />
         <main class="centre">

@@ -6,7 +6,6 @@ import { Button, IconButton, performing } from "../widgets/Button";
 import { Logo } from "../widgets/Logo";
 import { InboxButton } from "./InboxButton";
 import { MenuBar } from "./MenuBar";
-import { LongEditBar } from "./LongEditBar";
 import { People } from "./People";
 import { SceneSwitcher } from "./SceneSwitcher";
 import { SyncStatus } from "./SyncStatus";
@@ -27,7 +26,6 @@ export function TopBar() {
         <SceneSwitcher />
         {myRole.value === "viewer" && <span class="badge">View only</span>}
         <SyncStatus />
-        <LongEditBar />
       </div>
       <div class="topbar-end">
         <InboxButton />

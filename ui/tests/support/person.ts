@@ -28,6 +28,7 @@ export class Person {
   private server: ChildProcess | null = null;
   private player: ChildProcess | null = null;
   private relay: ChildProcess | null = null;
+  private screen: ChildProcess | null = null;
   private page: Page | null = null;
   private readonly rooms: ChildProcess[] = [];
 
@@ -38,6 +39,7 @@ export class Person {
       this.relay?.kill("SIGKILL");
       for (const room of this.rooms) room.kill();
       await this.stop();
+      this.screen?.kill();
       rmSync(this.folder, { recursive: true, force: true });
     });
   }
@@ -123,10 +125,20 @@ export class Person {
     return (await this.assets()).find((asset) => asset.name === name);
   }
 
+  /** Starts an X server for the native windows that a later `weft serve` opens. They end with that. */
+  async startScreen() {
+    const args = ["-displayfd", "1", "-screen", "0", "640x400x24", "-nolisten", "tcp", "-noreset"];
+    const screen = spawn("Xvfb", args, { stdio: ["ignore", "pipe", "ignore"] });
+    this.screen = screen;
+    const [number] = (await once(createInterface(screen.stdout), "line")) as [string];
+    Object.assign(this.options.env, { DISPLAY: `:${number}`, WAYLAND_DISPLAY: "", TMPDIR: this.folder });
+  }
+
   /** Starts `weft serve`, and gives its address. */
   async serve(...args: string[]): Promise<string> {
     const server = spawn(executable(), [...args, "serve", "--json"], {
       ...this.options,
+      detached: this.screen !== null,
       stdio: ["ignore", "pipe", "inherit"],
     });
     this.server = server;
@@ -137,7 +149,7 @@ export class Person {
   async stop(signal: NodeJS.Signals = "SIGKILL") {
     const { server } = this;
     if (!server || server.exitCode !== null || server.signalCode !== null) return;
-    server.kill(signal);
+    process.kill(this.screen ? -server.pid! : server.pid!, signal);
     await once(server, "exit");
   }
 
