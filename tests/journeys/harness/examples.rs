@@ -1,6 +1,9 @@
 //! The projects in `examples/`.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use super::{Person, Project};
 
@@ -8,8 +11,16 @@ use super::{Person, Project};
 pub(crate) fn checkout(name: &str) -> Project {
     let person = Person::new();
     let root = person.path(name);
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples").join(name), &root);
+    copy(&example(name), &root);
     Project { person, root }
+}
+
+pub(crate) fn example_file(path: &str) -> Vec<u8> {
+    fs::read(example(path)).unwrap()
+}
+
+fn example(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples").join(path)
 }
 
 fn copy(from: &Path, to: &Path) {

@@ -17,7 +17,7 @@ mod waiting;
 
 pub(crate) use self::{
     browser::Window,
-    examples::checkout,
+    examples::{checkout, example_file},
     model::{mirrored_model, textured_model},
     person::{Person, assert_error, feed, json_of},
     picture::{Picture, Screen, TEXTURE_COLORS},
