@@ -79,15 +79,19 @@ fn measure(entities: usize, report: &mut Report) -> Result<[f64; GROWTH.len()]> 
     Ok([adding, reopening, joining, steady, peak])
 }
 
-/// Returns the seconds that all batches took.
+/// Returns the seconds that all batches took. The baseline goes first, so that no writing of layers slows it.
 fn add(project: &Arc<Project>, entities: usize, report: &mut Report) -> Result<f64> {
     let ((mut document, maps), mut own, mut bare) = (floor::document(0)?, Vec::new(), Vec::new());
-    for batch in (0..entities).step_by(BATCH).map(|first| first..first + BATCH) {
-        let json = scene::adding(batch.clone());
-        own.push(timed(|| Ok(Transaction::from_json(json)?.run(project, &Target::default())?))?.0);
+    let batches = (0..entities).step_by(BATCH).map(|first| first..first + BATCH);
+    for batch in batches.clone() {
         bare.push(timed(|| floor::add(&mut document, &maps, batch))?.0);
     }
-    let all = own.iter().sum::<Duration>().as_secs_f64();
+    for json in batches.map(scene::adding) {
+        own.push(timed(|| Ok(Transaction::from_json(json)?.run(project, &Target::default())?))?.0);
+    }
+    let [all, all_bare] = [&own, &bare].map(|times| times.iter().sum::<Duration>().as_secs_f64());
+    note("adding them all, in seconds", all);
+    note("Automerge writing them all, in seconds", all_bare);
     let own = Samples::of(own).show("adding 10000 entities");
     report.at_most("over Automerge's own writing", own / Samples::of(bare).show("Automerge writing them"), 1.5);
     Ok(all)
