@@ -51,8 +51,12 @@ test("a material is made and scrubbed, with one preview at a time and one undo s
   await eventually(() => field(page, "Roughness").inputValue(), "0.6");
   await eventually(async () => (await preview.getAttribute("src"))?.includes("data="), false);
 
-  await enter(field(page, "Roughness"), "0.2");
-  await page.keyboard.press("Control+D");
+  await field(page, "Roughness").fill("0.2");
+  // In one task, so that the copy is made before Weft can have answered the edit.
+  await field(page, "Roughness").evaluate((input) => {
+    input.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "d", code: "KeyD", ctrlKey: true, bubbles: true }));
+  });
   await enter(field(page, "New name"), "Gloss");
   await eventually(async () => (await ada.asset("Gloss"))?.components.Material?.roughness, 0.2);
   await tile(page, "Paint").click();

@@ -21,7 +21,7 @@ import { CollectDialog } from "../dialogs/CollectDialog";
 import { DeleteAssetsDialog } from "../dialogs/DeleteAssetsDialog";
 import { Palette } from "../dialogs/Palette";
 import { folderName, lineage } from "../lib/folders";
-import { addFolder, addMaterial, canMove, leaveFoldersOf, moveItems } from "../state/assetEdits";
+import { addFolder, addMaterial, canMove, explicitOf, leaveFoldersOf, moveItems } from "../state/assetEdits";
 import {
   assetItem,
   assetsOf,
@@ -155,9 +155,7 @@ export const duplicate: Action = {
   async run() {
     const original = onlyAsset();
     if (!original) return;
-    const fields = Object.entries(original.components.Material ?? {});
-    const data = Object.fromEntries(fields.filter(([field]) => original.explicit.includes(`Material.${field}`)));
-    const copy = await addMaterial(original.folder, `${original.name} copy`, data);
+    const copy = await addMaterial(original.folder, `${original.name} copy`, explicitOf(original, "Material"));
     beginRenaming(copy && assetItem(copy));
   },
 };

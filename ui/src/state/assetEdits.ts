@@ -10,19 +10,44 @@ import { notify } from "./toasts";
 
 export type Fields = Record<string, JsonValue>;
 
-/** Values that were just sent, by component. They show until Rust's next word, so that no field flicks back. */
-export const expectedFields = signal<{ asset: AssetId; components: Record<string, Fields> } | null>(null);
+/** A field that was just edited. One that was reset has no value. */
+interface Expected {
+  asset: AssetId;
+  component: string;
+  field: string;
+  value?: JsonValue;
+}
 
-export function expectedOf(asset: AssetId, component: string): Fields | undefined {
-  return expectedFields.value?.asset === asset ? expectedFields.value.components[component] : undefined;
+/** They count until Rust's next word, so that no field flicks back and a quick copy has them. */
+export const expectedFields = signal<Expected[]>([]);
+
+function afterEdits(fields: Fields, asset: AssetId, component: string): Fields {
+  const values = new Map(Object.entries(fields));
+  for (const edit of expectedFields.value.filter((it) => it.asset === asset && it.component === component)) {
+    if (edit.value === undefined) values.delete(edit.field);
+    else values.set(edit.field, edit.value);
+  }
+  return Object.fromEntries(values);
+}
+
+export const expectedOf = (asset: AssetId, component: string) => afterEdits({}, asset, component);
+
+/** The fields that someone has set, counting the edits that were just sent. */
+export function explicitOf({ id, components, explicit }: AssetReport, component: string): Fields {
+  const fields = Object.entries(components[component] ?? {});
+  const set = fields.filter(([field]) => explicit.includes(`${component}.${field}`));
+  return afterEdits(Object.fromEntries(set), id, component);
 }
 
 export function setAssetField({ id: asset, name }: AssetReport, component: string, field: string, value: JsonValue) {
-  const data = { [field]: value };
   const label = `Set ${humanize(field).toLowerCase()} of ${name}`;
-  if (!apply(label, { op: "asset", action: "set", asset, component, data })) return;
-  const others = expectedFields.value?.asset === asset ? expectedFields.value.components : {};
-  expectedFields.value = { asset, components: { ...others, [component]: { ...others[component], ...data } } };
+  if (!apply(label, { op: "asset", action: "set", asset, component, data: { [field]: value } })) return;
+  expectedFields.value = [...expectedFields.value, { asset, component, field, value }];
+}
+
+export function resetAssetField(label: string, asset: AssetId, component: string, field: string) {
+  if (!apply(label, { op: "asset", action: "clear", asset, component, fields: [field] })) return;
+  expectedFields.value = [...expectedFields.value, { asset, component, field }];
 }
 
 export function describeItems(items: Item[]): string {

@@ -31,7 +31,7 @@ function leaveOnViewportClick(): () => void {
 
 /** Keeps the asset browser's own state in step with the project until the returned function is called. */
 export function followAssets(): () => void {
-  const forgetExpected = () => void (expectedFields.value = null);
+  const forgetExpected = () => void (expectedFields.value = []);
   const stops = [
     leaveOnViewportClick(),
     activeEntity.subscribe((entity) => entity && leaveAssets()),

@@ -4,9 +4,8 @@ import * as actions from "../../actions/asset";
 import type { AssetReport, ComponentSchema, FieldSchema, JsonValue } from "../../api/generated";
 import { send } from "../../api/view";
 import { humanize } from "../../lib/words";
-import { expectedOf, renameItem, setAssetField, type Fields } from "../../state/assetEdits";
+import { expectedOf, renameItem, resetAssetField, setAssetField, type Fields } from "../../state/assetEdits";
 import { assetItem, assetSchema, leaveAssets, reveal, selection, subjects } from "../../state/assets";
-import { apply } from "../../state/edits";
 import { callHere } from "../../state/place";
 import { canEdit, inspected, lens } from "../../state/project";
 import { useQuery } from "../../state/query";
@@ -41,7 +40,7 @@ function Preview({ asset, draft }: Props) {
 
 function AssetProperty({ asset, draft, component, field }: Props & { component: string; field: FieldSchema }) {
   const scope = { asset: asset.id, component };
-  const reset = (label: string) => apply(label, { op: "asset", action: "clear", ...scope, fields: [field.name] });
+  const reset = (label: string) => resetAssetField(label, asset.id, component, field.name);
 
   function preview(value: JsonValue) {
     if (component !== LIVE) return;
