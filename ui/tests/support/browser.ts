@@ -8,6 +8,7 @@ import { chromium, type Browser, type Locator, type Page } from "playwright-core
 const PATIENCE_MS = 30_000;
 const [WIDTH = 1280, HEIGHT = 720] = process.env.WEFT_WINDOW?.split("x").map(Number) ?? [];
 const POLL_MS = 50;
+const LAG_MS = Number(process.env.WEFT_LAG ?? 0);
 const QUIET = [
   "--disable-background-networking",
   "--disable-component-update",
@@ -42,10 +43,25 @@ export function launchWithGraphics() {
   browser = chromium.launch({ executablePath: findChromium(), args: [...QUIET, ...GRAPHICS] });
 }
 
+/** Runs in the page. It holds back frames and answers at random, as a busy machine does, to bring races out. */
+function lag(mostMs: number) {
+  const [ask, askFrame, cancelled] = [window.fetch, window.requestAnimationFrame, new Set<number>()];
+  let last = 0;
+  window.fetch = (...request) =>
+    ask(...request).finally(() => new Promise((resume) => window.setTimeout(resume, Math.random() * mostMs)));
+  window.cancelAnimationFrame = (id) => void cancelled.add(id);
+  window.requestAnimationFrame = (draw) => {
+    const id = ++last;
+    window.setTimeout(() => askFrame((time) => cancelled.delete(id) || draw(time)), Math.random() * mostMs);
+    return id;
+  };
+}
+
 export async function newPage(): Promise<Page> {
   browser ??= chromium.launch({ executablePath: findChromium(), args: QUIET });
   const context = await (await browser).newContext({ viewport: { width: WIDTH, height: HEIGHT } });
   context.setDefaultTimeout(PATIENCE_MS);
+  if (LAG_MS > 0) await context.addInitScript(`(${lag.toString()})(${LAG_MS})`);
   const page = await context.newPage();
   page.on("pageerror", (error) => pageErrors.push(error.message));
   page.on("console", (message) => {

@@ -1,10 +1,10 @@
 // The page loads this late, with CodeMirror and Yjs.
 
-import { useSignalEffect } from "@preact/signals";
 import { CircleAlert, CircleCheck, FileX2, Lock } from "lucide-preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { ScriptEntry, ScriptMessage } from "../../api/generated";
 import { faults } from "../../state/console";
+import { dialog } from "../../state/overlays";
 import { isPlaying } from "../../state/play";
 import { connected, lens } from "../../state/project";
 import { closeScript, errand, openScript, problems, scriptName, scriptWithFile } from "../../state/scripts";
@@ -72,13 +72,13 @@ export function ScriptEditor({ script, shown }: { script: ScriptEntry; shown: bo
 
   useLayoutEffect(() => manuscript.open(parent.current!), []);
   useLayoutEffect(() => void (shown || manuscript.withdrawCaret()), [shown]);
-  useSignalEffect(() => {
-    const wanted = errand.value;
-    if (wanted?.script !== script.id || manuscript.standing.value === "opening") return;
+  const due = errand.value?.script === script.id && standing !== "opening" && !dialog.value ? errand.value : null;
+  useLayoutEffect(() => {
+    if (!due) return;
     errand.value = null;
-    // By then the tab shows, and a dialog that asked has handed its focus back.
-    requestAnimationFrame(() => manuscript.run(wanted.task));
-  });
+    // A menu or dialog that asked hands its focus back in this same render. Any later, and someone may be typing elsewhere.
+    queueMicrotask(() => manuscript.run(due.task));
+  }, [due]);
 
   return (
     <div class="source script" role="tabpanel" aria-labelledby={`script-tab-${script.id}`} hidden={!shown}>
