@@ -5,6 +5,7 @@ use std::{fmt, str::FromStr};
 use crate::ProjectId;
 
 const SCHEME: &str = "weft://";
+const VERSION: u32 = 1;
 const MAX_ID_BYTES: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -13,11 +14,11 @@ pub enum BadLocator {
     NotALink,
     #[error("the link is cut short or mistyped; copy the whole of it again")]
     Damaged,
-    #[error("the link names something that this version of Weft does not know; update Weft to open it")]
+    #[error("the link is from a newer version of Weft; update Weft to open it")]
     Newer,
 }
 
-/// A place in a project, such as `weft://PROJECT/workspace/ID/scene/ID/entity/ID`.
+/// A place in a project, such as `weft://v1/PROJECT/workspace/ID/scene/ID/entity/ID`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Locator {
     pub project: ProjectId,
@@ -61,7 +62,7 @@ impl Locator {
 
 impl fmt::Display for Locator {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{SCHEME}{}", self.project)?;
+        write!(formatter, "{SCHEME}v{VERSION}/{}", self.project)?;
         for (kind, id) in self.clone().parts() {
             id.iter().try_for_each(|id| write!(formatter, "/{kind}/{id}"))?;
         }
@@ -75,6 +76,11 @@ impl FromStr for Locator {
     fn from_str(text: &str) -> Result<Self, BadLocator> {
         let text = tidy(text);
         let mut words = text.strip_prefix(SCHEME).ok_or(BadLocator::NotALink)?.split('/');
+        match words.next().and_then(|word| word.strip_prefix('v')?.parse::<u32>().ok()) {
+            Some(VERSION) => {}
+            Some(version) if version > VERSION => return Err(BadLocator::Newer),
+            _ => return Err(BadLocator::Damaged),
+        }
         let mut locator = Self::new(words.next().and_then(|id| id.parse().ok()).ok_or(BadLocator::Damaged)?);
         while let Some(kind) = words.next() {
             let is_id = |id: &&str| {
@@ -102,16 +108,22 @@ mod tests {
 
     #[test]
     fn survives_being_pasted() {
-        let text = format!("weft://{PROJECT}/workspace/00ff/scene/a1/entity/b2");
+        let text = format!("weft://v1/{PROJECT}/workspace/00ff/scene/a1/entity/b2");
         let pasted = format!("\u{feff}<{}\r\n{}/>.", text[..20].to_uppercase(), &text[20..]);
         assert_eq!(pasted.parse::<Locator>().unwrap().to_string(), text);
     }
 
     #[test]
     fn damage_is_named() {
-        let error = |rest: &str| format!("weft://{PROJECT}{rest}").parse::<Locator>().unwrap_err();
+        let error = |rest: &str| format!("weft://v1/{PROJECT}{rest}").parse::<Locator>().unwrap_err();
         assert_eq!("https://example.com".parse::<Locator>(), Err(BadLocator::NotALink));
         assert_eq!(["0", "/scene", "/scene/../x", "/scene/a b\"c"].map(error), [BadLocator::Damaged; 4]);
         assert_eq!(error("/galaxy/1"), BadLocator::Newer);
+        let errors =
+            ["v2/in/another.form", "v0", "v", PROJECT].map(|it| format!("weft://{it}").parse::<Locator>().err());
+        assert_eq!(
+            errors,
+            [BadLocator::Newer, BadLocator::Damaged, BadLocator::Damaged, BadLocator::Damaged].map(Some)
+        );
     }
 }

@@ -111,7 +111,7 @@ fn a_relay_keeps_the_projects_that_its_operator_chooses_within_a_quota() {
     });
     small.apply(&[add("/World/Crate")]);
     small.json(&["sync"]);
-    let id = |project: &Project| text(&project.json(&["link"])["link"]).replace("weft://", "");
+    let id = |project: &Project| text(&project.json(&["link"])["link"]).replace("weft://v1/", "");
     let (status, metrics) = relay.get("/metrics");
     for (project, behind) in [(&small, 0), (&large, 1)] {
         let changes = project.status()["changes"].as_u64().unwrap() - behind;
