@@ -1,4 +1,6 @@
 //! Past each stated limit comes a refusal, from a process whose memory and processor time are capped.
+//!
+//! Those on messages are in `sharing/large_messages.rs`.
 
 use std::{
     fs::{self, File},
@@ -8,16 +10,7 @@ use std::{
 use serde_json::{Value, json};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-use crate::harness::{Person, Project, assert_error, has_tools, ops::*};
-
-/// Its commands are killed past 1.5 GiB of data, or 30 seconds of work.
-fn capped() -> Option<Project> {
-    has_tools(&["prlimit"]).then(|| {
-        let person = Person::with_launcher(["prlimit", "--data=1610612736", "--cpu=30"].map(String::from).into());
-        let root = person.path("game");
-        Project::create(person, root)
-    })
-}
+use crate::harness::{Project, assert_error, ops::*};
 
 /// It takes no room on disk.
 fn hollow_file(project: &Project, name: &str, start: &[u8], size: u64) -> String {
@@ -28,7 +21,7 @@ fn hollow_file(project: &Project, name: &str, start: &[u8], size: u64) -> String
 
 #[test]
 fn a_transaction_past_a_limit_is_refused_whole() {
-    let Some(project) = capped() else { return };
+    let Some(project) = Project::capped() else { return };
     let parts = (0..999).map(|part| add(&format!("/World/Town/House{part}")));
     project.apply(&Vec::from_iter([add("/World/Town")].into_iter().chain(parts).chain([make_prefab("/World/Town")])));
     let revision = project.revision();
@@ -62,7 +55,7 @@ fn a_transaction_past_a_limit_is_refused_whole() {
 
 #[test]
 fn a_file_past_a_limit_is_refused_unread() {
-    let Some(project) = capped() else { return };
+    let Some(project) = Project::capped() else { return };
     let huge = |name, start| hollow_file(&project, name, start, 8 << 30);
     let scenario = project.file_beside("wait.json", br#"{"actions": [{"action": "tick", "count": 1}]}"#);
     let cases = [
@@ -83,7 +76,7 @@ fn a_file_past_a_limit_is_refused_unread() {
 
 #[test]
 fn an_archive_that_unpacks_past_the_limit_is_refused() {
-    let Some(project) = capped() else { return };
+    let Some(project) = Project::capped() else { return };
     let path = project.file_beside("bomb.zip", b"");
     let mut archive = ZipWriter::new(File::create(&path).unwrap());
     archive.start_file("Assets/Zeros.bin", SimpleFileOptions::default().compression_level(Some(1))).unwrap();

@@ -79,7 +79,10 @@ async fn listen(lobby: Arc<Lobby>, teller: Teller, content: watch::Receiver<Cont
         let (teller, content) = (teller.clone(), content.clone());
         let serve = async move {
             let outcome = async { serve(guest, caller.await?, &teller, content).await }.await;
-            outcome.unwrap_or_else(|error| tracing::debug!("a guest's link has ended: {error}"));
+            outcome.unwrap_or_else(|error| match error {
+                LinkError::Oversized(_) => tracing::warn!("a guest was cut off: {error}"),
+                _ => tracing::debug!("a guest's link has ended: {error}"),
+            });
             let _ = teller.send((guest, Event::Left)).await;
         };
         if links.len() < MOST_LINKS {

@@ -77,7 +77,7 @@ impl Live {
         self.0.changed.subscribe()
     }
 
-    /// Follows the editor, through any number of lost links. Returns only if it is turned away before it has a scene.
+    /// Follows the editor, through any number of lost links. Returns only if it has no scene, and can get none.
     pub async fn run(&self) -> LiveError {
         loop {
             let Err(error) = self.follow().await;
@@ -85,11 +85,15 @@ impl Live {
             let state = LinkState::after(cause);
             *self.0.last_call.lock() = state;
             self.update(Session::disconnect);
-            if state.is_refusal() && self.session().title().is_none() {
+            let will_recur = state.is_refusal() || matches!(cause, LinkError::Oversized(_));
+            if will_recur && self.session().title().is_none() {
                 return error;
             }
-            tracing::debug!("no link to the editor: {error}");
-            sleep(if state.is_refusal() { RETRY_WHEN_REFUSED } else { RETRY }).await;
+            match cause {
+                LinkError::Oversized(_) => tracing::warn!("the game is no longer current: {error}"),
+                _ => tracing::debug!("no link to the editor: {error}"),
+            }
+            sleep(if will_recur { RETRY_WHEN_REFUSED } else { RETRY }).await;
         }
     }
 

@@ -44,7 +44,8 @@ impl Visit {
                 LiveError::Link(LinkError::Unreachable) if self.visitor().title().is_none() => {
                     return LiveError::Refused("the room did not answer; ask its host whether it is open".to_owned());
                 }
-                LiveError::Link(LinkError::Denied(_) | LinkError::Version(_)) | LiveError::Refused(_) => return error,
+                LiveError::Link(LinkError::Denied(_) | LinkError::Version(_) | LinkError::Oversized(_))
+                | LiveError::Refused(_) => return error,
                 LiveError::Link(_) => sleep(RETRY).await,
             }
         }

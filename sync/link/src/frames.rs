@@ -12,6 +12,7 @@ use crate::LinkError;
 pub(crate) const STALL: Duration = Duration::from_secs(20);
 /// How long a peer may read nothing. It may be busy with a very large change.
 const DEAFNESS: Duration = Duration::from_secs(120);
+const LONGEST: usize = u32::MAX as usize;
 
 pub struct FrameWriter(pub(crate) SendStream);
 
@@ -40,7 +41,7 @@ impl FrameWriter {
     /// A message as it goes on the wire.
     pub fn encode(message: &impl Serialize) -> Result<Vec<u8>, LinkError> {
         let mut frame = postcard::to_extend(message, vec![0; 4]).map_err(|_| LinkError::Malformed)?;
-        let length = u32::try_from(frame.len() - 4).map_err(|_| LinkError::Oversized)?;
+        let length = u32::try_from(frame.len() - 4).map_err(|_| LinkError::Oversized(LONGEST))?;
         frame[..4].copy_from_slice(&length.to_le_bytes());
         Ok(frame)
     }
@@ -51,7 +52,7 @@ impl FrameWriter {
 
     /// Passes on a message that someone else has encoded.
     pub async fn forward(&mut self, message: &[u8]) -> Result<(), LinkError> {
-        let length = u32::try_from(message.len()).map_err(|_| LinkError::Oversized)?;
+        let length = u32::try_from(message.len()).map_err(|_| LinkError::Oversized(LONGEST))?;
         self.write(&[&length.to_le_bytes(), message].concat()).await
     }
 
@@ -89,7 +90,7 @@ impl FrameReader {
     pub async fn receive_bytes(&mut self, limit: usize) -> Result<Vec<u8>, LinkError> {
         let length = self.0.read_u32_le().await.map_err(LinkError::lost)? as usize;
         if length > limit {
-            return Err(LinkError::Oversized);
+            return Err(LinkError::Oversized(limit));
         }
         // Memory follows the bytes that arrive, not the length that was claimed.
         let mut bytes = Vec::with_capacity(length.min(1 << 16));

@@ -75,8 +75,8 @@ pub enum LinkError {
     Version(u32),
     #[error("the link was lost: {0}")]
     Lost(String),
-    #[error("the peer sent a message that is too large")]
-    Oversized,
+    #[error("a message on the link is too large: it may take at most {}", in_units(*.0))]
+    Oversized(usize),
     #[error("the peer sent a message that cannot be read")]
     Malformed,
     #[error("the peer stopped in the middle of a message")]
@@ -91,6 +91,11 @@ impl LinkError {
     pub(crate) fn lost(cause: impl Display) -> Self {
         Self::Lost(cause.to_string())
     }
+}
+
+fn in_units(bytes: usize) -> String {
+    let whole = [(30, "GiB"), (20, "MiB"), (10, "KiB")].into_iter().find(|(shift, _)| bytes.trailing_zeros() >= *shift);
+    whole.map_or_else(|| format!("{bytes} bytes"), |(shift, unit)| format!("{} {unit}", bytes >> shift))
 }
 
 /// A connection to a member.

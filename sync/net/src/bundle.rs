@@ -15,6 +15,7 @@ const BUNDLE_BYTES: usize = 4 << 20;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Bundle {
     statements: Vec<Statement>,
+    #[serde(deserialize_with = "crate::record::read_list")]
     records: Vec<ByteBuf>,
 }
 

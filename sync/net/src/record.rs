@@ -1,6 +1,7 @@
 //! A signed change, as it is stored and sent.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_bytes::ByteBuf;
 use weft_doc::{Change, ChangeHash, Origin};
 use weft_link::{Identity, PersonId, ProjectId, Signature};
 
@@ -23,6 +24,24 @@ struct Fields<'a> {
     signature: Signature,
     #[serde(with = "serde_bytes")]
     change: &'a [u8],
+}
+
+/// Bytes that are at least as long as a record's signature.
+#[derive(Deserialize)]
+#[serde(try_from = "ByteBuf")]
+struct Plausible(ByteBuf);
+
+impl TryFrom<ByteBuf> for Plausible {
+    type Error = ReplicaError;
+
+    fn try_from(bytes: ByteBuf) -> Result<Self, ReplicaError> {
+        (bytes.len() >= size_of::<Signature>()).then_some(Self(bytes)).ok_or(ReplicaError::Unreadable)
+    }
+}
+
+/// Reads a list of encoded records. A list of empty ones would take 24 times as much memory as it took to send.
+pub(crate) fn read_list<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<ByteBuf>, D::Error> {
+    Ok(Vec::deserialize(from)?.into_iter().map(|Plausible(bytes)| bytes).collect())
 }
 
 impl Record {

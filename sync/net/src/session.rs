@@ -27,7 +27,7 @@ pub enum Message {
     /// Changes that are on the sender's disk: all of them at first, then each batch that it takes in.
     Stored(Tally),
     /// Signed changes, ancestors first.
-    Changes(Vec<ByteBuf>),
+    Changes(#[serde(deserialize_with = "crate::record::read_list")] Vec<ByteBuf>),
     /// The files that the sender is waiting for.
     MissingFiles(Vec<Hash>),
     /// Asks for a `Pong`, which follows every change that the other end holds.

@@ -25,6 +25,12 @@ impl Person {
         Self::with_launcher(Vec::new())
     }
 
+    /// Their programs are killed past 1.5 GiB of data, or 30 seconds of work.
+    pub(crate) fn capped() -> Option<Self> {
+        let launcher = ["prlimit", "--data=1610612736", "--cpu=30"];
+        super::has_tools(&["prlimit"]).then(|| Self::with_launcher(launcher.map(String::from).into()))
+    }
+
     pub(crate) fn with_launcher(launcher: Vec<String>) -> Self {
         Self { folder: Arc::new(TempDir::new().unwrap()), launcher }
     }

@@ -35,6 +35,11 @@ impl Project {
         Self { person, root }
     }
 
+    /// An empty one of a [`Person::capped`].
+    pub(crate) fn capped() -> Option<Self> {
+        Person::capped().map(|person| Self::create(person.clone(), person.path("game")))
+    }
+
     pub(crate) fn empty() -> Self {
         let person = Person::new();
         let root = person.path("game");

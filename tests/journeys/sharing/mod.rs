@@ -1,6 +1,7 @@
 //! Teams that are apart: roles, relays, links, backups, and peers that misbehave.
 
 mod bad_peers;
+mod large_messages;
 mod links;
 mod members;
 mod networks;

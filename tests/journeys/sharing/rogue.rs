@@ -34,8 +34,16 @@ impl Rogue {
 
     /// Calls the inviter, and shows the ticket if it `is_shown`.
     pub(super) fn call(&self, ticket: &Ticket, is_shown: bool) -> Result<Line<'_>, Denial> {
+        self.call_for(b"weft/sync", ticket, is_shown)
+    }
+
+    pub(super) fn call_as_player(&self, ticket: &Ticket) -> Line<'_> {
+        self.call_for(b"weft/live", ticket, true).unwrap()
+    }
+
+    fn call_for(&self, protocol: &[u8], ticket: &Ticket, is_shown: bool) -> Result<Line<'_>, Denial> {
         let endpoint = self.socket.endpoint();
-        let connection = self.runtime.block_on(endpoint.connect(ticket.peers()[0].clone(), b"weft/sync")).unwrap();
+        let connection = self.runtime.block_on(endpoint.connect(ticket.peers()[0].clone(), protocol)).unwrap();
         let (send, receive) = self.runtime.block_on(connection.open_bi()).unwrap();
         let mut line = Line { runtime: &self.runtime, connection, send, receive };
         let greeting =
@@ -58,6 +66,18 @@ impl Rogue {
             }
         });
         ticket.unwrap()
+    }
+
+    /// Lets in a player, whom `start` starts with an invite to a project of its own.
+    pub(super) fn receive_player<T>(&self, start: impl FnOnce(&Ticket) -> T) -> (T, Line<'_>) {
+        let (endpoint, mut roster) = (self.socket.endpoint(), Roster::found(&self.identity, [0; 16]));
+        let player = start(&roster.invite(&self.identity, endpoint.addr(), Role::Player.into(), 0).unwrap());
+        let connection = self.runtime.block_on(async { endpoint.accept().await.unwrap().await }).unwrap();
+        let (send, receive) = self.runtime.block_on(connection.accept_bi()).unwrap();
+        let mut line = Line { runtime: &self.runtime, connection, send, receive };
+        let answer = Ok::<_, Denial>(roster.greeting(&self.identity, endpoint.id(), None));
+        line.write(&FrameWriter::encode(&(VERSION, answer)).unwrap());
+        (player, line)
     }
 
     /// A change by `author` that follows nothing but the start.

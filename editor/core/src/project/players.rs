@@ -9,7 +9,7 @@ use tokio::{
     task::{JoinSet, block_in_place},
     time::{Instant, sleep_until},
 };
-use weft_format::live::{AssetReply, MAX_MESSAGE_BYTES, ToEditor, ToPlayer};
+use weft_format::live::{AssetReply, ToEditor, ToPlayer};
 use weft_game::Capsule;
 use weft_link::{Connection, FrameReader, FrameWriter, Link, LinkError, PersonId, Role};
 
@@ -18,6 +18,9 @@ use super::{
     sending::{Followed, Sending},
 };
 use crate::{Error, Location, Result};
+
+/// A capsule, and what is said with it.
+const MAX_FROM_PLAYER: usize = Capsule::MAX_BYTES + (4 << 20);
 
 pub(super) async fn serve(project: Arc<Project>, link: Link) {
     let (person, mut roster) = (link.member.id, block_in_place(|| project.replica.lock().subscribe_to_roster()));
@@ -133,7 +136,7 @@ fn share(project: &Project, asker: PersonId, location: Location, capsule: &[u8])
 }
 
 async fn listen(mut reader: FrameReader, heard: mpsc::Sender<ToEditor>) {
-    while let Ok(message) = reader.receive(MAX_MESSAGE_BYTES).await.inspect_err(log)
+    while let Ok(message) = reader.receive(MAX_FROM_PLAYER).await.inspect_err(log)
         && heard.send(message).await.is_ok()
     {}
 }
