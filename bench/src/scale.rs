@@ -101,14 +101,18 @@ fn reopen(folder: &Path, report: &mut Report) -> Result<f64> {
     const OPEN: &str = "import sys, time; from pxr import Usd
 started = time.perf_counter(); stage = Usd.Stage.Open(sys.argv[1]); print(time.perf_counter() - started, flush=True)";
     let python = env::var_os("WEFT_TEST_PYTHON").context("run it through ./dev bench, which installs usd-core")?;
-    let (mut own, mut usd) = (Vec::new(), Vec::new());
+    let (mut own, mut panels, mut usd) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..3 {
-        own.push(Served::open(folder)?.first_frame);
+        let editor = Served::open(folder)?;
+        own.push(editor.first_frame);
+        panels.push(editor.panels);
+        drop(editor);
         let said =
             Program::new(&python).args(["-I", "-c", OPEN]).arg(folder.join("project/Scenes/Main.usda")).output()?;
         usd.push(Duration::from_secs_f64(String::from_utf8(said.stdout)?.trim().parse()?));
     }
     let own = Samples::of(own).show("reopening, to the first frame");
+    Samples::of(panels).show("reopening, until the panels are filled");
     report.at_most("over usd-core's opening", own / Samples::of(usd).show("usd-core opening it"), 0.25);
     Ok(own)
 }
@@ -201,6 +205,7 @@ pub(crate) fn describe_opening(folder: &Path) -> Result<()> {
     editor.settle()?;
     let [steady, peak] = editor.memory()?;
     note("reopening, to the first frame, in seconds", editor.first_frame.as_secs_f64());
+    note("reopening, until the panels are filled, in seconds", editor.panels.as_secs_f64());
     note("steady memory in MB", steady);
     note("peak memory in MB", peak);
     editor.close()

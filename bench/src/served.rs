@@ -23,6 +23,8 @@ pub(crate) struct Served {
     process: Child,
     /// From starting the process.
     pub(crate) first_frame: Duration,
+    /// Until the panels have been told of the project, which may be after the first frame.
+    pub(crate) panels: Duration,
 }
 
 impl Served {
@@ -30,16 +32,24 @@ impl Served {
     pub(crate) fn open(folder: &Path) -> Result<Self> {
         let started = Instant::now();
         let process = weft(folder)?.arg("serve").spawn().context("weft is not beside the benchmarks")?;
-        let (mut served, mut line) = (Self { process, first_frame: Duration::ZERO }, String::new());
+        let (mut served, mut line) =
+            (Self { process, first_frame: Duration::ZERO, panels: Duration::ZERO }, String::new());
         BufReader::new(served.process.stdout.as_mut().context("weft has no output")?).read_line(&mut line)?;
         let said: Json = line.parse()?;
         let address = said["url"].as_str().and_then(|url| url.strip_prefix("http://")?.split_once("/#"));
         let (host, token) = address.with_context(|| format!("weft serve says {line}"))?;
         let (mut page, _) = tungstenite::client(format!("ws://{host}/api/view?{token}"), TcpStream::connect(host)?)?;
         page.send(json!({ "type": "resize", "width": SIZE[0], "height": SIZE[1], "scale": 1 }).to_string().into())?;
-        take_frame(&mut page)?;
-        served.first_frame = started.elapsed();
-        thread::spawn(move || while take_frame(&mut page).is_ok() {});
+        while served.first_frame.is_zero() || served.panels.is_zero() {
+            match take(&mut page)? {
+                Message::Binary(_) if served.first_frame.is_zero() => served.first_frame = started.elapsed(),
+                Message::Text(event) if served.panels.is_zero() && event.contains(r#""type":"outline""#) => {
+                    served.panels = started.elapsed();
+                }
+                _ => {}
+            }
+        }
+        thread::spawn(move || while take(&mut page).is_ok() {});
         Ok(served)
     }
 
@@ -87,12 +97,12 @@ pub(crate) fn weft(folder: &Path) -> Result<Command> {
     Ok(command)
 }
 
-fn take_frame(page: &mut WebSocket<TcpStream>) -> Result<()> {
-    loop {
-        match page.read()? {
-            Message::Binary(_) => return Ok(page.send(json!({ "type": "shown" }).to_string().into())?),
-            Message::Text(event) => ensure!(!event.contains(r#""type":"noViewport""#), "the editor says {event}"),
-            _ => {}
-        }
+fn take(page: &mut WebSocket<TcpStream>) -> Result<Message> {
+    let message = page.read()?;
+    match &message {
+        Message::Binary(_) => page.send(json!({ "type": "shown" }).to_string().into())?,
+        Message::Text(event) => ensure!(!event.contains(r#""type":"noViewport""#), "the editor says {event}"),
+        _ => {}
     }
+    Ok(message)
 }

@@ -70,7 +70,9 @@ fn run(Arguments { mut project, link }: Arguments) -> Result<(), Failure> {
     let start = |project| Server::start(project, Stay::Lasting, user.clone(), runtime.handle().clone());
     let (server, elsewhere) = match access {
         None => (start(None)?, None),
-        Some(Access::Held(lock)) => (start(Some(Project::open(lock, user.clone(), runtime.handle().clone())?))?, None),
+        Some(Access::Held(lock)) => {
+            (start(Some(Project::open_early(lock, user.clone(), runtime.handle().clone())?))?, None)
+        }
         Some(Access::Guest(remote)) => (start(None)?, Some(remote.url())),
     };
     let url = with_link(elsewhere.unwrap_or_else(|| server.url()), link.as_deref()).parse()?;

@@ -9,7 +9,7 @@ use std::{
 use serde::de::DeserializeOwned;
 use serde_json::json;
 use weft_core::{
-    Error, ErrorCode, Folder, FolderLock, Result,
+    Error, ErrorCode, Folder, FolderLock, Project, Result,
     commands::{Command, PlayerTicket},
     find_executable,
 };
@@ -132,7 +132,8 @@ impl Context {
     }
 
     fn host(&self, lock: FolderLock, stay: Stay) -> Result<Server> {
-        Server::start(Some(self.open(lock)?), stay, self.user.clone(), self.handle())
+        let project = Project::open_early(lock, self.user.clone(), self.handle())?;
+        Server::start(Some(project), stay, self.user.clone(), self.handle())
     }
 }
 

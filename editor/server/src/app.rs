@@ -8,8 +8,7 @@ use tokio::{
     sync::{broadcast, watch},
 };
 use weft_core::{
-    Error, ErrorCode, JoinProgress, Project, RecentProject, Result, Settings, Target, User,
-    commands::Command,
+    Error, ErrorCode, JoinProgress, Project, RecentProject, Result, Settings, User,
     view::{Area, ViewEvent},
 };
 use weft_render::Frame;
@@ -59,7 +58,9 @@ impl App {
     /// Takes the project online, and lets go of the one before it.
     pub(crate) fn host(&self, project: Arc<Project>) -> Result<()> {
         let _switching = self.switching.lock();
-        let status = weft_core::commands::Status {}.run(&project, &Target::default())?;
+        let recent = RecentProject { name: project.name()?, folder: project.folder().root().to_owned() };
+        let opening = project.clone();
+        self.runtime.spawn_blocking(move || opening.finish_opening());
         // Being unable to reach anyone is no reason not to work.
         if let Err(error) = project.go_online() {
             tracing::warn!("working offline: {error}");
@@ -71,8 +72,7 @@ impl App {
             tracing::warn!("other weft commands will wait until this one ends: {error}");
         }
         if self.lasting
-            && let Err(error) =
-                Settings::remember(&self.user.home, RecentProject { name: status.project, folder: status.folder })
+            && let Err(error) = Settings::remember(&self.user.home, recent)
         {
             tracing::warn!("cannot update the list of recent projects: {error}");
         }

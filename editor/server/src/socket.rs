@@ -47,7 +47,9 @@ pub(crate) async fn serve(app: Arc<App>, project: Arc<Project>, socket: WebSocke
 async fn report_long_edits(project: Arc<Project>, page: Arc<Page>) -> Result<(), Failure> {
     let mut long_edit = project.long_edit();
     drop(project);
-    long_edit.mark_unchanged();
+    if long_edit.borrow_and_update().is_some() {
+        long_edit.mark_changed();
+    }
     loop {
         long_edit.changed().await?;
         let edit = long_edit.borrow_and_update().clone();
@@ -56,8 +58,10 @@ async fn report_long_edits(project: Arc<Project>, page: Arc<Page>) -> Result<(),
 }
 
 async fn run(app: &App, project: Arc<Project>, page: &Page, inputs: SplitStream<WebSocket>) -> Result<(), Failure> {
+    // First, so that its renderer starts while the scene loads.
+    let viewport = Viewport::default();
     let mut view = block_in_place(|| View::open(project.clone()))?;
-    let outcome = drive(app, &project, &mut view, page, inputs).await;
+    let outcome = drive(app, &project, &mut view, viewport, page, inputs).await;
     // It stores the last typing.
     block_in_place(|| drop(view));
     outcome
@@ -67,12 +71,13 @@ async fn drive(
     app: &App,
     project: &Arc<Project>,
     view: &mut View,
+    mut viewport: Viewport,
     page: &Page,
     mut inputs: SplitStream<WebSocket>,
 ) -> Result<(), Failure> {
     let (mut changed, mut chatter, mut open) = (project.subscribe(), project.listen(), app.open.subscribe());
     let (mut announcements, mut long_edit) = (app.announcements.subscribe(), project.long_edit());
-    let (mut viewport, mut speakers) = (Viewport::default(), Speakers::default());
+    let mut speakers = Speakers::default();
     let (mut now, mut has_news) = (Instant::now(), true);
     while open.borrow_and_update().as_ref().is_some_and(|open| Arc::ptr_eq(open, project)) {
         // A running game wakes this loop for each tick and frame, and the panels need not hear of every one.

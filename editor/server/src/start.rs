@@ -194,7 +194,7 @@ fn open(app: &App, folder: &Folder) -> Result<Opened> {
         return Ok(Opened { url: None });
     }
     match Access::lasting(folder)? {
-        Access::Held(lock) => host(app, Project::open(lock, app.user.clone(), app.runtime.clone())?),
+        Access::Held(lock) => host(app, Project::open_early(lock, app.user.clone(), app.runtime.clone())?),
         Access::Guest(remote) => Ok(Opened { url: Some(remote.url()) }),
     }
 }

@@ -1087,7 +1087,7 @@ versions: Array<string>,
 reverted: boolean, };
 export type LongEdit = { label: string,
 /**
- * Of its ops. Once all are done, it is being stored.
+ * Of its ops, or of the steps of opening a project. Once all are done, it is being stored.
  */
 done: number, total: number, };
 export type MadeLink = { link: string, };

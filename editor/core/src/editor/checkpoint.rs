@@ -40,7 +40,7 @@ impl Editor {
             self.replica.lock().set_derived(file_name(workspace.id), LAYOUT, &bytes)?;
             workspace.kept.clone_from(&workspace.ledger.heads);
         }
-        Ok(())
+        self.keep_scene()
     }
 
     /// It has yet to catch up.

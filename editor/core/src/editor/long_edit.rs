@@ -1,4 +1,4 @@
-//! Telling windows of an edit that holds the editor for a while.
+//! Telling windows of an edit, or an opening, that holds the editor for a while.
 
 use serde::Serialize;
 use tokio::sync::watch;
@@ -11,7 +11,7 @@ const STEPS: usize = 50;
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct LongEdit {
     pub label: String,
-    /// Of its ops. Once all are done, it is being stored.
+    /// Of its ops, or of the steps of opening a project. Once all are done, it is being stored.
     pub done: usize,
     pub total: usize,
 }
@@ -23,14 +23,18 @@ pub(crate) struct Reporter {
 }
 
 impl Reporter {
-    pub(super) fn new(windows: &watch::Sender<Option<LongEdit>>, label: &str) -> Self {
+    pub(crate) fn new(windows: &watch::Sender<Option<LongEdit>>, label: &str) -> Self {
         Self { windows: windows.clone(), label: label.to_owned() }
     }
 
     pub(crate) fn report(&self, done: usize, total: usize) {
         if total >= LEAST_OPS && (done == total || done.is_multiple_of(total / STEPS)) {
-            self.windows.send_replace(Some(LongEdit { label: self.label.clone(), done, total }));
+            self.announce(done, total);
         }
+    }
+
+    pub(crate) fn announce(&self, done: usize, total: usize) {
+        self.windows.send_replace(Some(LongEdit { label: self.label.clone(), done, total }));
     }
 }
 

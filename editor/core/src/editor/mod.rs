@@ -13,6 +13,7 @@ mod frozen;
 mod history;
 mod inbox;
 mod journal;
+mod kept_scene;
 mod layers;
 mod ledger;
 mod lens;
@@ -53,6 +54,7 @@ pub(crate) use self::{
     comments::Pin,
     describe::field_label,
     history::change_id,
+    kept_scene::KeptScene,
     long_edit::Reporter,
     note::Note,
     provenance::explain,
@@ -220,8 +222,11 @@ impl Editor {
 
     /// A scene as it is now, and every patch from here on.
     pub fn follow(&mut self, location: Location) -> Result<(Snapshot, Feed)> {
-        let workspace = self.workspace(location.workspace)?;
-        Ok((workspace.stage(location.scene).scene().snapshot(), workspace.feed(location.scene)))
+        Ok((self.stage(location)?.scene().snapshot(), self.feed(location)?))
+    }
+
+    pub(crate) fn feed(&mut self, location: Location) -> Result<Feed> {
+        Ok(self.workspace(location.workspace)?.feed(location.scene))
     }
 
     /// Applies a transaction whole, as one change, or not at all. It is on disk when this returns.

@@ -46,10 +46,14 @@ impl Editor {
 
     /// Where a new view starts: in the scene that this copy last opened, or else the main one.
     pub(crate) fn starting_location(&mut self) -> Result<Location> {
-        let last = self.replica.lock().local_value(LAST_SCENE)?.and_then(|bytes| bytes.try_into().ok()).map(LayerId);
+        let last = self.last_scene()?;
         let (workspace, catalog) = (self.current, self.catalog(self.current)?);
         let scene = last.filter(|&last| catalog.has(last)).unwrap_or_else(|| catalog.main_scene());
         Ok(Location { workspace, scene })
+    }
+
+    pub(super) fn last_scene(&self) -> Result<Option<LayerId>> {
+        Ok(self.replica.lock().local_value(LAST_SCENE)?.and_then(|bytes| bytes.try_into().ok()).map(LayerId))
     }
 
     pub(crate) fn remember_scene(&mut self, scene: LayerId) -> Result<()> {

@@ -12,6 +12,7 @@ mod import;
 mod joining;
 mod library;
 mod mending;
+mod opening;
 mod packages;
 mod players;
 mod playing;
@@ -31,7 +32,6 @@ use tokio::{runtime::Handle, sync::watch, task::JoinSet};
 use weft_format::EntityId;
 use weft_link::{Home, Link, LinkState, Network, PersonId, unix_millis};
 use weft_net::{Node, NodeOptions, Observer, Replica, SharedReplica};
-use weft_store::Store;
 
 pub(crate) use self::files::{
     SETTINGS_FILE, Sublayers, is_settings_file, material_file, model_files, read_layer, textures_folder,
@@ -46,7 +46,7 @@ pub(crate) use self::{
     runtimes::{Answer, Question, Questions},
     typing::Manuscript,
 };
-use self::{files::Files, library::Library, rooms::Rooms, runtimes::Runtimes, typing::Manuscripts};
+use self::{files::Files, library::Library, opening::Opening, rooms::Rooms, runtimes::Runtimes, typing::Manuscripts};
 pub use self::{
     folder::{Folder, FolderLock},
     joining::JoinProgress,
@@ -89,6 +89,7 @@ pub struct Project {
     pub(crate) selection: Mutex<Option<(Location, Vec<EntityId>)>>,
     /// Read from when originals are stored until a change names them, and written while they are collected.
     importing: RwLock<()>,
+    opening: Opening,
     editor: Mutex<Editor>,
     long_edit: watch::Receiver<Option<LongEdit>>,
     manuscripts: Manuscripts,
@@ -100,34 +101,9 @@ pub struct Project {
 }
 
 impl Project {
-    /// Opens the project without touching the network. It makes no change, unless files were edited outside Weft.
-    ///
-    /// A folder that has the visible files and no history, such as a git clone, becomes a new project.
-    pub fn open(lock: FolderLock, user: User, runtime: Handle) -> Result<Arc<Self>> {
-        let folder = lock.folder();
-        for written in files::FOLDERS.into_iter().chain(["", "Assets", "Scripts", "Types"]) {
-            weft_store::remove_leftovers(&folder.root().join(written));
-        }
-        [folder.private(), folder.originals()].iter().for_each(|written| weft_store::remove_leftovers(written));
-        let mut replica = folder.open_replica().map_err(mending::advise)?;
-        let is_new = replica.history().entries().is_empty();
-        if is_new && replica.roster().members().next().is_none() && Store::spare(&folder.history()).is_ok() {
-            return Err(weft_store::StoreError::Damaged.into());
-        } else if is_new {
-            replica = create::found_anew(folder, &user, replica)?;
-        }
-        folder.check_history(&replica)?;
-        let project = Self::assemble(lock, Arc::new(Mutex::new(replica)), user, runtime)?;
-        match project.files.take_in(&project) {
-            Err(error) if is_new => return Err(error),
-            Err(error) => tracing::warn!("cannot take in the files that were edited outside Weft: {error}"),
-            Ok(()) => {}
-        }
-        Ok(project)
-    }
-
     /// Takes in what was edited outside Weft, without waiting to be told of it.
     pub fn look_at_files(&self) {
+        self.finish_opening();
         // The next pass over the files meets the same failure, and keeps it for `status` to show.
         let _ = self.files.take_in(self);
     }
@@ -144,6 +120,7 @@ impl Project {
             files: Files::default(),
             selection: Mutex::default(),
             importing: RwLock::default(),
+            opening: Opening::default(),
             long_edit: editor.long_edit.subscribe(),
             editor: Mutex::new(editor),
             manuscripts: Manuscripts::default(),
@@ -235,6 +212,7 @@ impl Project {
 
     /// Stores what is being typed, goes offline and brings the visible files up to date.
     pub fn close(&self) -> Result<()> {
+        self.finish_opening();
         let typed = self.store_manuscripts();
         self.go_offline();
         let written = self.files.write(self);

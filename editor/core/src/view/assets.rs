@@ -197,9 +197,7 @@ impl View {
     /// Loads what the world needs, and returns what the UI has not been told. The editor must not be held.
     pub(super) fn asset_events(&mut self) -> Result<Vec<ViewEvent>> {
         self.hear_tasks()?;
-        if !self.shelf.is_stocked && !self.is_playing() {
-            self.stock();
-        }
+        self.stock();
         Ok(self.list_event()?.into_iter().chain(self.busy_event()).collect())
     }
 
@@ -226,7 +224,10 @@ impl View {
     }
 
     /// The last version of an asset is drawn until the next is cooked.
-    fn stock(&mut self) {
+    pub(super) fn stock(&mut self) {
+        if self.shelf.is_stocked || self.is_playing() {
+            return;
+        }
         let (assets, shelf) = (self.world.assets(), &mut self.shelf);
         let named = shelf.named.iter().filter_map(|id| assets.get(id));
         let images = named.flat_map(|asset| named_assets(&asset.components));

@@ -6,22 +6,43 @@
 use std::mem::take;
 
 use tokio::sync::broadcast::error::TryRecvError;
-use weft_format::{Edit, EntityId, Nudge, Patch, Previewing};
+use weft_format::{Edit, EntityId, Nudge, Patch, Previewing, Snapshot};
 
-use super::View;
+use super::{View, ViewInput};
 use crate::{
-    Editor, Lens, Location, Result,
+    Editor, Feed, Lens, Location, Project, Result,
     editor::Detour,
     transaction::{Drafting, Transaction},
 };
 
+/// Where a new view is, and what it shows. The scene that was kept comes with no feed.
+pub(super) fn start(project: &Project) -> Result<(Location, Snapshot, Option<Feed>)> {
+    if let Some((location, snapshot)) = project.take_kept_scene() {
+        return Ok((location, snapshot, None));
+    }
+    project.finish_opening();
+    let mut editor = project.editor()?;
+    let location = editor.starting_location()?;
+    editor.follow(location).map(|(snapshot, feed)| (location, snapshot, Some(feed)))
+}
+
 impl View {
-    /// The editor is held throughout, so a detour starts from exactly the revision that the world has reached.
-    /// It does not wait for a long edit, so the camera can move meanwhile.
-    pub(super) fn catch_up(&mut self) -> Result<()> {
-        if self.project.is_busy() {
+    /// The scene that was kept is only for looking at. Anything else waits for the project to open.
+    pub(super) fn prepare_for(&mut self, input: &ViewInput) -> Result<()> {
+        if self.feed.is_some() || input.only_looks() {
             return Ok(());
         }
+        self.project.finish_opening();
+        self.follow_editor()
+    }
+
+    /// It does not wait for a long edit, so the camera can move meanwhile.
+    pub(super) fn catch_up(&mut self) -> Result<()> {
+        if self.project.is_busy() { Ok(()) } else { self.follow_editor() }
+    }
+
+    /// The editor is held throughout, so a detour starts from exactly the revision that the world has reached.
+    fn follow_editor(&mut self) -> Result<()> {
         let project = self.project.clone();
         let mut editor = project.editor()?;
         let destination = self.destination(&mut editor)?;
@@ -30,7 +51,8 @@ impl View {
         let history = self.lens.as_ref().map(|_| editor.change_count());
         let lens_is_stale = std::mem::replace(&mut self.lens_history, history) != history;
         let detour_is_stale = take(&mut self.detour_is_stale);
-        if detour_is_stale || lens_is_stale || !self.feed.is_empty() || destination != self.shown {
+        let is_behind = self.feed.as_ref().is_none_or(|feed| !feed.is_empty());
+        if detour_is_stale || lens_is_stale || is_behind || destination != self.shown {
             let way_back = take(&mut self.way_back);
             self.walk(&way_back)?;
             self.take_patches(&mut editor)?;
@@ -108,7 +130,7 @@ impl View {
             }
         } else if origin.workspace != destination.workspace {
             let (patch, feed) = editor.cross(origin, destination.workspace)?;
-            self.feed = feed;
+            self.feed = Some(feed);
             self.note_patch(&patch);
             self.world.authored.patch(&patch)?;
         }
@@ -144,9 +166,12 @@ impl View {
 
     fn take_patches(&mut self, editor: &mut Editor) -> Result<()> {
         loop {
-            match self.feed.try_recv() {
-                Ok(patch) if self.world.authored.patch(&patch).is_ok() => self.note_patch(&patch),
-                Err(TryRecvError::Empty) => return Ok(()),
+            match self.feed.as_mut().map(Feed::try_recv) {
+                Some(Ok(patch)) if self.world.authored.patch(&patch).is_ok() => self.note_patch(&patch),
+                Some(Err(TryRecvError::Empty)) => return Ok(()),
+                None if editor.stage(self.shown)?.scene().revision == self.world.authored.revision() => {
+                    self.feed = Some(editor.feed(self.shown)?);
+                }
                 _ => self.reload(editor)?,
             }
         }
@@ -154,7 +179,7 @@ impl View {
 
     fn reload(&mut self, editor: &mut Editor) -> Result<()> {
         let (snapshot, feed) = editor.follow(self.shown)?;
-        self.feed = feed;
+        self.feed = Some(feed);
         self.outliner.invalidate();
         self.adjusting.forget_variety();
         self.shelf.start(&snapshot);

@@ -93,7 +93,8 @@ pub struct View {
     /// False for a viewer, and in an archived workspace.
     is_writable: bool,
     world: Worlds,
-    feed: Feed,
+    /// `None` while the world is the scene that was kept, and the project is still opening.
+    feed: Option<Feed>,
     loaded: Loaded,
     shelf: Shelf,
     play: Play,
@@ -144,11 +145,8 @@ pub struct View {
 impl View {
     /// A view is always in the copy's current workspace.
     pub fn open(project: Arc<Project>) -> Result<Self> {
-        let mut editor = project.editor()?;
-        let location = editor.starting_location()?;
-        let (snapshot, feed) = editor.follow(location)?;
-        let voice = Voice::new(editor.me());
-        drop(editor);
+        let (location, snapshot, feed) = following::start(&project)?;
+        let voice = Voice::new(project.user.home.identity().id());
         let (typing, presence) = (Typing::new(&project, voice), Presence::new(&project, voice));
         let (mut world, shelf) = (Worlds::default(), Shelf::of(&snapshot));
         world.authored.load(snapshot)?;
@@ -203,7 +201,8 @@ impl View {
     pub fn input(&mut self, input: ViewInput) {
         // Each input sees what the one before it did. What a player does has no effect until the next tick.
         let has_effect = !matches!(input, ViewInput::Game { .. });
-        if let Err(error) = self.act(input).and_then(|()| if has_effect { self.catch_up() } else { Ok(()) }) {
+        let acted = self.prepare_for(&input).and_then(|()| self.act(input));
+        if let Err(error) = acted.and_then(|()| if has_effect { self.catch_up() } else { Ok(()) }) {
             self.refused(&error);
         }
     }
@@ -227,6 +226,7 @@ impl View {
     /// Catches up with the project, and returns what the UI has not been told yet.
     pub fn events(&mut self) -> Result<Vec<ViewEvent>> {
         if self.project.is_busy() {
+            self.stock();
             return Ok(take(&mut self.events));
         }
         self.store_due_typing();

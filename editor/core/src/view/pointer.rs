@@ -78,8 +78,11 @@ impl View {
         Ok(())
     }
 
+    /// It needs the editor, and does not wait for a long edit.
     pub(super) fn settle_hover(&mut self) {
-        if let Hover::Pending(pixel) = self.hover {
+        if let Hover::Pending(pixel) = self.hover
+            && !self.project.is_busy()
+        {
             let entity = || self.click_target(pixel).map(Hover::Entity);
             let found = (!self.is_painting()).then(|| self.grip_at(pixel).map(Hover::Grip).or_else(entity));
             self.hover = found.flatten().unwrap_or(Hover::Nothing);

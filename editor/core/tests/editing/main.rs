@@ -7,6 +7,7 @@ mod conflicts;
 mod history;
 mod layers;
 mod level;
+mod opening;
 mod oracle;
 mod playing;
 mod prefabs;

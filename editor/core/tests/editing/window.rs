@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 use tokio::runtime::{Handle, Runtime};
 use weft_core::{
-    Project, Result, Role, Target, Template, User,
+    Folder, Project, Result, Role, Target, Template, User,
     commands::*,
     transaction::Transaction,
     view::{Setting, View},
@@ -37,12 +37,16 @@ pub(crate) struct Window {
 struct Copy {
     project: Arc<Project>,
     runtime: Runtime,
-    folder: TempDir,
+    folder: Arc<TempDir>,
 }
 
 impl Copy {
     fn new(make: impl FnOnce(&Path, User, Handle) -> Result<Arc<Project>>) -> Arc<Self> {
-        let (runtime, folder) = (Runtime::new().unwrap(), tempfile::tempdir().unwrap());
+        Self::at(tempfile::tempdir().unwrap().into(), make)
+    }
+
+    fn at(folder: Arc<TempDir>, make: impl FnOnce(&Path, User, Handle) -> Result<Arc<Project>>) -> Arc<Self> {
+        let runtime = Runtime::new().unwrap();
         let user = User { home: Home::open(&folder.path().join("home")).unwrap(), network: Network::Loopback };
         let project = make(&folder.path().join("game"), user, runtime.handle().clone()).unwrap();
         Arc::new(Self { project, runtime, folder })
@@ -82,6 +86,18 @@ impl Window {
         let ticket = self.run(None, Invite::from(role)).ticket;
         let mut window = Self::on(Copy::new(|root, user, runtime| Project::join(root, &ticket, user, runtime)));
         window.sync();
+        window
+    }
+
+    /// Lets go of the project as a crash would, does something to its folder, and opens it as the editor does.
+    pub(crate) fn reopen(self, meanwhile: impl FnOnce(&Path)) -> Self {
+        let folder = self.copy.folder.clone();
+        drop(self);
+        let mut window = Self::on(Copy::at(folder, |root, user, runtime| {
+            meanwhile(root);
+            Project::open_early(Folder::find(root)?.try_lock()?.unwrap(), user, runtime)
+        }));
+        window.send(json!({ "type": "resize", "width": SIZE.x, "height": SIZE.y, "scale": 1 }));
         window
     }
 

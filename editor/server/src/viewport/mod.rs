@@ -72,7 +72,7 @@ impl Viewport {
     pub(crate) async fn wait(&mut self) -> Result<Option<Output>, JoinError> {
         let rests_at = self.rests_at.filter(|_| self.painter.is_idle());
         tokio::select! {
-            painted = self.painter.finish() => return Ok(self.deliver(painted?)),
+            painted = self.painter.finish() => return Ok(painted?.and_then(|painted| self.deliver(painted))),
             Some(()) = OptionFuture::from(self.preview.as_mut().map(Preview::improve)) => self.is_due = true,
             Some(()) = OptionFuture::from(rests_at.map(sleep_until)) => {}
         }

@@ -35,8 +35,8 @@ pub(super) enum Painted {
 type Drawn = Result<(Box<Renderer>, Painted), RenderError>;
 
 pub(super) enum Painter {
-    /// With no renderer until the first frame is wanted.
-    Idle(Option<Box<Renderer>>),
+    Starting(JoinHandle<Result<Box<Renderer>, RenderError>>),
+    Idle(Box<Renderer>),
     Drawing {
         task: JoinHandle<Drawn>,
         since: Instant,
@@ -51,7 +51,7 @@ pub(super) enum Painter {
 
 impl Default for Painter {
     fn default() -> Self {
-        Self::Idle(None)
+        Self::Starting(spawn_blocking(|| render::renderer().map(Box::new)))
     }
 }
 
@@ -61,19 +61,22 @@ impl Painter {
     }
 
     pub(super) fn start(&mut self, job: Job) {
-        if let Self::Idle(renderer) = self {
-            let renderer = renderer.take();
-            *self = Self::Drawing { task: spawn_blocking(move || job.run(renderer)), since: Instant::now() };
-        }
+        *self = match replace(self, Self::Broken) {
+            Self::Idle(renderer) => Self::Drawing { task: spawn_blocking(|| job.run(renderer)), since: Instant::now() },
+            other => other,
+        };
     }
 
-    /// Waits for the frame that is being drawn, and for ever if there is none.
-    pub(super) async fn finish(&mut self) -> Result<Painted, JoinError> {
-        let Self::Drawing { task, since } = self else { return pending().await };
-        let (next, painted) = match task.await? {
-            Ok((renderer, painted)) => (Self::Sent { renderer, since: *since }, painted),
-            Err(error) => (Self::Broken, Painted::Failed(error)),
+    /// Waits for the renderer to start, or for the frame that is being drawn, and for ever if neither is under way.
+    pub(super) async fn finish(&mut self) -> Result<Option<Painted>, JoinError> {
+        let outcome = match self {
+            Self::Starting(task) => task.await?.map(|renderer| (Self::Idle(renderer), None)),
+            Self::Drawing { task, since } => {
+                task.await?.map(|(renderer, painted)| (Self::Sent { renderer, since: *since }, Some(painted)))
+            }
+            _ => pending().await,
         };
+        let (next, painted) = outcome.unwrap_or_else(|error| (Self::Broken, Some(Painted::Failed(error))));
         *self = next;
         Ok(painted)
     }
@@ -81,7 +84,7 @@ impl Painter {
     /// Returns how long the frame took to reach the screen, if one was on its way.
     pub(super) fn shown(&mut self) -> Option<Duration> {
         let (next, took) = match replace(self, Self::Broken) {
-            Self::Sent { renderer, since } => (Self::Idle(Some(renderer)), Some(since.elapsed())),
+            Self::Sent { renderer, since } => (Self::Idle(renderer), Some(since.elapsed())),
             other => (other, None),
         };
         *self = next;
@@ -90,8 +93,7 @@ impl Painter {
 }
 
 impl Job {
-    fn run(self, renderer: Option<Box<Renderer>>) -> Drawn {
-        let mut renderer = renderer.map_or_else(|| render::renderer().map(Box::new), Ok)?;
+    fn run(self, mut renderer: Box<Renderer>) -> Drawn {
         let frame = Profiler::scope(self.profiler.as_ref(), || {
             renderer.update(&self.loaded, &self.changes);
             renderer.render(&self.shot)

@@ -245,6 +245,14 @@ impl ViewInput {
                 | Redo
         )
     }
+
+    /// Whether it needs nothing but the view's own world.
+    pub(in crate::view) fn only_looks(&self) -> bool {
+        use ViewInput::*;
+        let sets_up = matches!(self, Resize { .. } | Display(_) | Tools { .. } | Search { .. } | Outline { .. });
+        let is_for_later = matches!(self, Breakpoints { .. } | DebugMode { .. } | PlayThrough { .. });
+        sets_up || is_for_later || matches!(self, Pointer(_) | Wheel { .. } | Frame | Navigate { .. })
+    }
 }
 
 /// Device pixels from the page's corner.
