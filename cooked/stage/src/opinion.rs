@@ -18,9 +18,16 @@ pub struct Opinion {
     components: Vec<(ComponentId, bool)>,
     /// With all of its properties as one value, if it has any.
     values: Vec<(FieldId, Value)>,
+    cells: Cells,
+    /// Never empty.
+    rare: Option<Box<Rare>>,
+}
+
+/// What few opinions have. Apart, it costs the others nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Rare {
     variants: Vec<(Tag, LayerId)>,
     foreign: Vec<(Tag, String)>,
-    cells: Cells,
     /// `None` hides a weaker layer's.
     keys: BTreeMap<KeyTime, Option<Keyframe>>,
 }
@@ -47,9 +54,10 @@ impl Opinion {
     pub(crate) fn lay_over(&self, components: &mut Components, map: impl Fn(EntityId) -> EntityId) {
         self.components.iter().for_each(|&(component, present)| components.set_present(component, present));
         components.cells.overlay(&self.cells);
-        if !self.keys.is_empty() {
+        if !self.rare().keys.is_empty() {
             let Value::Keys(weaker) = components.value(FieldId::KEYS) else { return };
-            let kept = weaker.iter().filter(|(time, _)| !self.keys.contains_key(time)).map(|(&time, &key)| (time, key));
+            let kept =
+                weaker.iter().filter(|(time, _)| !self.rare().keys.contains_key(time)).map(|(&time, &key)| (time, key));
             let own = self.keys().filter_map(|(time, key)| Some((time, key?)));
             components.set(FieldId::KEYS, Some(Value::Keys(Arc::new(own.chain(kept).take(MAX_KEYS).collect()))));
         }
@@ -92,11 +100,11 @@ impl Opinion {
 
     /// `None` in place of a key hides a weaker layer's.
     pub fn keys(&self) -> impl Iterator<Item = (KeyTime, Option<Keyframe>)> {
-        self.keys.iter().map(|(&time, &key)| (time, key))
+        self.rare().keys.iter().map(|(&time, &key)| (time, key))
     }
 
     pub fn key(&self, time: KeyTime) -> Option<Option<Keyframe>> {
-        self.keys.get(&time).copied()
+        self.rare().keys.get(&time).copied()
     }
 
     pub fn cells(&self) -> &Cells {
@@ -104,11 +112,11 @@ impl Opinion {
     }
 
     pub fn variant(&self, set: Tag) -> Option<LayerId> {
-        get(&self.variants, set).copied()
+        get(&self.rare().variants, set).copied()
     }
 
     pub fn foreign(&self) -> impl Iterator<Item = &str> {
-        self.foreign.iter().map(|(_, text)| text.as_str())
+        self.rare().foreign.iter().map(|(_, text)| text.as_str())
     }
 
     /// All that it has a say on. The cells come last.
@@ -116,12 +124,12 @@ impl Opinion {
         let values = self.values.iter().filter(|(_, value)| !matches!(value, Value::Properties(_)));
         let properties = self.properties().into_iter().flat_map(Properties::keys);
         (self.active.map(|_| EntityField::Active).into_iter())
-            .chain(self.variants.iter().map(|&(set, _)| EntityField::Variant(set)))
+            .chain(self.rare().variants.iter().map(|&(set, _)| EntityField::Variant(set)))
             .chain(self.components.iter().map(|&(component, _)| EntityField::Component(component)))
             .chain(values.map(|&(field, _)| EntityField::Field(field)))
             .chain(properties.filter_map(|name| Name::new(name).ok()).map(EntityField::Property))
-            .chain(self.keys.keys().copied().map(EntityField::Key))
-            .chain(self.foreign.iter().map(|&(tag, _)| EntityField::Foreign(tag)))
+            .chain(self.rare().keys.keys().copied().map(EntityField::Key))
+            .chain(self.rare().foreign.iter().map(|&(tag, _)| EntityField::Foreign(tag)))
             .chain(self.cells.iter().map(|(cell, _)| EntityField::Cell(cell)))
     }
 
@@ -129,7 +137,7 @@ impl Opinion {
         match field {
             EntityField::Field(field) => self.value(field).is_some(),
             EntityField::Property(name) => self.property(name).is_some(),
-            EntityField::Key(time) => self.keys.contains_key(&time),
+            EntityField::Key(time) => self.rare().keys.contains_key(&time),
             EntityField::Cell(cell) => self.cells.get(cell).is_some(),
             EntityField::Component(component) => self.has(component).is_some(),
             _ => self.fields().any(|own| own == field),
@@ -141,9 +149,11 @@ impl Opinion {
         let flag = if let &Stored::Bool(flag) = stored { Some(flag) } else { None };
         match field {
             EntityField::Active => self.active = flag,
-            EntityField::Variant(set) => put(&mut self.variants, set, decode_id(stored)),
+            EntityField::Variant(set) => self.edit_rare(|it| put(&mut it.variants, set, decode_id(stored))),
             EntityField::Component(component) if component.is_optional() => put(&mut self.components, component, flag),
-            EntityField::Foreign(tag) => put(&mut self.foreign, tag, stored.as_text().map(str::to_owned)),
+            EntityField::Foreign(tag) => {
+                self.edit_rare(|it| put(&mut it.foreign, tag, stored.as_text().map(str::to_owned)))
+            }
             EntityField::Field(field) => {
                 let decoded = decode_field(field, stored);
                 put(&mut self.values, field, decoded.clone().unwrap_or_default());
@@ -155,8 +165,12 @@ impl Opinion {
                 decoded?;
             }
             EntityField::Key(time) => {
-                self.keys.remove(&time);
-                self.keys.extend(decode_key(stored)?.map(|key| (time, key)));
+                let decoded = decode_key(stored);
+                self.edit_rare(|it| {
+                    it.keys.remove(&time);
+                    it.keys.extend(decoded.clone().unwrap_or_default().map(|key| (time, key)));
+                });
+                decoded?;
             }
             EntityField::Property(name) => {
                 let decoded = decode_property(stored);
@@ -166,6 +180,16 @@ impl Opinion {
             _ => {}
         }
         Ok(())
+    }
+
+    fn rare(&self) -> &Rare {
+        static NONE: Rare = Rare { variants: Vec::new(), foreign: Vec::new(), keys: BTreeMap::new() };
+        self.rare.as_deref().unwrap_or(&NONE)
+    }
+
+    fn edit_rare(&mut self, edit: impl FnOnce(&mut Rare)) {
+        edit(self.rare.get_or_insert_default());
+        self.rare.take_if(|rare| **rare == Rare::default());
     }
 
     fn put_property(&mut self, name: Name, property: Option<Property>) {

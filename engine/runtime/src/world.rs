@@ -9,7 +9,7 @@ use std::{
 use glam::DAffine3;
 use weft_format::{
     Asset, AssetId, Components, Edit, Entity, EntityId, EntityReport, Gameplay, NoSuchEntity, Patch, PatchError,
-    Posture, Revision, Snapshot, Tree, Viewpoint,
+    Posture, Revision, Scene, Snapshot, Tree, Viewpoint,
     schema::{Camera, Component, ComponentId, Finish, Fog, Gravity, Light, MeshAsset, Sky},
 };
 
@@ -59,6 +59,16 @@ impl World {
             ..Self::default()
         };
         snapshot.entities.into_iter().try_for_each(|entity| self.apply(&Edit::Spawn(entity)))
+    }
+
+    /// For a world whose snapshot was decoded: it shares `scene`'s values from now on, and lets go of its own copies.
+    /// If that is not the scene that it holds, it returns false and needs a snapshot.
+    pub fn share_with(&mut self, scene: &Scene) -> bool {
+        let share = |(&id, own): (&EntityId, &mut Components)| {
+            scene.components(id).is_none_or(|theirs| mem::replace(own, theirs.clone()) == *theirs)
+        };
+        self.revision == scene.revision
+            && self.entities.query_mut::<(&EntityId, &mut Components)>().into_iter().all(share)
     }
 
     /// After an error the world is a valid tree at no particular revision, and needs a snapshot.

@@ -169,7 +169,7 @@ impl View {
             match self.feed.as_mut().map(Feed::try_recv) {
                 Some(Ok(patch)) if self.world.authored.patch(&patch).is_ok() => self.note_patch(&patch),
                 Some(Err(TryRecvError::Empty)) => return Ok(()),
-                None if editor.stage(self.shown)?.scene().revision == self.world.authored.revision() => {
+                None if self.world.authored.share_with(editor.stage(self.shown)?.scene()) => {
                     self.feed = Some(editor.feed(self.shown)?);
                 }
                 _ => self.reload(editor)?,
