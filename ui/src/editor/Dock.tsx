@@ -1,12 +1,17 @@
+import { computed } from "@preact/signals";
 import { PanelBottom, PanelLeft, PanelRight } from "lucide-preact";
 import { dockToggles } from "../actions/view";
 import { panels } from "../panels/registry";
 import { docks, showPanel, type Side } from "../state/layout";
+import { status } from "../state/project";
 import { IconButton, performing } from "../widgets/Button";
+import { Pending } from "../widgets/Pending";
 import { Splitter } from "./Splitter";
 
 const ICONS = { left: PanelLeft, right: PanelRight, bottom: PanelBottom };
 const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
+/** Until then a panel would say that the project is empty. */
+const isOpen = computed(() => status.value !== null);
 const reveal = (tab: HTMLElement | null) => tab?.scrollIntoView({ block: "nearest", inline: "nearest" });
 
 export function Dock({ side }: { side: Side }) {
@@ -66,7 +71,7 @@ export function Dock({ side }: { side: Side }) {
       {!collapsed && (
         <>
           <div class="panel" role="tabpanel" aria-labelledby={`tab-${shown.id}`}>
-            <shown.Content />
+            {isOpen.value ? <shown.Content /> : <Pending />}
           </div>
           <Splitter side={side} extent={extent} />
         </>
