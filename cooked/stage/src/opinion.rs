@@ -152,7 +152,7 @@ impl Opinion {
             EntityField::Variant(set) => self.edit_rare(|it| put(&mut it.variants, set, decode_id(stored))),
             EntityField::Component(component) if component.is_optional() => put(&mut self.components, component, flag),
             EntityField::Foreign(tag) => {
-                self.edit_rare(|it| put(&mut it.foreign, tag, stored.as_text().map(str::to_owned)))
+                self.edit_rare(|it| put(&mut it.foreign, tag, stored.as_text().map(str::to_owned)));
             }
             EntityField::Field(field) => {
                 let decoded = decode_field(field, stored);
