@@ -161,7 +161,8 @@ async fn a_bad_change_closes_its_link_with_the_reason_and_leaves_nothing() {
         (record(&ada.identity, &editor), "signature"),
         (altered, "the change"),
         (dangling, "has not arrived"),
-        (b"noise".to_vec(), "damaged"),
+        (b"noise".repeat(40), "damaged"),
+        (b"short".to_vec(), "cannot be read"),
     ];
     for (bad, reason) in cases {
         let (mut link, _endpoint) = ada.call(&editor, Some(&ticket)).await.unwrap();
