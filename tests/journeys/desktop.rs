@@ -1,6 +1,6 @@
 //! The real Tauri window.
 
-use std::{cmp::Reverse, process::Command};
+use std::cmp::Reverse;
 
 use serde_json::{Value, json};
 
@@ -63,16 +63,7 @@ fn the_windows_own_menus_run_commands_and_leave_letters_to_a_text_field() {
     }
     let (project, screen) = (Project::empty(), Screen::start());
     let window = Window::open(&project, &screen, &[]);
-    let xdotool = |arguments: &str| {
-        assert!(
-            Command::new("xdotool")
-                .env("DISPLAY", &screen.display)
-                .args(arguments.split(' '))
-                .status()
-                .unwrap()
-                .success()
-        );
-    };
+    let xdotool = |words: &str| assert!(screen.xdotool(words));
     eventually("the window has menus", || same(menu_height(&window) > 0, true));
     eventually("the project is open", || same(window.text_of(SYNC_STATE), "Offline"));
     assert!(window.text_of("[role=menubar]").is_null());

@@ -86,6 +86,9 @@ impl<S: Show> ApplicationHandler<Event> for Application<'_, S> {
                     self.end(events, Err(error));
                 }
             }
+            // winit makes up a press for each key that is down when the focus comes. It was meant for another window,
+            // or its real press is still to come.
+            WindowEvent::KeyboardInput { is_synthetic: true, .. } => {}
             WindowEvent::KeyboardInput { event: key, .. } if key.physical_key == KeyCode::F11 => {
                 if key.state.is_pressed() && !key.repeat {
                     display.toggle_full_screen();

@@ -82,6 +82,12 @@ impl Process {
         assert!(send_signal(name, &self.id().to_string()), "cannot signal {}", self.description);
     }
 
+    /// To it and to all that it has started.
+    #[track_caller]
+    pub(crate) fn signal_group(&self, name: &str) {
+        assert!(send_signal(name, &format!("-{}", self.id())), "cannot signal {}", self.description);
+    }
+
     /// Asks it to end, and expects it to end well.
     #[track_caller]
     pub(crate) fn stop(&mut self) {

@@ -1,11 +1,9 @@
 //! `weft play`, worked by a real keyboard and mouse.
 
-use std::process::Command;
-
 use serde_json::json;
 
 use super::{HERO, behavior, yard};
-use crate::harness::{Process, Screen, eventually, has_graphics, has_tools, ops::add_with, same, succeeds};
+use crate::harness::{Process, Screen, eventually, has_graphics, has_tools, ops::add_with, same};
 
 const BODY: &str = "local _, forward = world:input_axis()
     if forward == 1 and world:after('walked', 0) then print('forward') end
@@ -31,20 +29,18 @@ fn keys_and_clicks_reach_scripts_through_the_bindings_and_what_they_move_is_draw
     ]);
     let screen = Screen::start();
     let mut playing = Process::start_group(project.command(&["play"]).env("DISPLAY", &screen.display));
-    let xdotool =
-        |words: &str| succeeds(Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &screen.display));
     // With no window manager, the window is at the screen's corner, and nothing gives it the keyboard.
-    eventually("the window has the keyboard", || same(xdotool("search --name ^game$ windowfocus --sync"), true));
+    eventually("the window has the keyboard", || same(screen.xdotool("search --name ^game$ windowfocus --sync"), true));
     let is_red_in_the_middle = || matches!(screen.capture().at([480, 270]), [150..=255, 0..100, 0..100]);
     assert!(!is_red_in_the_middle());
 
     for (words, said) in [("key w", "forward"), ("key e", "waved"), ("mousemove 720 135 click 1", "clicked at 0.5 0.5")]
     {
-        assert!(xdotool(words));
+        assert!(screen.xdotool(words));
         eventually(said, || Some(playing.stderr()).filter(|all| !all.contains(said)).map_or(Ok(()), Err));
     }
     eventually("the sign is drawn in its new place", || same(is_red_in_the_middle(), true));
-    assert!(xdotool("key q"));
+    assert!(screen.xdotool("key q"));
     assert!(playing.wait().success());
 }
 

@@ -47,17 +47,15 @@ fn it_draws_in_its_own_shape_takes_keys_and_opens_no_network_socket() {
     fs::remove_dir_all(&project.root).unwrap();
 
     let playing = Process::start(run(&project.person, &game).env("DISPLAY", &screen.display));
-    let xdotool =
-        |words: &str| succeeds(Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &screen.display));
     eventually("the window is there", || {
-        same(xdotool("search --name ^Hop windowsize --sync 800 400 windowfocus"), true)
+        same(screen.xdotool("search --name ^Hop windowsize --sync 800 400 windowfocus"), true)
     });
     let is_hero = |[red, green, blue]: [u8; 3]| red > 200 && green < 150 && blue < 150;
     let is_lit = |x| screen.capture().at([x, 20]) != [0; 3];
     eventually("the game is in the middle", || same([190, 210, 590, 610].map(is_lit), [false, true, true, false]));
     let before = screen.capture();
     assert!(!before.find(is_hero).is_empty());
-    assert!(xdotool("keydown d"));
+    assert!(screen.xdotool("keydown d"));
     eventually("the view follows the hero", || {
         let moved = screen
             .capture()
@@ -96,13 +94,11 @@ fn the_editor_previews_it_and_with_its_content_lost_it_says_so_in_a_window() {
 
     fs::remove_dir_all(game.with_file_name("content")).unwrap();
     let mut playing = Process::start(run(&project.person, &game).env("DISPLAY", &screen.display));
-    let xdotool =
-        |words: &str| succeeds(Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &screen.display));
-    eventually("the window is there", || same(xdotool("search --name cannot.start windowfocus --sync"), true));
+    eventually("the window is there", || same(screen.xdotool("search --name cannot.start windowfocus --sync"), true));
     eventually("it has words", || {
         same(screen.capture().find(|pixel| pixel.iter().all(|&it| it > 180)).len() > 500, true)
     });
-    eventually("Close closes it", || same(xdotool("key Down Return") && playing.is_running(), false));
+    eventually("Close closes it", || same(screen.xdotool("key Down Return") && playing.is_running(), false));
     assert_eq!(playing.wait().code(), Some(1));
 }
 

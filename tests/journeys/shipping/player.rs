@@ -1,13 +1,10 @@
 //! `weft-player` by itself.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use super::rules;
 use crate::harness::{
     Person, Process, Project, Screen, eventually, executable, has_graphics, has_tools, json_of, list, ops::add, same,
-    succeeds,
 };
 
 fn has(project: &Project, name: &str) -> Result<bool, String> {
@@ -61,21 +58,29 @@ fn with_no_invite_it_opens_its_last_project() {
 
 #[test]
 fn with_no_last_project_it_offers_those_of_this_machine_and_f2_turns_to_the_next_workspace() {
-    if !(has_tools(&["Xvfb", "xdotool"]) && has_graphics()) {
+    if !(has_tools(&["Xvfb", "xwd", "xdotool"]) && has_graphics()) {
         return;
     }
     let (project, screen) = (Project::empty(), Screen::start());
     project.json(&["workspace", "new", "Idea"]);
     project.json(&["workspace", "switch", "main"]);
     let _serving = project.serve();
-    let _playing =
+    let playing =
         Process::start_group(project.person.command(executable("weft-player")).env("DISPLAY", &screen.display));
-    let xdotool =
-        |words: &str| succeeds(Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &screen.display));
-    eventually("the game has the keyboard", || {
+    eventually("the game is there", || {
         // The first press gives the button the focus.
-        xdotool("search --name Choose windowfocus key Return");
-        same(xdotool("search --name ^game$ windowfocus --sync key F2"), true)
+        screen.xdotool("search --name Choose windowfocus key Return");
+        same(screen.xdotool("search --onlyvisible --name ^game$"), true)
     });
-    eventually("it is in the other workspace", || same(xdotool("search --name ^game:.Idea$"), true));
+    eventually("it has drawn", || same(screen.capture().at([20, 20]) != [0; 3], true));
+    // A busy game hears of the focus only once the key is down, and must still count one press.
+    playing.signal_group("STOP");
+    assert!(screen.xdotool("search --name ^game$ windowfocus --sync keydown F2"));
+    playing.signal_group("CONT");
+    eventually("it has moved", || same(screen.xdotool("search --name ^game:"), true));
+    assert!(screen.xdotool("keyup F2"));
+    // The editor hears the answer to this after every press.
+    project.json(&["runtime", "query"]);
+    assert_eq!(project.json(&["runtime", "list"])["runtimes"][0]["workspace"], "Idea");
+    assert!(screen.xdotool("search --name ^game:.Idea$"));
 }
