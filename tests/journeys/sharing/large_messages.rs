@@ -2,7 +2,7 @@
 
 use tokio::runtime::Runtime;
 use weft_format::live::{Following, ToEditor};
-use weft_link::{FrameWriter, Identity, Lobby, Network, RoomGuest, Ticket};
+use weft_link::{FrameWriter, Identity, Lobby, Network, Profile, RoomGuest, Roster, Ticket};
 use weft_net::Message;
 
 use super::rogue::Rogue;
@@ -40,6 +40,26 @@ fn an_editor_refuses_a_copy_or_a_player_that_sends_too_much_and_works_on() {
     line.write(&claim(260 * MIB + 1));
     serving.process.wait_for_log("at most 260 MiB");
     project.apply(&[add("/World/After")]);
+    serving.stop();
+}
+
+#[test]
+fn an_editor_gets_through_a_roster_full_of_strangers_and_forgeries() {
+    let Some(project) = Project::capped() else { return };
+    let (serving, rogue) = (project.serve(), Rogue::new());
+    let mut line = rogue.call(&project.invite("viewer").parse().unwrap(), true).unwrap();
+    // These are signed for another project, and so are false in this one.
+    let profile_of = |person: &Identity| {
+        let mut roster = Roster::found(person, [0; 16]);
+        roster.set_profile(person, Profile { name: "Junk".into(), color: [0; 3] }, 1);
+        roster.statements().last().unwrap().clone()
+    };
+    let junk = [profile_of(&rogue.identity), profile_of(&Identity::generate())];
+    line.say(&Message::Roster(junk.into_iter().cycle().take(1_200_000).collect()));
+    line.say(&Message::Stored(Default::default()));
+    line.say(&Message::Ping(7));
+    while !matches!(postcard::from_bytes(&line.frame()), Ok(Message::Pong(7))) {}
+    assert!(!project.json(&["members"]).to_string().contains("Junk"));
     serving.stop();
 }
 

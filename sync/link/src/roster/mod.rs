@@ -18,6 +18,8 @@ use crate::{Address, DeviceId, Identity, PersonId, Profile, ProjectId, RelayUrl,
 /// The roster forgets a person's older copies, so that nobody can fill it with them.
 const MAX_DEVICES: usize = 16;
 const MAX_WAYS_TO_A_DEVICE: usize = 64;
+/// An honest peer sends none, and a damaged file has a few. A message has room for a million.
+const MAX_FORGERIES: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Member {
@@ -95,13 +97,25 @@ impl Roster {
     }
 
     /// Takes in the statements that are truly signed, by someone who has had the right to make them.
+    ///
+    /// Signatures are slow to check. So a stranger's never is, and after many false ones no more are.
     pub fn merge(&mut self, statements: impl IntoIterator<Item = Statement>) {
-        let is_news = |statement: &Statement| self.is_news(statement) && statement.is_signed_for(self.project);
-        let mut waiting: Vec<Statement> = statements.into_iter().filter(is_news).collect();
-        let (deeds, mut before) = (self.deeds.len(), usize::MAX);
+        let mut unchecked = Vec::from_iter(statements.into_iter().filter(|statement| self.is_news(statement)));
+        let (deeds, mut signed, mut forgeries) = (self.deeds.len(), Vec::new(), 0);
         // One statement can entitle another that came before it.
-        while std::mem::replace(&mut before, waiting.len()) > waiting.len() {
-            waiting.retain(|statement| !self.take(statement));
+        loop {
+            for statement in unchecked.extract_if(.., |statement| self.knows_signer(statement)) {
+                if forgeries < MAX_FORGERIES && statement.is_signed_for(self.project) {
+                    signed.push(statement);
+                } else {
+                    forgeries += 1;
+                }
+            }
+            let waiting = signed.len();
+            signed.retain(|statement| !self.take(statement));
+            if signed.len() == waiting {
+                break;
+            }
         }
         if self.deeds.len() > deeds {
             self.standing = Standing::of(&self.deeds);
@@ -155,11 +169,18 @@ impl Roster {
         held.is_none_or(|held| statement.rank() > held.rank())
     }
 
+    fn knows_signer(&self, Statement { signer, claim, .. }: &Statement) -> bool {
+        match claim {
+            Claim::Found { nonce } => ProjectId::founded_by(*signer, *nonce) == self.project,
+            _ => self.held.contains_key(signer),
+        }
+    }
+
     /// Keeps the statement if its signer has had the right to it. Returns whether they have.
     fn take(&mut self, statement: &Statement) -> bool {
-        let (signer, role) = (statement.signer, self.role_held(statement.signer));
+        let role = self.role_held(statement.signer);
         let is_entitled = match &statement.claim {
-            Claim::Found { nonce } => ProjectId::founded_by(signer, *nonce) == self.project,
+            Claim::Found { .. } => self.knows_signer(statement),
             Claim::Admit { invite, person, acceptance } => {
                 role > Some(Role::Player) && self.is_accepted(*invite, *person, acceptance)
             }
