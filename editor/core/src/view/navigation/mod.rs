@@ -21,6 +21,8 @@ const GLIDE: Duration = Duration::from_millis(280);
 const FRAME: Duration = Duration::from_millis(15);
 /// How much of the viewport a scene camera's picture fills.
 const GATE: f64 = 0.88;
+/// In metres. Framed whole, a scene with a larger radius shows a person as a speck.
+const WIDE: f64 = 25.0;
 
 #[derive(Default)]
 pub(super) struct Travel {
@@ -91,10 +93,19 @@ impl View {
         self.frame_bounds(selected.or_else(|| self.overview()));
     }
 
-    /// For a scene that has just been opened.
+    /// For a scene that has just been opened. A wide one is seen from where its game starts.
     pub(super) fn frame_scene(&mut self) {
         self.travel = Travel::default();
         let bounds = self.overview();
+        if bounds.is_some_and(|bounds| bounds.radius() > WIDE)
+            && let Some(start) = self.world.game_camera().and_then(|camera| self.world.viewpoint(camera))
+            && start.height == 0.0
+            && let camera = Orbit::default().taking_over(&start)
+            && camera.is_sound()
+        {
+            self.camera = camera;
+            return;
+        }
         self.camera = self.camera.framing(bounds, self.size.x / self.size.y);
         // One small thing needs room around it to build in.
         if bounds.is_none_or(|bounds| bounds.max.y - bounds.min.y > 0.7 * bounds.radius()) {

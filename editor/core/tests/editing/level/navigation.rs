@@ -86,6 +86,27 @@ fn framing_glides_to_the_selection_or_to_everything() {
 }
 
 #[test]
+fn a_scene_opens_framed_whole_unless_it_is_wide_and_has_a_camera() {
+    let mut window = Window::open();
+    let first_view = |window: &Window| {
+        let mut other = window.another();
+        other.send(json!({ "type": "resize", "width": SIZE.x, "height": SIZE.y, "scale": 1 }));
+        other
+    };
+    let camera = json!({ "Camera": {}, "Transform": { "translation": [1, 2, 5] } });
+    window.apply(None, json!({ "op": "add", "path": "/World/Eye", "components": camera }));
+    assert!(first_view(&window).pixel(DVec3::ZERO).abs_diff_eq(MIDDLE, 0.01));
+
+    window.add_box("Far", [0.0, 0.0, -80.0], [1.0; 3]);
+    let seen = first_view(&window).viewpoint();
+    close(seen.position(), [1.0, 2.0, 5.0]);
+    close(seen.forward(), [0.0, 0.0, -1.0]);
+
+    window.apply(None, json!({ "op": "delete", "entity": "/World/Eye" }));
+    assert!(first_view(&window).pixel(DVec3::Z * -40.0).abs_diff_eq(MIDDLE, 0.01));
+}
+
+#[test]
 fn a_scene_cameras_picture_is_framed_at_the_games_aspect() {
     let mut window = Window::open();
     window.navigate(json!({ "kind": "camera" }));
