@@ -45,7 +45,7 @@ pub(crate) async fn follow_roster(hub: Arc<Hub>) {
     let mut own_address = hub.socket.endpoint().watch_addr();
     let mut roster = hub.with_replica(|replica| replica.subscribe_to_roster());
     loop {
-        hub.announce();
+        hub.with_replica(|replica| hub.announce(replica));
         hub.use_relays().await;
         for device in hub.addresses().into_keys().filter(|&device| dialled.insert(device)) {
             dialers.spawn(keep_linked(hub.clone(), device));

@@ -189,11 +189,11 @@ impl Hub {
     }
 
     /// Puts this copy's address in the roster, from where every peer learns it.
-    pub(crate) fn announce(&self) {
+    pub(crate) fn announce(&self, replica: &mut Replica) {
         let NodeOptions { identity, relay, .. } = &self.options;
         let address = self.socket.endpoint().addr();
         let set = |roster: &mut Roster| roster.set_address(identity, address, relay.clone(), unix_millis());
-        if let Err(error) = self.with_replica(|replica| replica.update_roster(set)) {
+        if let Err(error) = replica.update_roster(set) {
             tracing::warn!("cannot record this copy's address: {error}");
         }
     }

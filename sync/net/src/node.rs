@@ -110,7 +110,7 @@ impl Node {
         }
 
         let hub = Arc::new(Hub::new(replica, options, socket, observer));
-        hub.announce();
+        hub.with_replica(|replica| hub.announce(replica));
         let mut tasks = JoinSet::new();
         tasks.spawn(accept(hub.clone()));
         tasks.spawn(follow_roster(hub.clone()));
@@ -167,7 +167,7 @@ impl Node {
 
     async fn run_round(&self, patience: Duration, one_is_enough: bool) -> Vec<DeviceId> {
         let hub = &self.hub;
-        hub.announce();
+        hub.with_replica(|replica| hub.announce(replica));
         hub.round.send_modify(|round| *round += 1);
         let round = Some(hub.round());
         for peer in hub.peers() {

@@ -130,6 +130,11 @@ async fn receive(hub: &Hub, peer: &Arc<Peer>, message: Message) -> Result<bool, 
         let mut session = peer.session.lock();
         match parcel {
             Some(parcel) => session.admit(parcel, replica)?,
+            None if is_news => {
+                session.receive(replica, message)?;
+                // The roster may have let this copy in. The peer must learn its address before it is called level.
+                hub.announce(replica);
+            }
             None => session.receive(replica, message)?,
         }
         hub.report(peer, &mut session, replica);
