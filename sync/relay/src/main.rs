@@ -29,6 +29,10 @@ use crate::{
     hosted::{Hosted, Hosting},
 };
 
+/// glibc's own keeps freed memory in an arena for each thread, which adds up as peers come and go.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     weft_link::log_to_stderr();

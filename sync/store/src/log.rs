@@ -12,7 +12,8 @@ const RECORDS: TableDefinition<u64, &[u8]> = TableDefinition::new("records");
 const VALUES: TableDefinition<&str, &[u8]> = TableDefinition::new("values");
 /// The hash of each derived file.
 const DERIVED: TableDefinition<&str, &[u8]> = TableDefinition::new("derived");
-const CACHE_BYTES: usize = 8 << 20;
+/// A record is seldom read twice, and the system caches the file as well. A relay has one of these for each project.
+const CACHE_BYTES: usize = 1 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
