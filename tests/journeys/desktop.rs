@@ -73,10 +73,14 @@ fn the_windows_own_menus_run_commands_and_leave_letters_to_a_text_field() {
         xdotool("mousemove 108 12 click 1 sleep 0.3 mousemove 120 40 click 1");
         same(project.has("/World/Empty"), true)
     });
-    window.evaluate("document.querySelector('.entity-name').select()", &[]);
-    xdotool("mousemove 700 400 type wheres");
-    xdotool("key Return");
-    project.wait_for_entity("/World/wheres");
+    // The page may hear of the entity later, or of a second one while this types.
+    eventually("it has the name that was typed", || {
+        let select = "const it = document.querySelector('.entity-name'); it?.select(); return it !== null;";
+        same(window.evaluate(select, &[]), true)?;
+        xdotool("mousemove 700 400 type wheres");
+        xdotool("key Return");
+        same(project.has("/World/wheres"), true)
+    });
 }
 
 #[test]

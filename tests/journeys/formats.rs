@@ -99,7 +99,7 @@ fn a_stored_capsule_plays_on() {
 fn a_stored_export_plays_with_the_present_player_and_its_room_goes_on() {
     for Project { person, root } in unpacked() {
         let game = person.path("export/game");
-        fs::copy(executable("weft-player"), &game).unwrap();
+        install(&executable("weft-player"), &game);
         assert!(succeeds(person.command(&game).arg("--scenario").arg(root.join("Tests/Block.json"))));
         assert!(succeeds(person.command(&game).args(["--replay", "recording"])));
         let mut host = Process::start(person.command(&game).args(["--host", "--headless", "--keep", "room"]));

@@ -28,6 +28,6 @@ pub(crate) use self::{
     robot::robot_files,
     screen::Screen,
     server::{Api, Server, agent},
-    tools::{announce_skip, corpus, executable, has_graphics, has_tools, is_there, seeded_random, succeeds},
+    tools::{announce_skip, corpus, executable, has_graphics, has_tools, install, is_there, seeded_random, succeeds},
     waiting::{Check, eventually, same, same_lists},
 };

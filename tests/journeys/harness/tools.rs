@@ -59,6 +59,12 @@ pub(crate) fn succeeds(command: &mut Command) -> bool {
     command.output().is_ok_and(|output| output.status.success())
 }
 
+/// Copies a program. Another process does it, since a file that this one writes stays open in any child that another
+/// journey is starting meanwhile, and cannot be run until that has started.
+pub(crate) fn install(from: &Path, to: &Path) {
+    assert!(succeeds(Command::new("install").args([from, to])), "cannot install {}", to.display());
+}
+
 pub(crate) fn seeded_random() -> fastrand::Rng {
     let seed: u64 = env::var("WEFT_TEST_SEED").map_or(1, |seed| seed.parse().expect("WEFT_TEST_SEED is a number"));
     println!("WEFT_TEST_SEED={seed}");

@@ -8,7 +8,7 @@ use super::{
     assets::{assets, put},
     wait_for_problem,
 };
-use crate::harness::{Project, eventually, json_of, mirrored_model, ops::add, same, textured_model};
+use crate::harness::{Project, eventually, install, json_of, mirrored_model, ops::add, same, textured_model};
 
 const MODEL: &str = "Assets/Sign/Sign.usda";
 const TEXTURE: &str = "Assets/Sign/paint.png";
@@ -125,12 +125,10 @@ fn a_texture_that_comes_late_completes_its_model() {
 #[cfg(unix)]
 #[test]
 fn a_blend_is_exported_each_time_that_it_is_saved_or_says_why_not() {
-    use std::os::unix::fs::PermissionsExt;
-
     const COPY: &str = "#!/bin/sh\nfor last; do case $last in *.blend) from=$last; esac; done; cp \"$from\" \"$last\"";
     let project = Project::empty();
-    let blender = project.file_beside("blender", COPY.as_bytes());
-    fs::set_permissions(&blender, fs::Permissions::from_mode(0o755)).unwrap();
+    let blender = project.person.path("blender").display().to_string();
+    install(project.file_beside("blender.sh", COPY.as_bytes()).as_ref(), blender.as_ref());
     let status = |blender: &str| json_of(&project.command(&["status"]).env("WEFT_BLENDER", blender).output().unwrap());
 
     put(&project, "Assets/Hut.blend", &textured_model());
